@@ -1,44 +1,133 @@
 package dev.carryover.registry;
 
+import dev.carryover.registry.internal.References;
+import dev.carryover.registry.internal.Registries;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A schema registry, safe to share between threads. What does not exist comes back empty; a
  * registry that is down or refuses the caller throws {@link RegistryException}.
+ *
+ * <p>A soft-deleted version is left out of lists, lookups and compatibility checks, unless {@code
+ * includeDeleted} asks for it. Its id still resolves.
  */
 public interface SchemaRegistry extends AutoCloseable {
+  /** The configuration key that says where the registry is. */
+  String URL_CONFIG = "schema.registry.url";
+
+  /**
+   * The registry that {@code schema.registry.url} names. Nothing connects until first use, and keys
+   * that do not concern a registry are ignored.
+   *
+   * @throws org.apache.kafka.common.config.ConfigException if a setting is missing or bad
+   */
+  static SchemaRegistry open(Map<String, ?> config) {
+    return Registries.open(config);
+  }
+
   /**
    * Adds the schema to the subject unless it is there already, and returns its id.
    *
-   * @throws SchemaRefusedException if the subject's compatibility level refuses it
+   * @throws SchemaRefusedException if the subject's compatibility level refuses it, or it is
+   *     invalid
    */
   int register(String subject, SchemaText schema);
 
   /** The subject's version with this content. */
-  Optional<SchemaVersion> lookup(String subject, SchemaText schema);
+  default Optional<SchemaVersion> lookup(String subject, SchemaText schema) {
+    return lookup(subject, schema, false);
+  }
+
+  Optional<SchemaVersion> lookup(String subject, SchemaText schema, boolean includeDeleted);
 
   Optional<SchemaText> schema(int id);
 
   Optional<SchemaText> schema(UUID guid);
 
-  /** The GUID of the schema with this id, for the record-header form. */
+  /**
+   * The GUID of the schema with this id, for the record-header form. Empty too if the registry has
+   * no GUIDs.
+   */
   Optional<UUID> guid(int id);
 
-  Optional<SchemaVersion> version(String subject, int version);
+  default Optional<SchemaVersion> version(String subject, int version) {
+    return version(subject, version, false);
+  }
+
+  Optional<SchemaVersion> version(String subject, int version, boolean includeDeleted);
 
   Optional<SchemaVersion> latest(String subject);
 
   /** The subject's live version numbers, ascending. */
-  List<Integer> versions(String subject);
+  default List<Integer> versions(String subject) {
+    return versions(subject, false);
+  }
+
+  List<Integer> versions(String subject, boolean includeDeleted);
+
+  /** The subjects that have a live version, sorted. */
+  default List<String> subjects() {
+    return subjects(false);
+  }
+
+  List<String> subjects(boolean includeDeleted);
 
   /** The subjects that have a live version with this id. */
-  List<String> subjects(int id);
+  default List<String> subjects(int id) {
+    return usages(id).stream().map(SchemaVersion::subject).distinct().toList();
+  }
+
+  /** The live versions that have this id. */
+  List<SchemaVersion> usages(int id);
 
   /** Everything the schema refers to, directly or not, by name: dependencies first, each once. */
-  Map<String, SchemaText> referenced(SchemaText schema);
+  default Map<String, SchemaText> referenced(SchemaText schema) {
+    return References.resolve(
+        schema,
+        reference ->
+            version(reference.subject(), reference.version(), true)
+                .orElseThrow(() -> new RegistryException(References.missing(reference), null)));
+  }
+
+  /** The ids of the live schemas that refer directly to this version, ascending. */
+  List<Integer> referencedBy(String subject, int version);
+
+  /** Why {@link #register} would find the schema incompatible; empty if it would not. */
+  List<String> incompatibilities(String subject, SchemaText schema);
+
+  /** The same against one version alone; empty too if there is no such version. */
+  List<String> incompatibilities(String subject, int version, SchemaText schema);
+
+  /** The level of subjects that have none of their own. */
+  Compatibility compatibility();
+
+  /** The subject's own level, if it has one. */
+  Optional<Compatibility> compatibility(String subject);
+
+  /** Sets the level of subjects that have none of their own. */
+  void setCompatibility(Compatibility level);
+
+  /** Sets the subject's own level, or removes it if null. The subject need not exist yet. */
+  void setCompatibility(String subject, @Nullable Compatibility level);
+
+  /**
+   * Soft-deletes the subject's versions, or removes for good a subject that is soft-deleted.
+   *
+   * @return the versions deleted; empty if there is no such subject
+   * @throws DeleteRefusedException if one is referenced, or the two steps come out of order
+   */
+  List<Integer> deleteSubject(String subject, boolean permanent);
+
+  /**
+   * The same for one version.
+   *
+   * @return whether there was such a version
+   */
+  boolean deleteVersion(String subject, int version, boolean permanent);
 
   @Override
   void close();

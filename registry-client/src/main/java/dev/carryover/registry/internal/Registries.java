@@ -1,0 +1,49 @@
+package dev.carryover.registry.internal;
+
+import static dev.carryover.registry.SchemaRegistry.URL_CONFIG;
+
+import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.internal.journal.JournalRegistry;
+import dev.carryover.registry.internal.journal.MemoryJournal;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigException;
+
+/** Chooses a registry by its URL. No error repeats the URL, which may hold a password. */
+public final class Registries {
+  private static final String MOCK = "mock://";
+  private static final String FORMS =
+      "http(s)://host:port (several, with commas), kafka:, kafka:topic or mock://scope";
+  private static final String NORMALIZE = "normalize.schemas";
+  private static final ConfigDef DEFINITION =
+      new ConfigDef()
+          .define(
+              URL_CONFIG,
+              ConfigDef.Type.LIST,
+              "",
+              Importance.HIGH,
+              "Where the registry is: " + FORMS)
+          .define(
+              NORMALIZE,
+              ConfigDef.Type.BOOLEAN,
+              false,
+              Importance.LOW,
+              "Whether to disregard order that carries no meaning when registering and looking up");
+
+  private Registries() {}
+
+  public static SchemaRegistry open(Map<String, ?> config) {
+    Settings settings = Settings.parse(DEFINITION, config);
+    List<String> urls = settings.list(URL_CONFIG);
+    boolean normalize = settings.flag(NORMALIZE);
+    if (urls.isEmpty()) {
+      throw new ConfigException(URL_CONFIG + " is required: " + FORMS);
+    }
+    if (urls.stream().allMatch(url -> url.startsWith(MOCK))) {
+      return new JournalRegistry(MemoryJournal.of(urls.get(0).substring(MOCK.length())), normalize);
+    }
+    throw new ConfigException(URL_CONFIG + " must be one of these, unmixed: " + FORMS);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.carryover.registry.internal.journal;
+
+import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.SchemaRefusedException;
+import dev.carryover.registry.SchemaRefusedException.Reason;
+import dev.carryover.registry.SchemaRules;
+import dev.carryover.registry.SchemaRules.Source;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.registry.SchemaText.Reference;
+import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Formats;
+import dev.carryover.registry.internal.References;
+import dev.carryover.registry.internal.journal.Journal.Decision;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A schema offered to a subject: whether it is there already, and whether it may join. */
+final class Candidate {
+  private static final int LATEST = -1;
+
+  private final Catalog catalog;
+  private final String subject;
+  private final SchemaRules rules;
+  private final SchemaText schema;
+  private final Source source;
+
+  Candidate(Catalog catalog, String subject, SchemaText offered, boolean normalize) {
+    this.catalog = catalog;
+    this.subject = subject;
+    this.rules = Formats.rules(offered.type());
+    List<Reference> references = offered.references().stream().map(this::pinned).toList();
+    var pinned = new SchemaText(offered.type(), offered.text(), references);
+    this.schema = Formats.canonical(pinned, referenced(pinned), normalize);
+    this.source = source(schema);
+  }
+
+  Optional<SchemaVersion> existing(boolean includeDeleted) {
+    List<SchemaVersion> versions = catalog.versions(subject, includeDeleted);
+    return versions.stream()
+        .filter(version -> version.schema().equals(schema))
+        .findFirst()
+        .or(() -> withSameStructure(versions));
+  }
+
+  private Optional<SchemaVersion> withSameStructure(List<SchemaVersion> versions) {
+    String structure = rules.structure(source);
+    return versions.stream()
+        .filter(version -> version.schema().type().equals(schema.type()))
+        .filter(
+            version ->
+                structure.equals(
+                    catalog.structure(
+                        version.id(), () -> rules.structure(source(version.schema())))))
+        .findFirst();
+  }
+
+  Decision<Integer> register() {
+    Optional<SchemaVersion> existing = existing(false);
+    if (existing.isPresent()) {
+      return new Decision<>(existing.get().id(), null);
+    }
+    for (Reference to : schema.references()) {
+      if (catalog.version(to.subject(), to.version(), false).isEmpty()) {
+        throw dangling(to);
+      }
+    }
+    List<String> problems = problemsWithHistory();
+    if (!problems.isEmpty()) {
+      throw new SchemaRefusedException(
+          "Subject \"%s\" is %s and refuses the schema: %s"
+              .formatted(subject, level(), String.join("; ", problems)));
+    }
+    int id = catalog.schemas().idFor(schema);
+    int number = catalog.latest(subject, true).map(SchemaVersion::version).orElse(0) + 1;
+    List<Integer> replaced =
+        catalog.versions(subject, true).stream()
+            .filter(version -> version.id() == id)
+            .map(SchemaVersion::version)
+            .filter(old -> catalog.referrers(subject, old, true).findAny().isEmpty())
+            .toList();
+    return new Decision<>(
+        id, new Change.Register(new SchemaVersion(subject, number, id, schema), replaced));
+  }
+
+  List<String> problems() {
+    return existing(false).isPresent() ? List.of() : problemsWithHistory();
+  }
+
+  private List<String> problemsWithHistory() {
+    return catalog.versions(subject, false).stream()
+        .limit(level().isTransitive() ? Long.MAX_VALUE : 1)
+        .flatMap(version -> problemsWith(version).stream())
+        .toList();
+  }
+
+  List<String> problemsWith(SchemaVersion old) {
+    Compatibility level = level();
+    if (level == Compatibility.NONE) {
+      return List.of();
+    }
+    if (!old.schema().type().equals(schema.type())) {
+      return List.of(
+          "it is %s, and version %d is %s"
+              .formatted(schema.type(), old.version(), old.schema().type()));
+    }
+    Source oldSource = source(old.schema());
+    List<String> problems = new ArrayList<>();
+    if (level.isBackward()) {
+      for (String cause : rules.incompatibilities(source, oldSource)) {
+        problems.add("it cannot read data of version %d: %s".formatted(old.version(), cause));
+      }
+    }
+    if (level.isForward()) {
+      for (String cause : rules.incompatibilities(oldSource, source)) {
+        problems.add("version %d cannot read its data: %s".formatted(old.version(), cause));
+      }
+    }
+    return List.copyOf(problems);
+  }
+
+  private Compatibility level() {
+    return catalog.level(subject).orElse(catalog.globalLevel());
+  }
+
+  private Reference pinned(Reference to) {
+    if (to.version() != LATEST) {
+      return to;
+    }
+    SchemaVersion latest = catalog.latest(to.subject(), false).orElseThrow(() -> dangling(to));
+    return new Reference(to.name(), to.subject(), latest.version());
+  }
+
+  private Source source(SchemaText text) {
+    return new Source(text.text(), referenced(text));
+  }
+
+  private Map<String, SchemaText> referenced(SchemaText text) {
+    return References.resolve(
+        text,
+        to -> catalog.version(to.subject(), to.version(), true).orElseThrow(() -> dangling(to)));
+  }
+
+  private static SchemaRefusedException dangling(Reference to) {
+    return new SchemaRefusedException(Reason.INVALID, References.missing(to));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.carryover.registry.internal.journal;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Where a registry keeps its changes. Functions see an up-to-date catalog, one at a time. */
+public interface Journal extends AutoCloseable {
+  /** What to answer, once the change, if there is one, has been accepted. */
+  record Decision<T>(T answer, @Nullable Change change) {}
+
+  /** The schemas seen so far. This neither waits nor connects. */
+  SchemaIndex known();
+
+  /**
+   * All schemas.
+   *
+   * @throws dev.carryover.registry.RegistryException if the journal does not exist: a reader that
+   *     looks in the wrong place must not conclude that its ids are absent
+   */
+  SchemaIndex current();
+
+  /** Decides and records, deciding afresh whenever another writer got in between. */
+  <T> T write(Function<Catalog, Decision<T>> decide);
+
+  default <T> T read(Function<Catalog, T> query) {
+    return write(catalog -> new Decision<>(query.apply(catalog), null));
+  }
+
+  @Override
+  void close();
+}
