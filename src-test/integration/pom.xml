@@ -12,6 +12,58 @@
   <artifactId>carryover-integration</artifactId>
   <description>Tests against a real broker</description>
 
+  <properties>
+    <!-- Or "container", which needs Docker. -->
+    <broker>local</broker>
+    <!-- A folder of real-world data. Tests that need it are skipped while this is empty. -->
+    <outside.data/>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-avro</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-local-broker</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <broker>${broker}</broker>
+            <outside.data>${outside.data}</outside.data>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
