@@ -1,0 +1,100 @@
+package dev.carryover;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Serde;
+
+/**
+ * A serde that keeps the fields its reader does not know.
+ *
+ * <pre>{@code
+ * record Order(String id, String status, UnknownFields unknown) {}
+ *
+ * Serde<Order> orders = CarryoverSerde.of(Order.class, Map.of("schema.registry.url", url));
+ * }</pre>
+ *
+ * <p>A factory's arguments win over a later {@link #configure}, which may add to them.
+ */
+public final class CarryoverSerde<T> implements Serde<T> {
+  private Preset preset;
+  private final CarryoverDeserializer<T> deserializer;
+  private final CarryoverSerializer<T> serializer;
+
+  /** For use by class name; Kafka then calls {@link #configure}. */
+  public CarryoverSerde() {
+    this(Preset.NONE);
+  }
+
+  private CarryoverSerde(Preset preset) {
+    this.preset = preset;
+    this.deserializer = new CarryoverDeserializer<>(preset);
+    this.serializer = new CarryoverSerializer<>(preset);
+  }
+
+  /**
+   * Carries unknown fields inside the value: a Java record with an {@link UnknownFields} component,
+   * or a format's generic type.
+   */
+  public static <T> CarryoverSerde<T> of(Class<T> type, Map<String, ?> config) {
+    boolean drops =
+        "drop".equalsIgnoreCase(String.valueOf(config.get(Config.UNKNOWN_FIELDS)).strip());
+    return create(type, config, drops ? "drop" : "carry", false);
+  }
+
+  /** Carries unknown fields beside a value of any type, above all a generated class. */
+  public static <T> CarryoverSerde<Carried<T>> wrapping(Class<T> type, Map<String, ?> config) {
+    return create(type, config, "wrap", false);
+  }
+
+  /** Skips unknown fields on read and strips them on write. */
+  public static <T> CarryoverSerde<T> dropping(Class<T> type, Map<String, ?> config) {
+    return create(type, config, "drop", false);
+  }
+
+  /**
+   * For keys, which do not carry: equal keys get equal bytes, and reading a key that has more than
+   * its type can hold is an error.
+   */
+  public static <T> CarryoverSerde<T> forKeys(Class<T> type, Map<String, ?> config) {
+    return create(type, config, "drop", true);
+  }
+
+  private static <T> CarryoverSerde<T> create(
+      Class<?> type, Map<String, ?> config, String mode, boolean forKeys) {
+    Map<String, Object> all = new HashMap<>(config);
+    all.put(Config.UNKNOWN_FIELDS, mode);
+    return new CarryoverSerde<>(new Preset(all, type, forKeys, false));
+  }
+
+  /**
+   * A serde like this one that treats every topic as Streams' own state, for a store whose topic's
+   * name does not tell, such as a table restored from its source topic.
+   */
+  public CarryoverSerde<T> forStores() {
+    return new CarryoverSerde<>(new Preset(preset.config(), preset.type(), preset.forKeys(), true));
+  }
+
+  @Override
+  public void configure(Map<String, ?> config, boolean isKey) {
+    deserializer.configure(config, isKey);
+    serializer.configure(config, isKey);
+    Settings settings = preset.over(config, isKey);
+    preset = new Preset(settings.given(), preset.type(), settings.isKey(), preset.forStores());
+  }
+
+  @Override
+  public CarryoverSerializer<T> serializer() {
+    return serializer;
+  }
+
+  @Override
+  public CarryoverDeserializer<T> deserializer() {
+    return deserializer;
+  }
+
+  @Override
+  public void close() {
+    deserializer.close();
+    serializer.close();
+  }
+}

@@ -1,0 +1,195 @@
+package dev.carryover;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
+import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.Type.BOOLEAN;
+import static org.apache.kafka.common.config.ConfigDef.Type.CLASS;
+import static org.apache.kafka.common.config.ConfigDef.Type.INT;
+import static org.apache.kafka.common.config.ConfigDef.Type.LIST;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
+
+import java.util.List;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
+
+/** Every key that the serde reads. The keys of a registry's connection are that registry's. */
+final class Config {
+  static final String REGISTRY_URL = "schema.registry.url";
+  static final String TYPE = "carryover.%s.type";
+  static final String SCHEMA = "carryover.%s.schema";
+  static final String TYPES = "carryover.types";
+  static final String UNKNOWN_FIELDS = "carryover.unknown.fields";
+  static final String UNPLACED_FIELDS = "carryover.unplaced.fields";
+  static final String IDENTITY = "carryover.identity";
+  static final String FORMAT = "carryover.format";
+
+  static final String AUTO_REGISTER = "auto.register.schemas";
+  static final String USE_LATEST = "use.latest.version";
+  static final String USE_ID = "use.schema.id";
+  static final String USE_GUID = "use.schema.guid";
+  static final String LATEST_STRICT = "latest.compatibility.strict";
+  static final String ID_STRICT = "id.compatibility.strict";
+  static final String LATEST_TTL = "latest.cache.ttl.sec";
+  static final String SUBJECT_STRATEGY = "%s.subject.name.strategy";
+  static final String ID_SERIALIZER = "%s.schema.id.serializer";
+  static final String ID_DESERIALIZER = "%s.schema.id.deserializer";
+  static final String SPECIFIC_READER = "specific.avro.reader";
+  static final String SPECIFIC_TYPE = "specific.avro.%s.type";
+  static final String LOGICAL_TYPES = "avro.use.logical.type.converters";
+  static final String REMOVE_JAVA_PROPERTIES = "avro.remove.java.properties";
+
+  static final String STRATEGIES = "io.confluent.kafka.serializers.subject.";
+  static final String ID_FORMS = "io.confluent.kafka.serializers.schema.id.";
+
+  /** Confluent's keys that would change the bytes, and that this serde does not honour. */
+  static final List<String> UNSUPPORTED =
+      List.of(
+          "use.latest.with.metadata",
+          "schema.reflection",
+          "avro.reflection.allow.null",
+          "context.name.strategy",
+          "subject.name.strategy.fallback.type",
+          "rule.executors");
+
+  static final ConfigDef DEFINITION = define();
+
+  private Config() {}
+
+  private static ConfigDef define() {
+    ConfigDef keys =
+        new ConfigDef()
+            .define(
+                REGISTRY_URL,
+                STRING,
+                null,
+                HIGH,
+                "Required. `http(s)://…`, `mock://scope` (in memory, shared in the JVM) or `kafka:`"
+                    + " (a topic of the client's own cluster).")
+            .define(
+                UNKNOWN_FIELDS,
+                STRING,
+                "carry",
+                CaseInsensitiveValidString.in("carry", "wrap", "drop"),
+                HIGH,
+                "Where unknown fields travel: inside the value (`carry`), in a `Carried` (`wrap`)"
+                    + " or nowhere (`drop`).");
+    for (String side : List.of("value", "key")) {
+      keys.define(
+              TYPE.formatted(side),
+              CLASS,
+              null,
+              HIGH,
+              "The class to read %ss into. Unset, it is the format's generic type.".formatted(side))
+          .define(
+              SCHEMA.formatted(side),
+              STRING,
+              null,
+              MEDIUM,
+              "Schema text: the reader schema of generic %ss, and the schema of fresh ones that"
+                      .formatted(side)
+                  + " bring none.");
+    }
+    keys.define(
+            TYPES,
+            LIST,
+            List.of(),
+            MEDIUM,
+            "Classes or packages, matched by schema name, for one configuration over many types."
+                + " Other types arrive generic.")
+        .define(
+            IDENTITY,
+            LIST,
+            List.of(),
+            MEDIUM,
+            "How rebuilt nested records are recognised, such as"
+                + " `Item:sku,Line:order+number,Address:place,Note:none`.")
+        .define(
+            UNPLACED_FIELDS,
+            STRING,
+            "fail",
+            CaseInsensitiveValidString.in("fail", "drop"),
+            MEDIUM,
+            "What to do when the output schema has no place for a value: `fail`, or `drop` it,"
+                + " which is logged and counted.")
+        .define(FORMAT, STRING, "avro", MEDIUM, "The format of fresh values whose type has none.");
+    return defineConfluents(keys);
+  }
+
+  private static ConfigDef defineConfluents(ConfigDef keys) {
+    keys.define(AUTO_REGISTER, BOOLEAN, true, MEDIUM, "Whether to register output schemas.")
+        .define(
+            USE_LATEST,
+            BOOLEAN,
+            false,
+            MEDIUM,
+            "Write under the subject's latest schema, and read generic values into it.")
+        .define(USE_ID, INT, -1, MEDIUM, "Write under the schema with this id.")
+        .define(USE_GUID, STRING, null, LOW, "Write under the schema with this GUID.")
+        .define(
+            LATEST_STRICT,
+            BOOLEAN,
+            true,
+            LOW,
+            "Whether the latest schema must be able to read all that a fresh value's own allows.")
+        .define(ID_STRICT, BOOLEAN, true, LOW, "The same for a schema pinned by id or GUID.")
+        .define(
+            LATEST_TTL,
+            INT,
+            60,
+            LOW,
+            "For how many seconds the latest schema is kept; -1 is for ever.")
+        .define(
+            SPECIFIC_READER,
+            BOOLEAN,
+            false,
+            LOW,
+            "Read into the generated class that the writer's schema names.")
+        .define(
+            LOGICAL_TYPES,
+            BOOLEAN,
+            true,
+            LOW,
+            "Whether generic Avro values hold `Instant`, `BigDecimal` and the like, or the"
+                + " underlying numbers and bytes. Writing takes both.")
+        .define(
+            REMOVE_JAVA_PROPERTIES,
+            BOOLEAN,
+            false,
+            LOW,
+            "Register generated classes' schemas without `avro.java.string`.");
+    for (String side : List.of("value", "key")) {
+      keys.define(
+              SPECIFIC_TYPE.formatted(side),
+              CLASS,
+              null,
+              LOW,
+              "With `%s`, the same as `%s`.".formatted(SPECIFIC_READER, TYPE.formatted(side)))
+          .define(
+              SUBJECT_STRATEGY.formatted(side),
+              STRING,
+              STRATEGIES + "TopicNameStrategy",
+              MEDIUM,
+              "Confluent's `TopicNameStrategy`, `RecordNameStrategy` or `TopicRecordNameStrategy`"
+                  + " by name, or a `dev.carryover.SubjectNameStrategy`.")
+          .define(
+              ID_SERIALIZER.formatted(side),
+              STRING,
+              ID_FORMS + "PrefixSchemaIdSerializer",
+              ConfigDef.ValidString.in(
+                  ID_FORMS + "PrefixSchemaIdSerializer", ID_FORMS + "HeaderSchemaIdSerializer"),
+              LOW,
+              "`HeaderSchemaIdSerializer`, in the same package, puts the schema's GUID in a record"
+                  + " header in place of the five-byte prefix.")
+          .define(
+              ID_DESERIALIZER.formatted(side),
+              STRING,
+              ID_FORMS + "DualSchemaIdDeserializer",
+              ConfigDef.ValidString.in(
+                  ID_FORMS + "DualSchemaIdDeserializer", ID_FORMS + "PrefixSchemaIdDeserializer"),
+              LOW,
+              "`PrefixSchemaIdDeserializer`, in the same package, ignores record headers.");
+    }
+    return keys;
+  }
+}

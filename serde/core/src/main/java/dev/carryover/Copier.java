@@ -1,0 +1,61 @@
+package dev.carryover;
+
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Format;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Copies a value deeply and remembers which copy stands for which original. */
+final class Copier {
+  private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
+
+  Map<Object, Object> copies() {
+    return copies;
+  }
+
+  @SuppressWarnings("unchecked") // A copy is of the type under which the original is declared.
+  <T> T copy(T value) {
+    return value == null ? value : (T) copyOf(value);
+  }
+
+  private Object copyOf(Object value) {
+    Object copy = copies.get(value);
+    if (copy == null) {
+      copy = duplicate(value);
+      if (copy != value) {
+        copies.put(value, copy);
+      }
+    }
+    return copy;
+  }
+
+  private Object duplicate(Object value) {
+    if (value instanceof Collection<?> items) {
+      List<@Nullable Object> copy = new ArrayList<>(items.size());
+      items.forEach(item -> copy.add(copy(item)));
+      return copy;
+    }
+    if (value instanceof Map<?, ?> entries) {
+      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      entries.forEach((key, item) -> copy.put(copy(key), copy(item)));
+      return copy;
+    }
+    if (value instanceof byte[] bytes) {
+      return bytes.clone();
+    }
+    if (value instanceof ByteBuffer bytes) {
+      return ByteBuffer.allocate(bytes.remaining()).put(bytes.duplicate()).flip();
+    }
+    if (value instanceof Record) {
+      return Binding.of(value.getClass()).rebuild(value, this::copyOf);
+    }
+    Format owner = Formats.owning(value.getClass());
+    return owner == null ? value : owner.copy(value, this::copyOf);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.carryover;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Gives a {@code BigDecimal} a fixed scale. Without it, each value keeps its own. */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE_USE)
+public @interface Decimal {
+  int precision();
+
+  int scale();
+}

@@ -1,0 +1,26 @@
+package dev.carryover;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A factory's arguments, which win over whatever Kafka passes to {@code configure} later. */
+record Preset(Map<String, ?> config, @Nullable Class<?> type, boolean forKeys, boolean forStores) {
+  static final Preset NONE = new Preset(Collections.emptyMap(), null, false, false);
+
+  Settings over(Map<String, ?> later, boolean isKey) {
+    Map<String, Object> all = new HashMap<>(later);
+    all.putAll(config);
+    boolean key = forKeys || isKey;
+    if (type != null) {
+      all.put(Config.TYPE.formatted(key ? "key" : "value"), type);
+    }
+    return new Settings(all, key, forStores);
+  }
+
+  /** Whether it is enough to work with if {@code configure} is never called. */
+  boolean isComplete() {
+    return config.containsKey(Config.REGISTRY_URL);
+  }
+}

@@ -1,0 +1,147 @@
+package dev.carryover;
+
+import dev.carryover.registry.RegistryException;
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Memo;
+import dev.carryover.spi.Mode;
+import dev.carryover.spi.Origin;
+import dev.carryover.spi.ParsedSchema;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** A configured deserializer: bytes, frame, schema, decoder, value. */
+final class RecordReader implements AutoCloseable {
+  private record Use(@Nullable String topic, ParsedSchema writer) {}
+
+  private final Settings settings;
+  private final Mode mode;
+  private final ReadTypes types;
+  private final @Nullable ParsedSchema readerSchema;
+  private final SubjectNameStrategy strategy;
+  private final boolean readsHeaders;
+  private final boolean readsLatest;
+  private final Schemas schemas;
+  private final Memo<Object, Decoder> decoders = new Memo<>();
+  private final Memo<Use, String> subjects = new Memo<>();
+
+  RecordReader(Settings settings) {
+    this.settings = settings;
+    this.mode = settings.mode();
+    this.types = new ReadTypes(settings);
+    this.readerSchema = settings.schema();
+    this.strategy = Subjects.strategy(settings);
+    this.readsHeaders = settings.text(Config.ID_DESERIALIZER).endsWith("DualSchemaIdDeserializer");
+    Class<?> type = settings.type();
+    boolean generic = type == null || (type.isInterface() && Formats.owning(type) != null);
+    this.readsLatest = settings.is(Config.USE_LATEST) && readerSchema == null && generic;
+    this.schemas = new Schemas(settings);
+  }
+
+  /** Whether values hold on to the array that they were read from. */
+  boolean keepsBytes() {
+    return mode.keepsUnknown();
+  }
+
+  @Nullable Object read(@Nullable String topic, @Nullable Headers headers, byte[] payload) {
+    byte[] header =
+        headers == null || !readsHeaders ? null : Frame.header(headers, settings.isKey());
+    // A store is handed the headers of whichever record is being processed.
+    if (header != null && !settings.isState(topic)) {
+      return readByHeader(topic, header, payload);
+    }
+    if (Frame.startsWithId(payload)) {
+      return read(topic, Frame.id(payload), payload, Body.START);
+    }
+    Object name = schemaName(topic, payload, "");
+    return read(topic, name, payload, Frame.sizeOf(name));
+  }
+
+  private @Nullable Object readByHeader(@Nullable String topic, byte[] header, byte[] payload) {
+    String where = " by its header " + Frame.headerName(settings.isKey());
+    try {
+      return read(topic, schemaName(topic, header, where), payload, 0);
+    } catch (BadRecordException byHeader) {
+      // Other serializers put an id before the body and leave the input record's header in place.
+      if (Frame.startsWithId(payload)) {
+        try {
+          return read(topic, Frame.id(payload), payload, Body.START);
+        } catch (BadRecordException byPrefix) {
+          byHeader.addSuppressed(byPrefix);
+        }
+      }
+      throw byHeader;
+    }
+  }
+
+  private Object schemaName(@Nullable String topic, byte[] bytes, String where) {
+    try {
+      return Frame.schemaName(bytes);
+    } catch (Fault fault) {
+      throw new BadRecordException(cannotRead(topic) + where + fault.describe(), null);
+    }
+  }
+
+  private @Nullable Object read(@Nullable String topic, Object name, byte[] payload, int start) {
+    try {
+      Decoder decoder = readsLatest ? null : decoders.find(name);
+      Object value = (decoder == null ? decoder(topic, name) : decoder).read(payload, start);
+      return mode == Mode.WRAP ? wrap((Origin) Objects.requireNonNull(value)) : value;
+    } catch (Fault fault) {
+      throw new BadRecordException(
+          cannotRead(topic) + ", " + Frame.describe(name) + fault.describe(), fault.getCause());
+    } catch (RegistryException e) {
+      throw new RegistryException(
+          cannotRead(topic) + ", " + Frame.describe(name) + ": " + e.getMessage(), e);
+    }
+  }
+
+  @SuppressWarnings("NullAway") // A top-level union may hold null, which is no tombstone.
+  private static Carried<Object> wrap(Origin origin) {
+    return new Carried<>(origin.value(), origin);
+  }
+
+  private Decoder decoder(@Nullable String topic, Object name) {
+    ParsedSchema writer = schemas.find(name, topic == null ? null : topic + "-" + settings.side());
+    if (writer == null) {
+      throw new Fault("the registry has no such schema; the writer may use another registry");
+    }
+    if (!readsLatest) {
+      return decoders.get(name, unused -> decoder(writer, readerSchema));
+    }
+    ParsedSchema latest =
+        topic == null || settings.isState(topic)
+            ? null
+            : schemas.latest(
+                subjects.get(
+                    new Use(topic, writer),
+                    use -> strategy.subjectName(topic, settings.isKey(), writer.typeName())));
+    ParsedSchema reader = latest == null ? writer : latest;
+    return decoders.get(List.of(writer, reader), unused -> decoder(writer, reader));
+  }
+
+  private Decoder decoder(ParsedSchema writer, @Nullable ParsedSchema reader) {
+    return writer
+        .format()
+        .decoder(
+            writer,
+            new Decoder.Options(
+                mode,
+                settings.type(),
+                types::candidates,
+                reader,
+                settings.is(Config.LOGICAL_TYPES)));
+  }
+
+  private String cannotRead(@Nullable String topic) {
+    return "Cannot read " + settings.describe("from", topic);
+  }
+
+  @Override
+  public void close() {
+    schemas.close();
+  }
+}

@@ -1,0 +1,216 @@
+package dev.carryover;
+
+import dev.carryover.OutputSchemas.Verdict;
+import dev.carryover.registry.RegistryException;
+import dev.carryover.registry.SchemaRefusedException;
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Memo;
+import dev.carryover.spi.Misfit;
+import dev.carryover.spi.Origin;
+import dev.carryover.spi.ParsedSchema;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A configured serializer. A value goes out under the pinned schema if there is one; else under its
+ * natural schema if the subject has or takes it; else under the subject's latest if that holds it.
+ */
+final class RecordWriter implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(CarryoverSerializer.class);
+
+  /** A body and the id of the schema that it is written with. */
+  private record Written(Body body, int id) {}
+
+  private final Settings settings;
+  private final boolean writesHeader;
+  private final Encoder.Options options;
+  private final Schemas schemas;
+  private final OutputSchemas outputs;
+  private final @Nullable PinnedSchema pinned;
+  private final Map<Format, Encoder> encodersByFormat = new ConcurrentHashMap<>();
+  private final Memo<Class<?>, Encoder> encoders = new Memo<>();
+  private final Memo<Integer, UUID> guids = new Memo<>();
+  private final Memo<String, AtomicLong> dropped = new Memo<>();
+
+  RecordWriter(Settings settings) {
+    this.settings = settings;
+    this.writesHeader = settings.text(Config.ID_SERIALIZER).endsWith("HeaderSchemaIdSerializer");
+    boolean drops =
+        settings.text(Config.UNPLACED_FIELDS).equalsIgnoreCase("drop") && !settings.isKey();
+    this.options =
+        new Encoder.Options(
+            settings.mode(),
+            settings.schema(),
+            settings.identity(),
+            drops ? this::countDropped : null);
+    settings.formatOf(settings.type());
+    SubjectNameStrategy strategy = Subjects.strategy(settings);
+    this.schemas = new Schemas(settings);
+    this.outputs = new OutputSchemas(settings, schemas, strategy);
+    this.pinned = PinnedSchema.of(settings, schemas, strategy);
+  }
+
+  byte @Nullable [] write(
+      @Nullable String topic, @Nullable Headers headers, @Nullable Object data) {
+    // A store is handed the headers of whichever record is being processed.
+    if (headers != null && Frame.hasHeader(headers, settings.isKey()) && !settings.isState(topic)) {
+      Frame.removeHeader(headers, settings.isKey());
+    }
+    if (data == null) {
+      return null;
+    }
+    try {
+      Written written =
+          data instanceof Carried<?> carried
+              ? encode(topic, carried.value(), carried.origin())
+              : encode(topic, data, null);
+      return writesHeader && !settings.isState(topic)
+          ? frameInHeader(written, headers)
+          : Frame.prefixed(written.body(), written.id());
+    } catch (Fault fault) {
+      throw new BadRecordException(cannotWrite(topic) + fault.describe(), fault.getCause());
+    } catch (SchemaRefusedException e) {
+      throw new SchemaRefusedException(cannotWrite(topic) + ": " + e.getMessage());
+    } catch (RegistryException e) {
+      throw new RegistryException(cannotWrite(topic) + ": " + e.getMessage(), e);
+    }
+  }
+
+  private Written encode(@Nullable String topic, @Nullable Object value, @Nullable Origin origin) {
+    Encoder encoder = encoderFor(value == null ? Object.class : value.getClass());
+    if (pinned != null) {
+      ParsedSchema schema = pinned.schema(topic, encoder, value, origin);
+      if (schema != null) {
+        return underPinned(pinned, schema, topic, new Value(encoder, value, origin));
+      }
+    }
+    Body body = encoder.write(value, origin);
+    Verdict verdict = outputs.verdict(topic, body.schema());
+    if (verdict.refusal() == null) {
+      return new Written(body, verdict.id());
+    }
+    body.release();
+    return underLatest(verdict, body.schema(), topic, new Value(encoder, value, origin));
+  }
+
+  private Written underPinned(
+      PinnedSchema pin, ParsedSchema schema, @Nullable String topic, Value value) {
+    try {
+      return under(schema, value, pin.isStrict());
+    } catch (Misfit misfit) {
+      ParsedSchema newer =
+          pin.refreshed(topic, value.encoder().typeName(value.value(), value.origin()));
+      if (newer == null || newer == schema) {
+        throw new BadRecordException(
+            cannotWrite(topic) + ", " + Frame.describe(idOf(schema)) + misfit.describe(), null);
+      }
+      return underPinned(pin, newer, topic, value);
+    }
+  }
+
+  private Written underLatest(
+      Verdict refused, ParsedSchema natural, @Nullable String topic, Value value) {
+    String subject = refused.subject();
+    // The cached answers come first, so that this path costs no request for each record.
+    ParsedSchema latest = schemas.latest(subject);
+    if (latest != null) {
+      try {
+        return under(latest, value, false);
+      } catch (Misfit stale) {
+        LOG.debug(
+            "Asking again for subject {}, whose latest schema fails{}", subject, stale.describe());
+      }
+    }
+    Verdict verdict = outputs.askAgain(topic, natural);
+    if (verdict.refusal() == null) {
+      return new Written(value.encoder().write(value.value(), value.origin()), verdict.id());
+    }
+    String alternative = "The subject has no version to use in its place";
+    latest = schemas.fetchLatest(subject);
+    if (latest != null) {
+      try {
+        return under(latest, value, false);
+      } catch (Misfit misfit) {
+        alternative =
+            "The subject's latest version, "
+                + Frame.describe(idOf(latest))
+                + ", cannot hold the value"
+                + misfit.describe();
+      }
+    }
+    throw new SchemaRefusedException(
+        "subject \"%s\" does not have the value's schema: %s. %s. Register this schema, or one that holds all of it, under that subject:%n%s"
+            .formatted(subject, verdict.refusal(), alternative, outputs.textOf(natural).text()));
+  }
+
+  private Written under(ParsedSchema schema, Value value, boolean strict) {
+    return new Written(
+        value.encoder().write(value.value(), value.origin(), schema, strict), idOf(schema));
+  }
+
+  private record Value(Encoder encoder, @Nullable Object value, @Nullable Origin origin) {}
+
+  private int idOf(ParsedSchema schema) {
+    Integer id = schemas.knownId(schema);
+    return id != null ? id : outputs.verdict(null, schema).id();
+  }
+
+  private byte[] frameInHeader(Written written, @Nullable Headers headers) {
+    if (headers == null) {
+      throw new ConfigException(
+          Config.ID_SERIALIZER.formatted(settings.side())
+              + " asks for a record header, but the serializer was called without headers");
+    }
+    UUID guid =
+        guids.get(
+            written.id(),
+            id ->
+                schemas
+                    .registry()
+                    .guid(id)
+                    .orElseThrow(
+                        () ->
+                            new RegistryException(
+                                "the registry gives no GUID for schema id "
+                                    + id
+                                    + ", which the record-header form needs",
+                                null)));
+    Frame.addHeader(headers, settings.isKey(), guid);
+    return written.body().finish(Body.START);
+  }
+
+  private Encoder encoderFor(Class<?> type) {
+    Encoder known = encoders.find(type);
+    return known != null
+        ? known
+        : encoders.put(
+            type,
+            encodersByFormat.computeIfAbsent(settings.formatOf(type), f -> f.encoder(options)));
+  }
+
+  private void countDropped(String field) {
+    long count = dropped.get(field, unused -> new AtomicLong()).incrementAndGet();
+    if (Long.bitCount(count) == 1) {
+      LOG.warn("Dropped {}, which the output schema has no place for ({} so far)", field, count);
+    }
+  }
+
+  private String cannotWrite(@Nullable String topic) {
+    return "Cannot write " + settings.describe("for", topic);
+  }
+
+  @Override
+  public void close() {
+    schemas.close();
+  }
+}

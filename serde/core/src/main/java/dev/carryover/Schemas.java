@@ -1,0 +1,116 @@
+package dev.carryover;
+
+import dev.carryover.registry.RegistryException;
+import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.registry.SchemaVersion;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Memo;
+import dev.carryover.spi.ParsedSchema;
+import dev.carryover.spi.Provenance;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A registry's schemas, fetched and parsed once. */
+final class Schemas implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Schemas.class);
+  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private record Latest(ParsedSchema schema, long expiresAt) {}
+
+  private final SchemaRegistry registry;
+  private final List<?> address;
+  private final long latestNanos;
+  private final Memo<Object, ParsedSchema> byName = new Memo<>();
+  private final Memo<String, Latest> latest = new Memo<>();
+
+  Schemas(Settings settings) {
+    this.registry = SchemaRegistry.open(settings.given());
+    this.address = settings.registry();
+    int seconds = settings.number(Config.LATEST_TTL);
+    this.latestNanos = seconds < 0 ? Long.MAX_VALUE / 2 : TimeUnit.SECONDS.toNanos(seconds);
+  }
+
+  SchemaRegistry registry() {
+    return registry;
+  }
+
+  /** The schema with this id or GUID, or null if the registry has none. */
+  @Nullable ParsedSchema find(Object name, @Nullable String subject) {
+    ParsedSchema known = byName.find(name);
+    if (known != null) {
+      return known;
+    }
+    Optional<SchemaText> text =
+        name instanceof UUID guid ? registry.schema(guid) : registry.schema((int) name);
+    return text.isEmpty() ? null : parse(name, text.get(), subject);
+  }
+
+  /** The subject's latest schema, which may be as old as the configuration allows. */
+  @Nullable ParsedSchema latest(String subject) {
+    Latest known = latest.find(subject);
+    if (known == null) {
+      return fetchLatest(subject);
+    }
+    if (System.nanoTime() - known.expiresAt() < 0) {
+      return known.schema();
+    }
+    // Other threads go on with the known schema while this one asks, and all do in an outage.
+    latest.put(subject, new Latest(known.schema(), System.nanoTime() + RETRY_NANOS));
+    try {
+      return fetchLatest(subject);
+    } catch (RegistryException e) {
+      LOG.warn("Still using the last known schema of subject {}: {}", subject, e.getMessage());
+      latest.put(subject, new Latest(known.schema(), System.nanoTime() + RETRY_NANOS));
+      return known.schema();
+    }
+  }
+
+  @Nullable ParsedSchema fetchLatest(String subject) {
+    SchemaVersion version = registry.latest(subject).orElse(null);
+    if (version == null) {
+      return null;
+    }
+    ParsedSchema schema = parse(version.id(), version.schema(), subject);
+    latest.put(subject, new Latest(schema, System.nanoTime() + latestNanos));
+    return schema;
+  }
+
+  /** The schema's id if it was read from this registry by id. */
+  @Nullable Integer knownId(ParsedSchema schema) {
+    Provenance provenance = schema.provenance();
+    return provenance != null && holds(provenance) ? provenance.id() : null;
+  }
+
+  boolean holds(Provenance provenance) {
+    return provenance.registry().equals(address);
+  }
+
+  private ParsedSchema parse(Object name, SchemaText text, @Nullable String subject) {
+    return byName.get(
+        name,
+        unused -> {
+          Format format = Formats.forSchemaType(text.type());
+          if (format == null) {
+            throw new Fault(
+                "the schema is of type "
+                    + text.type()
+                    + ", and no such format is on the class path");
+          }
+          Integer id = name instanceof Integer number ? number : null;
+          return format.parse(
+              text, registry.referenced(text), new Provenance(address, id, subject));
+        });
+  }
+
+  @Override
+  public void close() {
+    registry.close();
+  }
+}

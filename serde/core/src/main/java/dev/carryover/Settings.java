@@ -1,0 +1,167 @@
+package dev.carryover;
+
+import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Mode;
+import dev.carryover.spi.ParsedSchema;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** The configuration of one serializer or deserializer, for keys or for values. */
+final class Settings {
+  private final Map<String, Object> given;
+  private final Map<String, Object> parsed;
+  private final boolean isKey;
+  private final boolean forStores;
+
+  Settings(Map<String, ?> config, boolean isKey, boolean forStores) {
+    this.given = Collections.unmodifiableMap(new HashMap<>(config));
+    this.isKey = isKey;
+    this.forStores = forStores;
+    Map<String, Object> values = new HashMap<>();
+    for (Map.Entry<String, ?> entry : config.entrySet()) {
+      String key = entry.getKey();
+      Object value = entry.getValue();
+      var definition = Config.DEFINITION.configKeys().get(key);
+      if (definition == null) {
+        refuseIfItMatters(key, value);
+      } else if (value != null) {
+        // Confluent's class names are only compared, but users may pass the class itself.
+        boolean named = value instanceof Class<?> && key.matches(".*\\.(strategy|.*serializer)");
+        values.put(key, named ? ((Class<?>) value).getName() : value);
+      }
+    }
+    this.parsed = Config.DEFINITION.parse(values);
+  }
+
+  private static void refuseIfItMatters(String key, @Nullable Object value) {
+    if (key.startsWith("carryover.") && !key.startsWith("carryover.registry.")) {
+      throw new ConfigException(
+          "Unknown key %s. The keys are %s"
+              .formatted(
+                  key,
+                  Config.DEFINITION.names().stream()
+                      .filter(name -> name.startsWith("carryover."))
+                      .toList()));
+    }
+    String text = String.valueOf(value).strip();
+    boolean harmless =
+        text.matches("(?i)|null|false|topic") || text.endsWith(".NullContextNameStrategy");
+    if (Config.UNSUPPORTED.contains(key) && !harmless) {
+      throw new ConfigException(key + " would change the bytes, and Carryover does not support it");
+    }
+  }
+
+  Map<String, Object> given() {
+    return given;
+  }
+
+  boolean isKey() {
+    return isKey;
+  }
+
+  String side() {
+    return isKey ? "key" : "value";
+  }
+
+  /** A key's value, on this side if the key has two. */
+  @Nullable Object find(String key) {
+    return parsed.get(key.formatted(side()));
+  }
+
+  String text(String key) {
+    return (String) Objects.requireNonNull(find(key));
+  }
+
+  boolean is(String key) {
+    return Boolean.TRUE.equals(find(key));
+  }
+
+  int number(String key) {
+    return (Integer) Objects.requireNonNull(find(key));
+  }
+
+  List<String> list(String key) {
+    return ((List<?>) Objects.requireNonNull(find(key)))
+        .stream()
+            .map(item -> item instanceof Class<?> type ? type.getName() : item.toString())
+            .filter(item -> !item.isEmpty())
+            .toList();
+  }
+
+  Mode mode() {
+    return isKey ? Mode.KEY : Mode.valueOf(text(Config.UNKNOWN_FIELDS).toUpperCase(Locale.ROOT));
+  }
+
+  /** The class to read into, or null for a generic value. */
+  @Nullable Class<?> type() {
+    Object type = find(Config.TYPE);
+    if (type == null && is(Config.SPECIFIC_READER)) {
+      type = find(Config.SPECIFIC_TYPE);
+    }
+    return type == Object.class ? null : (Class<?>) type;
+  }
+
+  Format formatOf(@Nullable Class<?> type) {
+    Format owner = type == null ? null : Formats.owning(type);
+    return owner != null ? owner : Formats.named(text(Config.FORMAT));
+  }
+
+  @Nullable ParsedSchema schema() {
+    if (!(find(Config.SCHEMA) instanceof String text)) {
+      return null;
+    }
+    Format format = formatOf(type());
+    try {
+      // Editors on Windows begin a file with a byte order mark, which Files.readString keeps.
+      String clean = text.replaceFirst("^\uFEFF", "");
+      return format.parse(new SchemaText(format.schemaType(), clean), Map.of(), null);
+    } catch (Fault e) {
+      throw new ConfigException(Config.SCHEMA.formatted(side()) + e.describe());
+    }
+  }
+
+  Map<String, List<String>> identity() {
+    Map<String, List<String>> fieldsByType = new HashMap<>();
+    for (String rule : list(Config.IDENTITY)) {
+      String[] parts = rule.split("\\s*:\\s*", -1);
+      if (parts.length != 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
+        throw new ConfigException(Config.IDENTITY, rule, "expected Type:field, as in Item:sku");
+      }
+      fieldsByType.put(parts[0], Arrays.asList(parts[1].split("\\s*\\+\\s*")));
+    }
+    return fieldsByType;
+  }
+
+  /** Equal for two configurations that name one registry. */
+  List<?> registry() {
+    String url = text(Config.REGISTRY_URL);
+    return Arrays.asList(url, url.startsWith("kafka:") ? given.get("bootstrap.servers") : null);
+  }
+
+  /** Whether the topic is one that Kafka Streams names for its own state. */
+  boolean isState(@Nullable String topic) {
+    return forStores
+        || topic == null
+        || topic.endsWith("-changelog")
+        || topic.endsWith("-repartition")
+        || topic.contains("-subscription-registration-topic")
+        || topic.contains("-subscription-response-topic")
+        || topic.contains("-SUBSCRIPTION-REGISTRATION-")
+        || topic.contains("-SUBSCRIPTION-RESPONSE-");
+  }
+
+  /** Such as {@code the value from topic "orders"}. */
+  String describe(String preposition, @Nullable String topic) {
+    return "the %s %s %s"
+        .formatted(side(), preposition, topic == null ? "a store" : "topic \"" + topic + "\"");
+  }
+}

@@ -1,0 +1,188 @@
+package dev.carryover.spi;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.carryover.Alias;
+import dev.carryover.Default;
+import dev.carryover.SchemaName;
+import dev.carryover.UnknownFields;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Java record as every format sees it. Its handles name no class of the application's: they take
+ * and return primitives and {@code Object}, with null for an empty {@code Optional}.
+ *
+ * @param components all but the {@link UnknownFields}
+ * @param unknown the accessor of the {@link UnknownFields}, if there is one
+ * @param constructor takes the components, then an {@link UnknownFields} that it may ignore
+ */
+public record Binding(
+    List<Component> components, @Nullable MethodHandle unknown, MethodHandle constructor) {
+
+  /** A component. The type of an {@code Optional} is that of its content. */
+  public record Component(
+      String name,
+      AnnotatedType type,
+      boolean nullable,
+      @Nullable String defaultText,
+      List<String> aliases,
+      MethodHandle accessor) {}
+
+  private static final ClassValue<Binding> BINDINGS =
+      new ClassValue<>() {
+        @Override
+        protected Binding computeValue(Class<?> type) {
+          try {
+            return bind(type);
+          } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+            throw new ConfigException("Cannot use " + type.getName() + ": " + e.getMessage());
+          }
+        }
+      };
+
+  public static Binding of(Class<?> record) {
+    return BINDINGS.get(record);
+  }
+
+  /** The type's full name in a schema. */
+  public static String schemaName(Class<?> type) {
+    SchemaName given = type.getAnnotation(SchemaName.class);
+    if (given != null) {
+      return given.value();
+    }
+    String space = type.getPackageName();
+    return space.isEmpty() ? type.getSimpleName() : space + "." + type.getSimpleName();
+  }
+
+  public static List<String> aliases(AnnotatedElement element) {
+    Alias alias = element.getAnnotation(Alias.class);
+    return alias == null ? List.of() : List.of(alias.value());
+  }
+
+  public static @Nullable String defaultText(AnnotatedElement element) {
+    Default given = element.getAnnotation(Default.class);
+    return given == null ? null : given.value();
+  }
+
+  /** Whether the element has anybody's {@code @Nullable} that is kept at run time. */
+  public static boolean isNullable(AnnotatedElement element) {
+    return Arrays.stream(element.getAnnotations())
+        .anyMatch(annotation -> annotation.annotationType().getSimpleName().equals("Nullable"));
+  }
+
+  /** A new record made of what the function returns for each component that is not null. */
+  public Object rebuild(Object record, UnaryOperator<Object> function) {
+    List<@Nullable Object> arguments = new ArrayList<>();
+    for (Component component : components) {
+      Object value = read(component.accessor(), record);
+      arguments.add(value == null ? null : function.apply(value));
+    }
+    arguments.add(unknown == null ? null : read(unknown, record));
+    try {
+      return constructor.invokeWithArguments(arguments);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** Calls an accessor from code that is not generated. */
+  public static @Nullable Object read(MethodHandle accessor, Object record) {
+    try {
+      return accessor.invoke(record);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  private static RuntimeException unchecked(Throwable thrown) {
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    return thrown instanceof RuntimeException e ? e : new IllegalStateException(thrown);
+  }
+
+  private static Binding bind(Class<?> type) throws ReflectiveOperationException {
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    RecordComponent[] declared = type.getRecordComponents();
+    Constructor<?> canonical =
+        type.getDeclaredConstructor(
+            Arrays.stream(declared).map(RecordComponent::getType).toArray(Class<?>[]::new));
+    canonical.setAccessible(true);
+    MethodHandle constructor = lookup.unreflectConstructor(canonical).asFixedArity();
+
+    List<Component> components = new ArrayList<>();
+    MethodHandle unknown = null;
+    int unknownAt = -1;
+    int[] argumentOf = new int[declared.length];
+    for (int i = 0; i < declared.length; i++) {
+      RecordComponent component = declared[i];
+      Method method = component.getAccessor();
+      method.setAccessible(true);
+      MethodHandle accessor = lookup.unreflect(method);
+      if (component.getType() == UnknownFields.class) {
+        if (unknown != null) {
+          throw new ConfigException(type.getName() + " has more than one UnknownFields component");
+        }
+        unknown = accessor.asType(accessor.type().erase());
+        unknownAt = i;
+        continue;
+      }
+      AnnotatedType content = component.getAnnotatedType();
+      boolean nullable = isNullable(content) || isNullable(method);
+      if (component.getType() == Optional.class
+          && content instanceof AnnotatedParameterizedType optional) {
+        content = optional.getAnnotatedActualTypeArguments()[0];
+        nullable = true;
+        MethodHandle wrap =
+            lookup.findStatic(
+                Optional.class, "ofNullable", methodType(Optional.class, Object.class));
+        constructor = MethodHandles.filterArguments(constructor, i, wrap);
+        MethodHandle unwrap =
+            lookup.findStatic(Binding.class, "unwrap", methodType(Object.class, Optional.class));
+        accessor = MethodHandles.filterReturnValue(accessor, unwrap);
+      }
+      argumentOf[i] = components.size();
+      components.add(
+          new Component(
+              component.getName(),
+              content,
+              nullable,
+              defaultText(component),
+              aliases(component),
+              accessor.asType(accessor.type().erase())));
+    }
+    if (unknownAt >= 0) {
+      argumentOf[unknownAt] = components.size();
+    }
+    List<Class<?>> parameters = new ArrayList<>();
+    components.forEach(component -> parameters.add(component.accessor().type().returnType()));
+    parameters.add(Object.class);
+    return new Binding(
+        List.copyOf(components),
+        unknown,
+        MethodHandles.permuteArguments(
+            constructor.asType(constructor.type().erase()),
+            methodType(Object.class, parameters),
+            argumentOf));
+  }
+
+  @SuppressWarnings({"UnusedMethod", "NullableOptional"}) // Called through a handle.
+  private static @Nullable Object unwrap(@Nullable Optional<?> optional) {
+    return optional == null ? null : optional.orElse(null);
+  }
+}

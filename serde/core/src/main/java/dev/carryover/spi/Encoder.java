@@ -1,0 +1,39 @@
+package dev.carryover.spi;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes values, and throws {@link Fault} for those it cannot. Shared between threads. The origin
+ * that its methods take is that of a {@link dev.carryover.Carried}; a value may also hold its own.
+ */
+public interface Encoder {
+  /** Writes under the value's natural schema, which the body names. */
+  Body write(@Nullable Object value, @Nullable Origin origin);
+
+  /**
+   * Writes under a given schema, matching fields by name.
+   *
+   * @param strict whether the schema must be able to read all that the value's own schema allows
+   */
+  Body write(@Nullable Object value, @Nullable Origin origin, ParsedSchema schema, boolean strict);
+
+  /** The full name of the value's type in its natural schema, if it has one. */
+  @Nullable String typeName(@Nullable Object value, @Nullable Origin origin);
+
+  /**
+   * How to write.
+   *
+   * @param schema the schema of fresh values that bring none
+   * @param identity for a type's name, the fields by which a rebuilt record is recognised
+   * @param dropped told of each field left out because a given schema has no place for it; null
+   *     makes that a fault
+   */
+  record Options(
+      Mode mode,
+      @Nullable ParsedSchema schema,
+      Map<String, List<String>> identity,
+      @Nullable Consumer<String> dropped) {}
+}

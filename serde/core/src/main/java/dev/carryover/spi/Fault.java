@@ -1,0 +1,72 @@
+package dev.carryover.spi;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is wrong with a body or a value. The field path is added while unwinding, so success pays
+ * nothing, and core adds the topic and schema. The problem never quotes payload.
+ */
+public class Fault extends RuntimeException {
+  private static final long serialVersionUID = 1;
+  private static final int SHOWN_AT_EACH_END = 10;
+
+  private final transient Deque<String> path = new ArrayDeque<>();
+  private int position = -1;
+
+  public Fault(String problem) {
+    this(problem, null);
+  }
+
+  public Fault(String problem, @Nullable Throwable cause) {
+    super(problem, cause, false, false);
+  }
+
+  /** The failure as a fault. Another's message may quote payload, so it stays in the cause. */
+  public static Fault of(RuntimeException failure) {
+    if (failure instanceof Fault fault) {
+      return fault;
+    }
+    return new Fault(
+        failure instanceof ClassCastException
+            ? "the value's Java type does not match the schema"
+            : "the value's own code threw " + failure.getClass().getName(),
+        failure);
+  }
+
+  /** Notes the field, or at the top the type, that holds the faulty part. */
+  public Fault in(String name) {
+    path.addFirst("." + name);
+    return this;
+  }
+
+  /** Notes the position in a list or map. */
+  public Fault inElement(int index) {
+    path.addFirst("[" + index + "]");
+    return this;
+  }
+
+  /** Notes the offset in the payload at which reading stopped. */
+  public Fault atByte(int offset) {
+    position = offset;
+    return this;
+  }
+
+  /** Such as {@code " at Order.lines[3].quantity (byte 57): the problem"}. */
+  public String describe() {
+    List<String> steps = List.copyOf(path);
+    int size = steps.size();
+    String where =
+        size <= 2 * SHOWN_AT_EACH_END
+            ? String.join("", steps)
+            : String.join("", steps.subList(0, SHOWN_AT_EACH_END))
+                + " ... "
+                + String.join("", steps.subList(size - SHOWN_AT_EACH_END, size));
+    return (where.isEmpty() ? "" : " at " + where.replaceFirst("^\\.", ""))
+        + (position < 0 ? "" : " (byte " + position + ")")
+        + ": "
+        + getMessage();
+  }
+}

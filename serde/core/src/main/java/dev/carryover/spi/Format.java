@@ -1,0 +1,40 @@
+package dev.carryover.spi;
+
+import dev.carryover.registry.SchemaText;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Turns message bodies into values and back. Found with {@link java.util.ServiceLoader}. */
+public interface Format {
+  /** The name in {@code carryover.format}. */
+  String name();
+
+  /** The registry's name for this format's schemas. */
+  String schemaType();
+
+  /** Whether the type comes from this format's library or its code generator. */
+  boolean owns(Class<?> type);
+
+  /**
+   * Whether reading into the type loses nothing without a wrapper.
+   *
+   * @throws org.apache.kafka.common.config.ConfigException if the format cannot hold the type
+   */
+  boolean carries(Class<?> type);
+
+  /**
+   * Parses a schema, given the texts that it refers to.
+   *
+   * @throws Fault if it does not parse
+   */
+  ParsedSchema parse(
+      SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance);
+
+  Decoder decoder(ParsedSchema writer, Decoder.Options options);
+
+  Encoder encoder(Encoder.Options options);
+
+  /** Copies a value of a type that this format owns, with {@code parts} for what it holds. */
+  Object copy(Object value, UnaryOperator<Object> parts);
+}

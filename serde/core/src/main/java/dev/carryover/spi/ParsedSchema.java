@@ -1,0 +1,20 @@
+package dev.carryover.spi;
+
+import dev.carryover.registry.SchemaText;
+import org.jspecify.annotations.Nullable;
+
+/** A schema in a format's own model. Caches hold these by identity, so formats reuse them. */
+public interface ParsedSchema {
+  Format format();
+
+  SchemaText text();
+
+  /** The text less what only a code generator put there, as a registry may have it. */
+  SchemaText plainText();
+
+  /** The full name of the top-level type, if it has one. */
+  @Nullable String typeName();
+
+  /** Null for a schema that was not read from a registry. */
+  @Nullable Provenance provenance();
+}
