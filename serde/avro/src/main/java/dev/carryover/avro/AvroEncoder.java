@@ -1,0 +1,242 @@
+package dev.carryover.avro;
+
+import dev.carryover.avro.Draft.Unplaced;
+import dev.carryover.avro.Linker.Links;
+import dev.carryover.avro.Merger.Held;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Memo;
+import dev.carryover.spi.Misfit;
+import dev.carryover.spi.Mode;
+import dev.carryover.spi.Origin;
+import dev.carryover.spi.ParsedSchema;
+import java.util.List;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaCompatibility;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** Writes values: directly where their records are as they were read, and otherwise linked. */
+final class AvroEncoder implements Encoder {
+  private record Linked(Key key, Set<Held> held) {}
+
+  private final Format format;
+  private final Options options;
+  private final @Nullable AvroSchema configured;
+  private final boolean isKey;
+  private final Writers writers;
+  private final Memo<Key, Route> routes = new Memo<>();
+  private final Memo<Linked, Route> linkedRoutes = new Memo<>();
+  private final Memo<String, AvroSchema> schemas = new Memo<>();
+  private final Memo<Key, List<String>> incompatibilities = new Memo<>();
+
+  AvroEncoder(Format format, Options options) {
+    this.format = format;
+    this.options = options;
+    this.configured = options.schema() instanceof AvroSchema schema ? schema : null;
+    this.isKey = options.mode() == Mode.KEY;
+    this.writers = new Writers(options.mode().keepsUnknown());
+  }
+
+  @Override
+  public Body write(@Nullable Object value, @Nullable Origin origin) {
+    return encode(value, origin, null);
+  }
+
+  @Override
+  public Body write(
+      @Nullable Object value, @Nullable Origin origin, ParsedSchema schema, boolean strict) {
+    if (!(schema instanceof AvroSchema target)) {
+      throw new Misfit("the schema is of type " + schema.text().type() + ", and the value is Avro");
+    }
+    Shape shape = writers.shapes.of(value);
+    // Carried values and Java types have no schema of their own that a target could be held to.
+    boolean carried =
+        origin != null
+            || value instanceof CarryingRecord
+            || (shape instanceof RecordShape record && record.lineage != null);
+    if (strict && !carried && shape.kind() != Shape.Kind.DERIVED) {
+      checkReadable(shape, target);
+    }
+    Draft out = encode(value, origin, target);
+    if (options.dropped() != null) {
+      out.unplaced().forEach(options.dropped());
+    }
+    return out;
+  }
+
+  private void checkReadable(Shape shape, AvroSchema target) {
+    List<String> problems =
+        incompatibilities.get(
+            new Key(shape, target),
+            unused ->
+                SchemaCompatibility.checkReaderWriterCompatibility(target.schema, shape.schema())
+                    .getResult()
+                    .getIncompatibilities()
+                    .stream()
+                    .map(
+                        found ->
+                            found.getType()
+                                + " "
+                                + found.getMessage()
+                                + " at "
+                                + found.getLocation())
+                    .toList());
+    if (!problems.isEmpty()) {
+      throw new Misfit(
+          "compatibility is strict, and the schema cannot read all that the value's own allows: "
+              + String.join("; ", problems));
+    }
+  }
+
+  @Override
+  public @Nullable String typeName(@Nullable Object value, @Nullable Origin origin) {
+    Span carried = carried(origin);
+    Shape shape = shapeOf(value, carried);
+    Span own = writers.carries ? Shapes.ownSpan(value, shape) : null;
+    return route(shape, own != null ? own : carried).typeName();
+  }
+
+  private Draft encode(
+      @Nullable Object value, @Nullable Origin origin, @Nullable AvroSchema target) {
+    Span carried = carried(origin);
+    Shape shape = shapeOf(value, carried);
+    Draft out = new Draft(isKey);
+    try {
+      Span own = writers.carries ? Shapes.ownSpan(value, shape) : null;
+      Span span = carried != null ? carried : own;
+      boolean plain = span == null || (span.isPlain() && (own == null || own == span));
+      if (!plain || !writeDirectly(out, value, shape, span, target)) {
+        writeLinked(out, value, shape, carried, target);
+      }
+      if (out.schema().schema.getType() == Schema.Type.BYTES) {
+        out.removeLength();
+      }
+      return out;
+    } catch (ConfigException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      out.release();
+      throw Reading.named(Fault.of(e), shape.schema());
+    }
+  }
+
+  private boolean writeDirectly(
+      Draft out,
+      @Nullable Object value,
+      Shape shape,
+      @Nullable Span span,
+      @Nullable AvroSchema target) {
+    Route route = route(shape, span);
+    if (!route.direct) {
+      return false;
+    }
+    try {
+      write(out, route, value, span, target);
+      return !out.needsLinks;
+    } catch (Misfit misfit) {
+      // The schema may yet grow to hold what the value's records bring along.
+      return false;
+    }
+  }
+
+  private void writeLinked(
+      Draft out,
+      @Nullable Object value,
+      Shape shape,
+      @Nullable Span carried,
+      @Nullable AvroSchema target) {
+    Links links = new Linker(writers, options.identity()).link(value, shape, carried);
+    Span root = links.root();
+    Route route =
+        linkedRoutes.get(
+            new Linked(keyOf(shape, root), links.held()),
+            unused -> plan(shape, root, links.held()));
+    out.use(links.spans());
+    write(out, route, links.value(), root, target);
+  }
+
+  private void write(
+      Draft out,
+      Route route,
+      @Nullable Object value,
+      @Nullable Span span,
+      @Nullable AvroSchema target) {
+    if (target == null) {
+      route.write(out, value, span);
+      return;
+    }
+    out.begin(target, span, options.dropped() == null ? Unplaced.FAIL : Unplaced.LIST);
+    route.writerFor(target).write(out, value, span);
+    if (span != null
+        && !out.needsLinks
+        && span.isTop()
+        && (span.source.irregular || out.reordered)
+        && target.text().equals(span.source.reading.writer.text())) {
+      Route.keepSpelling(out, span);
+    }
+  }
+
+  private @Nullable Span carried(@Nullable Origin origin) {
+    if (origin == null || !writers.carries) {
+      return null;
+    }
+    if (!(origin instanceof Span span)) {
+      throw new Fault("the value carries fields of another format");
+    }
+    return span;
+  }
+
+  private Shape shapeOf(@Nullable Object value, @Nullable Span carried) {
+    if (carried != null && carried.layout.shape == null) {
+      Shape read = carried.source.reading.shape;
+      if (value == null || (read.accepts(value) && !Linker.isRecord(value))) {
+        return read;
+      }
+    }
+    if (configured != null && value != null && !Linker.isRecord(value)) {
+      Shape given = writers.shapes.ofToken(configured.schema);
+      if (given.accepts(value)) {
+        return given;
+      }
+    }
+    return writers.shapes.of(value);
+  }
+
+  private Route route(Shape shape, @Nullable Span span) {
+    Route known = routes.find(keyOf(shape, span));
+    return known != null ? known : routes.put(keyOf(shape, span), plan(shape, span, Set.of()));
+  }
+
+  private static Key keyOf(Shape shape, @Nullable Span span) {
+    return span == null
+        ? new Key(shape)
+        : new Key(shape, span.cargo(), span.isTop() ? shape : null);
+  }
+
+  private Route plan(Shape shape, @Nullable Span span, Set<Held> held) {
+    return new Route(
+        writers, this::intern, shape, span, held, appliesTo(shape) ? configured : null);
+  }
+
+  /** Whether a fresh value of this shape is written under the configured schema. */
+  private boolean appliesTo(Shape shape) {
+    if (configured == null || shape.schema() == configured.schema) {
+      return configured != null;
+    }
+    boolean bringsSchema = shape.kind() != Shape.Kind.DERIVED;
+    return (isKey || !bringsSchema || configured.schema.isUnion())
+        && Pairing.branch(shape, Pairing.branches(configured.schema), false) >= 0;
+  }
+
+  /** One object for each text, since applications may parse a schema anew for every record. */
+  private AvroSchema intern(Schema schema) {
+    return schemas.get(
+        schema.toString(),
+        text -> new AvroSchema(format, schema, new SchemaText(format.schemaType(), text), null));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.carryover.avro;
+
+import dev.carryover.avro.RecordShape.Member;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a record brings to a write besides its known fields. Writers are compiled for one cargo and
+ * compare it by identity, so its {@link Layout} hands out one instance for each.
+ */
+final class Cargo {
+  final Layout layout;
+
+  /** Dotted paths of unknown fields that the application removed. */
+  final Set<String> hidden;
+
+  /** Whether known fields may hold {@link Restorer.Verbatim} values. */
+  final boolean restored;
+
+  Cargo(Layout layout, Set<String> hidden, boolean restored) {
+    this.layout = layout;
+    this.hidden = hidden;
+    this.restored = restored;
+  }
+
+  /** The span's cargo, or null if the record is written just as a fresh one is. */
+  static @Nullable Cargo of(@Nullable Span span) {
+    if (span == null) {
+      return null;
+    }
+    Cargo cargo = span.cargo();
+    return cargo.layout.carries || cargo.restored ? cargo : null;
+  }
+
+  /** Called by generated code. */
+  static boolean is(@Nullable Span span, @Nullable Cargo expected) {
+    return of(span) == expected;
+  }
+
+  /** The exact shape of what the writer wrote, less what is hidden. */
+  Shape shape() {
+    return prune(layout.exact.shape(), hidden);
+  }
+
+  /** The paths that lead on from a field. */
+  static Set<String> below(Set<String> paths, String field) {
+    return paths.stream()
+        .filter(path -> path.startsWith(field + "."))
+        .map(path -> path.substring(field.length() + 1))
+        .collect(Collectors.toSet());
+  }
+
+  private static Shape prune(Shape shape, Set<String> paths) {
+    if (paths.isEmpty()) {
+      return shape;
+    }
+    if (shape instanceof Shape.Choice choice) {
+      return new Shape.Choice(
+          shape.schema(),
+          shape.kind(),
+          choice.alternatives().stream().map(each -> prune(each, paths)).toList());
+    }
+    if (shape instanceof Shape.Sequence list) {
+      return new Shape.Sequence(shape.schema(), shape.kind(), prune(list.element(), paths));
+    }
+    if (shape instanceof Shape.Dictionary map) {
+      return new Shape.Dictionary(
+          shape.schema(), shape.kind(), map.key(), prune(map.value(), paths));
+    }
+    if (!(shape instanceof RecordShape record)) {
+      return shape;
+    }
+    List<Member> kept = new ArrayList<>();
+    for (Member member : record.members()) {
+      if (!paths.contains(member.name())) {
+        kept.add(
+            new Member(member.field(), prune(member.shape(), below(paths, member.name())), null));
+      }
+    }
+    return RecordShape.generic(record.schema()).define(kept);
+  }
+}

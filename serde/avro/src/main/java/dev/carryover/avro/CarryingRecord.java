@@ -1,0 +1,135 @@
+package dev.carryover.avro;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A generic record that knows its span. The fields that only its writer had are decoded when one is
+ * first asked for; until then the record is closed, and they are written by copying their bytes.
+ */
+final class CarryingRecord extends GenericData.Record {
+  private static final Model MODEL = new Model();
+
+  private final View view;
+  private final Span span;
+  private final int knownCount;
+  private volatile boolean open;
+
+  CarryingRecord(View view, Span span) {
+    super(view.schema());
+    this.view = view;
+    this.span = span;
+    this.knownCount = view.knownCount();
+    if (view.marker() != null) {
+      super.put(view.witness(), view.marker());
+    }
+  }
+
+  Span span() {
+    return span;
+  }
+
+  Schema knownSchema() {
+    return view.known();
+  }
+
+  /** The schema of the fields that hold values. */
+  Schema filledSchema() {
+    return open ? view.schema() : view.known();
+  }
+
+  synchronized void open() {
+    List<Field> unknown = span.layout.unknown;
+    if (!open && !unknown.isEmpty()) {
+      IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+      for (int i = 0; i < unknown.size(); i++) {
+        super.put(knownCount + i, exact.get(unknown.get(i).pos()));
+      }
+      open = true;
+    }
+  }
+
+  @Override
+  public @Nullable Object get(int position) {
+    if (position >= knownCount && !open) {
+      open();
+    }
+    return super.get(position);
+  }
+
+  @Override
+  public void put(int position, @Nullable Object value) {
+    if (position >= knownCount && !open) {
+      open();
+    }
+    super.put(position, value);
+  }
+
+  @Override
+  public @Nullable Object get(String name) {
+    return get(positionOf(name));
+  }
+
+  @Override
+  public void put(String name, @Nullable Object value) {
+    put(positionOf(name), value);
+  }
+
+  private int positionOf(String name) {
+    Field field = getSchema().getField(name);
+    if (field == null) {
+      throw new AvroRuntimeException("Not a valid schema field: " + name);
+    }
+    return field.pos();
+  }
+
+  CarryingRecord copy(UnaryOperator<Object> parts) {
+    CarryingRecord copy = new CarryingRecord(view, span);
+    AvroFormat.copyFields(this, copy, filledSchema(), parts);
+    return copy;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof GenericData.Record that
+        && getSchema().equals(that.getSchema())
+        && MODEL.equal(this, that);
+  }
+
+  @Override
+  public int hashCode() {
+    return MODEL.hashCode(this, getSchema());
+  }
+
+  /** Avro's comparison, which by itself cannot find a logical type's Java value in a union. */
+  private static final class Model extends GenericData {
+    boolean equal(Record one, Record other) {
+      return compare(one, other, one.getSchema(), true) == 0;
+    }
+
+    @Override
+    public int resolveUnion(Schema union, @Nullable Object value) {
+      for (int i = 0; i < union.getTypes().size(); i++) {
+        Logical logical = Logical.of(union.getTypes().get(i));
+        if (logical != null && logical.type().isInstance(value)) {
+          return i;
+        }
+      }
+      return super.resolveUnion(union, value);
+    }
+
+    @Override
+    protected int compare(Object one, Object other, Schema schema, boolean equals) {
+      return equals && schema.getLogicalType() != null && !(one instanceof CharSequence)
+          ? (Objects.equals(one, other) ? 0 : 1)
+          : super.compare(one, other, schema, equals);
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package dev.carryover.avro;
+
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One value being written, and what generated code needs to know beyond its bytes: above all, the
+ * span from which each record was read.
+ *
+ * <p>A first attempt expects the records that were read, in their order, and finds each span in
+ * constant time. On any surprise it sets {@link #needsLinks} and its bytes are thrown away; the
+ * second attempt has {@link Linker}'s answers.
+ */
+final class Draft extends Output {
+  /** What to do with a value for which the schema has no field. */
+  enum Unplaced {
+    FAIL,
+    LIST
+  }
+
+  private final boolean sortsMaps;
+  private @Nullable AvroSchema schema;
+  private @Nullable Reading reading;
+  private @Nullable Span expected;
+  private @Nullable Map<Object, Span> links;
+  private @Nullable Map<Span, IndexedRecord> decoded;
+  private @Nullable List<String> unplaced;
+  private boolean listsUnplaced;
+  private int depth;
+
+  boolean needsLinks;
+
+  /** Whether a map was written whose order may not be the one in which it was read. */
+  boolean reordered;
+
+  Draft(boolean sortsMaps) {
+    this.sortsMaps = sortsMaps;
+  }
+
+  @Override
+  public AvroSchema schema() {
+    return Objects.requireNonNull(schema);
+  }
+
+  void begin(AvroSchema target, @Nullable Span root, Unplaced policy) {
+    rewind(START);
+    schema = target;
+    reading = root == null ? null : root.source.reading;
+    expected = root == null ? null : root.firstInside();
+    unplaced = null;
+    listsUnplaced = policy == Unplaced.LIST;
+    depth = 0;
+  }
+
+  void use(Map<Object, Span> answers) {
+    links = answers;
+    needsLinks = false;
+  }
+
+  List<String> unplaced() {
+    return unplaced == null ? List.of() : unplaced;
+  }
+
+  // The rest is called by generated code.
+
+  void enter() {
+    if (++depth > Input.MAX_DEPTH) {
+      throw Input.tooDeep();
+    }
+  }
+
+  void leave() {
+    depth--;
+  }
+
+  /** The span of a record that holds its own unknown fields. */
+  @Nullable Span ownSpan(Object record, @Nullable Object unknown) {
+    if (links != null) {
+      return links.get(record);
+    }
+    if (!(unknown instanceof Span span)) {
+      return null;
+    }
+    needsLinks |= span.source.reading != reading || !span.isPlain();
+    expected = span.next;
+    return span;
+  }
+
+  /** The span of any other record; {@code wanted} is false if its type has nothing to carry. */
+  @Nullable Span spanOf(Object record, boolean wanted) {
+    if (links != null) {
+      return links.get(record);
+    }
+    if (!wanted) {
+      return null;
+    }
+    Span span = expected;
+    while (span != null && span.value() != record && !span.layout.needsFinding) {
+      span = span.next;
+    }
+    if (span == null || span.value() != record) {
+      needsLinks = true;
+      return null;
+    }
+    expected = span.next;
+    return span;
+  }
+
+  @Nullable Span genericSpan(Object record, boolean wanted) {
+    return record instanceof CarryingRecord carrying
+        ? ownSpan(record, carrying.span())
+        : spanOf(record, wanted);
+  }
+
+  void putRun(Span span, int run) {
+    putRange(span.source.bytes, span.cutAt(2 * run), span.cutAt(2 * run + 1));
+  }
+
+  void putWhole(Span span) {
+    putRange(span.source.bytes, span.start, span.end);
+  }
+
+  /** An unknown field's value, for when its bytes cannot be copied. */
+  @Nullable Object carried(Span span, int position) {
+    if (decoded == null) {
+      decoded = new IdentityHashMap<>();
+    }
+    return decoded
+        .computeIfAbsent(span, s -> (IndexedRecord) Objects.requireNonNull(s.exact()))
+        .get(position);
+  }
+
+  /** Takes back a value for which the schema has no field. Its default needs none. */
+  void takeBack(int mark, byte[] defaultValue, String field) {
+    boolean isDefault = wrote(mark, defaultValue, 0, defaultValue.length);
+    rewind(mark);
+    if (!isDefault) {
+      leaveOut(field);
+    }
+  }
+
+  void leaveOut(String field) {
+    if (!mayLeaveOut(field)) {
+      throw new Misfit("the schema has no place for this field");
+    }
+  }
+
+  boolean mayLeaveOut(String what) {
+    if (listsUnplaced) {
+      if (unplaced == null) {
+        unplaced = new ArrayList<>();
+      }
+      unplaced.add(what);
+    }
+    return listsUnplaced;
+  }
+
+  Iterator<?> beginItems(@Nullable Object value) {
+    if (!(value instanceof Collection<?> items)) {
+      throw mismatch(value, "an array");
+    }
+    putSmall(items.size());
+    return items.iterator();
+  }
+
+  Iterator<?> beginEntries(@Nullable Object value) {
+    if (!(value instanceof Map<?, ?> map)) {
+      throw mismatch(value, "a map");
+    }
+    putSmall(map.size());
+    reordered |= !(map instanceof LinkedHashMap) && map.size() > 1;
+    return sortsMaps ? sorted(map) : map.entrySet().iterator();
+  }
+
+  private static Iterator<?> sorted(Map<?, ?> map) {
+    return map.entrySet().stream()
+        .sorted(Comparator.comparing(e -> String.valueOf(e.getKey())))
+        .iterator();
+  }
+
+  static Fault misfit(String problem) {
+    return new Misfit(problem);
+  }
+}

@@ -1,0 +1,305 @@
+package dev.carryover.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.carryover.spi.Fault;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.apache.avro.util.Utf8;
+
+/**
+ * Reads Avro's primitives for generated code. Every length and count is checked against the bytes
+ * that are left before anything is allocated.
+ */
+class Input {
+  static final int MAX_DEPTH = 1000;
+
+  /** Values that take no bytes are not bounded by the input's size, so they are counted. */
+  static final int MAX_EMPTY_VALUES = 1_000_000;
+
+  /** A value was not spelled the way that it would be written. */
+  static final int RESPELLED = 1;
+
+  /** A value holds less than the writer put in: a symbol, digits or invalid text. */
+  static final int REDUCED = 2;
+
+  static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  final byte[] bytes;
+  int position;
+
+  /** {@link #RESPELLED} and {@link #REDUCED}, for the record being read. */
+  int marks;
+
+  /** Whether equal values would be written with other varints, blocks or map entries. */
+  boolean irregular;
+
+  private int depth;
+  private int emptyValues;
+
+  Input(byte[] bytes, int position) {
+    this.bytes = bytes;
+    this.position = position;
+  }
+
+  static Input over(byte[] bytes) {
+    return new Input(bytes, 0);
+  }
+
+  static Fault fault(String problem) {
+    return new Fault(problem);
+  }
+
+  final int position() {
+    return position;
+  }
+
+  final void enter() {
+    if (++depth > MAX_DEPTH) {
+      throw tooDeep();
+    }
+  }
+
+  static Fault tooDeep() {
+    return new Fault("records are nested more than " + MAX_DEPTH + " deep, which is the limit");
+  }
+
+  final void leave() {
+    depth--;
+  }
+
+  final void mark(int mark) {
+    marks |= mark;
+  }
+
+  /** Notes that the enum just read held a symbol which the reader lacks. */
+  void markUnknown(String symbol) {
+    mark(REDUCED);
+  }
+
+  final boolean readBoolean() {
+    int value = bytes[take(1)];
+    if ((value & ~1) != 0) {
+      throw new Fault("a boolean is neither 0 nor 1");
+    }
+    return value != 0;
+  }
+
+  final int readInt() {
+    long value = readLong();
+    if (value != (int) value) {
+      throw new Fault("the number does not fit an int");
+    }
+    return (int) value;
+  }
+
+  /** Eight bytes at a time and without a branch on the length, which no predictor can learn. */
+  final long readLong() {
+    byte[] in = bytes;
+    int at = position;
+    if (at > in.length - 8) {
+      return readLongSlowly();
+    }
+    long word = (long) LONG.get(in, at);
+    long stops = ~word & 0x8080808080808080L;
+    int bits = Long.numberOfTrailingZeros(stops) + 1;
+    word &= stops ^ (stops - 1);
+    if (stops == 0 || (word >>> (bits - 8) == 0 && bits > 8)) {
+      return readLongSlowly();
+    }
+    position = at + (bits >>> 3);
+    word = (word & 0x007F007F007F007FL) | ((word & 0x7F007F007F007F00L) >>> 1);
+    word = (word & 0x00003FFF00003FFFL) | ((word & 0x3FFF00003FFF0000L) >>> 2);
+    word = (word & 0x000000000FFFFFFFL) | ((word & 0x0FFFFFFF00000000L) >>> 4);
+    return (word >>> 1) ^ -(word & 1);
+  }
+
+  private long readLongSlowly() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      int next = bytes[take(1)];
+      if (shift == 63 && (next & ~1) != 0) {
+        throw new Fault("a varint has more than 64 bits");
+      }
+      value |= (long) (next & 0x7F) << shift;
+      if (next >= 0) {
+        irregular |= next == 0 && shift > 0;
+        return (value >>> 1) ^ -(value & 1);
+      }
+    }
+  }
+
+  /** A length, count or index, which nearly always takes one byte. */
+  private long readSmall() {
+    int at = position;
+    if (at < bytes.length) {
+      int first = bytes[at];
+      if ((first & 0x81) == 0) {
+        position = at + 1;
+        return first >> 1;
+      }
+    }
+    return readLong();
+  }
+
+  final float readFloat() {
+    return Float.intBitsToFloat((int) INT.get(bytes, take(4)));
+  }
+
+  final double readDouble() {
+    return Double.longBitsToDouble((long) LONG.get(bytes, take(8)));
+  }
+
+  final float readLongAsFloat() {
+    long value = readLong();
+    return (float) approximate(value, (float) value);
+  }
+
+  final double readLongAsDouble() {
+    long value = readLong();
+    return approximate(value, (double) value);
+  }
+
+  private double approximate(long value, double promoted) {
+    if (!Output.isExactly(value, promoted)) {
+      mark(REDUCED);
+    }
+    return promoted;
+  }
+
+  final double readFloatAsDouble() {
+    float value = readFloat();
+    if (Float.isNaN(value)) {
+      mark(RESPELLED); // Widening may change a NaN's bits.
+    }
+    return value;
+  }
+
+  /** The index of a union's branch or an enum's symbol. */
+  final int readIndex(int count) {
+    long index = readSmall();
+    if (index < 0 || index >= count) {
+      throw badIndex(count);
+    }
+    return (int) index;
+  }
+
+  private static Fault badIndex(int count) {
+    return new Fault("the index of a union branch or enum symbol is not below " + count);
+  }
+
+  private int readLength() {
+    long length = readSmall();
+    if (length < 0 || length > bytes.length - position) {
+      throw impossible("length", length);
+    }
+    return (int) length;
+  }
+
+  final byte[] readBytes() {
+    int length = readLength();
+    byte[] copy = new byte[length];
+    System.arraycopy(bytes, position, copy, 0, length);
+    position += length;
+    return copy;
+  }
+
+  final byte[] readFixed(int size) {
+    int start = take(size);
+    return Arrays.copyOfRange(bytes, start, start + size);
+  }
+
+  final Utf8 readUtf8() {
+    return new Utf8(readBytes());
+  }
+
+  final String readString() {
+    int length = readLength();
+    String text = new String(bytes, position, length, UTF_8);
+    position += length;
+    // Free for Latin-1 text, which cannot hold the replacement character.
+    if (text.indexOf('\uFFFD') >= 0
+        && !Output.isUtf8(ByteBuffer.wrap(bytes, position - length, length))) {
+      mark(REDUCED);
+    }
+    return text;
+  }
+
+  final byte[] readStringAsBytes() {
+    byte[] text = readBytes();
+    if (!Output.isUtf8(ByteBuffer.wrap(text))) {
+      mark(RESPELLED);
+    }
+    return text;
+  }
+
+  final void skipBytes() {
+    int length = readLength();
+    position += length;
+  }
+
+  /** Moves past {@code count} bytes and returns where they begin. */
+  final int take(int count) {
+    int start = position;
+    if (count > bytes.length - start) {
+      throw truncated();
+    }
+    position = start + count;
+    return start;
+  }
+
+  /** The number of items in a list's or map's first block, each of at least that many bytes. */
+  final int firstBlock(int itemSize) {
+    long count = readSmall();
+    if (count < 0) {
+      irregular = true;
+      count = -count;
+      readLength();
+    }
+    if (itemSize == 0) {
+      countEmpty(count);
+    } else if (count < 0 || count > bytes.length || count * itemSize > bytes.length - position) {
+      throw impossible("count", count);
+    }
+    return (int) count;
+  }
+
+  final int nextBlock(int itemSize) {
+    int count = firstBlock(itemSize);
+    irregular |= count != 0;
+    return count;
+  }
+
+  final void countEmpty(long count) {
+    if (count < 0 || count > MAX_EMPTY_VALUES - emptyValues) {
+      throw new Fault(
+          "there are more than "
+              + MAX_EMPTY_VALUES
+              + " values that take no bytes, which is the limit");
+    }
+    emptyValues += (int) count;
+  }
+
+  /** Of two entries with one key, only one is written. */
+  final void noteSize(int size, int entries) {
+    irregular |= size != entries;
+  }
+
+  private Fault impossible(String what, long claimed) {
+    return new Fault(
+        claimed < 0
+            ? "a " + what + " is negative"
+            : "a %s of %d is impossible with %d bytes left; the input may be truncated"
+                .formatted(what, claimed, bytes.length - position));
+  }
+
+  private static Fault truncated() {
+    return new Fault("the input ends inside a value; it may be truncated");
+  }
+}

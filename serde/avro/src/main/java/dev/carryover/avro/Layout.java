@@ -1,0 +1,116 @@
+package dev.carryover.avro;
+
+import dev.carryover.avro.RecordShape.Member;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/** A writer's record resolved against a reader's: which fields are known, and which are not. */
+final class Layout {
+  /** Neighbouring unknown fields, whose bytes are copied in one piece. */
+  record Run(int from, int to) {}
+
+  private record Variant(Set<String> hidden, boolean restored) {}
+
+  /** A record, unless the shape is a catch-all or null. */
+  final Schema wire;
+
+  /** Null for a top-level value that is no record. */
+  final @Nullable RecordShape shape;
+
+  /** For each of the writer's fields, the member that reads it. */
+  final @Nullable Member[] readers;
+
+  final List<Member> defaulted = new ArrayList<>();
+  final List<Field> unknown = new ArrayList<>();
+  final List<Run> runs = new ArrayList<>();
+  final ExactReader exact;
+
+  /** How many offsets a span needs for the runs. */
+  int cuts;
+
+  /** Whether writing needs the span: for unknown fields, or to tell which type the writer's was. */
+  boolean carries;
+
+  /** Whether every such record gets a span. */
+  boolean tracked;
+
+  /** Whether it carries, but the value has no place for its span. */
+  boolean needsFinding;
+
+  @Nullable View view;
+
+  private final Cargo cargo = new Cargo(this, Set.of(), false);
+  private final Map<Variant, Cargo> variants = new ConcurrentHashMap<>();
+  private volatile ReadCompiler.@Nullable Reader unconstructed;
+
+  Layout(Schema wire, @Nullable RecordShape shape) {
+    this.wire = wire;
+    this.shape = shape;
+    this.exact = new ExactReader(wire);
+    List<Field> fields =
+        shape != null && wire.getType() == Schema.Type.RECORD ? wire.getFields() : List.of();
+    this.readers = new Member[fields.size()];
+    if (shape == null) {
+      return;
+    }
+    List<Member> members = shape.members();
+    int[] positions = Pairing.fields(members.stream().map(Member::field).toList(), fields, false);
+    for (int i = 0; i < positions.length; i++) {
+      if (positions[i] < 0) {
+        defaulted.add(members.get(i));
+      } else {
+        readers[positions[i]] = members.get(i);
+      }
+    }
+    for (Field field : fields) {
+      int at = field.pos();
+      if (readers[at] == null) {
+        unknown.add(field);
+        boolean continues = at > 0 && readers[at - 1] == null;
+        runs.add(new Run(continues ? runs.remove(runs.size() - 1).from() : at, at + 1));
+      }
+    }
+    if (shape.catchAll) {
+      runs.clear();
+    }
+    cuts = 2 * runs.size();
+    carries = !unknown.isEmpty() || shape.catchAll;
+  }
+
+  boolean isUnknown(String fieldName) {
+    Field field = readers.length == 0 ? null : wire.getField(fieldName);
+    return field != null && readers[field.pos()] == null;
+  }
+
+  Cargo cargo() {
+    return cargo;
+  }
+
+  Cargo cargo(Set<String> hidden, boolean restored) {
+    return hidden.isEmpty() && !restored
+        ? cargo
+        : variants.computeIfAbsent(
+            new Variant(Set.copyOf(hidden), restored), v -> new Cargo(this, v.hidden(), restored));
+  }
+
+  /**
+   * The members' values as they were read, in a generic record. A Java record's constructor may
+   * sort or mask what it is given, so the record itself does not tell.
+   */
+  @Nullable Object readMembers(RecordShape of, Span span) {
+    ReadCompiler.Reader reader = unconstructed;
+    if (reader == null) {
+      List<Member> plain =
+          of.members().stream().map(m -> new Member(m.field(), m.shape(), null)).toList();
+      reader = ReadCompiler.plain(wire, RecordShape.generic(of.schema()).define(plain));
+      unconstructed = reader;
+    }
+    return reader.read(new Input(span.source.bytes, span.start));
+  }
+}

@@ -1,0 +1,248 @@
+package dev.carryover.avro;
+
+import dev.carryover.avro.Merger.Held;
+import dev.carryover.avro.Recogniser.Place;
+import dev.carryover.avro.RecordShape.Member;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the span of every record in a value that was rearranged, rebuilt or put together from
+ * several messages. A first walk finds records by their own unknown fields or by identity. Only if
+ * that leaves something open does a second compare them with what was read.
+ */
+final class Linker {
+  /**
+   * The answers.
+   *
+   * @param spans by identity, ready to be written
+   * @param held each kind of record in the value, from which its schema is made
+   */
+  record Links(
+      @Nullable Object value, @Nullable Span root, Map<Object, Span> spans, Set<Held> held) {}
+
+  private final Shapes shapes;
+  private final boolean carries;
+  private final Contents contents = new Contents();
+  private final Recogniser recogniser;
+  private final Map<Object, Span> byIdentity = new IdentityHashMap<>();
+  private final Map<Object, Span> found = new IdentityHashMap<>();
+  private final Set<Source> sources = new HashSet<>();
+  private final Set<String> unfoundTypes = new HashSet<>();
+  private final Set<Held> held = new HashSet<>();
+  private final Map<Span, Set<String>> hidden = new IdentityHashMap<>();
+  private final Set<Span> spread = Collections.newSetFromMap(new IdentityHashMap<>());
+  private @Nullable Object top;
+  private boolean comparing;
+  private int depth;
+
+  Linker(Writers writers, Map<String, List<String>> identity) {
+    this.shapes = writers.shapes;
+    this.carries = writers.carries;
+    this.recogniser = new Recogniser(identity, contents);
+  }
+
+  /** Links a value that comes with the origin of its {@code Carried}, if it has one. */
+  Links link(@Nullable Object value, Shape shape, @Nullable Span carried) {
+    top = value;
+    if (carried != null) {
+      learn(carried);
+    }
+    visit(value, null, "");
+    if (carried != null
+        && value != null
+        && shape instanceof RecordShape record
+        && !found.containsKey(value)) {
+      adopt(value, record, carried);
+    }
+    if (recogniser.mayFindMore(unfoundTypes, claimed())) {
+      comparing = true;
+      Place whole =
+          carried == null || carried.layout.shape != null
+              ? null
+              : Place.of(carried, carried.source.reading.shape);
+      visit(value, whole, "");
+      recogniser.refuseDoubt(claimed(), hidden);
+    }
+    Map<Object, Span> spans = new IdentityHashMap<>();
+    found.forEach((record, span) -> spans.put(record, prepare(record, span.original())));
+    return shape instanceof RecordShape || carried == null
+        ? new Links(value, spans.get(value), spans, held)
+        : linkOther(value, carried, spans);
+  }
+
+  /** A wrapper's fields belong to its value, unless that is a part of the original or holds it. */
+  private void adopt(Object value, RecordShape shape, Span carried) {
+    RecordShape was = carried.layout.shape;
+    String name = shape.schema().getName();
+    boolean belongs =
+        was != null
+            && (name.equals(was.schema().getName())
+                || (!claimed().contains(carried.original())
+                    && !unfoundTypes.contains(was.schema().getName())
+                    && carried.source.reading.layouts.all().stream()
+                        .noneMatch(layout -> shape.isSameType(layout.shape))));
+    if (belongs) {
+      found.put(value, carried);
+    } else {
+      unfoundTypes.add(name);
+    }
+  }
+
+  private Links linkOther(@Nullable Object value, Span carried, Map<Object, Span> spans) {
+    if (carried.layout.shape != null) {
+      if (!claimed().contains(carried.original()) && Unknowns.atStake(carried, hiddenIn(carried))) {
+        throw new Misfit(
+            "the value is no record, so it has no place for the fields %s that its wrapper carries. Use Carried.of to leave them behind"
+                .formatted(carried.names()));
+      }
+      return new Links(value, null, spans, held);
+    }
+    if (carried.marks == 0) {
+      return new Links(value, carried.original(), spans, held);
+    }
+    Object restored =
+        Restorer.value(
+            value,
+            carried.source.pristine(carried),
+            carried.layout.wire,
+            carried.exact(),
+            contents,
+            false);
+    return new Links(restored, carried.prepared(Set.of(), new Object[0]), spans, held);
+  }
+
+  private Span prepare(Object record, Span span) {
+    RecordShape shape = shapes.ofRecord(record);
+    try {
+      Span prepared =
+          span.prepared(
+              hiddenIn(span),
+              span.marks == 0 ? null : Restorer.members(record, shape, span, contents));
+      held.add(new Held(shape, span.layout.cargo(hiddenIn(span), false)));
+      return prepared;
+    } catch (Fault fault) {
+      throw record == top ? fault : fault.in(shape.schema().getName());
+    }
+  }
+
+  private Set<String> hiddenIn(Span span) {
+    return hidden.getOrDefault(span.original(), Set.of());
+  }
+
+  private Set<Span> claimed() {
+    Set<Span> claimed = Collections.newSetFromMap(new IdentityHashMap<>());
+    found.values().forEach(span -> claimed.add(span.original()));
+    return claimed;
+  }
+
+  private void learn(Span span) {
+    if (sources.add(span.source)) {
+      for (Span each : span.source.spans()) {
+        if (each.layout.shape != null) {
+          byIdentity.put(each.value(), each);
+          recogniser.consider(each);
+        }
+      }
+    }
+    byIdentity.putAll(span.copies());
+    if (!span.removed().isEmpty() && spread.add(span)) {
+      Unknowns.spreadRemovals(
+          span,
+          (each, paths) -> hidden.computeIfAbsent(each, unused -> new HashSet<>()).addAll(paths));
+    }
+  }
+
+  static boolean isRecord(Object value) {
+    return value instanceof Record || value instanceof IndexedRecord;
+  }
+
+  private void visit(@Nullable Object value, @Nullable Place place, String field) {
+    if (value == null || value instanceof NumberList) {
+      return;
+    }
+    if (isRecord(value)) {
+      visitRecord(value, place, field);
+    } else if (value instanceof Collection<?> items) {
+      List<?> seen = place != null && place.seen() instanceof List<?> list ? list : List.of();
+      boolean same = place != null && contents.equal(items, seen);
+      int index = 0;
+      for (Object item : items) {
+        visit(
+            item,
+            place == null
+                ? null
+                : place.element(index < seen.size() ? seen.get(index) : null, same),
+            field);
+        index++;
+      }
+    } else if (value instanceof Map<?, ?> entries) {
+      Map<Object, @Nullable Object> seen = new HashMap<>();
+      if (place != null && place.seen() instanceof Map<?, ?> map) {
+        map.forEach((key, item) -> seen.put(contents.of(key), item));
+      }
+      entries.forEach(
+          (key, item) ->
+              visit(
+                  item,
+                  place == null ? null : place.element(seen.get(contents.of(key)), true),
+                  field));
+    }
+  }
+
+  private void visitRecord(Object record, @Nullable Place place, String field) {
+    if (++depth > Input.MAX_DEPTH) {
+      throw Input.tooDeep();
+    }
+    RecordShape shape = shapes.ofRecord(record);
+    Span span = find(record, shape, place, field);
+    Place own =
+        !comparing ? null : span == null ? place : Place.of(span, Layouts.shapeOf(span.layout));
+    for (Member member : shape.members()) {
+      if (member.holdsRecords()) {
+        visit(
+            member.get(record),
+            own == null ? null : own.member(member.name()),
+            comparing ? shape.schema().getName() + "." + member.name() : "");
+      }
+    }
+    depth--;
+  }
+
+  private @Nullable Span find(
+      Object record, RecordShape shape, @Nullable Place place, String field) {
+    Span span = found.get(record);
+    if (span != null) {
+      return span;
+    }
+    span = carries ? Shapes.ownSpan(record, shape) : null;
+    // A record that holds none(), or a copy with all its writer's fields, has said what it carries.
+    boolean speaksForItself = shape.unknown != null || shape.lineage != null;
+    if (span != null) {
+      learn(span);
+    } else if (!speaksForItself) {
+      span = byIdentity.get(record);
+      if (span == null && comparing) {
+        span = recogniser.recognise(record, shape, place, field);
+      } else if (span == null && record != top) {
+        unfoundTypes.add(shape.schema().getName());
+      }
+    }
+    if (span != null) {
+      found.put(record, span);
+    } else if (shape.type == null) {
+      held.add(new Held(shape, null));
+    }
+    return span;
+  }
+}

@@ -1,0 +1,337 @@
+package dev.carryover.avro;
+
+import static org.apache.avro.Schema.Type.BYTES;
+import static org.apache.avro.Schema.Type.DOUBLE;
+import static org.apache.avro.Schema.Type.FLOAT;
+import static org.apache.avro.Schema.Type.INT;
+import static org.apache.avro.Schema.Type.STRING;
+
+import dev.carryover.avro.RecordShape.Member;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the schema that holds a value and all that it carries: the writer's order, names, docs and
+ * defaults, plus the fields, symbols, branches and promotions that the reader or other writers add.
+ * Each named type is merged once, wherever it is used.
+ */
+final class Merger {
+  /** A kind of record in the value, and what it was read from, if anything. */
+  record Held(RecordShape shape, @Nullable Cargo cargo) {}
+
+  /** The schema is the base itself if that needed no change. */
+  record Merged(Schema schema, boolean addsFields) {}
+
+  private final List<Held> held;
+
+  /** Whether a long that was read as a float keeps a branch of its own, so as to lose no digits. */
+  private final boolean exact;
+
+  private final Map<String, Sketch> named = new HashMap<>();
+  private final Map<Key, Sketch> byType = new HashMap<>();
+  private final Set<Key> done = new HashSet<>();
+  private boolean changed;
+  private boolean addsFields;
+
+  private Merger(Collection<Held> held, boolean exact) {
+    // One order whatever the value's, or each would give a schema of its own. The widest leads.
+    this.held =
+        held.stream()
+            .sorted(
+                Comparator.comparing((Held each) -> -writtenAs(each).toString().length())
+                    .thenComparing(each -> writtenAs(each).toString()))
+            .toList();
+    this.exact = exact;
+  }
+
+  private static Schema writtenAs(Held held) {
+    View.Lineage lineage = held.shape().lineage;
+    return held.cargo() != null
+        ? held.cargo().layout.wire
+        : lineage != null ? lineage.wire() : held.shape().schema();
+  }
+
+  /** The base is the writer's schema, or null if the value is fresh or of another type. */
+  static Merged merge(@Nullable Schema base, Shape shape, Collection<Held> held, boolean exact) {
+    Merger merger = new Merger(held, exact);
+    Sketch root =
+        base == null ? merger.adopt(shape) : merger.absorb(merger.copy(base), shape, false, false);
+    merger.held.forEach(merger::removeWhatHasNoValue);
+    return new Merged(base == null || merger.changed ? root.build() : base, merger.addsFields);
+  }
+
+  private Sketch copy(Schema schema) {
+    Sketch known = Pairing.isNamed(schema) ? named.get(schema.getFullName()) : null;
+    if (known != null) {
+      return known.model == schema || !done.add(new Key(known, schema))
+          ? known
+          : deepen(known, SchemaShapes.exact(schema), true);
+    }
+    Sketch sketch = start(schema);
+    switch (schema.getType()) {
+      case RECORD -> schema.getFields().forEach(field -> sketch.add(field, copy(field.schema())));
+      case UNION -> schema.getTypes().forEach(branch -> sketch.parts.add(copy(branch)));
+      case ARRAY -> sketch.parts.add(copy(schema.getElementType()));
+      case MAP -> sketch.parts.add(copy(schema.getValueType()));
+      default -> {}
+    }
+    return sketch;
+  }
+
+  private Sketch start(Schema model) {
+    Sketch sketch = new Sketch(model);
+    if (Pairing.isNamed(model)) {
+      named.put(model.getFullName(), sketch);
+    }
+    return sketch;
+  }
+
+  /** A sketch for a shape that nothing in the base corresponds to. */
+  private Sketch adopt(Shape shape) {
+    if (shape instanceof Shape.Choice || Pairing.isCatchAll(shape)) {
+      Sketch union = absorb(Sketch.union(List.of()), shape, false, false);
+      return shape instanceof Shape.Choice || union.parts.size() != 1 ? union : union.parts.get(0);
+    }
+    if (shape instanceof Shape.Sequence || shape instanceof Shape.Dictionary) {
+      Sketch sketch = start(shape.schema());
+      sketch.parts.add(adopt(inner(shape)));
+      return sketch;
+    }
+    if (!(shape instanceof RecordShape record)) {
+      return copy(shape.schema());
+    }
+    Sketch known = byType.get(new Key(record.token()));
+    if (known != null) {
+      return known;
+    }
+    Held source =
+        heldAs(record).stream()
+            .filter(each -> each.cargo() != null || each.shape().lineage != null)
+            .findFirst()
+            .orElse(null);
+    Cargo cargo = source == null ? null : source.cargo();
+    if (source != null && (cargo == null || !isRetyped(record, cargo))) {
+      return deepen(copy(writtenAs(source)), record, false);
+    }
+    known =
+        record.lineage != null
+            ? copy(record.lineage.wire())
+            : named.get(record.schema().getFullName());
+    return deepen(
+        known != null ? known : cargo != null ? retype(record, cargo) : start(record.schema()),
+        record,
+        false);
+  }
+
+  private static boolean isRetyped(RecordShape shape, Cargo cargo) {
+    return !shape.schema().getName().equals(Layouts.shapeOf(cargo.layout).schema().getName());
+  }
+
+  /** A value of another type takes that type's name, and leaves behind the fields it dropped. */
+  private Sketch retype(RecordShape shape, Cargo cargo) {
+    Sketch sketch = start(shape.schema());
+    byType.put(new Key(shape.token()), sketch);
+    Layout layout = cargo.layout;
+    for (int i = 0; i < layout.readers.length; i++) {
+      Field field = layout.wire.getFields().get(i);
+      Member was = layout.readers[i];
+      Member is = shape.member(was == null ? field.name() : was.name());
+      if (was == null
+          ? is == null
+          : is != null && is.field().schema().equals(was.field().schema())) {
+        sketch.add(
+            is == null || is.name().equals(field.name()) ? field : is.field(),
+            copy(field.schema()));
+      } else if (is != null) {
+        sketch.add(is.field(), adopt(is.shape()));
+      }
+    }
+    return sketch;
+  }
+
+  private List<Held> heldAs(RecordShape shape) {
+    return held.stream()
+        .filter(each -> Pairing.sameName(each.shape().schema(), shape.schema()))
+        .toList();
+  }
+
+  private static Shape inner(Shape shape) {
+    return shape instanceof Shape.Sequence list
+        ? list.element()
+        : ((Shape.Dictionary) shape).value();
+  }
+
+  private Sketch absorbNested(Sketch sketch, Shape shape, boolean written) {
+    return absorb(
+        sketch, shape, written, Pairing.mayRename(Sketch.models(sketch.branches()), shape));
+  }
+
+  /**
+   * Widens a sketch until it holds the shape.
+   *
+   * @param written whether the shape is that of another writer's schema, and not of the value
+   */
+  private Sketch absorb(Sketch sketch, Shape shape, boolean written, boolean mayRename) {
+    List<Sketch> branches = new ArrayList<>(sketch.branches());
+    for (Shape alternative : shape.alternatives()) {
+      if (alternative instanceof RecordShape record && record.catchAll) {
+        for (Held each : heldAs(record)) {
+          if (each.cargo() != null) {
+            Shape unknown = each.cargo().layout.exact.shape();
+            absorbBranch(branches, unknown, unknown, true, false);
+          }
+        }
+      } else {
+        absorbBranch(branches, alternative, shape, written, mayRename);
+      }
+    }
+    return branches.size() == 1 && !sketch.model.isUnion()
+        ? branches.get(0)
+        : Sketch.union(branches);
+  }
+
+  private void absorbBranch(
+      List<Sketch> branches, Shape alternative, Shape all, boolean written, boolean mayRename) {
+    int index = Pairing.branch(alternative, Sketch.models(branches), mayRename);
+    Schema own = alternative.schema();
+    if (index >= 0 && !(alternative instanceof Shape.Scalar)) {
+      deepen(branches.get(index), alternative, written);
+      return;
+    }
+    if (index >= 0) {
+      Schema there = branches.get(index).model;
+      boolean bothLogical = there.getLogicalType() != null && own.getLogicalType() != null;
+      boolean promotes =
+          !bothLogical
+              && (Pairing.isWider(own, there)
+                  || (own.getType() == BYTES && there.getType() == STRING));
+      boolean apart =
+          (exact && losesDigits(own, there))
+              || (promotes && Pairing.reader(there, all, mayRename) != alternative);
+      if (!apart) {
+        if (promotes) {
+          branches.set(index, copy(own));
+          changed = true;
+        }
+        return;
+      }
+    }
+    if (branches.stream().noneMatch(branch -> Pairing.sameName(branch.model, own))) {
+      Sketch added = written ? copy(own) : adopt(alternative);
+      if (branches.stream().noneMatch(branch -> branch == added)) {
+        branches.add(added);
+        changed = true;
+      }
+    }
+  }
+
+  private static boolean losesDigits(Schema one, Schema other) {
+    Schema wider = Pairing.isWider(one, other) ? one : other;
+    Schema.Type narrower = (wider == one ? other : one).getType();
+    return narrower != FLOAT
+        && narrower != DOUBLE
+        && (wider.getType() == FLOAT || (wider.getType() == DOUBLE && narrower != INT));
+  }
+
+  /** Widens what is inside a sketch of the shape's own kind. */
+  private Sketch deepen(Sketch sketch, Shape shape, boolean written) {
+    if (sketch.model.getType() != shape.schema().getType() || !done.add(new Key(sketch, shape))) {
+      return sketch;
+    }
+    if (shape instanceof Shape.Symbols) {
+      changed |= sketch.addSymbols(shape.schema());
+    } else if (shape instanceof RecordShape record) {
+      addMembers(sketch, record.members(), written);
+      if (!written) {
+        byType.putIfAbsent(new Key(record.token()), sketch);
+        heldAs(record).forEach(each -> addHeld(sketch, record, each));
+      }
+    } else if (!(shape instanceof Shape.Scalar)) {
+      sketch.parts.set(0, absorbNested(sketch.parts.get(0), inner(shape), written));
+    }
+    return sketch;
+  }
+
+  private void addHeld(Sketch sketch, RecordShape declared, Held each) {
+    if (!each.shape().isSameType(declared)) {
+      deepen(sketch, each.shape(), false);
+    }
+    Schema wire = writtenAs(each);
+    Cargo cargo = each.cargo();
+    if (wire == sketch.model
+        || wire == each.shape().schema()
+        || wire.getType() != Schema.Type.RECORD
+        || !done.add(new Key(sketch, wire))) {
+      return;
+    }
+    List<Member> members =
+        ((RecordShape) (cargo == null ? SchemaShapes.exact(wire) : cargo.layout.exact.shape()))
+            .members();
+    boolean retyped = cargo != null && isRetyped(each.shape(), cargo);
+    addMembers(
+        sketch,
+        members.stream()
+            .filter(
+                m ->
+                    cargo == null
+                        || !retyped
+                        || (cargo.layout.isUnknown(m.name())
+                            && each.shape().member(m.name()) == null))
+            .toList(),
+        true);
+  }
+
+  private void addMembers(Sketch sketch, List<Member> members, boolean written) {
+    int[] partners =
+        Pairing.fields(members.stream().map(Member::field).toList(), sketch.fields, true);
+    for (int i = 0; i < partners.length; i++) {
+      Member member = members.get(i);
+      int at = partners[i] >= 0 ? partners[i] : sketch.indexOf(member.name());
+      if (at >= 0) {
+        sketch.parts.set(at, absorbNested(sketch.parts.get(at), member.shape(), written));
+        continue;
+      }
+      Sketch type = written ? copy(member.field().schema()) : adopt(member.shape());
+      // A recursive type may have added the field meanwhile.
+      if (sketch.indexOf(member.name()) < 0) {
+        sketch.add(member.field(), type);
+        changed = true;
+        addsFields = true;
+      }
+    }
+  }
+
+  /** A field that was removed or dropped, and has no default to take its place, must go. */
+  private void removeWhatHasNoValue(Held each) {
+    Cargo cargo = each.cargo();
+    Sketch sketch =
+        cargo == null
+            ? null
+            : each.shape().catchAll
+                ? named.get(cargo.layout.wire.getFullName())
+                : byType.get(new Key(each.shape().token()));
+    if (cargo == null || sketch == null) {
+      return;
+    }
+    Set<String> paths = new HashSet<>(cargo.hidden);
+    for (int i = 0; i < cargo.layout.readers.length; i++) {
+      Member was = cargo.layout.readers[i];
+      String name = cargo.layout.wire.getFields().get(i).name();
+      if (was != null
+          && each.shape().member(was.name()) == null
+          && each.shape().member(name) == null) {
+        paths.add(name);
+      }
+    }
+    changed |= sketch.removeUnlessDefaulted(paths);
+  }
+}

@@ -1,0 +1,303 @@
+package dev.carryover.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import org.apache.avro.generic.GenericFixed;
+import org.apache.avro.util.Utf8;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes Avro's primitives for generated code. The {@code putAs} methods take any Java type that
+ * can stand for the Avro type, and convert exactly or refuse.
+ */
+abstract class Output extends Body {
+  private static final int SHORT_TEXT = 63;
+
+  final int position() {
+    return position;
+  }
+
+  final void rewind(int mark) {
+    position = mark;
+  }
+
+  /** Whether what was written since the mark equals that part of the array. */
+  final boolean wrote(int mark, byte[] bytes, int from, int to) {
+    return Arrays.equals(buffer, mark, position, bytes, from, to);
+  }
+
+  final byte[] written() {
+    return Arrays.copyOfRange(buffer, START, position);
+  }
+
+  /** Confluent's serializers write top-level bytes without their length. */
+  final void removeLength() {
+    Input in = new Input(buffer, START);
+    in.readLong();
+    System.arraycopy(buffer, in.position, buffer, START, position - in.position);
+    position -= in.position - START;
+  }
+
+  final void putBoolean(boolean value) {
+    reserve(1)[position++] = (byte) (value ? 1 : 0);
+  }
+
+  /** A length, count or index, which nearly always takes one byte. */
+  final void putSmall(int value) {
+    if ((value & ~63) == 0) {
+      reserve(1)[position++] = (byte) (value << 1);
+    } else {
+      putLong(value);
+    }
+  }
+
+  final void putLong(long value) {
+    position = putLong(reserve(10), position, value);
+  }
+
+  /** Eight bytes at a time and without a branch on the length. Needs room for ten. */
+  static int putLong(byte[] out, int at, long value) {
+    long word = (value << 1) ^ (value >> 63);
+    if (word >>> 56 != 0) {
+      for (; word >>> 7 != 0; word >>>= 7) {
+        out[at++] = (byte) (word | 0x80);
+      }
+      out[at] = (byte) word;
+      return at + 1;
+    }
+    int more = ((63 - Long.numberOfLeadingZeros(word | 1)) * 37) >>> 8; // Divides by 7.
+    word = (word & 0x000000000FFFFFFFL) | ((word & 0x00FFFFFFF0000000L) << 4);
+    word = (word & 0x00003FFF00003FFFL) | ((word & 0x0FFFC0000FFFC000L) << 2);
+    word = (word & 0x007F007F007F007FL) | ((word & 0x3F803F803F803F80L) << 1);
+    Input.LONG.set(out, at, word | (0x8080808080808080L & ((1L << (more << 3)) - 1)));
+    return at + more + 1;
+  }
+
+  final void putFloat(float value) {
+    Input.INT.set(reserve(4), position, Float.floatToRawIntBits(value));
+    position += 4;
+  }
+
+  final void putDouble(double value) {
+    Input.LONG.set(reserve(8), position, Double.doubleToRawLongBits(value));
+    position += 8;
+  }
+
+  final void putRange(byte[] bytes, int from, int to) {
+    System.arraycopy(bytes, from, reserve(to - from), position, to - from);
+    position += to - from;
+  }
+
+  final void putAll(byte[] bytes) {
+    putRange(bytes, 0, bytes.length);
+  }
+
+  /** Writes a whole list if it holds these numbers unboxed, and tells whether it did. */
+  final boolean putNumbers(@Nullable Object list, NumberList.Kind kind) {
+    if (!(list instanceof NumberList numbers) || numbers.kind() != kind) {
+      return false;
+    }
+    int size = numbers.size();
+    putSmall(size);
+    if (size > 0) {
+      position = numbers.writeTo(reserve((int) Math.min(Integer.MAX_VALUE, 10L * size)), position);
+      putSmall(0);
+    }
+    return true;
+  }
+
+  final void putAsBoolean(@Nullable Object value) {
+    if (!(value instanceof Boolean flag)) {
+      throw mismatch(value, "a boolean");
+    }
+    putBoolean(flag);
+  }
+
+  final void putAsInt(@Nullable Object value) {
+    putLong(value instanceof Integer number ? number : narrow(whole(value, "an int")));
+  }
+
+  final void putAsLong(@Nullable Object value) {
+    putLong(value instanceof Long number ? number : whole(value, "a long"));
+  }
+
+  final void putAsFloat(@Nullable Object value) {
+    putFloat(value instanceof Float number ? number : narrow(real(value, "a float")));
+  }
+
+  final void putAsDouble(@Nullable Object value) {
+    putDouble(value instanceof Double number ? number : real(value, "a double"));
+  }
+
+  private static int narrow(long value) {
+    if (value != (int) value) {
+      throw inexact("an int");
+    }
+    return (int) value;
+  }
+
+  private static float narrow(double value) {
+    if (value != (float) value && !Double.isNaN(value)) {
+      throw inexact("a float");
+    }
+    return (float) value;
+  }
+
+  private static long whole(@Nullable Object value, String wanted) {
+    if (value instanceof Number number && isWhole(value)) {
+      return number.longValue();
+    }
+    double real = real(value, wanted);
+    // Comparing also tells -0.0 from 0.
+    if (!isExactly((long) real, real) || Double.compare(real, -0.0) == 0) {
+      throw inexact(wanted);
+    }
+    return (long) real;
+  }
+
+  private static double real(@Nullable Object value, String wanted) {
+    if (!(value instanceof Number number)
+        || !(isWhole(value) || value instanceof Float || value instanceof Double)) {
+      throw mismatch(value, wanted);
+    }
+    if (isWhole(value) && !isExactly(number.longValue(), number.doubleValue())) {
+      throw inexact(wanted);
+    }
+    return number.doubleValue();
+  }
+
+  private static boolean isWhole(@Nullable Object value) {
+    return value instanceof Integer
+        || value instanceof Long
+        || value instanceof Short
+        || value instanceof Byte;
+  }
+
+  static boolean isExactly(long whole, double real) {
+    return (long) real == whole && (double) whole == real && real != 0x1p63;
+  }
+
+  final void putAsString(@Nullable Object value) {
+    if (value instanceof Utf8 text) {
+      putSized(text.getBytes(), text.getByteLength());
+    } else if (value instanceof String text) {
+      putString(text);
+    } else {
+      putOtherAsString(value);
+    }
+  }
+
+  private void putOtherAsString(@Nullable Object value) {
+    if (value instanceof CharSequence text) {
+      putString(text.toString());
+      return;
+    }
+    byte[] bytes = bytesOf(value, "a string");
+    if (!isUtf8(ByteBuffer.wrap(bytes))) {
+      throw new Misfit("the bytes are not UTF-8, which a string must be");
+    }
+    putSized(bytes, bytes.length);
+  }
+
+  private void putSized(byte[] bytes, int length) {
+    putSmall(length);
+    putRange(bytes, 0, length);
+  }
+
+  private void putString(String text) {
+    int length = text.length();
+    if (length <= SHORT_TEXT) {
+      byte[] out = reserve(length + 1);
+      int start = position + 1;
+      int seen = 0;
+      for (int i = 0; i < length; i++) {
+        char next = text.charAt(i);
+        seen |= next;
+        out[start + i] = (byte) next;
+      }
+      if (seen < 0x80) {
+        out[position] = (byte) (length << 1);
+        position = start + length;
+        return;
+      }
+    }
+    byte[] bytes = encode(text);
+    putSized(bytes, bytes.length);
+  }
+
+  /** The JDK would write half of a surrogate pair as a question mark. */
+  private static byte[] encode(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))
+          && Character.isBmpCodePoint(text.codePointAt(i++))) {
+        throw new Fault("the text holds half of a surrogate pair, which UTF-8 cannot");
+      }
+    }
+    return text.getBytes(UTF_8);
+  }
+
+  final void putAsBytes(@Nullable Object value) {
+    if (value instanceof ByteBuffer bytes) {
+      int length = bytes.remaining();
+      putSmall(length);
+      bytes.get(bytes.position(), reserve(length), position, length);
+      position += length;
+    } else if (value instanceof CharSequence) {
+      putAsString(value);
+    } else {
+      byte[] bytes = bytesOf(value, "bytes");
+      putSized(bytes, bytes.length);
+    }
+  }
+
+  final void putAsFixed(@Nullable Object value, int size) {
+    byte[] bytes = bytesOf(value, "a fixed");
+    if (bytes.length != size) {
+      throw new Misfit(
+          "the value has %d bytes where the schema has %d".formatted(bytes.length, size));
+    }
+    putAll(bytes);
+  }
+
+  static byte[] bytesOf(@Nullable Object value, String wanted) {
+    if (value instanceof byte[] bytes) {
+      return bytes;
+    }
+    if (value instanceof GenericFixed fixed) {
+      return fixed.bytes();
+    }
+    if (value instanceof ByteBuffer buffer) {
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.get(buffer.position(), bytes);
+      return bytes;
+    }
+    throw mismatch(value, wanted);
+  }
+
+  static boolean isUtf8(ByteBuffer bytes) {
+    try {
+      UTF_8.newDecoder().decode(bytes);
+      return true;
+    } catch (CharacterCodingException e) {
+      return false;
+    }
+  }
+
+  static Fault mismatch(@Nullable Object value, String wanted) {
+    return value == null
+        ? new Misfit("the value is null where the schema has " + wanted)
+        : new Fault(
+            "the value is a %s where the schema has %s"
+                .formatted(value.getClass().getName(), wanted));
+  }
+
+  private static Misfit inexact(String wanted) {
+    return new Misfit("the number does not fit " + wanted + " exactly");
+  }
+}

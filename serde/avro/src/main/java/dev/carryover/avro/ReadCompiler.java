@@ -1,0 +1,272 @@
+package dev.carryover.avro;
+
+import static dev.carryover.avro.Expr.constant;
+import static dev.carryover.avro.Expr.sequence;
+
+import dev.carryover.UnknownFields;
+import dev.carryover.avro.Expr.Routine;
+import dev.carryover.avro.Expr.Var;
+import dev.carryover.avro.RecordShape.Member;
+import dev.carryover.avro.Shape.Kind;
+import dev.carryover.spi.Mode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Generates the reader for a writer's schema and a reader's shape. A mismatch becomes code that
+ * throws, so it is an error only for data that reaches it.
+ */
+final class ReadCompiler {
+  interface Reader {
+    @Nullable Object read(Input in);
+  }
+
+  private static final Var RECORD = new Var(Object.class);
+  private static final Var SPAN = new Var(Span.class);
+
+  private final Layouts layouts;
+  private final Mode mode;
+  private final Var in;
+  private final Traversals traversals;
+  private final Map<Layout, Routine> records = new HashMap<>();
+
+  private ReadCompiler(Layouts layouts, Mode mode) {
+    this.layouts = layouts;
+    this.mode = mode;
+    this.in = new Var(mode.keepsUnknown() ? TrackingInput.class : Input.class);
+    this.traversals = new Traversals(in);
+  }
+
+  static Reader compile(Schema wire, Shape shape, Layouts layouts, Mode mode) {
+    ReadCompiler compiler = new ReadCompiler(layouts, mode);
+    Var given = new Var(Input.class);
+    Expr body = compiler.read(wire, shape, Object.class, false);
+    return Emitter.implement(Reader.class, List.of(given), sequence(compiler.in.set(given), body));
+  }
+
+  /** A reader that keeps nothing but the value. */
+  static Reader plain(Schema wire, Shape shape) {
+    return compile(wire, shape, new Layouts(wire, shape, Mode.DROP), Mode.DROP);
+  }
+
+  private Expr readNested(Schema wire, Shape shape, Class<?> type) {
+    return read(wire, shape, type, Pairing.mayRename(wire, shape));
+  }
+
+  private Expr read(Schema wire, Shape shape, Class<?> type, boolean mayRename) {
+    List<Schema> branches = Pairing.branches(wire);
+    List<Expr> cases = new ArrayList<>();
+    for (Schema branch : branches) {
+      Shape reader = Pairing.reader(branch, shape, mayRename);
+      Expr value =
+          reader == null ? unread(branch, shape, type, wire.isUnion()) : readAs(branch, reader);
+      // Several branches may read as one type, of which only one is written.
+      boolean respelled =
+          reader != null
+              && !(reader instanceof RecordShape)
+              && Pairing.branch(reader, branches, mayRename) != cases.size();
+      cases.add(
+          (respelled ? sequence(in.call("mark", constant(Input.RESPELLED)), value) : value)
+              .as(type));
+    }
+    return traversals.union(wire, cases, type);
+  }
+
+  private Expr unread(Schema branch, Shape shape, Class<?> type, boolean inUnion) {
+    if (branch.getType() == Schema.Type.NULL
+        && shape.kind() == Kind.DERIVED
+        && !type.isPrimitive()) {
+      return Expr.NULL;
+    }
+    return fail(
+        "the writer's %s%s cannot be read as %s"
+            .formatted(
+                inUnion ? "union branch " : "",
+                Pairing.describe(branch),
+                Pairing.describe(shape.schema())));
+  }
+
+  private static Expr fail(String problem) {
+    return Expr.raise(Expr.call(Input.class, "fault", constant(problem, String.class)));
+  }
+
+  private Expr readAs(Schema wire, Shape shape) {
+    if (shape instanceof Shape.Scalar scalar) {
+      return Scalars.read(in, wire, scalar);
+    }
+    if (shape instanceof Shape.Symbols symbols) {
+      return constant(Enums.reader(wire, symbols, mode), Enums.Reader.class).call("read", in);
+    }
+    if (shape instanceof Shape.Sequence list) {
+      return readList(wire, list);
+    }
+    if (shape instanceof Shape.Dictionary map) {
+      Expr key = Scalars.read(in, map.key().schema(), map.key());
+      return traversals.readMap(key, readNested(wire.getValueType(), map.value(), Object.class));
+    }
+    Layout layout = layouts.of(wire, (RecordShape) shape);
+    return records
+        .computeIfAbsent(
+            layout, unused -> new Routine(Object.class, List.of(in), () -> readRecord(layout)))
+        .call(in);
+  }
+
+  private Expr readList(Schema wire, Shape.Sequence list) {
+    Schema element = wire.getElementType();
+    NumberList.Kind numbers = NumberList.Kind.of(element.getType());
+    Expr schema = constant(list.schema(), Schema.class);
+    if (numbers != null && Scalars.isPlain(element, list.element())) {
+      return Expr.call(
+          NumberList.class, "read", in, schema, constant(numbers, NumberList.Kind.class));
+    }
+    return traversals.readList(
+        element,
+        readNested(element, list.element(), Object.class),
+        list.kind() == Kind.GENERIC ? schema : null);
+  }
+
+  private Expr readRecord(Layout layout) {
+    RecordShape shape = Layouts.shapeOf(layout);
+    if (mode == Mode.KEY && layout.carries) {
+      return fail(
+          "the key has %s, which its type lacks; keys that differ there would be taken for one"
+              .formatted(
+                  shape.catchAll
+                      ? Pairing.describe(layout.wire)
+                      : "the fields " + layout.unknown.stream().map(Field::name).toList()));
+    }
+    Expr body =
+        sequence(
+            traversals.countIfEmpty(layout.wire),
+            shape.kind() == Kind.DERIVED ? construct(layout, shape) : fill(layout, shape));
+    if (!mode.keepsUnknown()) {
+      return sequence(in.call("enter"), SPAN.set(Expr.NULL), body, in.call("leave"), RECORD);
+    }
+    Var outer = new Var(int.class);
+    Var start = new Var(int.class);
+    Expr known = constant(layout, Layout.class);
+    View view = layout.view;
+    return sequence(
+        outer.set(in.call("suspend")),
+        start.set(in.call("position")),
+        SPAN.set(layout.tracked ? in.call("open", known, start) : Expr.NULL),
+        body,
+        layout.tracked
+            ? in.call("close", SPAN, RECORD, outer)
+            : in.call("closeUntracked", known, start, RECORD, outer),
+        view != null && view.isEager()
+            ? Expr.call(CarryingRecord.class, "open", RECORD)
+            : Expr.NOTHING,
+        RECORD);
+  }
+
+  /** Makes an indexed record, then puts its fields. */
+  private Expr fill(Layout layout, RecordShape shape) {
+    Expr create =
+        shape.constructor != null
+            ? Expr.invoke(shape.constructor, List.of())
+            : layout.view != null
+                ? constant(layout.view, View.class).call("create", SPAN)
+                : Expr.call(
+                    ReadCompiler.class, "newRecord", constant(shape.schema(), Schema.class));
+    FieldSteps steps =
+        fields(
+            layout,
+            (member, value) ->
+                Expr.call(
+                    IndexedRecord.class, "put", RECORD, constant(member.field().pos()), value));
+    return sequence(RECORD.set(create), steps.split(List.of(in, RECORD, SPAN)));
+  }
+
+  /** Called by generated code. */
+  static Object newRecord(Schema schema) {
+    return new GenericData.Record(schema);
+  }
+
+  /** Reads a Java record's components into variables, then calls its constructor. */
+  private Expr construct(Layout layout, RecordShape shape) {
+    List<Var> values = shape.members().stream().map(member -> new Var(typeOf(member))).toList();
+    boolean wide = values.size() > 2 * FieldSteps.PER_METHOD;
+    FieldSteps steps =
+        fields(
+            layout,
+            (member, value) ->
+                values
+                    .get(member.field().pos())
+                    .set(wide ? Expr.outlined(List.of(in), value) : value));
+    Expr unknown = layout.tracked ? SPAN : constant(UnknownFields.none(), UnknownFields.class);
+    return sequence(
+        shape.catchAll ? traversals.skip(layout.wire) : steps.inline(),
+        RECORD.set(
+            Expr.invoke(
+                Objects.requireNonNull(shape.constructor),
+                Stream.concat(values.stream(), Stream.of(unknown)).toList())));
+  }
+
+  private static Class<?> typeOf(Member member) {
+    return member.accessor() == null ? Object.class : member.accessor().type().returnType();
+  }
+
+  private FieldSteps fields(Layout layout, BiFunction<Member, Expr, Expr> store) {
+    FieldSteps steps = new FieldSteps();
+    for (Member member : layout.defaulted) {
+      steps.add(member.name(), store.apply(member, defaultOf(member)));
+    }
+    int run = 0;
+    for (int i = 0; i < layout.readers.length && !Layouts.shapeOf(layout).catchAll; i++) {
+      Member member = layout.readers[i];
+      Field field = layout.wire.getFields().get(i);
+      if (member != null) {
+        steps.add(
+            member.name(),
+            store.apply(member, readNested(field.schema(), member.shape(), typeOf(member))));
+      } else if (run < layout.runs.size() && layout.runs.get(run).from() == i) {
+        steps.add("", skipRun(layout, run++));
+      }
+    }
+    return steps;
+  }
+
+  private Expr skipRun(Layout layout, int index) {
+    Layout.Run run = layout.runs.get(index);
+    Expr skip = traversals.skipFields(layout.wire.getFields().subList(run.from(), run.to()));
+    return Expr.outlined(
+        List.of(in, SPAN),
+        layout.tracked
+            ? sequence(
+                in.call("cut", SPAN, constant(2 * index)),
+                skip,
+                in.call("cut", SPAN, constant(2 * index + 1)))
+            : skip);
+  }
+
+  /** Decodes the default anew for each record, so that no two share a list. */
+  private static Expr defaultOf(Member member) {
+    Field field = member.field();
+    byte[] bytes = Defaults.bytes(field);
+    if (bytes == null) {
+      return fail(
+          "the writer has no such field, and the reader has no "
+              + (field.hasDefaultValue() ? "valid " : "")
+              + "default for it");
+    }
+    ReadCompiler compiler =
+        new ReadCompiler(new Layouts(field.schema(), member.shape(), Mode.DROP), Mode.DROP);
+    Class<?> type = typeOf(member);
+    return new Routine(
+            type,
+            List.of(compiler.in),
+            () -> compiler.read(field.schema(), member.shape(), type, false))
+        .call(Expr.call(Input.class, "over", constant(bytes, byte[].class)));
+  }
+}

@@ -1,0 +1,94 @@
+package dev.carryover.avro;
+
+import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Mode;
+import java.util.Arrays;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A writer's schema resolved against a reader's shape, and compiled. */
+final class Reading implements Decoder {
+  final AvroSchema writer;
+  final Shape shape;
+  final Mode mode;
+  final Layouts layouts;
+
+  /** For a top-level value that is no record. */
+  private final Layout whole;
+
+  private final ReadCompiler.Reader reader;
+
+  Reading(AvroSchema writer, Shape shape, Mode mode) {
+    this.writer = writer;
+    this.shape = shape;
+    this.mode = mode;
+    this.layouts = new Layouts(writer.schema, shape, mode);
+    this.whole = new Layout(writer.schema, null);
+    if (mode == Mode.CARRY) {
+      View.attach(layouts, writer);
+    }
+    this.reader = ReadCompiler.compile(writer.schema, shape, layouts, mode);
+  }
+
+  @Override
+  public @Nullable Object read(byte[] bytes, int start) {
+    if (writer.schema.getType() == Schema.Type.BYTES) {
+      return readBody(withLength(bytes, start), 0);
+    }
+    return readBody(bytes, start);
+  }
+
+  private @Nullable Object readBody(byte[] bytes, int start) {
+    if (!mode.keepsUnknown()) {
+      return readAll(new Input(bytes, start));
+    }
+    Span root = track(bytes, start);
+    return mode == Mode.WRAP ? root : root.value();
+  }
+
+  /** Reads a body and returns the span of its top-level value. */
+  Span track(byte[] bytes, int start) {
+    Source source = new Source(this, bytes, start);
+    TrackingInput in = new TrackingInput(source);
+    Object value = readAll(in);
+    Span root = source.first;
+    if (root == null || root.value() != value) {
+      root = in.open(whole, start);
+      in.finish(root, value);
+    }
+    source.root = root;
+    source.irregular = in.irregular;
+    return root;
+  }
+
+  private @Nullable Object readAll(Input in) {
+    try {
+      Object value = reader.read(in);
+      int left = in.bytes.length - in.position;
+      if (left != 0) {
+        throw new Fault(
+            left
+                + " bytes are left over after the value; it may have been written with another schema");
+      }
+      return value;
+    } catch (RuntimeException e) {
+      throw named(Fault.of(e), writer.schema).atByte(in.position);
+    }
+  }
+
+  /** Begins the fault's path with the top-level type. */
+  static Fault named(Fault fault, Schema root) {
+    return root.getType() == Schema.Type.RECORD ? fault.in(root.getName()) : fault;
+  }
+
+  /** Confluent's serializers write top-level bytes without their length. */
+  private static byte[] withLength(byte[] bytes, int start) {
+    int length = bytes.length - start;
+    byte[] prefix = new byte[10];
+    int prefixLength = Output.putLong(prefix, 0, length);
+    byte[] body = Arrays.copyOf(prefix, prefixLength + length);
+    System.arraycopy(bytes, start, body, prefixLength, length);
+    return body;
+  }
+}

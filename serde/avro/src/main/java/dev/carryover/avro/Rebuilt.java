@@ -1,0 +1,33 @@
+package dev.carryover.avro;
+
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Schemas that keep another's name, doc, aliases and properties. */
+final class Rebuilt {
+  private Rebuilt() {}
+
+  /** A record whose fields are still to be set. */
+  static Schema recordLike(Schema model) {
+    return withNames(
+        Schema.createRecord(model.getName(), model.getDoc(), model.getNamespace(), model.isError()),
+        model);
+  }
+
+  static Schema enumLike(Schema model, List<String> symbols, @Nullable String fallback) {
+    return withNames(
+        Schema.createEnum(model.getName(), model.getDoc(), model.getNamespace(), symbols, fallback),
+        model);
+  }
+
+  private static Schema withNames(Schema schema, Schema model) {
+    model.getAliases().forEach(schema::addAlias);
+    return withProperties(schema, model);
+  }
+
+  static Schema withProperties(Schema schema, Schema model) {
+    schema.addAllProps(model);
+    return schema;
+  }
+}

@@ -1,0 +1,210 @@
+package dev.carryover.avro;
+
+import dev.carryover.spi.Origin;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where one record lies in its source, and where its runs of unknown fields begin and end. */
+sealed class Span extends Origin {
+  private static final int[] NO_CUTS = {};
+
+  final Source source;
+  final Layout layout;
+  final int start;
+
+  /** Its place among the source's spans. */
+  final int index;
+
+  int end;
+
+  /** See {@link Input#marks}. */
+  int marks;
+
+  @Nullable Span next;
+  private final int[] cuts;
+  private @Nullable Object value;
+
+  Span(Source source, Layout layout, int start, int index) {
+    this.source = source;
+    this.layout = layout;
+    this.start = start;
+    this.index = index;
+    this.cuts = layout.cuts == 0 ? NO_CUTS : new int[layout.cuts];
+  }
+
+  private Span(Span other) {
+    this.source = other.source;
+    this.layout = other.layout;
+    this.start = other.start;
+    this.index = other.index;
+    this.cuts = other.cuts;
+    this.end = other.end;
+    this.marks = other.marks;
+    this.next = other.next;
+    this.value = other.value;
+  }
+
+  final void cut(int which, int position) {
+    cuts[which] = position;
+  }
+
+  final int cutAt(int which) {
+    return cuts[which];
+  }
+
+  final void finish(@Nullable Object read, int position, int marked) {
+    value = read;
+    end = position;
+    marks = marked;
+  }
+
+  @Override
+  public final @Nullable Object value() {
+    return value;
+  }
+
+  /** Whether this is the whole message, and not a record within it. */
+  final boolean isTop() {
+    return source.root != null && source.root.index == index;
+  }
+
+  final @Nullable Span firstInside() {
+    return layout.shape == null ? source.first : next;
+  }
+
+  /** A new generic value with all that the writer wrote. */
+  final @Nullable Object exact() {
+    return layout.exact.read(source.bytes, start);
+  }
+
+  /** Whether it can be written without the {@link Linker}. */
+  boolean isPlain() {
+    return !source.lossy;
+  }
+
+  /** The span as its source has it. */
+  Span original() {
+    return this;
+  }
+
+  Cargo cargo() {
+    return layout.cargo();
+  }
+
+  /** Paths from this record that the application removed. */
+  Set<String> removed() {
+    return Set.of();
+  }
+
+  /** The spans of the records in deep copies of this one, by identity. */
+  Map<Object, Span> copies() {
+    return Map.of();
+  }
+
+  /** What to write for a member. Called by generated code. */
+  @Nullable Object restored(int member, @Nullable Object current) {
+    return current;
+  }
+
+  /** This span as it is written: with its own hidden fields and its restored members. */
+  final Span prepared(Set<String> hidden, @Nullable Object @Nullable [] members) {
+    Cargo cargo = layout.cargo(hidden, members != null);
+    return cargo == layout.cargo()
+        ? original()
+        : new Amended(this, Set.of(), Map.of(), cargo, members);
+  }
+
+  @Override
+  public final Span without(String path) {
+    Unknowns.checkRemovable(this, path);
+    Set<String> paths = new HashSet<>(removed());
+    paths.add(path);
+    return new Amended(this, Set.copyOf(paths), copies(), layout.cargo(), null);
+  }
+
+  @Override
+  public final Span relinked(Map<Object, Object> copyByOriginal) {
+    Map<Object, Span> before = new IdentityHashMap<>(copies());
+    source.spans().forEach(span -> before.put(span.value, span));
+    Map<Object, Span> after = new IdentityHashMap<>(copies());
+    copyByOriginal.forEach(
+        (original, copy) -> {
+          Span span = before.get(original);
+          if (span != null) {
+            after.put(copy, span);
+          }
+        });
+    return new Amended(this, removed(), after, layout.cargo(), null);
+  }
+
+  @Override
+  public final boolean isEmpty() {
+    return (layout.unknown.isEmpty() || !removed().isEmpty()) && content().isEmpty();
+  }
+
+  @Override
+  public final Set<String> names() {
+    return Unknowns.names(this);
+  }
+
+  @Override
+  protected final Map<String, ?> content() {
+    return Unknowns.content(this);
+  }
+
+  /** A span with the application's changes, which are kept apart so that reading pays nothing. */
+  private static final class Amended extends Span {
+    private final Span original;
+    private final Set<String> removed;
+    private final Map<Object, Span> copies;
+    private final Cargo cargo;
+    private final @Nullable Object @Nullable [] members;
+
+    Amended(
+        Span span,
+        Set<String> removed,
+        Map<Object, Span> copies,
+        Cargo cargo,
+        @Nullable Object @Nullable [] members) {
+      super(span);
+      this.original = span.original();
+      this.removed = removed;
+      this.copies = copies;
+      this.cargo = cargo;
+      this.members = members;
+    }
+
+    @Override
+    boolean isPlain() {
+      return false;
+    }
+
+    @Override
+    Span original() {
+      return original;
+    }
+
+    @Override
+    Cargo cargo() {
+      return cargo;
+    }
+
+    @Override
+    Set<String> removed() {
+      return removed;
+    }
+
+    @Override
+    Map<Object, Span> copies() {
+      return copies;
+    }
+
+    @Override
+    @Nullable Object restored(int member, @Nullable Object current) {
+      return members == null || members[member] == null ? current : members[member];
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.carryover.avro;
+
+import org.jspecify.annotations.Nullable;
+
+/** An input that notes where each record lies, so that its unknown fields can be written back. */
+final class TrackingInput extends Input {
+  final Source source;
+  private @Nullable Span last;
+
+  TrackingInput(Source source) {
+    super(source.bytes, source.start);
+    this.source = source;
+  }
+
+  /** Begins a record, and returns the marks of the one around it. */
+  int suspend() {
+    enter();
+    int outer = marks;
+    marks = 0;
+    return outer;
+  }
+
+  Span open(Layout layout, int start) {
+    Span previous = last;
+    Span span = new Span(source, layout, start, previous == null ? 0 : previous.index + 1);
+    if (previous == null) {
+      source.first = span;
+    } else {
+      previous.next = span;
+    }
+    last = span;
+    return span;
+  }
+
+  /** Notes where a run of unknown fields begins or ends. */
+  void cut(Span span, int index) {
+    span.cut(index, position);
+  }
+
+  Object close(Span span, Object record, int outerMarks) {
+    finish(span, record);
+    return resume(record, outerMarks);
+  }
+
+  /** Ends a record that has no unknown fields, and so needs a span only if it lost something. */
+  Object closeUntracked(Layout layout, int start, Object record, int outerMarks) {
+    if (marks != 0) {
+      finish(open(layout, start), record);
+    }
+    return resume(record, outerMarks);
+  }
+
+  void finish(Span span, @Nullable Object value) {
+    span.finish(value, position, marks);
+    source.lossy |= marks != 0;
+  }
+
+  private Object resume(Object record, int outerMarks) {
+    marks = outerMarks;
+    leave();
+    return record;
+  }
+
+  @Override
+  void markUnknown(String symbol) {
+    super.markUnknown(symbol);
+    source.addUnknownSymbol(position - 1, symbol);
+  }
+}

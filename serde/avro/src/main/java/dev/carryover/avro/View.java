@@ -1,0 +1,163 @@
+package dev.carryover.avro;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.carryover.avro.RecordShape.Member;
+import dev.carryover.spi.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schema of a carrying generic record: the reader's fields, then those that only the writer
+ * has. Avro's copies of the record share this schema object, and are recognised by it.
+ */
+record View(
+    Schema schema,
+    Schema known,
+    int knownCount,
+    int witness,
+    @Nullable Object marker,
+    boolean isEager) {
+  private static final Cache<Schema, Lineage> LINEAGES =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+  /**
+   * What a view was made from.
+   *
+   * <p>{@code GenericData.Record}'s copy constructor takes the slots of fields that are not decoded
+   * yet, and nothing can stop it. So one such slot, the witness, holds a marker that survives the
+   * copy, and a copy that still has it is refused.
+   */
+  record Lineage(
+      AvroSchema writer, Schema wire, Schema known, int witness, @Nullable Object marker) {
+    /** Called by generated code. */
+    void check(Object record) {
+      if (witness >= 0 && ((IndexedRecord) record).get(witness) == marker) {
+        throw new Fault(
+            "the record lacks the fields that only its writer had. GenericData.Record's copy constructor"
+                + " cannot see them; copy with GenericData.deepCopy or GenericRecordBuilder");
+      }
+    }
+  }
+
+  static @Nullable Lineage lineageOf(Schema schema) {
+    return LINEAGES.getIfPresent(schema);
+  }
+
+  /** Called by generated code. */
+  Object create(Span span) {
+    return new CarryingRecord(this, span);
+  }
+
+  /** Gives each generic layout its view. */
+  static void attach(Layouts layouts, AvroSchema writer) {
+    List<Layout> wider = new ArrayList<>();
+    for (Layout layout : layouts.all()) {
+      RecordShape shape = Layouts.shapeOf(layout);
+      if (shape.type == null) {
+        Schema known = shape.schema();
+        boolean same = known.equals(layout.wire);
+        layout.view = of(layout, same ? known : Rebuilt.recordLike(known));
+        if (!same) {
+          wider.add(layout);
+        }
+      }
+    }
+    // Fields come second, because views may hold each other.
+    for (Layout layout : wider) {
+      View view = Objects.requireNonNull(layout.view);
+      view.schema.setFields(fields(layouts, layout));
+      LINEAGES.put(
+          view.schema, new Lineage(writer, layout.wire, view.known, view.witness, view.marker));
+    }
+  }
+
+  private static View of(Layout layout, Schema schema) {
+    Schema known = Layouts.shapeOf(layout).schema();
+    int knownCount = known.getFields().size();
+    for (int i = 0; i < layout.unknown.size(); i++) {
+      Schema type = layout.unknown.get(i).schema();
+      Object marker = type.isNullable() ? markerFor(type) : null;
+      if (marker != null || !type.isNullable()) {
+        return new View(schema, known, knownCount, knownCount + i, marker, false);
+      }
+    }
+    return new View(schema, known, knownCount, -1, null, !layout.unknown.isEmpty());
+  }
+
+  /** A value of the union that Avro copies by reference, and that no application holds. */
+  private static @Nullable Object markerFor(Schema union) {
+    for (Schema branch : Pairing.branches(union)) {
+      Object marker =
+          switch (branch.getType()) {
+            case STRING -> "(not decoded)";
+            case INT -> (Object) Integer.MIN_VALUE;
+            case LONG -> (Object) Long.MIN_VALUE;
+            case FLOAT -> (Object) Float.NaN;
+            case DOUBLE -> (Object) Double.NaN;
+            default -> null;
+          };
+      if (marker != null) {
+        return marker;
+      }
+    }
+    return null;
+  }
+
+  private static List<Field> fields(Layouts layouts, Layout layout) {
+    List<Member> members = Layouts.shapeOf(layout).members();
+    List<Schema> types =
+        new ArrayList<>(members.stream().map(member -> member.field().schema()).toList());
+    for (int i = 0; i < layout.readers.length; i++) {
+      Member member = layout.readers[i];
+      if (member != null) {
+        types.set(
+            member.field().pos(),
+            typeOf(layouts, layout.wire.getFields().get(i).schema(), member.shape()));
+      }
+    }
+    List<Field> fields = new ArrayList<>();
+    members.forEach(
+        member -> fields.add(Defaults.retyped(member.field(), types.get(fields.size()))));
+    layout.unknown.forEach(field -> fields.add(Defaults.retyped(field, field.schema())));
+    return fields;
+  }
+
+  private static Schema typeOf(Layouts layouts, Schema wire, Shape shape) {
+    if (!shape.holdsRecords()) {
+      return shape.schema();
+    }
+    boolean mayRename = Pairing.mayRename(wire, shape);
+    List<Schema> types = new ArrayList<>();
+    for (Shape alternative : shape.alternatives()) {
+      types.add(
+          Pairing.branches(wire).stream()
+              .filter(branch -> Pairing.reader(branch, shape, mayRename) == alternative)
+              .map(branch -> branchOf(layouts, branch, alternative))
+              .findFirst()
+              .orElse(alternative.schema()));
+    }
+    return shape instanceof Shape.Choice ? Schema.createUnion(types) : types.get(0);
+  }
+
+  private static Schema branchOf(Layouts layouts, Schema wire, Shape shape) {
+    if (shape instanceof RecordShape record) {
+      return Objects.requireNonNull(layouts.of(wire, record).view).schema;
+    }
+    if (shape instanceof Shape.Sequence list) {
+      return Rebuilt.withProperties(
+          Schema.createArray(typeOf(layouts, wire.getElementType(), list.element())),
+          list.schema());
+    }
+    if (shape instanceof Shape.Dictionary map) {
+      return Rebuilt.withProperties(
+          Schema.createMap(typeOf(layouts, wire.getValueType(), map.value())), map.schema());
+    }
+    return shape.schema();
+  }
+}
