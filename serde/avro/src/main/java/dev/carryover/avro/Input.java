@@ -156,13 +156,11 @@ class Input {
     return Double.longBitsToDouble((long) LONG.get(bytes, take(8)));
   }
 
-  final float readLongAsFloat() {
-    long value = readLong();
+  final float toFloat(long value) {
     return (float) approximate(value, (float) value);
   }
 
-  final double readLongAsDouble() {
-    long value = readLong();
+  final double toDouble(long value) {
     return approximate(value, (double) value);
   }
 

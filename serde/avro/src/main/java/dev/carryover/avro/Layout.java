@@ -37,9 +37,6 @@ final class Layout {
   /** Whether writing needs the span: for unknown fields, or to tell which type the writer's was. */
   boolean carries;
 
-  /** Whether every such record gets a span. */
-  boolean tracked;
-
   /** Whether it carries, but the value has no place for its span. */
   boolean needsFinding;
 

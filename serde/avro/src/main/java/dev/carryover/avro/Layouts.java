@@ -34,8 +34,7 @@ final class Layouts {
     for (Layout layout : all()) {
       RecordShape record = shapeOf(layout);
       boolean holdsSpan = record.unknown != null || (mode == Mode.CARRY && record.type == null);
-      boolean top = Pairing.branches(wire).stream().anyMatch(branch -> branch == layout.wire);
-      layout.tracked = holdsSpan || layout.carries || top;
+
       layout.needsFinding = layout.carries && !holdsSpan;
       if (layout.carries) {
         carryingNames.add(record.schema().getFullName());

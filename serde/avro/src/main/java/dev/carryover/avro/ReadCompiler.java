@@ -153,17 +153,12 @@ final class ReadCompiler {
       return sequence(in.call("enter"), SPAN.set(Expr.NULL), body, in.call("leave"), RECORD);
     }
     Var outer = new Var(int.class);
-    Var start = new Var(int.class);
-    Expr known = constant(layout, Layout.class);
     View view = layout.view;
     return sequence(
         outer.set(in.call("suspend")),
-        start.set(in.call("position")),
-        SPAN.set(layout.tracked ? in.call("open", known, start) : Expr.NULL),
+        SPAN.set(in.call("open", constant(layout, Layout.class), in.call("position"))),
         body,
-        layout.tracked
-            ? in.call("close", SPAN, RECORD, outer)
-            : in.call("closeUntracked", known, start, RECORD, outer),
+        in.call("close", SPAN, RECORD, outer),
         view != null && view.isEager()
             ? Expr.call(CarryingRecord.class, "open", RECORD)
             : Expr.NOTHING,
@@ -204,7 +199,7 @@ final class ReadCompiler {
                 values
                     .get(member.field().pos())
                     .set(wide ? Expr.outlined(List.of(in), value) : value));
-    Expr unknown = layout.tracked ? SPAN : constant(UnknownFields.none(), UnknownFields.class);
+    Expr unknown = mode.keepsUnknown() ? SPAN : constant(UnknownFields.none(), UnknownFields.class);
     return sequence(
         shape.catchAll ? traversals.skip(layout.wire) : steps.inline(),
         RECORD.set(
@@ -242,7 +237,7 @@ final class ReadCompiler {
     Expr skip = traversals.skipFields(layout.wire.getFields().subList(run.from(), run.to()));
     return Expr.outlined(
         List.of(in, SPAN),
-        layout.tracked
+        mode.keepsUnknown()
             ? sequence(
                 in.call("cut", SPAN, constant(2 * index)),
                 skip,

@@ -96,7 +96,8 @@ final class Recogniser {
     }
     for (String type : kin(shape, place)) {
       List<Span> candidates = candidatesByType.get(type);
-      if (candidates == null) {
+      // A record of the writer's own schema, as within an unknown field, lacks nothing.
+      if (candidates == null || candidates.get(0).layout.wire == shape.schema()) {
         continue;
       }
       List<Span> matches =

@@ -57,16 +57,18 @@ final class Scalars {
 
   private static Expr readPlain(Expr in, Schema wire, Scalar shape) {
     Schema.Type from = wire.getType();
+    Expr whole = in.call(from == Schema.Type.INT ? "readInt" : "readLong");
     return switch (shape.schema().getType()) {
       case BOOLEAN -> in.call("readBoolean");
       case INT -> in.call("readInt");
-      case LONG -> in.call(from == Schema.Type.INT ? "readInt" : "readLong").as(long.class);
-      case FLOAT -> in.call(from == Schema.Type.FLOAT ? "readFloat" : "readLongAsFloat");
+      case LONG -> whole.as(long.class);
+      case FLOAT -> from == Schema.Type.FLOAT ? in.call("readFloat") : in.call("toFloat", whole);
       case DOUBLE ->
-          in.call(
-              from == Schema.Type.DOUBLE
-                  ? "readDouble"
-                  : from == Schema.Type.FLOAT ? "readFloatAsDouble" : "readLongAsDouble");
+          switch (from) {
+            case DOUBLE -> in.call("readDouble");
+            case FLOAT -> in.call("readFloatAsDouble");
+            default -> in.call("toDouble", whole);
+          };
       case STRING -> in.call(shape.form() == Form.UTF8 ? "readUtf8" : "readString");
       case BYTES, FIXED -> {
         Expr bytes =

@@ -64,7 +64,7 @@ final class Source {
     return twin().spans().get(span.index).value();
   }
 
-  /** The span of a record within a pristine value, if it has one. */
+  /** The span of a record within a pristine value. */
   @Nullable Span spanOfPristine(@Nullable Object record) {
     return twin().originalByValue().get(record);
   }

@@ -37,28 +37,15 @@ final class TrackingInput extends Input {
     span.cut(index, position);
   }
 
-  Object close(Span span, Object record, int outerMarks) {
+  void close(Span span, Object record, int outerMarks) {
     finish(span, record);
-    return resume(record, outerMarks);
-  }
-
-  /** Ends a record that has no unknown fields, and so needs a span only if it lost something. */
-  Object closeUntracked(Layout layout, int start, Object record, int outerMarks) {
-    if (marks != 0) {
-      finish(open(layout, start), record);
-    }
-    return resume(record, outerMarks);
+    marks = outerMarks;
+    leave();
   }
 
   void finish(Span span, @Nullable Object value) {
     span.finish(value, position, marks);
     source.lossy |= marks != 0;
-  }
-
-  private Object resume(Object record, int outerMarks) {
-    marks = outerMarks;
-    leave();
-    return record;
   }
 
   @Override
