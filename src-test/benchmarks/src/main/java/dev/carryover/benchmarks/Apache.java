@@ -1,0 +1,66 @@
+package dev.carryover.benchmarks;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DatumWriter;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.specific.SpecificData;
+import org.apache.avro.specific.SpecificDatumReader;
+import org.apache.avro.specific.SpecificDatumWriter;
+import org.apache.avro.util.ClassSecurityValidator;
+
+/** Bare Apache Avro at its best: the fast reader, everything reused, no header and no registry. */
+final class Apache {
+  private final DatumReader<Object> reader;
+  private final DatumWriter<Object> writer;
+  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
+  private final BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(new byte[0], null);
+
+  private Apache(DatumReader<Object> reader, DatumWriter<Object> writer) {
+    this.reader = reader;
+    this.writer = writer;
+  }
+
+  static Apache generic(Schema written, Schema read) {
+    GenericData model = new GenericData().setFastReaderEnabled(true);
+    return new Apache(
+        new GenericDatumReader<>(written, read, model), new GenericDatumWriter<>(read, model));
+  }
+
+  static Apache specific(Schema written, Schema read) {
+    ClassSecurityValidator.setGlobal(type -> type.getName().startsWith("example.workload."));
+    SpecificData model = new SpecificData();
+    model.setFastReaderEnabled(true);
+    return new Apache(
+        new SpecificDatumReader<>(written, read, model), new SpecificDatumWriter<>(read, model));
+  }
+
+  Object decode(byte[] body) {
+    try {
+      return reader.read(null, DecoderFactory.get().binaryDecoder(body, decoder));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  byte[] encode(Object value) {
+    try {
+      bytes.reset();
+      writer.write(value, encoder);
+      encoder.flush();
+      return bytes.toByteArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
