@@ -1,0 +1,5 @@
+/** An old service republishes newer orders. Start reading at {@code OrderChecker}. */
+@NullMarked
+package dev.carryover.examples.republish;
+
+import org.jspecify.annotations.NullMarked;
