@@ -1,0 +1,47 @@
+package dev.carryover.cli;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Supplier;
+
+/** What a command has started. It is closed, last first, at the command's end or on Ctrl-C. */
+final class Resources implements AutoCloseable {
+  private static volatile boolean shuttingDown;
+
+  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+  Resources() {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::shutDown, "carryover-shutdown"));
+  }
+
+  static boolean isShuttingDown() {
+    return shuttingDown;
+  }
+
+  /** Holds the lock while starting, so that Ctrl-C waits and leaves nothing half started. */
+  synchronized <T extends AutoCloseable> T open(Supplier<T> start) {
+    if (shuttingDown) {
+      throw new IllegalStateException("Shutting down");
+    }
+    T resource = start.get();
+    opened.push(resource);
+    return resource;
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!opened.isEmpty()) {
+      try {
+        opened.pop().close();
+      } catch (Exception e) {
+        // The rest must still be closed, and the command's own result still stands.
+        System.err.println("carryover: while cleaning up: " + e.getMessage());
+      }
+    }
+  }
+
+  private void shutDown() {
+    shuttingDown = true;
+    close();
+  }
+}
