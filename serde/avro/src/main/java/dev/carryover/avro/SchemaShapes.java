@@ -9,7 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.util.IdentityHashMap;
-import java.util.List;
+import java.util.List; import java.util.Arrays; import java.util.function.Function;
 import java.util.Map;
 import org.apache.avro.Conversion;
 import org.apache.avro.Conversions;
@@ -41,6 +41,13 @@ final class SchemaShapes {
     GENERATED
   }
 
+  /** The conversion that a generated field's Java type calls for, if any. */
+  private interface Converters {
+    @Nullable Conversion<?> of(LogicalType type);
+  }
+
+  private static final Converters NONE = type -> null;
+
   private final Flavour flavour;
   private final Kind kind;
   private final @Nullable ClassLoader loader;
@@ -53,19 +60,19 @@ final class SchemaShapes {
   }
 
   static Shape generic(Schema schema) {
-    return new SchemaShapes(Flavour.LOGICAL, null).of(schema, SpecificData.get());
+    return new SchemaShapes(Flavour.LOGICAL, null).of(schema, NONE);
   }
 
   static Shape unconverted(Schema schema) {
-    return new SchemaShapes(Flavour.UNCONVERTED, null).of(schema, SpecificData.get());
+    return new SchemaShapes(Flavour.UNCONVERTED, null).of(schema, NONE);
   }
 
   static Shape exact(Schema schema) {
-    return new SchemaShapes(Flavour.EXACT, null).of(schema, SpecificData.get());
+    return new SchemaShapes(Flavour.EXACT, null).of(schema, NONE);
   }
 
   static Shape stripped(Schema schema) {
-    return new SchemaShapes(Flavour.STRIPPED, null).of(schema, SpecificData.get());
+    return new SchemaShapes(Flavour.STRIPPED, null).of(schema, NONE);
   }
 
   static Shape generated(Class<?> type) {
@@ -74,24 +81,24 @@ final class SchemaShapes {
     SchemaShapes shapes = new SchemaShapes(Flavour.GENERATED, type.getClassLoader());
     return schema.getType() == Schema.Type.RECORD
         ? shapes.generatedRecord(schema, type)
-        : shapes.of(schema, SpecificData.get());
+        : shapes.of(schema, NONE);
   }
 
-  private Shape of(Schema schema, SpecificData model) {
+  private Shape of(Schema schema, Converters converters) {
     return switch (schema.getType()) {
       case RECORD -> record(schema);
       case ENUM -> symbols(schema);
-      case ARRAY -> new Shape.Sequence(schema, kind, of(schema.getElementType(), model));
+      case ARRAY -> new Shape.Sequence(schema, kind, of(schema.getElementType(), converters));
       case MAP ->
           new Shape.Dictionary(
               schema,
               kind,
               text(Schema.create(Schema.Type.STRING), schema, SpecificData.KEY_CLASS_PROP),
-              of(schema.getValueType(), model));
+              of(schema.getValueType(), converters));
       case UNION ->
           new Shape.Choice(
-              schema, kind, schema.getTypes().stream().map(t -> of(t, model)).toList());
-      default -> scalar(schema, model);
+              schema, kind, schema.getTypes().stream().map(t -> of(t, converters)).toList());
+      default -> scalar(schema, converters);
     };
   }
 
@@ -104,7 +111,7 @@ final class SchemaShapes {
     }
     return flavour == Flavour.GENERATED
         ? generatedRecord(schema, load(SpecificData.getClassName(schema)))
-        : define(RecordShape.generic(schema), SpecificData.get());
+        : define(RecordShape.generic(schema), field -> NONE);
   }
 
   private RecordShape generatedRecord(Schema schema, Class<?> type) {
@@ -116,18 +123,32 @@ final class SchemaShapes {
     try {
       var handle = MethodHandles.lookup().unreflectConstructor(constructor);
       return define(
-          RecordShape.generated(schema, type, handle.asType(MethodType.methodType(Object.class))),
-          model);
+          RecordShape.generated(schema, type, handle.asType(MethodType.methodType(Object.class))), field -> converters(type, field, model));
     } catch (IllegalAccessException e) {
       throw unusable(type.getName(), e);
     }
   }
 
-  private RecordShape define(RecordShape shape, SpecificData model) {
+  /** The model has the decimal conversion even if the generator was told to keep bytes. */
+  private static Converters converters(Class<?> type, Schema.Field field, SpecificData model) {
+    String declared =
+        Arrays.stream(type.getDeclaredFields())
+            .filter(each -> each.getName().replace("$", "").equals(field.name()))
+            .map(each -> each.getGenericType().getTypeName())
+            .findFirst()
+            .orElse(Object.class.getName());
+    return logical -> {
+      Conversion<?> conversion = model.getConversionFor(logical);
+      boolean applies = conversion != null && (declared.contains(conversion.getConvertedType().getName()) || declared.contains(Object.class.getName()));
+      return applies ? conversion : null;
+    };
+  }
+
+  private RecordShape define(RecordShape shape, Function<Schema.Field, Converters> converters) {
     records.put(shape.schema(), shape);
     return shape.define(
         shape.schema().getFields().stream()
-            .map(field -> new Member(field, of(field.schema(), model), null))
+            .map(field -> new Member(field, of(field.schema(), converters.apply(field)), null))
             .toList());
   }
 
@@ -143,15 +164,15 @@ final class SchemaShapes {
         null);
   }
 
-  private Scalar scalar(Schema schema, SpecificData model) {
+  private Scalar scalar(Schema schema, Converters converters) {
     Logical logical = Logical.of(schema);
     if (flavour != Flavour.GENERATED) {
       boolean converts = flavour == Flavour.LOGICAL || flavour == Flavour.STRIPPED;
       return logical != null && converts ? new Scalar(schema, kind, Form.LOGICAL) : raw(schema);
     }
-    // Whether a generated field is converted depends on the generator's options.
+    
     LogicalType type = schema.getLogicalType();
-    Conversion<?> conversion = type == null ? null : model.getConversionFor(type);
+    Conversion<?> conversion = type == null ? null : converters.of(type);
     if (conversion == null) {
       return schema.getType() == Schema.Type.FIXED ? generatedFixed(schema) : raw(schema);
     }
