@@ -1,6 +1,7 @@
 package dev.carryover;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
@@ -48,7 +49,9 @@ public final class CarryoverDeserializer<T> implements Deserializer<T> {
     RecordReader current = reader();
     return data == null
         ? null
-        : cast(current.read(topic, headers, current.keepsBytes() ? data.clone() : data));
+        : cast(
+            current.read(
+                topic, headers, current.keepsBytes() ? Arrays.copyOf(data, data.length) : data));
   }
 
   @Override

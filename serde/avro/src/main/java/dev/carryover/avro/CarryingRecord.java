@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class CarryingRecord extends GenericData.Record {
   private static final Model MODEL = new Model();
 
-  private final View view;
-  private final Span span;
-  private final int knownCount;
+  private View view;
+  private Span span;
+  private int knownCount;
   private volatile boolean open;
 
   CarryingRecord(View view, Span span) {

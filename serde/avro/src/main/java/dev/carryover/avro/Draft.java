@@ -29,7 +29,7 @@ final class Draft extends Output {
     LIST
   }
 
-  private final boolean sortsMaps;
+  private boolean sortsMaps;
   private @Nullable AvroSchema schema;
   private @Nullable Reading reading;
   private @Nullable Span expected;

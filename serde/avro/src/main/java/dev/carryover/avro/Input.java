@@ -31,7 +31,7 @@ class Input {
   static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  final byte[] bytes;
+  byte[] bytes;
   int position;
 
   /** {@link #RESPELLED} and {@link #REDUCED}, for the record being read. */

@@ -36,8 +36,8 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
 
   private static final long[] EMPTY = {};
 
-  private final Schema schema;
-  private final Kind kind;
+  private Schema schema;
+  private Kind kind;
 
   /** Whole numbers, or the bits of floats. */
   private long[] values = EMPTY;

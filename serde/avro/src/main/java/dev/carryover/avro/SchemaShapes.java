@@ -8,9 +8,11 @@ import dev.carryover.spi.Fault;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.List; import java.util.Arrays; import java.util.function.Function;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.avro.Conversion;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalType;
@@ -123,7 +125,8 @@ final class SchemaShapes {
     try {
       var handle = MethodHandles.lookup().unreflectConstructor(constructor);
       return define(
-          RecordShape.generated(schema, type, handle.asType(MethodType.methodType(Object.class))), field -> converters(type, field, model));
+          RecordShape.generated(schema, type, handle.asType(MethodType.methodType(Object.class))),
+          field -> converters(type, field, model));
     } catch (IllegalAccessException e) {
       throw unusable(type.getName(), e);
     }
@@ -139,7 +142,10 @@ final class SchemaShapes {
             .orElse(Object.class.getName());
     return logical -> {
       Conversion<?> conversion = model.getConversionFor(logical);
-      boolean applies = conversion != null && (declared.contains(conversion.getConvertedType().getName()) || declared.contains(Object.class.getName()));
+      boolean applies =
+          conversion != null
+              && (declared.contains(conversion.getConvertedType().getName())
+                  || declared.contains(Object.class.getName()));
       return applies ? conversion : null;
     };
   }
@@ -170,7 +176,7 @@ final class SchemaShapes {
       boolean converts = flavour == Flavour.LOGICAL || flavour == Flavour.STRIPPED;
       return logical != null && converts ? new Scalar(schema, kind, Form.LOGICAL) : raw(schema);
     }
-    
+
     LogicalType type = schema.getLogicalType();
     Conversion<?> conversion = type == null ? null : converters.of(type);
     if (conversion == null) {

@@ -14,9 +14,9 @@ final class Source {
   /** A second reading, which the application has never had the chance to change. */
   private record Twin(List<Span> spans, Map<Object, Span> originalByValue) {}
 
-  final Reading reading;
-  final byte[] bytes;
-  final int start;
+  Reading reading;
+  byte[] bytes;
+  int start;
 
   /** The head of the spans, in the order in which they were opened. */
   @Nullable Span first;

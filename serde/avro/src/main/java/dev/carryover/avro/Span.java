@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 sealed class Span extends Origin {
   private static final int[] NO_CUTS = {};
 
-  final Source source;
-  final Layout layout;
-  final int start;
+  Source source;
+  Layout layout;
+  int start;
 
   /** Its place among the source's spans. */
-  final int index;
+  int index;
 
   int end;
 
@@ -24,7 +24,7 @@ sealed class Span extends Origin {
   int marks;
 
   @Nullable Span next;
-  private final int[] cuts;
+  private int[] cuts;
   private @Nullable Object value;
 
   Span(Source source, Layout layout, int start, int index) {

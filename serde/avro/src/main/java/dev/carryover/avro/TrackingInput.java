@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An input that notes where each record lies, so that its unknown fields can be written back. */
 final class TrackingInput extends Input {
-  final Source source;
+  Source source;
   private @Nullable Span last;
 
   TrackingInput(Source source) {

@@ -149,10 +149,29 @@ final class Traversals {
   }
 
   static List<Object> newArray(int count, Schema schema) {
-    return new GenericData.Array<>(Math.min(count, MAX_CAPACITY), schema);
+    return new ReadArray(Math.min(count, MAX_CAPACITY), schema);
   }
 
   static Map<Object, Object> newMap(int count) {
     return new LinkedHashMap<>(Math.min(count, MAX_CAPACITY) * 4 / 3 + 1);
+  }
+
+  /** Avro's array, less the empty array copy that it makes for each element added. */
+  private static final class ReadArray extends GenericData.Array<Object> {
+    private int capacity;
+
+    ReadArray(int capacity, Schema schema) {
+      super(capacity, schema);
+      this.capacity = capacity;
+    }
+
+    @Override
+    public boolean add(Object element) {
+      if (size < capacity) {
+        set(size++, element);
+        return true;
+      }
+      return super.add(element);
+    }
   }
 }

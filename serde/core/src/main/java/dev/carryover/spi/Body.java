@@ -13,17 +13,21 @@ public abstract class Body {
   private static final int MAX_SIZE = Integer.MAX_VALUE - 16;
   private static final int MAX_KEPT = 4 << 20;
 
-  // Only JDK types are left on the thread, so that it never pins this library's class loader.
-  private static final ThreadLocal<byte[][]> SPARE = ThreadLocal.withInitial(() -> new byte[1][]);
+  // Only a JDK type is left on the thread, so that it never pins this library's class loader. The
+  // buffer's first byte says whether it is free, which is cheaper than taking it and putting it
+  // back.
+  private static final ThreadLocal<byte[]> SPARE = new ThreadLocal<>();
+  private static final byte FREE = 1;
 
-  private final byte[][] spare = SPARE.get();
   protected byte[] buffer;
   protected int position = START;
+  private boolean borrowed;
 
   protected Body() {
-    byte[] borrowed = spare[0];
-    spare[0] = null;
-    buffer = borrowed == null ? new byte[1024] : borrowed;
+    byte[] spare = SPARE.get();
+    borrowed = spare != null && spare[0] == FREE;
+    buffer = spare != null && borrowed ? spare : new byte[1024];
+    buffer[0] = 0;
   }
 
   /** The schema that the body is written with. */
@@ -40,6 +44,7 @@ public abstract class Body {
     if (needed > MAX_SIZE) {
       throw new Fault("the value takes more than 2 GB");
     }
+    borrowed = false;
     buffer = Arrays.copyOf(buffer, (int) Math.min(MAX_SIZE, Math.max(needed, 2L * buffer.length)));
     return buffer;
   }
@@ -52,8 +57,9 @@ public abstract class Body {
   }
 
   public final void release() {
-    if (buffer.length <= MAX_KEPT) {
-      spare[0] = buffer;
+    buffer[0] = FREE;
+    if (!borrowed && buffer.length <= MAX_KEPT) {
+      SPARE.set(buffer);
     }
   }
 }
