@@ -1,5 +1,7 @@
 package dev.carryover.broker;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Map.entry;
 
 import java.io.IOException;
@@ -8,6 +10,8 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -31,11 +35,13 @@ import org.jspecify.annotations.Nullable;
 public final class LocalBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final int NODE = 1;
+  private static final String LOCK_FILE = "carryover.lock";
 
   private final Path data;
   private final boolean temporary;
   private int port;
   private @Nullable KafkaRaftServer server;
+  private @Nullable FileChannel folderLock;
 
   private LocalBroker(Path data, boolean temporary, int port) {
     this.data = data.toAbsolutePath();
@@ -114,7 +120,7 @@ public final class LocalBroker implements AutoCloseable {
       throw new UncheckedIOException(
           "The broker cannot listen on %s: %s".formatted(bootstrapServers(), e.getMessage()), e);
     }
-    formatIfNew();
+    prepareFolder();
     server = new KafkaRaftServer(new KafkaConfig(config(controllerPort), false), Time.SYSTEM);
     server.startup();
   }
@@ -122,12 +128,16 @@ public final class LocalBroker implements AutoCloseable {
   @Override
   public synchronized void close() {
     stop();
-    if (temporary) {
-      try {
-        Utils.delete(data.toFile());
-      } catch (IOException e) {
-        throw new UncheckedIOException("Cannot delete the broker's folder " + data, e);
+    try {
+      if (folderLock != null) {
+        folderLock.close();
+        folderLock = null;
       }
+      if (temporary) {
+        Utils.delete(data.toFile());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot clean up the broker's folder " + data, e);
     }
   }
 
@@ -135,25 +145,39 @@ public final class LocalBroker implements AutoCloseable {
     return new ServerSocket(port, 1, InetAddress.getAllByName(HOST)[0]);
   }
 
-  private void formatIfNew() {
-    if (Files.exists(data.resolve("meta.properties"))) {
+  private void prepareFolder() {
+    if (folderLock != null) {
       return;
     }
     try (Stream<Path> entries = Files.list(Files.createDirectories(data))) {
-      if (entries.findAny().isPresent()) {
+      boolean formatted = Files.exists(data.resolve("meta.properties"));
+      if (!formatted && entries.anyMatch(entry -> !entry.endsWith(LOCK_FILE))) {
         throw new IOException("it holds files that are not a broker's");
       }
-      new Formatter()
-          .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
-          .setNodeId(NODE)
-          .setClusterId(Uuid.randomUuid().toString())
-          .setControllerListenerName("CONTROLLER")
-          .addDirectory(data.toString())
-          .setMetadataLogDirectory(data.toString())
-          .run();
+      // Kafka takes its own lock only after it has begun to write to the metadata log.
+      folderLock = FileChannel.open(data.resolve(LOCK_FILE), CREATE, WRITE);
+      if (folderLock.tryLock() == null) {
+        throw new OverlappingFileLockException();
+      }
+      if (!formatted) {
+        format();
+      }
+    } catch (OverlappingFileLockException e) {
+      throw new KafkaException("Another broker is running in " + data, e);
     } catch (Exception e) {
       throw new KafkaException("The broker cannot use %s: %s".formatted(data, e.getMessage()), e);
     }
+  }
+
+  private void format() throws Exception {
+    new Formatter()
+        .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
+        .setNodeId(NODE)
+        .setClusterId(Uuid.randomUuid().toString())
+        .setControllerListenerName("CONTROLLER")
+        .addDirectory(data.toString())
+        .setMetadataLogDirectory(data.toString())
+        .run();
   }
 
   private Map<String, String> config(int controllerPort) {

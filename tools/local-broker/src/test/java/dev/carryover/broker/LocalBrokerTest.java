@@ -20,7 +20,8 @@ class LocalBrokerTest {
     try (LocalBroker first = LocalBroker.start(data, 0)) {
       first.createTopics("orders");
       assertThatThrownBy(() -> first.createTopics("orders")).hasMessageContaining("exists");
-      assertThatThrownBy(() -> LocalBroker.start(data, 0).close()).hasMessageContaining("lock");
+      assertThatThrownBy(() -> LocalBroker.start(data, 0).close())
+          .hasMessageContaining("Another broker is running");
     }
 
     try (LocalBroker second = LocalBroker.start(data, 0);
