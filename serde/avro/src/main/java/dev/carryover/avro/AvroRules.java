@@ -43,7 +43,8 @@ public final class AvroRules implements SchemaRules {
   public String canonical(Source source, boolean normalize) {
     Collection<Schema> referenced = namedTypes(source.referenced());
     String text = parser(referenced).parse(source.text()).toString(referenced, false);
-    return normalize ? normalized(text) : text;
+    // Avro prints the sorted text once more, so that the result is its own canonical form.
+    return normalize ? canonical(new Source(normalized(text), source.referenced()), false) : text;
   }
 
   @Override
@@ -186,6 +187,12 @@ public final class AvroRules implements SchemaRules {
 
   private static String cause(Incompatibility found, Schema written) {
     Schema read = found.getReaderFragment();
+    // Avro reports a new field whose enum has a default as a clash with the enclosing record.
+    if (read.getType() == Schema.Type.ENUM
+        && read.getEnumDefault() != null
+        && written.getType() == Schema.Type.RECORD) {
+      return "the writer has no such enum field, and an enum's default is not its field's default";
+    }
     return switch (found.getType()) {
       case READER_FIELD_MISSING_DEFAULT_VALUE ->
           "the writer lacks this field and the reader gives it no default";
