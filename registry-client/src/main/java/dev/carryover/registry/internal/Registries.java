@@ -3,8 +3,10 @@ package dev.carryover.registry.internal;
 import static dev.carryover.registry.SchemaRegistry.URL_CONFIG;
 
 import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.internal.http.HttpRegistry;
 import dev.carryover.registry.internal.journal.JournalRegistry;
 import dev.carryover.registry.internal.journal.MemoryJournal;
+import dev.carryover.registry.internal.kafka.SharedJournal;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
@@ -14,6 +16,7 @@ import org.apache.kafka.common.config.ConfigException;
 /** Chooses a registry by its URL. No error repeats the URL, which may hold a password. */
 public final class Registries {
   private static final String MOCK = "mock://";
+  private static final String KAFKA = "kafka:";
   private static final String FORMS =
       "http(s)://host:port (several, with commas), kafka:, kafka:topic or mock://scope";
   private static final String NORMALIZE = "normalize.schemas";
@@ -43,6 +46,13 @@ public final class Registries {
     }
     if (urls.stream().allMatch(url -> url.startsWith(MOCK))) {
       return new JournalRegistry(MemoryJournal.of(urls.get(0).substring(MOCK.length())), normalize);
+    }
+    if (urls.size() == 1 && urls.get(0).startsWith(KAFKA)) {
+      String topic = urls.get(0).substring(KAFKA.length());
+      return new JournalRegistry(SharedJournal.open(topic, config), normalize);
+    }
+    if (urls.stream().allMatch(url -> url.matches("(?is)https?://.*"))) {
+      return HttpRegistry.open(urls, config, normalize);
     }
     throw new ConfigException(URL_CONFIG + " must be one of these, unmixed: " + FORMS);
   }

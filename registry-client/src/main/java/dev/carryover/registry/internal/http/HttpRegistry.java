@@ -1,0 +1,295 @@
+package dev.carryover.registry.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Json;
+import dev.carryover.registry.internal.Settings;
+import dev.carryover.registry.internal.Subjects;
+import java.net.URLEncoder;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A registry behind Confluent's REST API. Only schemas by id and GUID are cached. */
+public final class HttpRegistry implements SchemaRegistry {
+  private record Fetched(SchemaText schema, Optional<UUID> guid) {}
+
+  private static final int PAGE = 1000;
+
+  private final RestClient rest;
+  private final boolean normalize;
+  private final Cache<String, Fetched> found;
+
+  /** For each missing path, the count of registrations when it was asked for. */
+  private final Cache<String, Long> missing;
+
+  private final AtomicLong registrations = new AtomicLong();
+
+  private HttpRegistry(RestClient rest, Settings settings, boolean normalize) {
+    this.rest = rest;
+    this.normalize = normalize;
+    this.found = cache(settings).build();
+    this.missing = cache(settings).expireAfterWrite(settings.seconds(HttpKeys.MISSING_TTL)).build();
+  }
+
+  public static SchemaRegistry open(List<String> urls, Map<String, ?> config, boolean normalize) {
+    Settings settings = HttpKeys.parse(config);
+    List<Endpoint> endpoints =
+        urls.stream().map(url -> Endpoint.parseBase(URL_CONFIG, url)).toList();
+    return new HttpRegistry(new RestClient(endpoints, settings, config), settings, normalize);
+  }
+
+  private static Caffeine<Object, Object> cache(Settings settings) {
+    return Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .maximumSize(settings.number(HttpKeys.CACHE_SIZE));
+  }
+
+  @Override
+  public int register(String subject, SchemaText schema) {
+    Answer answer = rest.write(post(versionsPath(subject) + "?", schema));
+    registrations.incrementAndGet();
+    return answer.unlessSchemaRefused().value(json -> Json.integer(json, "id"));
+  }
+
+  @Override
+  public Optional<SchemaVersion> lookup(String subject, SchemaText schema, boolean includeDeleted) {
+    return rest.read(post(subjectPath(subject) + "?deleted=" + includeDeleted + "&", schema))
+        .unlessSchemaRefused()
+        .ifFound(Json::version)
+        .flatMap(
+            match ->
+                // Karapace leaves the references out of this answer.
+                match.schema().references().isEmpty() && !schema.references().isEmpty()
+                    ? version(subject, match.version(), includeDeleted)
+                    : Optional.of(match));
+  }
+
+  @Override
+  public Optional<SchemaText> schema(int id) {
+    return fetch("/schemas/ids/" + id).map(Fetched::schema);
+  }
+
+  @Override
+  public Optional<SchemaText> schema(UUID guid) {
+    return fetch("/schemas/guids/" + guid).map(Fetched::schema);
+  }
+
+  @Override
+  public Optional<UUID> guid(int id) {
+    // A GUID computed here would be of no use: a server that states none cannot resolve one.
+    return fetch("/schemas/ids/" + id).flatMap(Fetched::guid);
+  }
+
+  private Optional<Fetched> fetch(String path) {
+    Fetched known = found.getIfPresent(path);
+    Long now = registrations.get();
+    if (known != null || now.equals(missing.getIfPresent(path))) {
+      return Optional.ofNullable(known);
+    }
+    Optional<Fetched> fetched = rest.read(Call.get(path)).ifFound(HttpRegistry::fetched);
+    fetched.ifPresentOrElse(value -> found.put(path, value), () -> missing.put(path, now));
+    return fetched;
+  }
+
+  private static Fetched fetched(JsonNode json) {
+    try {
+      return new Fetched(
+          Json.schema(json),
+          Optional.ofNullable(json.path("guid").textValue()).map(UUID::fromString));
+    } catch (IllegalArgumentException e) {
+      throw new Json.ShapeException("expected a UUID as \"guid\"");
+    }
+  }
+
+  @Override
+  public Optional<SchemaVersion> version(String subject, int version, boolean includeDeleted) {
+    String path = versionsPath(subject) + "/" + version + "?deleted=" + includeDeleted;
+    return version < 1 ? Optional.empty() : rest.read(Call.get(path)).ifFound(Json::version);
+  }
+
+  @Override
+  public Optional<SchemaVersion> latest(String subject) {
+    return rest.read(Call.get(versionsPath(subject) + "/latest")).ifFound(Json::version);
+  }
+
+  @Override
+  public List<Integer> versions(String subject, boolean includeDeleted) {
+    return sorted(
+        pages(versionsPath(subject) + "?deleted=" + includeDeleted + "&", Json::integers));
+  }
+
+  @Override
+  public List<String> subjects(boolean includeDeleted) {
+    return sorted(pages("/subjects?deleted=" + includeDeleted + "&", Json::texts));
+  }
+
+  @Override
+  public List<SchemaVersion> usages(int id) {
+    record Use(String subject, int version) {}
+    Function<JsonNode, Use> use =
+        json -> new Use(Json.text(json, "subject"), Json.integer(json, "version"));
+    return pages("/schemas/ids/" + id + "/versions?", json -> Json.list(json, use)).stream()
+        .flatMap(
+            at ->
+                schema(id)
+                    .map(text -> new SchemaVersion(at.subject, at.version, id, text))
+                    .stream())
+        .toList();
+  }
+
+  @Override
+  public List<Integer> referencedBy(String subject, int version) {
+    String path = versionsPath(subject) + "/" + version + "/referencedby?";
+    return version < 1 ? List.of() : sorted(pages(path, Json::integers));
+  }
+
+  /** A server without paging sends everything each time, so a page with nothing new ends it. */
+  private <T> Set<T> pages(String path, Function<JsonNode, List<T>> readPage) {
+    Set<T> all = new LinkedHashSet<>();
+    for (int offset = 0; ; offset += PAGE) {
+      Call call = Call.get(path + "offset=" + offset + "&limit=" + PAGE);
+      List<T> page = rest.read(call).ifFound(readPage).orElse(List.of());
+      if (!all.addAll(page) || page.size() != PAGE) {
+        return all;
+      }
+    }
+  }
+
+  private static <T extends Comparable<T>> List<T> sorted(Set<T> items) {
+    return items.stream().sorted().toList();
+  }
+
+  @Override
+  public List<String> incompatibilities(String subject, SchemaText schema) {
+    Answer answer = check(versionsPath(subject), schema);
+    if (answer.status() != 404 && answer.status() != 405) {
+      return answer.value(HttpRegistry::verdict);
+    }
+    // Karapace and Redpanda can only check one version at a time.
+    List<Integer> versions = versions(subject);
+    boolean all = compatibility(subject).orElseGet(this::compatibility).isTransitive();
+    return versions.stream()
+        .skip(all ? 0 : Math.max(0, versions.size() - 1))
+        .flatMap(version -> incompatibilities(subject, version, schema).stream())
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public List<String> incompatibilities(String subject, int version, SchemaText schema) {
+    return version < 1
+        ? List.of()
+        : check(versionsPath(subject) + "/" + version, schema)
+            .ifFound(HttpRegistry::verdict)
+            .orElse(List.of());
+  }
+
+  private Answer check(String path, SchemaText schema) {
+    return rest.read(post("/compatibility" + path + "?verbose=true&", schema))
+        .unlessSchemaRefused();
+  }
+
+  private static List<String> verdict(JsonNode json) {
+    if (Json.bool(json, "is_compatible")) {
+      return List.of();
+    }
+    JsonNode messages = json.path("messages");
+    return messages.isEmpty() ? List.of("the registry gives no reason") : Json.texts(messages);
+  }
+
+  @Override
+  public Compatibility compatibility() {
+    return rest.read(Call.get("/config")).value(json -> Json.level(json, "compatibilityLevel"));
+  }
+
+  @Override
+  public Optional<Compatibility> compatibility(String subject) {
+    // A subject's configuration may hold other settings and no level.
+    Function<JsonNode, Optional<Compatibility>> level =
+        json ->
+            json.isObject() && !json.hasNonNull("compatibilityLevel")
+                ? Optional.empty()
+                : Optional.of(Json.level(json, "compatibilityLevel"));
+    return rest.read(Call.get(configPath(subject))).ifFound(level).flatMap(own -> own);
+  }
+
+  @Override
+  public void setCompatibility(Compatibility level) {
+    putLevel("/config", level);
+  }
+
+  @Override
+  public void setCompatibility(String subject, @Nullable Compatibility level) {
+    if (level == null) {
+      rest.write(Call.delete(configPath(subject))).ifFound(json -> json);
+    } else {
+      putLevel(configPath(subject), level);
+    }
+  }
+
+  private void putLevel(String path, Compatibility level) {
+    rest.write(new Call("PUT", path, Json.object().put("compatibility", level.name())))
+        .value(json -> Json.level(json, "compatibility"));
+  }
+
+  @Override
+  public List<Integer> deleteSubject(String subject, boolean permanent) {
+    return delete(subjectPath(subject), permanent).ifFound(Json::integers).orElse(List.of());
+  }
+
+  @Override
+  public boolean deleteVersion(String subject, int version, boolean permanent) {
+    return version > 0
+        && delete(versionsPath(subject) + "/" + version, permanent)
+            .ifFound(Json::integer)
+            .isPresent();
+  }
+
+  private Answer delete(String path, boolean permanent) {
+    Answer answer = rest.write(Call.delete(path + "?permanent=" + permanent));
+    if (permanent) {
+      found.invalidateAll();
+    }
+    return answer.unlessDeleteRefused();
+  }
+
+  private Call post(String openQuery, SchemaText schema) {
+    return new Call("POST", openQuery + "normalize=" + normalize, Json.of(schema));
+  }
+
+  private static String subjectPath(String subject) {
+    return "/subjects/" + segment(subject);
+  }
+
+  private static String versionsPath(String subject) {
+    return subjectPath(subject) + "/versions";
+  }
+
+  private static String configPath(String subject) {
+    return "/config/" + segment(subject);
+  }
+
+  /** Servers disagree on what a plus sign in a path means, so none is sent. */
+  private static String segment(String subject) {
+    return URLEncoder.encode(Subjects.requireValid(subject), UTF_8).replace("+", "%20");
+  }
+
+  @Override
+  public void close() {
+    rest.close();
+  }
+}
