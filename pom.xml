@@ -23,6 +23,7 @@
     <module>serde/avro</module>
     <module>streams-examples</module>
     <module>tools/local-broker</module>
+    <module>tools/registry-server</module>
     <module>tools/cli</module>
     <module>src-test/integration</module>
     <module>src-test/benchmarks</module>
