@@ -2,6 +2,8 @@ package dev.carryover;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.serialization.Serde;
 
 /**
@@ -72,6 +74,14 @@ public final class CarryoverSerde<T> implements Serde<T> {
    */
   public CarryoverSerde<T> forStores() {
     return new CarryoverSerde<>(new Preset(preset.config(), preset.type(), preset.forKeys(), true));
+  }
+
+  /**
+   * The metrics of all the Carryover serdes in this JVM, which JMX also has under {@code
+   * carryover}. They start again from zero once every serde has been closed.
+   */
+  public static Map<MetricName, Metric> metrics() {
+    return Meters.all();
   }
 
   @Override

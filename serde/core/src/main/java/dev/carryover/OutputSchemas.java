@@ -3,7 +3,6 @@ package dev.carryover;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.carryover.registry.SchemaRefusedException;
-import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.spi.Memo;
@@ -11,6 +10,7 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ final class OutputSchemas {
 
   private final Settings settings;
   private final Schemas schemas;
-  private final SchemaRegistry registry;
+  private final RegistryLink registry;
   private final SubjectNameStrategy strategy;
   private final Memo<Use, Verdict> verdicts = new Memo<>();
 
@@ -67,20 +67,17 @@ final class OutputSchemas {
     SchemaText text = textOf(schema);
     String subject = "carryover-state-" + UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8));
     Integer known = schemas.knownId(schema);
-    int id =
-        known != null
-            ? known
-            : lookup(subject, text).orElseGet(() -> registry.register(subject, text));
+    int id = known != null ? known : idIn(subject, text).orElseGet(() -> register(subject, text));
     return new Verdict(subject, id, null);
   }
 
   private Verdict offer(String subject, ParsedSchema schema) {
     SchemaText text = textOf(schema);
-    Optional<Integer> id = lookup(subject, text);
+    Optional<Integer> id = idIn(subject, text);
     // A key's id is part of its bytes, so it must not depend on what one subject happens to hold.
     boolean mayVary = !settings.isKey() || !settings.is(Config.AUTO_REGISTER);
     if (id.isEmpty() && mayVary && !schema.plainText().equals(text)) {
-      id = lookup(subject, schema.plainText());
+      id = idIn(subject, schema.plainText());
     }
     if (id.isPresent()) {
       return new Verdict(subject, id.get(), null);
@@ -91,14 +88,22 @@ final class OutputSchemas {
     }
     try {
       registerEarlierVersions(subject, schema);
-      return new Verdict(subject, registry.register(subject, text), null);
+      return new Verdict(subject, register(subject, text), null);
     } catch (SchemaRefusedException e) {
       return new Verdict(subject, -1, e.getMessage());
     }
   }
 
-  private Optional<Integer> lookup(String subject, SchemaText text) {
-    return registry.lookup(subject, text).map(SchemaVersion::id);
+  private int register(String subject, SchemaText text) {
+    return registry.call(r -> r.register(subject, text));
+  }
+
+  private Optional<SchemaVersion> lookup(String subject, SchemaText text) {
+    return registry.call(r -> r.lookup(subject, text));
+  }
+
+  private Optional<Integer> idIn(String subject, SchemaText text) {
+    return lookup(subject, text).map(SchemaVersion::id);
   }
 
   /**
@@ -111,16 +116,28 @@ final class OutputSchemas {
       return;
     }
     List<Integer> earlier =
-        registry.versions(source.subject()).stream().filter(v -> v < source.version()).toList();
+        registry.call(r -> r.versions(source.subject())).stream()
+            .filter(v -> v < source.version())
+            .toList();
     for (int number : earlier) {
       try {
         registry
-            .version(source.subject(), number)
-            .ifPresent(version -> registry.register(subject, version.schema()));
+            .call(r -> r.version(source.subject(), number))
+            .filter(version -> isSameType(version, schema))
+            .ifPresent(version -> register(subject, version.schema()));
       } catch (SchemaRefusedException e) {
         LOG.debug("Subject {} refuses version {} of {}", subject, number, source.subject(), e);
       }
     }
+  }
+
+  /** A source subject may hold several event types, of which the output's wants only this one. */
+  private boolean isSameType(SchemaVersion version, ParsedSchema schema) {
+    ParsedSchema other =
+        version.schema().type().equals(schema.text().type())
+            ? schemas.find(version.id(), version.subject())
+            : null;
+    return other != null && Objects.equals(other.typeName(), schema.typeName());
   }
 
   private @Nullable SchemaVersion sourceOf(ParsedSchema schema, String output) {
@@ -130,14 +147,14 @@ final class OutputSchemas {
     }
     String likeliest = provenance.subject();
     Optional<SchemaVersion> source =
-        likeliest == null ? Optional.empty() : registry.lookup(likeliest, schema.text());
+        likeliest == null ? Optional.empty() : lookup(likeliest, schema.text());
     Integer id = provenance.id();
     if (source.isPresent() || id == null) {
       return source.orElse(null);
     }
-    return registry.subjects(id).stream()
+    return registry.call(r -> r.subjects(id)).stream()
         .filter(subject -> !subject.equals(output))
-        .flatMap(subject -> registry.lookup(subject, schema.text()).stream())
+        .flatMap(subject -> lookup(subject, schema.text()).stream())
         .max(Comparator.comparingInt(SchemaVersion::version))
         .orElse(null);
   }

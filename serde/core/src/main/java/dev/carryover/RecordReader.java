@@ -10,6 +10,7 @@ import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class RecordReader implements AutoCloseable {
   private record Use(@Nullable String topic, ParsedSchema writer) {}
 
+  private record Metered(Decoder decoder, LongAdder records) {}
+
   private final Settings settings;
+  private final Meters meters;
   private final Mode mode;
   private final ReadTypes types;
   private final @Nullable ParsedSchema readerSchema;
@@ -25,7 +29,7 @@ final class RecordReader implements AutoCloseable {
   private final boolean readsHeaders;
   private final boolean readsLatest;
   private final Schemas schemas;
-  private final Memo<Object, Decoder> decoders = new Memo<>();
+  private final Memo<Object, Metered> decoders = new Memo<>();
   private final Memo<Use, String> subjects = new Memo<>();
 
   RecordReader(Settings settings) {
@@ -38,7 +42,8 @@ final class RecordReader implements AutoCloseable {
     Class<?> type = settings.type();
     boolean generic = type == null || (type.isInterface() && Formats.owning(type) != null);
     this.readsLatest = settings.is(Config.USE_LATEST) && readerSchema == null && generic;
-    this.schemas = new Schemas(settings);
+    this.meters = new Meters(settings);
+    this.schemas = new Schemas(settings, meters);
   }
 
   /** Whether values hold on to the array that they were read from. */
@@ -87,8 +92,10 @@ final class RecordReader implements AutoCloseable {
 
   private @Nullable Object read(@Nullable String topic, Object name, byte[] payload, int start) {
     try {
-      Decoder decoder = readsLatest ? null : decoders.find(name);
-      Object value = (decoder == null ? decoder(topic, name) : decoder).read(payload, start);
+      Metered known = readsLatest ? null : decoders.find(name);
+      Metered metered = known != null ? known : decoder(topic, name);
+      Object value = metered.decoder().read(payload, start);
+      metered.records().increment();
       return mode == Mode.WRAP ? wrap((Origin) Objects.requireNonNull(value)) : value;
     } catch (Fault fault) {
       throw new BadRecordException(
@@ -104,13 +111,13 @@ final class RecordReader implements AutoCloseable {
     return new Carried<>(origin.value(), origin);
   }
 
-  private Decoder decoder(@Nullable String topic, Object name) {
+  private Metered decoder(@Nullable String topic, Object name) {
     ParsedSchema writer = schemas.find(name, topic == null ? null : topic + "-" + settings.side());
     if (writer == null) {
       throw new Fault("the registry has no such schema; the writer may use another registry");
     }
     if (!readsLatest) {
-      return decoders.get(name, unused -> decoder(writer, readerSchema));
+      return decoders.get(name, unused -> decoder(name, writer, readerSchema));
     }
     ParsedSchema latest =
         topic == null || settings.isState(topic)
@@ -120,20 +127,18 @@ final class RecordReader implements AutoCloseable {
                     new Use(topic, writer),
                     use -> strategy.subjectName(topic, settings.isKey(), writer.typeName())));
     ParsedSchema reader = latest == null ? writer : latest;
-    return decoders.get(List.of(writer, reader), unused -> decoder(writer, reader));
+    return decoders.get(List.of(writer, reader), unused -> decoder(name, writer, reader));
   }
 
-  private Decoder decoder(ParsedSchema writer, @Nullable ParsedSchema reader) {
-    return writer
-        .format()
-        .decoder(
-            writer,
-            new Decoder.Options(
-                mode,
-                settings.type(),
-                types::candidates,
-                reader,
-                settings.is(Config.LOGICAL_TYPES)));
+  private Metered decoder(Object name, ParsedSchema writer, @Nullable ParsedSchema reader) {
+    Class<?> type = settings.type();
+    Decoder.Options options =
+        new Decoder.Options(
+            mode, type, types::candidates, reader, settings.is(Config.LOGICAL_TYPES));
+    Decoder decoder = writer.format().decoder(writer, options);
+    String label = type == null ? "any" : type.getName();
+    return new Metered(
+        decoder, meters.recordsRead(name, label, mode.keepsUnknown(), decoder.unknownFields()));
   }
 
   private String cannotRead(@Nullable String topic) {
@@ -143,5 +148,6 @@ final class RecordReader implements AutoCloseable {
   @Override
   public void close() {
     schemas.close();
+    meters.close();
   }
 }

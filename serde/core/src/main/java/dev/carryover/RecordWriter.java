@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,10 @@ final class RecordWriter implements AutoCloseable {
   /** A body and the id of the schema that it is written with. */
   private record Written(Body body, int id) {}
 
+  private record Dropped(AtomicLong here, LongAdder metric) {}
+
   private final Settings settings;
+  private final Meters meters;
   private final boolean writesHeader;
   private final Encoder.Options options;
   private final Schemas schemas;
@@ -40,7 +44,8 @@ final class RecordWriter implements AutoCloseable {
   private final Map<Format, Encoder> encodersByFormat = new ConcurrentHashMap<>();
   private final Memo<Class<?>, Encoder> encoders = new Memo<>();
   private final Memo<Integer, UUID> guids = new Memo<>();
-  private final Memo<String, AtomicLong> dropped = new Memo<>();
+  private final Memo<Integer, LongAdder> records = new Memo<>();
+  private final Memo<String, Dropped> dropped = new Memo<>();
 
   RecordWriter(Settings settings) {
     this.settings = settings;
@@ -55,7 +60,8 @@ final class RecordWriter implements AutoCloseable {
             drops ? this::countDropped : null);
     settings.formatOf(settings.type());
     SubjectNameStrategy strategy = Subjects.strategy(settings);
-    this.schemas = new Schemas(settings);
+    this.meters = new Meters(settings);
+    this.schemas = new Schemas(settings, meters);
     this.outputs = new OutputSchemas(settings, schemas, strategy);
     this.pinned = PinnedSchema.of(settings, schemas, strategy);
   }
@@ -74,13 +80,15 @@ final class RecordWriter implements AutoCloseable {
           data instanceof Carried<?> carried
               ? encode(topic, carried.value(), carried.origin())
               : encode(topic, data, null);
+      LongAdder count = records.find(written.id());
+      (count != null ? count : records.get(written.id(), meters::recordsWritten)).increment();
       return writesHeader && !settings.isState(topic)
           ? frameInHeader(written, headers)
           : Frame.prefixed(written.body(), written.id());
     } catch (Fault fault) {
       throw new BadRecordException(cannotWrite(topic) + fault.describe(), fault.getCause());
     } catch (SchemaRefusedException e) {
-      throw new SchemaRefusedException(cannotWrite(topic) + ": " + e.getMessage());
+      throw new SchemaRefusedException(e.reason(), cannotWrite(topic) + ": " + e.getMessage());
     } catch (RegistryException e) {
       throw new RegistryException(cannotWrite(topic) + ": " + e.getMessage(), e);
     }
@@ -177,7 +185,7 @@ final class RecordWriter implements AutoCloseable {
             id ->
                 schemas
                     .registry()
-                    .guid(id)
+                    .call(registry -> registry.guid(id))
                     .orElseThrow(
                         () ->
                             new RegistryException(
@@ -199,7 +207,10 @@ final class RecordWriter implements AutoCloseable {
   }
 
   private void countDropped(String field) {
-    long count = dropped.get(field, unused -> new AtomicLong()).incrementAndGet();
+    Dropped counts =
+        dropped.get(field, unused -> new Dropped(new AtomicLong(), meters.fieldsUnplaced(field)));
+    counts.metric().increment();
+    long count = counts.here().incrementAndGet();
     if (Long.bitCount(count) == 1) {
       LOG.warn("Dropped {}, which the output schema has no place for ({} so far)", field, count);
     }
@@ -212,5 +223,6 @@ final class RecordWriter implements AutoCloseable {
   @Override
   public void close() {
     schemas.close();
+    meters.close();
   }
 }

@@ -1,7 +1,6 @@
 package dev.carryover;
 
 import dev.carryover.registry.RegistryException;
-import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.spi.Fault;
@@ -10,6 +9,7 @@ import dev.carryover.spi.Memo;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -24,20 +24,20 @@ final class Schemas implements AutoCloseable {
 
   private record Latest(ParsedSchema schema, long expiresAt) {}
 
-  private final SchemaRegistry registry;
+  private final RegistryLink registry;
   private final List<?> address;
   private final long latestNanos;
   private final Memo<Object, ParsedSchema> byName = new Memo<>();
   private final Memo<String, Latest> latest = new Memo<>();
 
-  Schemas(Settings settings) {
-    this.registry = SchemaRegistry.open(settings.given());
+  Schemas(Settings settings, Meters meters) {
+    this.registry = new RegistryLink(settings.given(), meters);
     this.address = settings.registry();
     int seconds = settings.number(Config.LATEST_TTL);
     this.latestNanos = seconds < 0 ? Long.MAX_VALUE / 2 : TimeUnit.SECONDS.toNanos(seconds);
   }
 
-  SchemaRegistry registry() {
+  RegistryLink registry() {
     return registry;
   }
 
@@ -48,7 +48,7 @@ final class Schemas implements AutoCloseable {
       return known;
     }
     Optional<SchemaText> text =
-        name instanceof UUID guid ? registry.schema(guid) : registry.schema((int) name);
+        registry.call(r -> name instanceof UUID guid ? r.schema(guid) : r.schema((int) name));
     return text.isEmpty() ? null : parse(name, text.get(), subject);
   }
 
@@ -73,7 +73,7 @@ final class Schemas implements AutoCloseable {
   }
 
   @Nullable ParsedSchema fetchLatest(String subject) {
-    SchemaVersion version = registry.latest(subject).orElse(null);
+    SchemaVersion version = registry.call(r -> r.latest(subject)).orElse(null);
     if (version == null) {
       return null;
     }
@@ -104,8 +104,9 @@ final class Schemas implements AutoCloseable {
                     + ", and no such format is on the class path");
           }
           Integer id = name instanceof Integer number ? number : null;
-          return format.parse(
-              text, registry.referenced(text), new Provenance(address, id, subject));
+          Map<String, SchemaText> referenced =
+              text.references().isEmpty() ? Map.of() : registry.call(r -> r.referenced(text));
+          return format.parse(text, referenced, new Provenance(address, id, subject));
         });
   }
 

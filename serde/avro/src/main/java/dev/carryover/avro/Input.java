@@ -217,8 +217,32 @@ class Input {
     return new Utf8(readBytes());
   }
 
+  @SuppressWarnings("deprecation") // For ASCII this constructor is right, and twice as fast.
   final String readString() {
     int length = readLength();
+    if (!isShortAscii(length)) {
+      return readText(length);
+    }
+    position += length;
+    return new String(bytes, 0, position - length, length);
+  }
+
+  private boolean isShortAscii(int length) {
+    int at = position;
+    if (length > 32 || length == 0 || at + length < 8) {
+      return false;
+    }
+    // Four words that overlap, of which a short text fills only the end.
+    int last = at + length - 8;
+    long all =
+        (long) LONG.get(bytes, last)
+            | (long) LONG.get(bytes, Math.min(at, last))
+            | (long) LONG.get(bytes, Math.min(at + 8, last))
+            | (long) LONG.get(bytes, Math.min(at + 16, last));
+    return (all & (0x8080808080808080L << (8 * Math.max(0, 8 - length)))) == 0;
+  }
+
+  private String readText(int length) {
     String text = new String(bytes, position, length, UTF_8);
     position += length;
     // Free for Latin-1 text, which cannot hold the replacement character.

@@ -243,11 +243,18 @@ sealed interface Logical {
 
     @Override
     public Object lift(Object raw) {
+      String text = (String) raw;
+      UUID id;
       try {
-        return UUID.fromString((String) raw);
+        id = UUID.fromString(text);
       } catch (IllegalArgumentException e) {
+        id = null;
+      }
+      // The JDK also takes groups that are too short, and cuts those that are too long.
+      if (id == null || !id.toString().equalsIgnoreCase(text)) {
         throw new Fault("the text is not a UUID");
       }
+      return id;
     }
 
     @Override

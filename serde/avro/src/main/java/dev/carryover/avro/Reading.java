@@ -39,6 +39,11 @@ final class Reading implements Decoder {
     return readBody(bytes, start);
   }
 
+  @Override
+  public int unknownFields() {
+    return layouts.all().stream().mapToInt(layout -> layout.unknown.size()).sum();
+  }
+
   private @Nullable Object readBody(byte[] bytes, int start) {
     if (!mode.keepsUnknown()) {
       return readAll(new Input(bytes, start));

@@ -15,6 +15,9 @@ public interface Decoder {
    */
   @Nullable Object read(byte[] bytes, int start);
 
+  /** How many of the writer's fields the reader lacks, at any depth. */
+  int unknownFields();
+
   /**
    * What to read into.
    *

@@ -1,0 +1,129 @@
+package dev.carryover;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.metrics.JmxReporter;
+import org.apache.kafka.common.metrics.KafkaMetricsContext;
+import org.apache.kafka.common.metrics.Measurable;
+import org.apache.kafka.common.metrics.Metrics;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One serializer's or deserializer's share in the JVM's metrics. They are kept for the JVM because
+ * Streams makes serdes for each task, offers them no metrics of its own and never closes them.
+ */
+final class Meters implements AutoCloseable {
+  private static final String GROUP = "serde-metrics";
+
+  /** Past this many, schemas and fields are counted together as "other". */
+  private static final int MAX_COUNTERS = 2000;
+
+  // All guarded by the class's lock. The last user to close takes the metrics out of JMX.
+  private static final Map<MetricName, LongAdder> COUNTERS = new HashMap<>();
+  private static @Nullable Metrics metrics;
+  private static int users;
+
+  private final String client;
+  private boolean using;
+
+  Meters(Settings settings) {
+    Map<String, Object> given = settings.given();
+    this.client =
+        String.valueOf(
+            given.getOrDefault("application.id", given.getOrDefault("client.id", "default")));
+  }
+
+  static synchronized Map<MetricName, Metric> all() {
+    Map<MetricName, Metric> all = new HashMap<>(metrics == null ? Map.of() : metrics.metrics());
+    all.keySet().removeIf(name -> !name.group().equals(GROUP));
+    return all;
+  }
+
+  /** Counts records, each of which has that many unknown fields. */
+  LongAdder recordsRead(Object schema, String reader, boolean carries, int unknownFields) {
+    synchronized (Meters.class) {
+      Map<String, String> tags =
+          tags("schema", schema, "reader", reader, "mode", carries ? "carry" : "drop");
+      LongAdder records = counter("records-read-total", "Records read", tags);
+      if (COUNTERS.size() < MAX_COUNTERS) {
+        MetricName fields =
+            new MetricName(
+                carries ? "fields-carried-total" : "fields-dropped-total",
+                GROUP,
+                "Fields of writers' schemas that the reader lacks",
+                tags);
+        measure(fields, (config, now) -> (double) records.sum() * unknownFields);
+      }
+      return records;
+    }
+  }
+
+  LongAdder recordsWritten(int schemaId) {
+    return counter("records-written-total", "Records written", tags("schema", schemaId));
+  }
+
+  LongAdder fieldsUnplaced(String field) {
+    return counter(
+        "fields-dropped-total",
+        "Values for which the output schema had no place",
+        tags("field", field));
+  }
+
+  LongAdder registryCalls() {
+    return counter("registry-calls-total", "Calls to the registry's client", tags());
+  }
+
+  LongAdder registryErrors() {
+    return counter("registry-errors-total", "Calls that failed or were refused", tags());
+  }
+
+  private Map<String, String> tags(Object... namesAndValues) {
+    Map<String, String> tags = new LinkedHashMap<>(Map.of("client", client));
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      tags.put(namesAndValues[i].toString(), namesAndValues[i + 1].toString());
+    }
+    return tags;
+  }
+
+  private LongAdder counter(String name, String description, Map<String, String> tags) {
+    synchronized (Meters.class) {
+      MetricName full = new MetricName(name, GROUP, description, tags);
+      if (COUNTERS.size() >= MAX_COUNTERS && !COUNTERS.containsKey(full)) {
+        full = new MetricName(name, GROUP, description, Map.of("client", "other"));
+      }
+      LongAdder counter = COUNTERS.computeIfAbsent(full, unused -> new LongAdder());
+      measure(full, (config, now) -> counter.sum());
+      return counter;
+    }
+  }
+
+  private void measure(MetricName name, Measurable value) {
+    if (metrics == null) {
+      JmxReporter jmx = new JmxReporter();
+      jmx.contextChange(new KafkaMetricsContext("carryover"));
+      metrics = new Metrics();
+      metrics.addReporter(jmx);
+    }
+    if (!using) {
+      using = true;
+      users++;
+    }
+    metrics.addMetricIfAbsent(name, null, value);
+  }
+
+  @Override
+  public void close() {
+    synchronized (Meters.class) {
+      if (using && --users == 0 && metrics != null) {
+        metrics.close();
+        metrics = null;
+        COUNTERS.clear();
+      }
+      using = false;
+    }
+  }
+}
