@@ -1,6 +1,4 @@
 # One Kafka broker for development, reachable from this machine alone, at 127.0.0.1:9092.
-name: carryover
-
 services:
   broker:
     image: apache/kafka:4.4.0
