@@ -6,6 +6,8 @@ import dev.carryover.broker.LocalBroker;
 import dev.carryover.examples.Example;
 import dev.carryover.examples.Example.Report;
 import dev.carryover.examples.Sandbox;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -34,12 +36,14 @@ final class DemoCommand implements Callable<Integer> {
   @Mixin ClusterOptions cluster = new ClusterOptions();
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     Map<String, Object> config = cluster.config();
     try (Resources resources = new Resources()) {
       if (!config.containsKey(BOOTSTRAP_SERVERS)) {
         System.out.println("Starting a temporary Kafka broker on loopback...\n");
-        config.put(BOOTSTRAP_SERVERS, resources.open(LocalBroker::start).bootstrapServers());
+        Path data = resources.temporaryFolder();
+        LocalBroker broker = resources.open(() -> LocalBroker.start(data, 0));
+        config.put(BOOTSTRAP_SERVERS, broker.bootstrapServers());
       }
       Report report = example.run(resources.open(() -> new Sandbox(config)));
       System.out.print(report.text());

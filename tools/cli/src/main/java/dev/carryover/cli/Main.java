@@ -14,7 +14,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "carryover",
     description = "Kafka serdes that keep the fields a service does not know.",
-    subcommands = {DemoCommand.class},
+    subcommands = {DemoCommand.class, DevCommand.class, RegistryCommand.class},
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT)
@@ -74,7 +74,7 @@ public final class Main {
     }
     String what = firstLine(failure);
     String why = firstLine(root);
-    return what.contains(why) ? what : what + ": " + why;
+    return root.getMessage() == null || what.contains(why) ? what : what + ": " + why;
   }
 
   private static String firstLine(Throwable e) {

@@ -1,8 +1,12 @@
 package dev.carryover.cli;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
+import org.apache.kafka.common.utils.Utils;
 
 /** What a command has started. It is closed, last first, at the command's end or on Ctrl-C. */
 final class Resources implements AutoCloseable {
@@ -28,6 +32,13 @@ final class Resources implements AutoCloseable {
     return resource;
   }
 
+  /** A new folder, deleted however far its user got. */
+  synchronized Path temporaryFolder() throws IOException {
+    Path folder = Files.createTempDirectory("carryover-");
+    opened.push(() -> Utils.delete(folder.toFile()));
+    return folder;
+  }
+
   @Override
   public synchronized void close() {
     while (!opened.isEmpty()) {
@@ -42,6 +53,8 @@ final class Resources implements AutoCloseable {
 
   private void shutDown() {
     shuttingDown = true;
+    // A broker that is still starting fails with an Error, as it can no longer add its own hook.
+    Thread.setDefaultUncaughtExceptionHandler((thread, expected) -> {});
     close();
   }
 }
