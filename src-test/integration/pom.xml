@@ -49,6 +49,26 @@
       <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-streams-examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Not on the class path: this only has Maven build the jar before tests run it. -->
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
