@@ -7,10 +7,6 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.ParsedSchema;
-import dev.carryover.spi.Provenance;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -98,64 +94,17 @@ final class OutputSchemas {
     return registry.call(r -> r.register(subject, text));
   }
 
-  private Optional<SchemaVersion> lookup(String subject, SchemaText text) {
-    return registry.call(r -> r.lookup(subject, text));
-  }
-
   private Optional<Integer> idIn(String subject, SchemaText text) {
-    return lookup(subject, text).map(SchemaVersion::id);
+    return registry.call(r -> r.lookup(subject, text)).map(SchemaVersion::id);
   }
 
-  /**
-   * A replay meets versions in any order. Registered in that order, an old one would be refused
-   * after a new one, or would become the subject's latest.
-   */
   private void registerEarlierVersions(String subject, ParsedSchema schema) {
-    SchemaVersion source = sourceOf(schema, subject);
-    if (source == null) {
-      return;
-    }
-    List<Integer> earlier =
-        registry.call(r -> r.versions(source.subject())).stream()
-            .filter(v -> v < source.version())
-            .toList();
-    for (int number : earlier) {
+    for (SchemaText earlier : new History(schemas).before(schema, subject)) {
       try {
-        registry
-            .call(r -> r.version(source.subject(), number))
-            .filter(version -> isSameType(version, schema))
-            .ifPresent(version -> register(subject, version.schema()));
+        register(subject, earlier);
       } catch (SchemaRefusedException e) {
-        LOG.debug("Subject {} refuses version {} of {}", subject, number, source.subject(), e);
+        LOG.debug("Subject {} refuses an earlier version of the schema", subject, e);
       }
     }
-  }
-
-  /** A source subject may hold several event types, of which the output's wants only this one. */
-  private boolean isSameType(SchemaVersion version, ParsedSchema schema) {
-    ParsedSchema other =
-        version.schema().type().equals(schema.text().type())
-            ? schemas.find(version.id(), version.subject())
-            : null;
-    return other != null && Objects.equals(other.typeName(), schema.typeName());
-  }
-
-  private @Nullable SchemaVersion sourceOf(ParsedSchema schema, String output) {
-    Provenance provenance = schema.provenance();
-    if (provenance == null || !schemas.holds(provenance)) {
-      return null;
-    }
-    String likeliest = provenance.subject();
-    Optional<SchemaVersion> source =
-        likeliest == null ? Optional.empty() : lookup(likeliest, schema.text());
-    Integer id = provenance.id();
-    if (source.isPresent() || id == null) {
-      return source.orElse(null);
-    }
-    return registry.call(r -> r.subjects(id)).stream()
-        .filter(subject -> !subject.equals(output))
-        .flatMap(subject -> lookup(subject, schema.text()).stream())
-        .max(Comparator.comparingInt(SchemaVersion::version))
-        .orElse(null);
   }
 }

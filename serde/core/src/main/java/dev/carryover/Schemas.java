@@ -88,6 +88,10 @@ final class Schemas implements AutoCloseable {
     return provenance != null && holds(provenance) ? provenance.id() : null;
   }
 
+  Map<String, SchemaText> referenced(SchemaText text) {
+    return text.references().isEmpty() ? Map.of() : registry.call(r -> r.referenced(text));
+  }
+
   boolean holds(Provenance provenance) {
     return provenance.registry().equals(address);
   }
@@ -104,9 +108,7 @@ final class Schemas implements AutoCloseable {
                     + ", and no such format is on the class path");
           }
           Integer id = name instanceof Integer number ? number : null;
-          Map<String, SchemaText> referenced =
-              text.references().isEmpty() ? Map.of() : registry.call(r -> r.referenced(text));
-          return format.parse(text, referenced, new Provenance(address, id, subject));
+          return format.parse(text, referenced(text), new Provenance(address, id, subject));
         });
   }
 

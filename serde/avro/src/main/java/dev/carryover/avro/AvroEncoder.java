@@ -16,7 +16,6 @@ import dev.carryover.spi.ParsedSchema;
 import java.util.List;
 import java.util.Set;
 import org.apache.avro.Schema;
-import org.apache.avro.SchemaCompatibility;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -73,19 +72,7 @@ final class AvroEncoder implements Encoder {
     List<String> problems =
         incompatibilities.get(
             new Key(shape, target),
-            unused ->
-                SchemaCompatibility.checkReaderWriterCompatibility(target.schema, shape.schema())
-                    .getResult()
-                    .getIncompatibilities()
-                    .stream()
-                    .map(
-                        found ->
-                            found.getType()
-                                + " "
-                                + found.getMessage()
-                                + " at "
-                                + found.getLocation())
-                    .toList());
+            unused -> AvroRules.incompatibilities(target.schema, shape.schema()));
     if (!problems.isEmpty()) {
       throw new Misfit(
           "compatibility is strict, and the schema cannot read all that the value's own allows: "
@@ -117,6 +104,8 @@ final class AvroEncoder implements Encoder {
         out.removeLength();
       }
       return out;
+    } catch (StackOverflowError e) {
+      throw Input.outOfStack();
     } catch (ConfigException e) {
       throw e;
     } catch (RuntimeException e) {

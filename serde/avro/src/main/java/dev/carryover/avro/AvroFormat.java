@@ -1,5 +1,6 @@
 package dev.carryover.avro;
 
+import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
@@ -27,8 +28,8 @@ public final class AvroFormat implements Format {
   }
 
   @Override
-  public String schemaType() {
-    return "AVRO";
+  public SchemaRules rules() {
+    return new AvroRules();
   }
 
   @Override

@@ -54,9 +54,12 @@ public final class AvroRules implements SchemaRules {
 
   @Override
   public List<String> incompatibilities(Source reader, Source writer) {
-    Schema readerSchema = parse(reader.text(), reader.referenced());
-    Schema writerSchema = parse(writer.text(), writer.referenced());
-    return explain(readerSchema, writerSchema, readerSchema.getName(), new HashSet<>());
+    return incompatibilities(
+        parse(reader.text(), reader.referenced()), parse(writer.text(), writer.referenced()));
+  }
+
+  static List<String> incompatibilities(Schema reader, Schema writer) {
+    return explain(reader, writer, reader.getName(), new HashSet<>());
   }
 
   /**

@@ -52,12 +52,16 @@ final class Contents {
     }
     if (value instanceof Collection<?> items) {
       List<Object> content = new ArrayList<>(items.size());
-      items.forEach(item -> content.add(of(item)));
+      for (Object item : items) {
+        content.add(of(item));
+      }
       return content;
     }
     if (value instanceof Map<?, ?> entries) {
       Map<Object, Object> content = new HashMap<>();
-      entries.forEach((key, item) -> content.put(of(key), of(item)));
+      for (Map.Entry<?, ?> entry : entries.entrySet()) {
+        content.put(of(entry.getKey()), of(entry.getValue()));
+      }
       return content;
     }
     if (value instanceof byte[] || value instanceof GenericFixed) {
@@ -80,9 +84,9 @@ final class Contents {
       }
     } else {
       content.add(value.getClass());
-      Binding.of(value.getClass())
-          .components()
-          .forEach(each -> content.add(of(Binding.read(each.accessor(), value))));
+      for (Binding.Component each : Binding.of(value.getClass()).components()) {
+        content.add(of(Binding.read(each.accessor(), value)));
+      }
     }
     return content;
   }

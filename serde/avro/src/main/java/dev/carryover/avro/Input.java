@@ -70,6 +70,11 @@ class Input {
     return new Fault("records are nested more than " + MAX_DEPTH + " deep, which is the limit");
   }
 
+  /** A few kilobytes of input must not end a stream thread with an error. */
+  static Fault outOfStack() {
+    return new Fault("the value is nested too deeply for this thread's stack");
+  }
+
   final void leave() {
     depth--;
   }

@@ -191,12 +191,12 @@ final class Linker {
       if (place != null && place.seen() instanceof Map<?, ?> map) {
         map.forEach((key, item) -> seen.put(contents.of(key), item));
       }
-      entries.forEach(
-          (key, item) ->
-              visit(
-                  item,
-                  place == null ? null : place.element(seen.get(contents.of(key)), true),
-                  field));
+      for (Map.Entry<?, ?> entry : entries.entrySet()) {
+        visit(
+            entry.getValue(),
+            place == null ? null : place.element(seen.get(contents.of(entry.getKey())), true),
+            field);
+      }
     }
   }
 

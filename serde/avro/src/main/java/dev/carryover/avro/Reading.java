@@ -77,6 +77,8 @@ final class Reading implements Decoder {
                 + " bytes are left over after the value; it may have been written with another schema");
       }
       return value;
+    } catch (StackOverflowError e) {
+      throw Input.outOfStack();
     } catch (RuntimeException e) {
       throw named(Fault.of(e), writer.schema).atByte(in.position);
     }

@@ -21,6 +21,7 @@ final class Traversals {
   private static final int MAX_CAPACITY = 256;
 
   private static final int MAX_INLINE_BRANCHES = 3;
+  static final int BRANCHES_PER_METHOD = 64;
 
   private final Var in;
   private final Map<Schema, Routine> skippers = new IdentityHashMap<>();
@@ -38,8 +39,22 @@ final class Traversals {
     // No index is valid in an empty union, so its one case is never reached.
     List<Expr> reachable =
         cases.isEmpty() ? List.of(Expr.raise(Expr.NULL.as(RuntimeException.class))) : cases;
-    Expr select = Expr.select(in.call("readIndex", constant(cases.size())), reachable, type);
-    return cases.size() > MAX_INLINE_BRANCHES ? Expr.outlined(List.of(in), select) : select;
+    Expr index = in.call("readIndex", constant(cases.size()));
+    if (cases.size() <= BRANCHES_PER_METHOD) {
+      Expr select = Expr.select(index, reachable, type);
+      return cases.size() > MAX_INLINE_BRANCHES ? Expr.outlined(List.of(in), select) : select;
+    }
+    Var branch = new Var(int.class);
+    Expr size = constant(BRANCHES_PER_METHOD);
+    Expr within = Expr.call(Integer.class, "remainderUnsigned", branch, size);
+    List<Expr> groups = new ArrayList<>();
+    for (int from = 0; from < cases.size(); from += BRANCHES_PER_METHOD) {
+      List<Expr> group = cases.subList(from, Math.min(cases.size(), from + BRANCHES_PER_METHOD));
+      groups.add(Expr.outlined(List.of(in, branch), Expr.select(within, group, type)));
+    }
+    Expr group = Expr.call(Integer.class, "divideUnsigned", branch, size);
+    return Expr.outlined(
+        List.of(in), sequence(branch.set(index), Expr.select(group, groups, type)));
   }
 
   /** Reads a list; one with a schema is Avro's generic array. */

@@ -89,6 +89,9 @@ final class WriteCompiler {
           alternatives.size() == 1
               ? write
               : when(constant(alternative, Shape.class).call("accepts", value), write, present);
+      if (i > 0 && i % Traversals.BRANCHES_PER_METHOD == 0) {
+        present = Expr.outlined(List.of(OUT, value), present);
+      }
     }
     int nullIndex =
         Pairing.branches(target).stream().map(Schema::getType).toList().indexOf(Schema.Type.NULL);

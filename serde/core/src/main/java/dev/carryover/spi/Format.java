@@ -1,5 +1,6 @@
 package dev.carryover.spi;
 
+import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -10,8 +11,12 @@ public interface Format {
   /** The name in {@code carryover.format}. */
   String name();
 
+  SchemaRules rules();
+
   /** The registry's name for this format's schemas. */
-  String schemaType();
+  default String schemaType() {
+    return rules().type();
+  }
 
   /** Whether the type comes from this format's library or its code generator. */
   boolean owns(Class<?> type);
