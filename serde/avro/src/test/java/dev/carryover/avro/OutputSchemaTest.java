@@ -1,0 +1,369 @@
+package dev.carryover.avro;
+
+import static dev.carryover.avro.Fixture.assertRefused;
+import static dev.carryover.avro.Fixture.body;
+import static dev.carryover.avro.Fixture.idOf;
+import static dev.carryover.avro.Fixture.read;
+import static dev.carryover.avro.Fixture.republish;
+import static dev.carryover.avro.Fixture.schema;
+import static dev.carryover.avro.Fixture.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.carryover.Alias;
+import dev.carryover.Default;
+import dev.carryover.SchemaName;
+import dev.carryover.UnknownFields;
+import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.SchemaText;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.kafka.common.serialization.Serde;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+
+/** Which schema a value goes out under, against a registry that really refuses. */
+class OutputSchemaTest {
+  private static final Schema V1 = order("string id;");
+  private static final Schema V2 = order("string id; string? coupon = null;");
+  private static final Schema V3 = order("string id; string? coupon = null; int points = 0;");
+
+  record Order(String id, UnknownFields unknown) {}
+
+  @SchemaName("shop.Order")
+  record Checked(@Default("false") boolean checked, String id, UnknownFields unknown) {}
+
+  private final Fixture topics = new Fixture();
+  private final Serde<Order> orders = topics.serde(Order.class);
+  private final Serde<Order> unregistering =
+      topics.serde(Order.class, "auto.register.schemas", false);
+
+  @Test
+  void untouchedValueKeepsItsIdThoughTheReaderAddsAField() {
+    byte[] in = topics.message(V2, "{id:'a',coupon:'X'}");
+
+    assertThat(
+            republish(
+                topics.serde(Checked.class), in, o -> new Checked(false, o.id(), o.unknown())))
+        .isEqualTo(in);
+  }
+
+  @Test
+  void mergedSchemaIsTheWritersPlusWhatTheReaderAdds() {
+    Schema writer =
+        schema(
+            "record Order { /** Who pays. */ string payer = \"me\"; string @aliases([\"ref\"]) @order(\"descending\") id; Line line; } /** A line. */ @owner(\"sales\") record Line { int n; }");
+
+    byte[] out =
+        republish(
+            topics.serde(Checked.class),
+            topics.message(writer, "{payer:'p',id:'a',line:{n:1}}"),
+            o -> new Checked(true, o.id(), o.unknown()));
+
+    topics.assertHolds(out, "{payer:'p',id:'a',line:{n:1},checked:true}");
+    List<Schema.Field> fields = topics.schemaOf(out).getFields();
+    assertThat(fields.subList(0, 3)).isEqualTo(writer.getFields());
+    assertThat(fields.get(0).doc()).isEqualTo("Who pays.");
+    assertThat(fields.get(1).aliases()).containsExactly("ref");
+    assertThat(fields.get(2).schema()).hasToString(writer.getField("line").schema().toString());
+    assertThat(fields.get(3).defaultVal()).isEqualTo(false);
+  }
+
+  @Test
+  void typeUsedTwiceIsMergedOnce() {
+    record Place(String name, @Default("0") int floor, UnknownFields unknown) {}
+    record Trip(Place from, UnknownFields unknown) {}
+    byte[] in =
+        topics.message(
+            schema(
+                "record Trip { Place from; array<Place> via; } record Place { string name; string zip; }"),
+            "{from:{name:'a',zip:'1'},via:[{name:'b',zip:'2'}]}");
+
+    byte[] out =
+        republish(
+            topics.serde(Trip.class),
+            in,
+            t -> new Trip(new Place("a", 3, t.from().unknown()), t.unknown()));
+
+    topics.assertHolds(out, "{from:{name:'a',zip:'1',floor:3},via:[{name:'b',zip:'2',floor:0}]}");
+  }
+
+  @Test
+  void numberIsWidenedOnlyWhenItNoLongerFits() {
+    @SchemaName("shop.Order")
+    record Wide(long n, UnknownFields unknown) {}
+    Schema writer = order("int n; string tag;");
+    Serde<Wide> serde = topics.serde(Wide.class);
+    UnknownFields unknown = read(serde, topics.message(writer, "{n:1,tag:'t'}")).unknown();
+
+    assertThat(write(serde, new Wide(2, unknown)))
+        .isEqualTo(topics.message(writer, "{n:2,tag:'t'}"));
+    byte[] wide = write(serde, new Wide(1L << 40, unknown));
+    topics.assertHolds(wide, "{n:1099511627776,tag:'t'}");
+    assertThat(topics.schemaOf(wide)).isEqualTo(order("long n; string tag;"));
+  }
+
+  @Test
+  void nullMakesTheWritersFieldNullable() {
+    @SchemaName("shop.Order")
+    record Anonymous(@Nullable String id, UnknownFields unknown) {}
+
+    byte[] out =
+        republish(
+            topics.serde(Anonymous.class),
+            topics.message(V2, "{id:'a',coupon:'X'}"),
+            o -> new Anonymous(null, o.unknown()));
+
+    topics.assertHolds(out, "{id:null,coupon:'X'}");
+  }
+
+  @Test
+  void aliasedFieldKeepsTheWritersName() {
+    @SchemaName("shop.Order")
+    record Renamed(@Alias("id") String reference, UnknownFields unknown) {}
+
+    byte[] out =
+        republish(
+            topics.serde(Renamed.class),
+            topics.message(V2, "{id:'a',coupon:'X'}"),
+            o -> new Renamed("b", o.unknown()));
+
+    assertThat(out).isEqualTo(topics.message(V2, "{id:'b',coupon:'X'}"));
+  }
+
+  @Test
+  void replayRegistersEarlierVersionsFirst() {
+    List<byte[]> messages =
+        Stream.of(
+                order("int n; string id;"),
+                order("long n; string id;"),
+                order("double n; string id;"))
+            .map(writer -> topics.message(writer, "{n:1,id:'a'}"))
+            .toList();
+
+    for (int i : new int[] {2, 0, 1}) {
+      assertThat(republish(orders, messages.get(i))).isEqualTo(messages.get(i));
+    }
+
+    assertThat(
+            topics.registry.versions("out-value").stream()
+                .map(v -> topics.registry.version("out-value", v).orElseThrow().id()))
+        .containsExactlyElementsOf(messages.stream().map(Fixture::idOf).toList());
+  }
+
+  @Test
+  void replayRegistersEarlierVersionsFirstForChangedValuesToo() {
+    byte[] older = topics.message(order("int n; string id;"), "{n:1,id:'a'}");
+    byte[] newer = topics.message(order("long n; string id;"), "{n:2,id:'b'}");
+    Serde<Checked> serde = topics.serde(Checked.class);
+
+    topics.assertHolds(
+        republish(serde, newer, o -> new Checked(true, o.id(), o.unknown())),
+        "{n:2,id:'b',checked:true}");
+    topics.assertHolds(
+        republish(serde, older, o -> new Checked(true, o.id(), o.unknown())),
+        "{n:1,id:'a',checked:true}");
+  }
+
+  @Test
+  void replaySkipsAnEarlierVersionThatWouldLockTheSubject() {
+    topics.register("in-value", V1);
+    byte[] in = topics.message(order("string id; string owner;"), "{id:'a',owner:'o'}");
+
+    assertThat(republish(orders, in)).isEqualTo(in);
+    assertThat(topics.registry.versions("out-value")).containsExactly(1);
+  }
+
+  @Test
+  void refusedSchemaGivesWayToALatestThatHoldsEverything() {
+    int latest = topics.register("out-value", order("string region = \"eu\"; long n; string id;"));
+
+    byte[] out = republish(orders, topics.message(order("string id; int n;"), "{id:'a',n:7}"));
+
+    assertThat(idOf(out)).isEqualTo(latest);
+    topics.assertHolds(out, "{region:'eu',n:7,id:'a'}");
+  }
+
+  @Test
+  void refusalPrintsTheSchemaToRegister() {
+    topics.register("out-value", V1);
+    Schema writer = order("string id; string owner;");
+    byte[] in = topics.message(writer, "{id:'a',owner:'SECRET'}");
+
+    assertRefused(
+        () -> republish(orders, in),
+        "topic \"out\"",
+        "out-value",
+        "BACKWARD",
+        "Order.owner",
+        writer.toString());
+    assertThatThrownBy(() -> republish(orders, in)).hasMessageNotContaining("SECRET");
+
+    topics.registry.setCompatibility("out-value", Compatibility.FORWARD);
+    assertThat(republish(orders, in)).isEqualTo(in);
+  }
+
+  @Test
+  void oneRegisteredSupersetServesEveryVersion() {
+    int superset = topics.register("out-value", V3);
+
+    byte[] first = republish(unregistering, topics.message(V1, "{id:'a'}"));
+    byte[] second =
+        republish(
+            unregistering,
+            topics.message(V2, "{id:'a',coupon:'X'}"),
+            o -> new Order("b", o.unknown()));
+    byte[] fresh = write(unregistering, new Order("c", UnknownFields.none()));
+
+    topics.assertHolds(first, "{id:'a',coupon:null,points:0}");
+    topics.assertHolds(second, "{id:'b',coupon:'X',points:0}");
+    topics.assertHolds(fresh, "{id:'c',coupon:null,points:0}");
+    assertThat(Stream.of(first, second, fresh).map(Fixture::idOf)).containsOnly(superset);
+    assertThat(topics.registry.versions("out-value")).containsExactly(1);
+  }
+
+  @Test
+  void latestIsFetchedAfreshBeforeGivingUp() {
+    topics.register("out-value", V1);
+    byte[] in = topics.message(V2, "{id:'a',coupon:'X'}");
+    assertRefused(
+        () -> republish(unregistering, in), "auto.register.schemas", "Order.coupon", V2.toString());
+
+    topics.register("out-value", V3);
+
+    topics.assertHolds(republish(unregistering, in), "{id:'a',coupon:'X',points:0}");
+  }
+
+  @Test
+  void emptySubjectWithRegistrationOffIsRefused() {
+    assertRefused(
+        () -> republish(unregistering, topics.message(V1, "{id:'a'}")),
+        "out-value",
+        "auto.register.schemas",
+        V1.toString());
+    assertThat(topics.registry.subjects()).containsExactly("in-value");
+  }
+
+  @Test
+  void carriedValueThatEqualsItsDefaultNeedsNoPlace() {
+    topics.register("out-value", V1);
+
+    topics.assertHolds(republish(unregistering, topics.message(V3, "{id:'a'}")), "{id:'a'}");
+    assertRefused(
+        () -> republish(unregistering, topics.message(V3, "{id:'a',points:1}")), "Order.points");
+  }
+
+  @Test
+  void unplacedFieldsAreDroppedOnRequest() {
+    topics.register("out-value", V2);
+    Serde<Order> serde =
+        topics.serde(
+            Order.class, "auto.register.schemas", false, "carryover.unplaced.fields", "drop");
+
+    topics.assertHolds(
+        republish(serde, topics.message(V3, "{id:'a',coupon:'X',points:9}")),
+        "{id:'a',coupon:'X'}");
+  }
+
+  @Test
+  void carriedValuesAreResolvedIntoTheLatestAtEveryDepth() {
+    Schema writer =
+        schema(
+            "record Order { string id; map<array<Tag>> tags; } record Tag { Hue hue; int n; timestamp_ms at; } enum Hue { RED, BLUE }");
+    topics.register(
+        "out-value",
+        schema(
+            "record Order { map<array<Tag?>> tags; string id; } record Tag { @logicalType(\"timestamp-micros\") long at; double n; Hue hue; int extra = 4; } enum Hue { BLUE, GREEN, RED }"));
+
+    byte[] out =
+        republish(
+            unregistering, topics.message(writer, "{id:'a',tags:{k:[{hue:'RED',n:2,at:3}]}}"));
+
+    topics.assertHolds(out, "{id:'a',tags:{k:[{hue:'RED',n:2.0,at:3000,extra:4}]}}");
+  }
+
+  @Test
+  void carriedValueIsNeverBentToFitTheLatest() {
+    topics.register(
+        "out-value",
+        schema("record Order { string id; int n; Hue hue; } enum Hue { RED, OTHER } = OTHER;"));
+    Schema writer = schema("record Order { string id; long n; Hue hue; } enum Hue { RED, BLUE }");
+
+    assertRefused(
+        () -> republish(unregistering, topics.message(writer, "{id:'a',n:4294967297,hue:'RED'}")),
+        "Order.n");
+    assertRefused(
+        () -> republish(unregistering, topics.message(writer, "{id:'a',n:1,hue:'BLUE'}")),
+        "Order.hue",
+        "BLUE");
+  }
+
+  @Test
+  void absentValueThatDiffersFromTheLatestsDefaultIsStillWritten() {
+    topics.register("out-value", order("string id; int points = 5;"));
+
+    topics.assertHolds(
+        republish(unregistering, topics.message(V3, "{id:'a'}")), "{id:'a',points:0}");
+  }
+
+  @Test
+  void referencesThatShareATypeLoadAndKeepTheirId() {
+    Schema whole =
+        schema(
+            "record Order { string id; Billing billing; Shipping shipping; } record Billing { Address to; } record Shipping { Address to; } record Address { string street; }");
+    topics.register("Address", schema("record Address { string street; }"));
+    for (String name : List.of("Billing", "Shipping")) {
+      topics.registry.register(name, referring(name, "{'name':'to','type':'Address'}", "Address"));
+    }
+    SchemaText text =
+        referring(
+            "Order",
+            "{'name':'id','type':'string'},{'name':'billing','type':'Billing'},{'name':'shipping','type':'Shipping'}",
+            "Billing",
+            "Shipping");
+    int id = topics.registry.register("in-value", text);
+    byte[] in = Fixture.framed(id, HexFormat.of().parseHex("026102780279"));
+
+    byte[] out = republish(orders, in, o -> new Order("b", o.unknown()));
+
+    assertThat(idOf(out)).isEqualTo(id);
+    assertThat(body(out)).isEqualTo("02 62 02 78 02 79");
+    assertThat(topics.registry.latest("out-value").orElseThrow().schema().references())
+        .isEqualTo(text.references());
+    assertThat(read(topics.serde(GenericRecord.class), in).getSchema()).isEqualTo(whole);
+    assertThat(republish(topics.serde(GenericRecord.class), in)).isEqualTo(in);
+    topics.assertHolds(
+        republish(topics.serde(Checked.class), in, o -> new Checked(true, "a", o.unknown())),
+        "{id:'a',billing:{to:{street:'x'}},shipping:{to:{street:'y'}},checked:true}");
+  }
+
+  @Test
+  void valueReadFromOneRegistryGetsAnIdOfTheOther() {
+    Fixture other = new Fixture();
+    other.register("unrelated", V1);
+    Order order = read(orders, topics.message(V2, "{id:'a',coupon:'X'}"));
+
+    other.assertHolds(write(other.serde(Order.class), order), "{id:'a',coupon:'X'}");
+    other.assertHolds(
+        other.serde(Order.class).serializer().serialize("app-changelog", order),
+        "{id:'a',coupon:'X'}");
+  }
+
+  private static SchemaText referring(String name, String fields, String... subjects) {
+    String text =
+        "{'type':'record','name':'%s','namespace':'shop','fields':[%s]}".formatted(name, fields);
+    return new SchemaText(
+        "AVRO",
+        text.replace('\'', '"'),
+        Stream.of(subjects)
+            .map(subject -> new SchemaText.Reference("shop." + subject, subject, 1))
+            .toList());
+  }
+
+  private static Schema order(String fields) {
+    return schema("record Order { " + fields + " }");
+  }
+}
