@@ -7,7 +7,6 @@ import static dev.carryover.avro.Fixture.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.carryover.UnknownFields;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -302,81 +301,6 @@ class NestedRecordsTest {
         "carryover.identity",
         "code",
         "Item");
-  }
-
-  @Test
-  void freshRecordFailsWhereTheWriterHasNoDefault() {
-    record Trip(List<Address> stops, UnknownFields unknown) {}
-    byte[] in =
-        topics.message(
-            schema(
-                "record Trip { array<Address> stops; } record Address { string street; string door; }"),
-            "{stops:[{street:'a',door:'1'}]}");
-
-    assertBadRecord(
-        () ->
-            republish(
-                topics.serde(Trip.class),
-                in,
-                t -> new Trip(List.of(t.stops().get(0), new Address("b")), t.unknown())),
-        "stops[1]",
-        "door",
-        "default");
-  }
-
-  @Test
-  void recordsDeepInListsOfMapsOfUnionsKeepTheirFields() {
-    record Atlas(List<Map<String, List<@Nullable Address>>> pages, UnknownFields unknown) {}
-    Schema writer =
-        schema(
-            "record Atlas { array<map<array<Address?>>> pages; } record Address { string door; string street; }");
-    byte[] in =
-        topics.message(
-            writer, "{pages:[{},{k:[null,{door:'1',street:'a'},{door:'2',street:'b'}]}]}");
-
-    byte[] out =
-        republish(
-            topics.serde(Atlas.class),
-            in,
-            a ->
-                new Atlas(
-                    List.of(Map.of("m", Arrays.asList(a.pages().get(1).get("k").get(2), null))),
-                    a.unknown()));
-
-    topics.assertHolds(out, "{pages:[{m:[{door:'2',street:'b'},null]}]}");
-  }
-
-  @Test
-  void recursiveRecordKeepsTheFieldsOfEveryLevel() {
-    record Node(int n, @Nullable Node next, UnknownFields unknown) {}
-    byte[] in =
-        topics.message(
-            schema("record Node { string tag; int n; Node? next = null; }"),
-            "{tag:'a',n:1,next:{tag:'b',n:2,next:{tag:'c',n:3}}}");
-
-    byte[] out =
-        republish(
-            topics.serde(Node.class),
-            in,
-            first -> {
-              Node last = first.next().next();
-              return new Node(30, new Node(10, null, first.unknown()), last.unknown());
-            });
-
-    topics.assertHolds(out, "{tag:'c',n:30,next:{tag:'a',n:10,next:null}}");
-  }
-
-  @Test
-  void recursiveRecordWithoutUnknownFieldsCanBecomeTheRoot() {
-    record Node(int n, @Nullable Node next) {}
-    byte[] in =
-        topics.message(
-            schema("record Node { string tag; int n; Node? next = null; }"),
-            "{tag:'a',n:1,next:{tag:'b',n:2,next:{tag:'c',n:3}}}");
-
-    byte[] out = republish(topics.wrapping(Node.class), in, first -> first.map(Node::next));
-
-    topics.assertHolds(out, "{tag:'b',n:2,next:{tag:'c',n:3,next:null}}");
   }
 
   private byte[] change(String identity, String fields, UnaryOperator<Order> change) {

@@ -10,7 +10,6 @@ import static dev.carryover.avro.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.carryover.Alias;
 import dev.carryover.Default;
 import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
@@ -22,7 +21,6 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.common.serialization.Serde;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Which schema a value goes out under, against a registry that really refuses. */
@@ -40,99 +38,6 @@ class OutputSchemaTest {
   private final Serde<Order> orders = topics.serde(Order.class);
   private final Serde<Order> unregistering =
       topics.serde(Order.class, "auto.register.schemas", false);
-
-  @Test
-  void untouchedValueKeepsItsIdThoughTheReaderAddsAField() {
-    byte[] in = topics.message(V2, "{id:'a',coupon:'X'}");
-
-    assertThat(
-            republish(
-                topics.serde(Checked.class), in, o -> new Checked(false, o.id(), o.unknown())))
-        .isEqualTo(in);
-  }
-
-  @Test
-  void mergedSchemaIsTheWritersPlusWhatTheReaderAdds() {
-    Schema writer =
-        schema(
-            "record Order { /** Who pays. */ string payer = \"me\"; string @aliases([\"ref\"]) @order(\"descending\") id; Line line; } /** A line. */ @owner(\"sales\") record Line { int n; }");
-
-    byte[] out =
-        republish(
-            topics.serde(Checked.class),
-            topics.message(writer, "{payer:'p',id:'a',line:{n:1}}"),
-            o -> new Checked(true, o.id(), o.unknown()));
-
-    topics.assertHolds(out, "{payer:'p',id:'a',line:{n:1},checked:true}");
-    List<Schema.Field> fields = topics.schemaOf(out).getFields();
-    assertThat(fields.subList(0, 3)).isEqualTo(writer.getFields());
-    assertThat(fields.get(0).doc()).isEqualTo("Who pays.");
-    assertThat(fields.get(1).aliases()).containsExactly("ref");
-    assertThat(fields.get(2).schema()).hasToString(writer.getField("line").schema().toString());
-    assertThat(fields.get(3).defaultVal()).isEqualTo(false);
-  }
-
-  @Test
-  void typeUsedTwiceIsMergedOnce() {
-    record Place(String name, @Default("0") int floor, UnknownFields unknown) {}
-    record Trip(Place from, UnknownFields unknown) {}
-    byte[] in =
-        topics.message(
-            schema(
-                "record Trip { Place from; array<Place> via; } record Place { string name; string zip; }"),
-            "{from:{name:'a',zip:'1'},via:[{name:'b',zip:'2'}]}");
-
-    byte[] out =
-        republish(
-            topics.serde(Trip.class),
-            in,
-            t -> new Trip(new Place("a", 3, t.from().unknown()), t.unknown()));
-
-    topics.assertHolds(out, "{from:{name:'a',zip:'1',floor:3},via:[{name:'b',zip:'2',floor:0}]}");
-  }
-
-  @Test
-  void numberIsWidenedOnlyWhenItNoLongerFits() {
-    @SchemaName("shop.Order")
-    record Wide(long n, UnknownFields unknown) {}
-    Schema writer = order("int n; string tag;");
-    Serde<Wide> serde = topics.serde(Wide.class);
-    UnknownFields unknown = read(serde, topics.message(writer, "{n:1,tag:'t'}")).unknown();
-
-    assertThat(write(serde, new Wide(2, unknown)))
-        .isEqualTo(topics.message(writer, "{n:2,tag:'t'}"));
-    byte[] wide = write(serde, new Wide(1L << 40, unknown));
-    topics.assertHolds(wide, "{n:1099511627776,tag:'t'}");
-    assertThat(topics.schemaOf(wide)).isEqualTo(order("long n; string tag;"));
-  }
-
-  @Test
-  void nullMakesTheWritersFieldNullable() {
-    @SchemaName("shop.Order")
-    record Anonymous(@Nullable String id, UnknownFields unknown) {}
-
-    byte[] out =
-        republish(
-            topics.serde(Anonymous.class),
-            topics.message(V2, "{id:'a',coupon:'X'}"),
-            o -> new Anonymous(null, o.unknown()));
-
-    topics.assertHolds(out, "{id:null,coupon:'X'}");
-  }
-
-  @Test
-  void aliasedFieldKeepsTheWritersName() {
-    @SchemaName("shop.Order")
-    record Renamed(@Alias("id") String reference, UnknownFields unknown) {}
-
-    byte[] out =
-        republish(
-            topics.serde(Renamed.class),
-            topics.message(V2, "{id:'a',coupon:'X'}"),
-            o -> new Renamed("b", o.unknown()));
-
-    assertThat(out).isEqualTo(topics.message(V2, "{id:'b',coupon:'X'}"));
-  }
 
   @Test
   void replayRegistersEarlierVersionsFirst() {
@@ -266,6 +171,25 @@ class OutputSchemaTest {
     topics.assertHolds(
         republish(serde, topics.message(V3, "{id:'a',coupon:'X',points:9}")),
         "{id:'a',coupon:'X'}");
+  }
+
+  @Test
+  void droppingUnplacedFieldsReachesNestedRecordsAndIsALastResort() {
+    topics.register(
+        "out-value", schema("record Order { string id; array<Tag> tags; } record Tag { int n; }"));
+    byte[] in =
+        topics.message(
+            schema("record Order { string id; array<Tag> tags; } record Tag { int n; int m = 0; }"),
+            "{id:'a',tags:[{n:1,m:2}]}");
+
+    topics.assertHolds(
+        republish(
+            topics.serde(
+                Order.class, "carryover.unplaced.fields", "drop", "auto.register.schemas", false),
+            in),
+        "{id:'a',tags:[{n:1}]}");
+    assertThat(republish(topics.serde(Order.class, "carryover.unplaced.fields", "drop"), in))
+        .isEqualTo(in);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.carryover.avro;
 
 import static dev.carryover.avro.Fixture.body;
+import static dev.carryover.avro.Fixture.children;
 import static dev.carryover.avro.Fixture.read;
 import static dev.carryover.avro.Fixture.republish;
 import static dev.carryover.avro.Fixture.schema;
@@ -205,6 +206,37 @@ class UnusualEncodingsTest {
             box -> new FloatBox(box.v(), 2, box.unknown()));
 
     topics.assertHolds(out, "{v:16777217,n:2}");
+  }
+
+  @Test
+  void recordUnderARepeatedKeyKeepsTheFieldsOfTheLastOne() {
+    record Point(int x) {}
+    record Points(Map<String, Point> v, int n, UnknownFields unknown) {}
+    Schema writer = schema("record Points { map<Point> v; int n; } record Point { int x; int y; }");
+    byte[] in = topics.raw(writer, "04 02 61 02 02 02 61 02 04 00 02");
+
+    topics.assertHolds(
+        republish(
+            topics.serde(Points.class),
+            in,
+            p -> new Points(Map.of("b", p.v().get("a")), 2, p.unknown())),
+        "{v:{b:{x:1,y:2}},n:2}");
+  }
+
+  @Test
+  void sizedBlockIsWrittenCorrectlyAfterAnElementGrows() {
+    Serde<GenericRecord> serde =
+        topics.generic(schema("record Box { array<Point> v; } record Point { int x; }"));
+    GenericRecord box =
+        read(
+            serde,
+            topics.raw(
+                schema("record Box { array<Point> v; } record Point { int x; int y; }"),
+                "03 08 02 04 06 08 00"));
+
+    children(box, "v").get(0).put("x", 1000);
+
+    topics.assertHolds(write(serde, box), "{v:[{x:1000,y:2},{x:3,y:4}]}");
   }
 
   private static Schema box(String type) {
