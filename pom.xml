@@ -21,6 +21,7 @@
     <module>registry-client</module>
     <module>serde/core</module>
     <module>serde/avro</module>
+    <module>serde/streams</module>
     <module>streams-examples</module>
     <module>tools/local-broker</module>
     <module>tools/registry-server</module>
