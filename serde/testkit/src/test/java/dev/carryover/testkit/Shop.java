@@ -1,0 +1,74 @@
+package dev.carryover.testkit;
+
+import static dev.carryover.UnknownFields.none;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.carryover.Default;
+import dev.carryover.UnknownFields;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.assertj.core.api.Assertions;
+import org.jspecify.annotations.Nullable;
+
+/** The types that these tests share. */
+final class Shop {
+  private Shop() {}
+
+  @Default("OTHER")
+  enum Status {
+    OTHER,
+    NEW,
+    CHECKED
+  }
+
+  enum Size {
+    SMALL
+  }
+
+  record Address(String street, UnknownFields unknown) {}
+
+  record Item(String sku, UnknownFields unknown) {}
+
+  record Order(
+      String id,
+      Status status,
+      @Nullable Address address,
+      List<Item> items,
+      UnknownFields unknown) {
+    Order withId(String next) {
+      return new Order(next, status, address, items, unknown);
+    }
+
+    Order withItems(List<Item> next) {
+      return new Order(id, status, address, next, unknown);
+    }
+
+    Order forgetful() {
+      return new Order(id, status, address, items, none());
+    }
+  }
+
+  record Box(Size inner, Size outer, UnknownFields unknown) {}
+
+  static final Order ORDER =
+      new Order(
+          "a",
+          Status.NEW,
+          new Address("High Street", none()),
+          List.of(new Item("pen", none()), new Item("ink", none())),
+          none());
+
+  static final Box BOX = new Box(Size.SMALL, Size.SMALL, none());
+
+  static Map<String, String> freshRegistry() {
+    return Map.of("schema.registry.url", "mock://" + UUID.randomUUID());
+  }
+
+  /** The problems that an assertion lists, which it must fail with. */
+  static List<String> problems(Runnable assertion) {
+    AssertionError error = catchThrowableOfType(AssertionError.class, assertion::run);
+    Assertions.assertThat(error).as("the assertion's failure").isNotNull();
+    return error.getMessage().lines().filter(l -> l.startsWith("  ")).map(String::strip).toList();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.carryover.testkit;
+
+import static dev.carryover.testkit.Shop.BOX;
+import static dev.carryover.testkit.Shop.ORDER;
+import static dev.carryover.testkit.Shop.problems;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.carryover.CarryoverSerde;
+import dev.carryover.testkit.Shop.Box;
+import dev.carryover.testkit.Shop.Order;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.errors.LogAndContinueExceptionHandler;
+import org.apache.kafka.streams.kstream.Repartitioned;
+import org.junit.jupiter.api.Test;
+
+class TopologyTest {
+  private final Map<String, String> config = Shop.freshRegistry();
+  private final Properties streams = new Properties();
+  private final StreamsBuilder builder = new StreamsBuilder();
+  private final FutureRecords orders = FutureRecords.of(ORDER, config);
+
+  @Test
+  void aggregationPassesOnceTheRecordsHaveAKey() {
+    builder.<String, Order>stream("in")
+        .groupByKey()
+        .reduce((older, newer) -> newer.withId(older.id() + newer.id()))
+        .toStream()
+        .to("out");
+
+    try (var driver = driver(Order.class)) {
+      assertThat(problems(() -> orders.assertCarriedThrough(driver, "in", "out")))
+          .singleElement()
+          .asString()
+          .contains("gave no output");
+      orders.withKey("k", new StringSerializer()).assertCarriedThrough(driver, "in", "out");
+    }
+  }
+
+  @Test
+  void droppingSerdeInTheMiddleIsCaught() {
+    builder.<String, Order>stream("in")
+        .repartition(
+            Repartitioned.with(Serdes.String(), CarryoverSerde.dropping(Order.class, config)))
+        .to("out");
+
+    try (var driver = driver(Order.class)) {
+      var keyed = orders.withKey("k", new StringSerializer());
+      assertThat(problems(() -> keyed.assertCarriedThrough(driver, "in", "out")))
+          .hasSize(5)
+          .contains("address.futureField: the new field was lost");
+    }
+  }
+
+  @Test
+  void enumWithoutADefaultIsExplained() {
+    builder.stream("in").to("out");
+
+    try (var driver = driver(Box.class)) {
+      assertThat(problems(() -> boxes().assertCarriedThrough(driver, "in", "out")))
+          .satisfiesExactly(
+              inner -> assertThat(inner).contains("Box.inner", "Size has no default"),
+              outer -> assertThat(outer).contains("Box.outer", "Size has no default"));
+    }
+  }
+
+  @Test
+  void recordThatAHandlerSkipsIsCaught() {
+    streams.put("deserialization.exception.handler", LogAndContinueExceptionHandler.class);
+    builder.stream("in").to("out");
+
+    try (var driver = driver(Box.class)) {
+      assertThat(problems(() -> boxes().assertCarriedThrough(driver, "in", "out")))
+          .hasSize(2)
+          .allMatch(problem -> problem.contains("gave no output, and the enum has no default"));
+    }
+  }
+
+  private FutureRecords boxes() {
+    return FutureRecords.of(BOX, config);
+  }
+
+  private TopologyTestDriver driver(Class<?> type) {
+    streams.putAll(config);
+    streams.put("default.key.serde", Serdes.StringSerde.class);
+    streams.put("default.value.serde", CarryoverSerde.class);
+    streams.put("carryover.value.type", type);
+    streams.put(
+        "dsl.store.suppliers.class",
+        "org.apache.kafka.streams.state.BuiltInDslStoreSuppliers$InMemoryDslStoreSuppliers");
+    return new TopologyTestDriver(builder.build(), streams);
+  }
+}
