@@ -1,0 +1,5 @@
+/** The Spring Boot recipe of docs/spring.md. */
+@NullMarked
+package dev.carryover.spring;
+
+import org.jspecify.annotations.NullMarked;
