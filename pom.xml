@@ -22,11 +22,13 @@
     <module>serde/core</module>
     <module>serde/avro</module>
     <module>serde/streams</module>
+    <module>serde/testkit</module>
     <module>streams-examples</module>
     <module>tools/local-broker</module>
     <module>tools/registry-server</module>
     <module>tools/cli</module>
     <module>src-test/integration</module>
+    <module>src-test/spring</module>
     <module>src-test/benchmarks</module>
   </modules>
 
