@@ -2,7 +2,9 @@ package dev.carryover.avro;
 
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
+import java.util.AbstractSequentialList;
 import java.util.ArrayList;
+import org.apache.avro.generic.GenericData;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -166,12 +168,22 @@ final class Draft extends Output {
     return listsUnplaced;
   }
 
-  Iterator<?> beginItems(@Nullable Object value) {
+  List<?> beginItems(@Nullable Object value) {
+    // Testing one class for two interfaces in turn is slow before JDK 23, so classes come first.
+    List<?> items =
+        value instanceof ArrayList<?> list ? list : value instanceof GenericData.AbstractArray<?> array ? array : indexed(value);
+    putSmall(items.size());
+    return items;
+  }
+
+  private static List<?> indexed(@Nullable Object value) {
+    if (value instanceof List<?> list && !(value instanceof AbstractSequentialList)) {
+      return list;
+    }
     if (!(value instanceof Collection<?> items)) {
       throw mismatch(value, "an array");
     }
-    putSmall(items.size());
-    return items.iterator();
+    return new ArrayList<>(items);
   }
 
   Iterator<?> beginEntries(@Nullable Object value) {

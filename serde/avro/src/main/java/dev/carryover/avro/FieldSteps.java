@@ -5,7 +5,7 @@ import static dev.carryover.avro.Expr.constant;
 import dev.carryover.avro.Expr.Var;
 import dev.carryover.spi.Fault;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.List; import java.util.function.UnaryOperator;
 
 /** The code for a record's fields, such that a fault names its field and the JIT takes it all. */
 final class FieldSteps {
@@ -64,12 +64,12 @@ final class FieldSteps {
   }
 
   /** Runs a loop over the elements of a list or map, so that a fault names its index. */
-  static Expr overElements(Expr condition, Expr body) {
+  static Expr overElements(Expr condition, UnaryOperator<Expr> body) {
     Var index = new Var(int.class);
     return Expr.sequence(
         index.set(constant(0)),
         Expr.guarded(
-            Expr.loop(condition, Expr.sequence(body, index.add(1))),
+            Expr.loop(condition, Expr.sequence(body.apply(index), index.add(1))),
             failure -> Expr.call(FieldSteps.class, "inElement", failure, index)));
   }
 

@@ -26,6 +26,7 @@ class Input {
   /** A value holds less than the writer put in: a symbol, digits or invalid text. */
   static final int REDUCED = 2;
 
+  static final long HIGH_BITS = 0x8080808080808080L;
   static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   static final VarHandle LONG =
@@ -112,7 +113,7 @@ class Input {
       return readLongSlowly();
     }
     long word = (long) LONG.get(in, at);
-    long stops = ~word & 0x8080808080808080L;
+    long stops = ~word & HIGH_BITS;
     int bits = Long.numberOfTrailingZeros(stops) + 1;
     word &= stops ^ (stops - 1);
     if (stops == 0 || (word >>> (bits - 8) == 0 && bits > 8)) {
@@ -137,6 +138,32 @@ class Input {
         irregular |= next == 0 && shift > 0;
         return (value >>> 1) ^ -(value & 1);
       }
+    }
+  }
+
+  /** Counts the ends of varints a word at a time, for as long as all are plainly valid. */
+  final void skipVarints(int count, boolean ints) {
+    int left = count;
+    while (left > 0) {
+      if (left >= 8 && position <= bytes.length - 8) {
+        long word = (long) LONG.get(bytes, position);
+        long more = word & HIGH_BITS;
+        long zeros = (word - (HIGH_BITS >>> 7)) & ~word & HIGH_BITS;
+        // Four bytes that continue may overflow an int, and a zero after one is padding.
+        long pairs = more & (more << 8);
+        if (((pairs & (pairs << 16)) | (zeros & (more << 8))) == 0) {
+          long stops = more ^ HIGH_BITS;
+          left -= Long.bitCount(stops);
+          position += 8 - (Long.numberOfLeadingZeros(stops) >>> 3);
+          continue;
+        }
+      }
+      if (ints) {
+        readInt();
+      } else {
+        readLong();
+      }
+      left--;
     }
   }
 
@@ -225,15 +252,14 @@ class Input {
   @SuppressWarnings("deprecation") // For ASCII this constructor is right, and twice as fast.
   final String readString() {
     int length = readLength();
-    if (!isShortAscii(length)) {
+    if (!isShortAscii(bytes, position, length)) {
       return readText(length);
     }
     position += length;
     return new String(bytes, 0, position - length, length);
   }
 
-  private boolean isShortAscii(int length) {
-    int at = position;
+  static boolean isShortAscii(byte[] bytes, int at, int length) {
     if (length > 32 || length == 0 || at + length < 8) {
       return false;
     }
@@ -244,7 +270,7 @@ class Input {
             | (long) LONG.get(bytes, Math.min(at, last))
             | (long) LONG.get(bytes, Math.min(at + 8, last))
             | (long) LONG.get(bytes, Math.min(at + 16, last));
-    return (all & (0x8080808080808080L << (8 * Math.max(0, 8 - length)))) == 0;
+    return (all & (HIGH_BITS << (8 * Math.max(0, 8 - length)))) == 0;
   }
 
   private String readText(int length) {

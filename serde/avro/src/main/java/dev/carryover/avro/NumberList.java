@@ -44,6 +44,12 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
 
   private int size;
 
+  /** The message that holds this list's encoding, until the list changes. */
+  private byte @Nullable [] encoded;
+
+  private int encodedFrom;
+  private int encodedTo;
+
   private NumberList(Schema schema, Kind kind) {
     this.schema = schema;
     this.kind = kind;
@@ -51,12 +57,34 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
 
   /** Called by generated code. */
   static Object read(Input in, Schema schema, Kind kind) {
-    NumberList list = new NumberList(schema, kind);
+    NumberList list = new NumberList(schema, kind); list.encodedFrom = in.position;
     for (int n = in.firstBlock(kind.leastBytes); n > 0; n = in.nextBlock(kind.leastBytes)) {
       list.reserve(n);
-      list.readBlock(in, n);
-    }
+      list.readBlock(in, n); }
+    // Only a tracking input owns its bytes.
+    list.encoded = in instanceof TrackingInput && !in.irregular ? in.bytes : null;
+    list.encodedTo = in.position;
     return list;
+  }
+
+  /** Called by generated code. */
+  static void skip(Input in, Kind kind) {
+    for (int n = in.firstBlock(kind.leastBytes); n > 0; n = in.nextBlock(kind.leastBytes)) {
+      if (kind == Kind.FLOAT || kind == Kind.DOUBLE) {
+        in.take(n * kind.leastBytes);
+      } else {
+        in.skipVarints(n, kind == Kind.INT);
+      }
+    }
+  }
+
+  /** Copies the bytes that the list was read from, and tells whether they still stand for it. */
+  boolean copyTo(Output out) {
+    byte[] bytes = encoded;
+    if (bytes != null) {
+      out.putRange(bytes, encodedFrom, encodedTo);
+    }
+    return bytes != null;
   }
 
   private void readBlock(Input in, int count) {
@@ -149,7 +177,7 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
   @Override
   public Object set(int index, Object number) {
     Object previous = get(index);
-    values[index] = bitsOf(number);
+    values[index] = bitsOf(number); encoded = null;
     return previous;
   }
 
@@ -160,7 +188,7 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
     reserve(1);
     System.arraycopy(values, index, values, index + 1, size++ - index);
     values[index] = bits;
-    modCount++;
+    encoded = null; modCount++;
   }
 
   @Override
@@ -174,7 +202,7 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
   protected void removeRange(int from, int to) {
     System.arraycopy(values, to, values, from, size - to);
     size -= to - from;
-    modCount++;
+    encoded = null; modCount++;
   }
 
   private void reserve(int more) {

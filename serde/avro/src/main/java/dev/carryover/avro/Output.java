@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * can stand for the Avro type, and convert exactly or refuse.
  */
 abstract class Output extends Body {
-  private static final int SHORT_TEXT = 63;
+  private static final int SHORT_TEXT = 32;
 
   final int position() {
     return position;
@@ -75,7 +75,7 @@ abstract class Output extends Body {
     word = (word & 0x000000000FFFFFFFL) | ((word & 0x00FFFFFFF0000000L) << 4);
     word = (word & 0x00003FFF00003FFFL) | ((word & 0x0FFFC0000FFFC000L) << 2);
     word = (word & 0x007F007F007F007FL) | ((word & 0x3F803F803F803F80L) << 1);
-    Input.LONG.set(out, at, word | (0x8080808080808080L & ((1L << (more << 3)) - 1)));
+    Input.LONG.set(out, at, word | (Input.HIGH_BITS & ((1L << (more << 3)) - 1)));
     return at + more + 1;
   }
 
@@ -103,7 +103,7 @@ abstract class Output extends Body {
     if (!(list instanceof NumberList numbers) || numbers.kind() != kind) {
       return false;
     }
-    int size = numbers.size();
+    if (numbers.copyTo(this)) { return true; } int size = numbers.size();
     putSmall(size);
     if (size > 0) {
       position = numbers.writeTo(reserve((int) Math.min(Integer.MAX_VALUE, 10L * size)), position);
@@ -210,25 +210,30 @@ abstract class Output extends Body {
     putRange(bytes, 0, length);
   }
 
+  @SuppressWarnings("deprecation") // For ASCII this method is right, and allocates nothing.
   private void putString(String text) {
     int length = text.length();
-    if (length <= SHORT_TEXT) {
+    if (length <= SHORT_TEXT && isLatin1(text)) {
       byte[] out = reserve(length + 1);
-      int start = position + 1;
-      int seen = 0;
-      for (int i = 0; i < length; i++) {
-        char next = text.charAt(i);
-        seen |= next;
-        out[start + i] = (byte) next;
-      }
-      if (seen < 0x80) {
+      text.getBytes(0, length, out, position + 1);
+      if (Input.isShortAscii(out, position + 1, length)) {
         out[position] = (byte) (length << 1);
-        position = start + length;
+        position += length + 1;
         return;
       }
     }
     byte[] bytes = encode(text);
     putSized(bytes, bytes.length);
+  }
+
+  /** The JIT reduces this loop to a look at how the string is stored. */
+  private static boolean isLatin1(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > 0xFF) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The JDK would write half of a surrogate pair as a question mark. */

@@ -92,10 +92,7 @@ final class Traversals {
 
   private Expr blocks(Var left, Expr itemSize, Expr item) {
     return FieldSteps.overElements(
-        left,
-        sequence(
-            item,
-            left.add(-1),
+        left, index -> sequence(item, left.add(-1),
             Expr.when(left, Expr.NOTHING, left.set(in.call("nextBlock", itemSize)))));
   }
 
@@ -103,7 +100,7 @@ final class Traversals {
   Expr skip(Schema wire) {
     return switch (wire.getType()) {
       case UNION -> union(wire, wire.getTypes().stream().map(this::skip).toList(), void.class);
-      case ARRAY -> skipItems(isEmpty(wire.getElementType()) ? 0 : 1, skip(wire.getElementType()));
+      case ARRAY -> skipList(wire.getElementType());
       case MAP -> skipItems(1, sequence(in.call("skipBytes"), skip(wire.getValueType())));
       case RECORD ->
           skippers
@@ -112,6 +109,13 @@ final class Traversals {
               .call(in);
       default -> Scalars.skip(in, wire);
     };
+  }
+
+  private Expr skipList(Schema element) {
+    NumberList.Kind numbers = NumberList.Kind.of(element.getType());
+    return numbers == null
+        ? skipItems(isEmpty(element) ? 0 : 1, skip(element))
+        : Expr.call(NumberList.class, "skip", in, constant(numbers, NumberList.Kind.class));
   }
 
   private Expr skipItems(int itemSize, Expr item) {

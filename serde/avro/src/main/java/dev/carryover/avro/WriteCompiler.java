@@ -166,37 +166,37 @@ final class WriteCompiler {
   }
 
   private Expr writeList(Shape.Sequence list, Schema target, Context context, Expr value) {
+    Var items = new Var(List.class);
+    Var left = new Var(int.class);
     Expr each =
-        writeItems("beginItems", item -> writeNested(list.element(), target, context, item), value);
+        writeItems(
+            sequence(items.set(OUT.call("beginItems", VALUE)), left.set(items.call("size"))),
+            left,
+            index -> sequence(writeNested(list.element(), target, context, items.call("get", index)), left.add(-1)),
+            value);
     NumberList.Kind numbers = NumberList.Kind.of(target.getType());
     return numbers != null && Scalars.isPlain(target, list.element())
-        ? when(
-            OUT.call("putNumbers", value, constant(numbers, NumberList.Kind.class)),
-            Expr.NOTHING,
-            each)
+        ? when(OUT.call("putNumbers", value, constant(numbers, NumberList.Kind.class)), Expr.NOTHING, each)
         : each;
   }
 
   private Expr writeMap(Shape.Dictionary map, Schema target, Context context, Expr value) {
+    Var entries = new Var(Iterator.class);
     Var entry = new Var(Map.Entry.class);
     return writeItems(
-        "beginEntries",
-        item ->
+        entries.set(OUT.call("beginEntries", VALUE)),
+        entries.call("hasNext"),
+        index ->
             sequence(
-                entry.set(item),
+                entry.set(entries.call("next")),
                 Scalars.write(OUT, map.key(), map.key().schema(), entry.call("getKey")),
                 writeNested(map.value(), target, context, entry.call("getValue"))),
         value);
   }
 
-  private static Expr writeItems(String begin, UnaryOperator<Expr> item, Expr value) {
-    Var items = new Var(Iterator.class);
-    Expr all =
-        sequence(
-            FieldSteps.overElements(items.call("hasNext"), item.apply(items.call("next"))),
-            OUT.call("putSmall", constant(0)));
-    Expr body =
-        sequence(items.set(OUT.call(begin, VALUE)), when(items.call("hasNext"), all, Expr.NOTHING));
+  private static Expr writeItems(Expr begin, Expr more, UnaryOperator<Expr> item, Expr value) {
+    Expr all = sequence(FieldSteps.overElements(more, item), OUT.call("putSmall", constant(0)));
+    Expr body = sequence(begin, when(more, all, Expr.NOTHING));
     return new Routine(void.class, List.of(OUT, VALUE), () -> body).call(OUT, value);
   }
 
