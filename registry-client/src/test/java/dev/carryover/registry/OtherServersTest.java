@@ -52,6 +52,20 @@ class OtherServersTest {
   }
 
   @Test
+  void aSchemaWithAnEncryptionRuleIsRefused() {
+    String version =
+        "{'subject':'s','version':1,'id':7,'schema':'x','ruleSet':{'domainRules':[{'type':'%s'}]}}";
+    server.script = asked -> new Reply(200, version.formatted("CEL"));
+    assertThat(client.latest("s")).isPresent();
+
+    server.script = asked -> new Reply(200, version.formatted("ENCRYPT"));
+    assertThatThrownBy(() -> client.latest("s"))
+        .isInstanceOf(RegistryException.class)
+        .hasMessageContaining("encryption rule");
+    assertThatThrownBy(() -> client.schema(7)).hasMessageContaining("encryption rule");
+  }
+
+  @Test
   void aLookupWithoutReferencesIsCompleted() {
     String version = "{'subject':'s','version':3,'id':7,'schema':'x'%s}";
     String references = ",'references':[{'name':'N','subject':'n','version':1}]";

@@ -18,6 +18,7 @@ final class PinnedSchema {
   private final SubjectNameStrategy strategy;
   private final @Nullable Object name;
   private final boolean strict;
+  private final boolean registers;
   private final Memo<Use, String> subjects = new Memo<>();
 
   private PinnedSchema(
@@ -26,6 +27,7 @@ final class PinnedSchema {
     this.schemas = schemas;
     this.strategy = strategy;
     this.name = name;
+    this.registers = settings.is(Config.AUTO_REGISTER);
     this.strict = settings.is(name == null ? Config.LATEST_STRICT : Config.ID_STRICT);
   }
 
@@ -68,7 +70,10 @@ final class PinnedSchema {
     }
     String subject = subject(topic, encoder.typeName(value, origin));
     ParsedSchema latest = schemas.latest(subject);
-    if (latest == null && !settings.is(Config.AUTO_REGISTER)) {
+    if (latest == null && !registers) {
+      latest = schemas.fetchLatest(subject);
+    }
+    if (latest == null && !registers) {
       throw new RegistryException(
           "%s is true, but subject \"%s\" has no version".formatted(Config.USE_LATEST, subject),
           null);

@@ -114,13 +114,14 @@ final class RecordWriter implements AutoCloseable {
   private Written underPinned(
       PinnedSchema pin, ParsedSchema schema, @Nullable String topic, Value value) {
     try {
-      return under(schema, value, pin.isStrict());
+      return under(schema, topic, value, pin.isStrict());
     } catch (Misfit misfit) {
       ParsedSchema newer =
           pin.refreshed(topic, value.encoder().typeName(value.value(), value.origin()));
       if (newer == null || newer == schema) {
         throw new BadRecordException(
-            cannotWrite(topic) + ", " + Frame.describe(idOf(schema)) + misfit.describe(), null);
+            cannotWrite(topic) + ", " + Frame.describe(idOf(schema, topic)) + misfit.describe(),
+            null);
       }
       return underPinned(pin, newer, topic, value);
     }
@@ -133,7 +134,7 @@ final class RecordWriter implements AutoCloseable {
     ParsedSchema latest = schemas.latest(subject);
     if (latest != null) {
       try {
-        return under(latest, value, false);
+        return under(latest, topic, value, false);
       } catch (Misfit stale) {
         LOG.debug(
             "Asking again for subject {}, whose latest schema fails{}", subject, stale.describe());
@@ -147,11 +148,11 @@ final class RecordWriter implements AutoCloseable {
     latest = schemas.fetchLatest(subject);
     if (latest != null) {
       try {
-        return under(latest, value, false);
+        return under(latest, topic, value, false);
       } catch (Misfit misfit) {
         alternative =
             "The subject's latest version, "
-                + Frame.describe(idOf(latest))
+                + Frame.describe(idOf(latest, topic))
                 + ", cannot hold the value"
                 + misfit.describe();
       }
@@ -161,16 +162,26 @@ final class RecordWriter implements AutoCloseable {
             .formatted(subject, verdict.refusal(), alternative, outputs.textOf(natural).text()));
   }
 
-  private Written under(ParsedSchema schema, Value value, boolean strict) {
+  private Written under(ParsedSchema schema, @Nullable String topic, Value value, boolean strict) {
     return new Written(
-        value.encoder().write(value.value(), value.origin(), schema, strict), idOf(schema));
+        value.encoder().write(value.value(), value.origin(), schema, strict), idOf(schema, topic));
   }
 
   private record Value(Encoder encoder, @Nullable Object value, @Nullable Origin origin) {}
 
-  private int idOf(ParsedSchema schema) {
+  /** A schema pinned by its GUID has an id only through the topic's subject. */
+  private int idOf(ParsedSchema schema, @Nullable String topic) {
     Integer id = schemas.knownId(schema);
-    return id != null ? id : outputs.verdict(null, schema).id();
+    if (id != null) {
+      return id;
+    }
+    Verdict verdict = outputs.verdict(topic, schema);
+    if (verdict.refusal() != null) {
+      throw new SchemaRefusedException(
+          "subject \"%s\" does not have the pinned schema: %s"
+              .formatted(verdict.subject(), verdict.refusal()));
+    }
+    return verdict.id();
   }
 
   private byte[] frameInHeader(Written written, @Nullable Headers headers) {

@@ -22,7 +22,10 @@ final class Schemas implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Schemas.class);
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  private record Latest(ParsedSchema schema, long expiresAt) {}
+  private static final long ABSENT_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** The schema is null if the subject has no version. */
+  private record Latest(@Nullable ParsedSchema schema, long expiresAt) {}
 
   private final RegistryLink registry;
   private final List<?> address;
@@ -61,6 +64,9 @@ final class Schemas implements AutoCloseable {
     if (System.nanoTime() - known.expiresAt() < 0) {
       return known.schema();
     }
+    if (known.schema() == null) {
+      return fetchLatest(subject);
+    }
     // Other threads go on with the known schema while this one asks, and all do in an outage.
     latest.put(subject, new Latest(known.schema(), System.nanoTime() + RETRY_NANOS));
     try {
@@ -75,6 +81,7 @@ final class Schemas implements AutoCloseable {
   @Nullable ParsedSchema fetchLatest(String subject) {
     SchemaVersion version = registry.call(r -> r.latest(subject)).orElse(null);
     if (version == null) {
+      latest.put(subject, new Latest(null, System.nanoTime() + ABSENT_NANOS));
       return null;
     }
     ParsedSchema schema = parse(version.id(), version.schema(), subject);

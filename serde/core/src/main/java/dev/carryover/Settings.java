@@ -3,6 +3,7 @@ package dev.carryover;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
+import dev.carryover.spi.Memo;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.ParsedSchema;
 import java.util.Arrays;
@@ -12,11 +13,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The configuration of one serializer or deserializer, for keys or for values. */
 final class Settings {
+  /** Changelogs, repartition topics, and the topics and pseudo-topics of foreign-key joins. */
+  private static final Pattern STREAMS_TOPIC =
+      Pattern.compile(
+          "-(changelog|repartition|(subscription-(registration|response)"
+              + "|KTABLE-FK-JOIN-SUBSCRIPTION-(REGISTRATION|RESPONSE)-\\d{10})-topic(-pk|-fk|-vh)?)$");
+
+  private final Memo<String, Boolean> stateTopics = new Memo<>();
   private final Map<String, Object> given;
   private final Map<String, Object> parsed;
   private final boolean isKey;
@@ -149,14 +158,13 @@ final class Settings {
 
   /** Whether the topic is one that Kafka Streams names for its own state. */
   boolean isState(@Nullable String topic) {
-    return forStores
-        || topic == null
-        || topic.endsWith("-changelog")
-        || topic.endsWith("-repartition")
-        || topic.contains("-subscription-registration-topic")
-        || topic.contains("-subscription-response-topic")
-        || topic.contains("-SUBSCRIPTION-REGISTRATION-")
-        || topic.contains("-SUBSCRIPTION-RESPONSE-");
+    return forStores || topic == null || stateTopics.get(topic, this::hasStreamsName);
+  }
+
+  private boolean hasStreamsName(String topic) {
+    Object application = given.get("application.id");
+    return (application == null || topic.startsWith(application + "-"))
+        && STREAMS_TOPIC.matcher(topic).find();
   }
 
   /** Such as {@code the value from topic "orders"}. */

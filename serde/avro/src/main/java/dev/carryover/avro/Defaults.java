@@ -40,7 +40,15 @@ final class Defaults {
 
   /** A field like the given one, of another type. */
   static Field retyped(Field field, Schema type) {
-    JsonNode json = Accessor.defaultValue(field);
+    return like(field, type, Accessor.defaultValue(field));
+  }
+
+  /** A field like the given one, for a type that will begin with null. */
+  static Field nullByDefault(Field field) {
+    return like(field, Schema.create(Schema.Type.NULL), NullNode.getInstance());
+  }
+
+  private static Field like(Field field, Schema type, @Nullable JsonNode json) {
     Field copy = Accessor.createField(field.name(), type, field.doc(), json, false, field.order());
     copy.putAll(field);
     field.aliases().forEach(copy::addAlias);

@@ -4,7 +4,6 @@ import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
 import java.util.AbstractSequentialList;
 import java.util.ArrayList;
-import org.apache.avro.generic.GenericData;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -13,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -171,7 +171,9 @@ final class Draft extends Output {
   List<?> beginItems(@Nullable Object value) {
     // Testing one class for two interfaces in turn is slow before JDK 23, so classes come first.
     List<?> items =
-        value instanceof ArrayList<?> list ? list : value instanceof GenericData.AbstractArray<?> array ? array : indexed(value);
+        value instanceof ArrayList<?> list
+            ? list
+            : value instanceof GenericData.AbstractArray<?> array ? array : indexed(value);
     putSmall(items.size());
     return items;
   }

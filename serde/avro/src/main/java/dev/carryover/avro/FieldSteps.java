@@ -5,7 +5,8 @@ import static dev.carryover.avro.Expr.constant;
 import dev.carryover.avro.Expr.Var;
 import dev.carryover.spi.Fault;
 import java.util.ArrayList;
-import java.util.List; import java.util.function.UnaryOperator;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The code for a record's fields, such that a fault names its field and the JIT takes it all. */
 final class FieldSteps {

@@ -67,7 +67,9 @@ sealed interface Logical {
     if (nanos % nanosPerUnit != 0) {
       String unit = nanosPerUnit == 1_000 ? "microseconds" : "milliseconds";
       throw new Misfit(
-          "the time is finer than the schema's " + unit + ", and is not cut off silently");
+          "the time is finer than the schema's "
+              + unit
+              + "; round it yourself, as with truncatedTo");
     }
     return nanos / nanosPerUnit;
   }

@@ -293,21 +293,35 @@ final class Merger {
   private void addMembers(Sketch sketch, List<Member> members, boolean written) {
     int[] partners =
         Pairing.fields(members.stream().map(Member::field).toList(), sketch.fields, true);
+    Set<Integer> shared = new HashSet<>();
     for (int i = 0; i < partners.length; i++) {
       Member member = members.get(i);
       int at = partners[i] >= 0 ? partners[i] : sketch.indexOf(member.name());
       if (at >= 0) {
+        shared.add(at);
         sketch.parts.set(at, absorbNested(sketch.parts.get(at), member.shape(), written));
-        continue;
+      } else {
+        at = addMember(sketch, member, written);
       }
-      Sketch type = written ? copy(member.field().schema()) : adopt(member.shape());
-      // A recursive type may have added the field meanwhile.
-      if (sketch.indexOf(member.name()) < 0) {
-        sketch.add(member.field(), type);
-        changed = true;
-        addsFields = true;
+      if (!written) {
+        sketch.supplied.add(sketch.fields.get(at).name());
       }
     }
+    // Versions that differ by a field without a default must still fit in one aggregate.
+    for (int i = 0; written && i < sketch.fields.size(); i++) {
+      changed |= !shared.contains(i) && sketch.makeOptional(i);
+    }
+  }
+
+  private int addMember(Sketch sketch, Member member, boolean written) {
+    Sketch type = written ? copy(member.field().schema()) : adopt(member.shape());
+    // A recursive type may have added the field meanwhile.
+    if (sketch.indexOf(member.name()) < 0) {
+      sketch.add(member.field(), type);
+      changed = true;
+      addsFields = true;
+    }
+    return sketch.indexOf(member.name());
   }
 
   /** A field that was removed or dropped, and has no default to take its place, must go. */
@@ -332,6 +346,6 @@ final class Merger {
         paths.add(name);
       }
     }
-    changed |= sketch.removeUnlessDefaulted(paths);
+    changed |= sketch.doWithout(paths, heldAs(each.shape()).size() > 1);
   }
 }

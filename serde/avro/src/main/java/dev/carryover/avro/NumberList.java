@@ -57,10 +57,12 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
 
   /** Called by generated code. */
   static Object read(Input in, Schema schema, Kind kind) {
-    NumberList list = new NumberList(schema, kind); list.encodedFrom = in.position;
+    NumberList list = new NumberList(schema, kind);
+    list.encodedFrom = in.position;
     for (int n = in.firstBlock(kind.leastBytes); n > 0; n = in.nextBlock(kind.leastBytes)) {
       list.reserve(n);
-      list.readBlock(in, n); }
+      list.readBlock(in, n);
+    }
     // Only a tracking input owns its bytes.
     list.encoded = in instanceof TrackingInput && !in.irregular ? in.bytes : null;
     list.encodedTo = in.position;
@@ -177,7 +179,8 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
   @Override
   public Object set(int index, Object number) {
     Object previous = get(index);
-    values[index] = bitsOf(number); encoded = null;
+    values[index] = bitsOf(number);
+    encoded = null;
     return previous;
   }
 
@@ -188,7 +191,8 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
     reserve(1);
     System.arraycopy(values, index, values, index + 1, size++ - index);
     values[index] = bits;
-    encoded = null; modCount++;
+    encoded = null;
+    modCount++;
   }
 
   @Override
@@ -202,7 +206,8 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
   protected void removeRange(int from, int to) {
     System.arraycopy(values, to, values, from, size - to);
     size -= to - from;
-    encoded = null; modCount++;
+    encoded = null;
+    modCount++;
   }
 
   private void reserve(int more) {

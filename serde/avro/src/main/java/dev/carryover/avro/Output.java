@@ -103,7 +103,10 @@ abstract class Output extends Body {
     if (!(list instanceof NumberList numbers) || numbers.kind() != kind) {
       return false;
     }
-    if (numbers.copyTo(this)) { return true; } int size = numbers.size();
+    if (numbers.copyTo(this)) {
+      return true;
+    }
+    int size = numbers.size();
     putSmall(size);
     if (size > 0) {
       position = numbers.writeTo(reserve((int) Math.min(Integer.MAX_VALUE, 10L * size)), position);

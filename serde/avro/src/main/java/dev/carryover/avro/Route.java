@@ -4,8 +4,7 @@ import dev.carryover.avro.Draft.Unplaced;
 import dev.carryover.avro.Merger.Held;
 import dev.carryover.avro.Writers.Writer;
 import dev.carryover.spi.Misfit;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.avro.Schema;
@@ -46,7 +45,7 @@ final class Route {
   private final @Nullable Cargo cargo;
   private final @Nullable Reading reading;
   private final @Nullable AvroSchema base;
-  private final List<Held> held;
+  private final Set<Held> held;
   private final @Nullable Attempt asWritten;
   private final boolean addsFields;
   private final Attempt merged;
@@ -71,9 +70,9 @@ final class Route {
     this.cargo = Cargo.of(span);
     this.reading = span == null ? null : span.source.reading;
     this.direct = span == null || isAsRead(shape, span);
-    this.held = new ArrayList<>(nested);
+    this.held = new HashSet<>(nested);
     if (span != null && shape instanceof RecordShape record) {
-      held.add(new Held(record, span.cargo()));
+      held.add(new Held(record, span.layout.cargo(span.cargo().hidden, false)));
     }
     AvroSchema written = writtenSchema(span);
     this.base = written != null ? written : configured;

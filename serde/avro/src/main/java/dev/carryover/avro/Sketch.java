@@ -1,6 +1,7 @@
 package dev.carryover.avro;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.avro.Schema;
@@ -16,6 +17,10 @@ final class Sketch {
   final List<Sketch> parts = new ArrayList<>();
 
   final List<Field> fields = new ArrayList<>();
+
+  /** The fields that the value's own type fills. */
+  final Set<String> supplied = new HashSet<>();
+
   private final List<String> symbols = new ArrayList<>();
   private @Nullable String fallback;
   private @Nullable Schema built;
@@ -66,25 +71,46 @@ final class Sketch {
     return added;
   }
 
+  /** Lets the field be null by default if it would otherwise need a value, and tells if it did. */
+  boolean makeOptional(int index) {
+    Field field = fields.get(index);
+    if (supplied.contains(field.name()) || Defaults.bytes(field) != null) {
+      return false;
+    }
+    List<Sketch> branches = new ArrayList<>(List.of(new Sketch(Schema.create(Schema.Type.NULL))));
+    parts.get(index).branches().stream()
+        .filter(branch -> branch.model.getType() != Schema.Type.NULL)
+        .forEach(branches::add);
+    parts.set(index, union(branches));
+    fields.set(index, Defaults.nullByDefault(field));
+    return true;
+  }
+
   /**
-   * Removes the fields at these dotted paths that have no default, and tells whether any had none.
+   * Does without the fields at these dotted paths that have no default, and tells if there were
+   * any.
+   *
+   * @param othersKeep whether other records may still have them, so that they must stay, as
+   *     optional
    */
-  boolean removeUnlessDefaulted(Set<String> paths) {
-    boolean removed = false;
+  boolean doWithout(Set<String> paths, boolean othersKeep) {
+    boolean changed = false;
     for (int i = parts.size() - 1; i >= 0 && !paths.isEmpty(); i--) {
       Field field = fields.isEmpty() ? null : fields.get(i);
-      if (field != null && paths.contains(field.name()) && Defaults.bytes(field) == null) {
-        fields.remove(i);
-        parts.remove(i);
-        removed = true;
-      } else {
-        removed |=
+      if (field == null || !paths.contains(field.name())) {
+        changed |=
             parts
                 .get(i)
-                .removeUnlessDefaulted(field == null ? paths : Cargo.below(paths, field.name()));
+                .doWithout(field == null ? paths : Cargo.below(paths, field.name()), othersKeep);
+      } else if (othersKeep || supplied.contains(field.name())) {
+        changed |= makeOptional(i);
+      } else if (Defaults.bytes(field) == null) {
+        fields.remove(i);
+        parts.remove(i);
+        changed = true;
       }
     }
-    return removed;
+    return changed;
   }
 
   Schema build() {

@@ -92,8 +92,12 @@ final class Traversals {
 
   private Expr blocks(Var left, Expr itemSize, Expr item) {
     return FieldSteps.overElements(
-        left, index -> sequence(item, left.add(-1),
-            Expr.when(left, Expr.NOTHING, left.set(in.call("nextBlock", itemSize)))));
+        left,
+        index ->
+            sequence(
+                item,
+                left.add(-1),
+                Expr.when(left, Expr.NOTHING, left.set(in.call("nextBlock", itemSize)))));
   }
 
   /** Skipping checks what reading does, so that nothing broken is ever carried on. */

@@ -172,11 +172,17 @@ final class WriteCompiler {
         writeItems(
             sequence(items.set(OUT.call("beginItems", VALUE)), left.set(items.call("size"))),
             left,
-            index -> sequence(writeNested(list.element(), target, context, items.call("get", index)), left.add(-1)),
+            index ->
+                sequence(
+                    writeNested(list.element(), target, context, items.call("get", index)),
+                    left.add(-1)),
             value);
     NumberList.Kind numbers = NumberList.Kind.of(target.getType());
     return numbers != null && Scalars.isPlain(target, list.element())
-        ? when(OUT.call("putNumbers", value, constant(numbers, NumberList.Kind.class)), Expr.NOTHING, each)
+        ? when(
+            OUT.call("putNumbers", value, constant(numbers, NumberList.Kind.class)),
+            Expr.NOTHING,
+            each)
         : each;
   }
 

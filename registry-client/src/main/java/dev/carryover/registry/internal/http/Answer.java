@@ -32,6 +32,12 @@ record Answer(Endpoint registry, Call call, int status, JsonNode body) {
     if (status / 100 != 2) {
       throw new RegistryException(describe(), null);
     }
+    // Without the rule, a reader would get ciphertext and a writer would publish plain text.
+    if (body.path("ruleSet").findValuesAsText("type").stream()
+        .anyMatch(type -> type.startsWith("ENCRYPT"))) {
+      throw new RegistryException(
+          "The schema has an encryption rule, and Carryover does not run a registry's rules", null);
+    }
     try {
       return read.apply(body);
     } catch (Json.ShapeException e) {
