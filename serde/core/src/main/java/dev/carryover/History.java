@@ -84,7 +84,8 @@ final class History {
     return other != null && Objects.equals(other.typeName(), schema.typeName());
   }
 
-  private @Nullable SchemaVersion sourceOf(ParsedSchema schema, String output) {
+  /** The schema as a version of the subject that it was read from, if that can be told. */
+  @Nullable SchemaVersion sourceOf(ParsedSchema schema, String output) {
     Provenance provenance = schema.provenance();
     if (provenance == null || !schemas.holds(provenance)) {
       return null;

@@ -2,6 +2,7 @@ package dev.carryover;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
@@ -63,8 +64,22 @@ final class OutputSchemas {
     SchemaText text = textOf(schema);
     String subject = "carryover-state-" + UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8));
     Integer known = schemas.knownId(schema);
-    int id = known != null ? known : idIn(subject, text).orElseGet(() -> register(subject, text));
-    return new Verdict(subject, id, null);
+    if (known != null) {
+      return new Verdict(subject, known, null);
+    }
+    // A schema that was found by its GUID has its id under the subject that it was read from.
+    Optional<Integer> id =
+        Optional.ofNullable(new History(schemas).sourceOf(schema, subject))
+            .map(SchemaVersion::id)
+            .or(() -> idIn(subject, text));
+    try {
+      return new Verdict(subject, id.orElseGet(() -> register(subject, text)), null);
+    } catch (RegistryException e) {
+      throw new RegistryException(
+          "%s. State needs this schema under subject \"%s\":%n%s"
+              .formatted(e.getMessage(), subject, text.text()),
+          e);
+    }
   }
 
   private Verdict offer(String subject, ParsedSchema schema) {

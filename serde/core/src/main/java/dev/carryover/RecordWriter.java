@@ -68,11 +68,8 @@ final class RecordWriter implements AutoCloseable {
 
   byte @Nullable [] write(
       @Nullable String topic, @Nullable Headers headers, @Nullable Object data) {
-    // A store is handed the headers of whichever record is being processed.
-    if (headers != null && Frame.hasHeader(headers, settings.isKey()) && !settings.isState(topic)) {
-      Frame.removeHeader(headers, settings.isKey());
-    }
     if (data == null) {
+      removeInheritedHeader(topic, headers);
       return null;
     }
     try {
@@ -80,6 +77,8 @@ final class RecordWriter implements AutoCloseable {
           data instanceof Carried<?> carried
               ? encode(topic, carried.value(), carried.origin())
               : encode(topic, data, null);
+      // Only now, because a failed record goes to a dead-letter topic with these headers.
+      removeInheritedHeader(topic, headers);
       LongAdder count = records.find(written.id());
       (count != null ? count : records.get(written.id(), meters::recordsWritten)).increment();
       return writesHeader && !settings.isState(topic)
@@ -91,6 +90,13 @@ final class RecordWriter implements AutoCloseable {
       throw new SchemaRefusedException(e.reason(), cannotWrite(topic) + ": " + e.getMessage());
     } catch (RegistryException e) {
       throw new RegistryException(cannotWrite(topic) + ": " + e.getMessage(), e);
+    }
+  }
+
+  private void removeInheritedHeader(@Nullable String topic, @Nullable Headers headers) {
+    // A store is handed the headers of whichever record is being processed.
+    if (headers != null && Frame.hasHeader(headers, settings.isKey()) && !settings.isState(topic)) {
+      Frame.removeHeader(headers, settings.isKey());
     }
   }
 

@@ -40,8 +40,7 @@ final class Linker {
   private final Set<Source> sources = new HashSet<>();
   private final Set<String> unfoundTypes = new HashSet<>();
   private final Set<Held> held = new HashSet<>();
-  private final Map<Span, Set<String>> hidden = new IdentityHashMap<>();
-  private final Set<Span> spread = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Removals removals = new Removals();
   private @Nullable Object top;
   private boolean comparing;
   private int depth;
@@ -57,6 +56,7 @@ final class Linker {
     top = value;
     if (carried != null) {
       learn(carried);
+      removals.add(carried, true);
     }
     visit(value, null, "");
     if (carried != null
@@ -72,10 +72,10 @@ final class Linker {
               ? null
               : Place.of(carried, carried.source.reading.shape);
       visit(value, whole, "");
-      recogniser.refuseDoubt(claimed(), hidden);
+      recogniser.refuseDoubt(claimed(), removals);
     }
     Map<Object, Span> spans = new IdentityHashMap<>();
-    found.forEach((record, span) -> spans.put(record, prepare(record, span.original())));
+    found.forEach((record, span) -> spans.put(record, prepare(record, span)));
     return shape instanceof RecordShape || carried == null
         ? new Links(value, spans.get(value), spans, held)
         : linkOther(value, carried, spans);
@@ -101,7 +101,8 @@ final class Linker {
 
   private Links linkOther(@Nullable Object value, Span carried, Map<Object, Span> spans) {
     if (carried.layout.shape != null) {
-      if (!claimed().contains(carried.original()) && Unknowns.atStake(carried, hiddenIn(carried))) {
+      if (!claimed().contains(carried.original())
+          && Unknowns.atStake(carried, removals.hiddenIn(carried))) {
         throw new Misfit(
             "the value is no record, so it has no place for the fields %s that its wrapper carries. Use Carried.of to leave them behind"
                 .formatted(carried.names()));
@@ -127,17 +128,13 @@ final class Linker {
     try {
       Span prepared =
           span.prepared(
-              hiddenIn(span),
+              removals.hiddenIn(span),
               span.marks == 0 ? null : Restorer.members(record, shape, span, contents));
-      held.add(new Held(shape, span.layout.cargo(hiddenIn(span), false)));
+      held.add(new Held(shape, span.layout.cargo(removals.hiddenIn(span), false)));
       return prepared;
     } catch (Fault fault) {
       throw record == top ? fault : fault.in(shape.schema().getName());
     }
-  }
-
-  private Set<String> hiddenIn(Span span) {
-    return hidden.getOrDefault(span.original(), Set.of());
   }
 
   private Set<Span> claimed() {
@@ -156,11 +153,6 @@ final class Linker {
       }
     }
     byIdentity.putAll(span.copies());
-    if (!span.removed().isEmpty() && spread.add(span)) {
-      Unknowns.spreadRemovals(
-          span,
-          (each, paths) -> hidden.computeIfAbsent(each, unused -> new HashSet<>()).addAll(paths));
-    }
   }
 
   static boolean isRecord(Object value) {
@@ -230,6 +222,7 @@ final class Linker {
     boolean speaksForItself = shape.unknown != null || shape.lineage != null;
     if (span != null) {
       learn(span);
+      removals.add(span, false);
     } else if (!speaksForItself) {
       span = byIdentity.get(record);
       if (span == null && comparing) {

@@ -209,12 +209,11 @@ final class Recogniser {
   }
 
   /** Fails if data would be lost because a record that was read may have been rebuilt. */
-  void refuseDoubt(Set<Span> claimed, Map<Span, Set<String>> hidden) {
+  void refuseDoubt(Set<Span> claimed, Removals removals) {
     suspects.forEach(
         (type, field) -> {
           for (Span span : candidatesByType.getOrDefault(type, List.of())) {
-            if (!claimed.contains(span)
-                && Unknowns.atStake(span, hidden.getOrDefault(span, Set.of()))) {
+            if (!claimed.contains(span) && Unknowns.atStake(span, removals.hiddenIn(span))) {
               List<String> names = span.layout.unknown.stream().map(Schema.Field::name).toList();
               throw new Fault(
                   """

@@ -86,7 +86,7 @@ final class Unknowns {
     }
   }
 
-  /** Tells each span at or below this one which of its own unknown fields were removed. */
+  /** Tells each span at or below this one which paths from it were removed. */
   static void spreadRemovals(Span span, BiConsumer<Span, Set<String>> hide) {
     BiPredicate<String, Span> visitor =
         (prefix, nested) -> {
@@ -95,11 +95,7 @@ final class Unknowns {
                   .filter(path -> path.startsWith(prefix))
                   .map(path -> path.substring(prefix.length()))
                   .collect(Collectors.toSet());
-          hide.accept(
-              nested.original(),
-              paths.stream()
-                  .filter(path -> nested.layout.isUnknown(path.split("\\.", 2)[0]))
-                  .collect(Collectors.toSet()));
+          hide.accept(nested.original(), paths);
           return paths.stream().anyMatch(path -> path.contains("."))
               || (nested.layout.shape == null && !paths.isEmpty());
         };

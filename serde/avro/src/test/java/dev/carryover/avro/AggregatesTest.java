@@ -64,8 +64,11 @@ class AggregatesTest {
     Order kept = order("int fee; }", "{id: 'a', fee: 5}");
     Order redacted = new Order("b", kept.unknown().without("fee"));
 
+    Basket both = new Basket(List.of(kept, redacted), UnknownFields.none());
+
     fixture.assertHolds(
-        store(kept, redacted), "{orders: [{id: 'a', fee: 5}, {id: 'b', fee: null}]}");
+        baskets.serializer().serialize("app-changelog", both),
+        "{orders: [{id: 'a', fee: 5}, {id: 'b', fee: null}]}");
   }
 
   @ParameterizedTest

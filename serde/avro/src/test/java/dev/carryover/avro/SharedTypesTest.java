@@ -64,7 +64,7 @@ class SharedTypesTest {
   }
 
   @Test
-  void fieldWithNoDefaultCannotBeRemovedFromOneUseOfItsType() {
+  void fieldWithNoDefaultBecomesOptionalWhenRemovedFromOneUseOfItsType() {
     Schema writer =
         schema("record Trip { Place from; Place to; } record Place { string name; string door; }");
     Serde<Trip> serde = topics.serde(Trip.class);
@@ -72,7 +72,9 @@ class SharedTypesTest {
         read(serde, topics.message(writer, "{from:{name:'a',door:'x'},to:{name:'b',door:'y'}}"));
     UnknownFields less = trip.unknown().without("from.door");
 
-    assertBadRecord(() -> write(serde, new Trip(trip.from(), trip.to(), less)), "door");
+    topics.assertHolds(
+        write(serde, new Trip(trip.from(), trip.to(), less)),
+        "{from:{name:'a',door:null},to:{name:'b',door:'y'}}");
     topics.assertHolds(
         write(serde, new Trip(trip.from(), trip.to(), less.without("to.door"))),
         "{from:{name:'a'},to:{name:'b'}}");
