@@ -1,5 +1,6 @@
 package dev.carryover.streams;
 
+import static dev.carryover.streams.Shop.newerOrder;
 import static dev.carryover.streams.Shop.order;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,8 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.carryover.BadRecordException;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.registry.SchemaRefusedException;
+import dev.carryover.streams.Shop.NewerOrder;
 import dev.carryover.streams.Shop.Order;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -28,10 +31,12 @@ import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.errors.ProductionExceptionHandler.Result;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.Stores;
 import org.apache.kafka.streams.test.TestRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -103,6 +108,40 @@ class DeadLetterHandlerTest {
     orders.mapValues(order -> order.withStatus(null)).to("checked");
 
     assertStops(() -> pipe(Shop.write(registry, order("a"))), BadRecordException.class);
+  }
+
+  @Test
+  void unwritableResultOfAStoreSetsItsInputAside() {
+    orders()
+        .groupByKey()
+        .reduce((older, newer) -> newer, Materialized.as(Stores.inMemoryKeyValueStore("latest")))
+        .toStream()
+        .mapValues(order -> order.withStatus(null))
+        .to("checked");
+    byte[] input = Shop.write(registry, order("a"));
+
+    pipe(input);
+
+    assertThat(deadLetters()).extracting(TestRecord::value).containsExactly(input);
+  }
+
+  @Test
+  void deadLetterOfAnUnwritableResultKeepsTheSchemaHeaderOfItsInput() {
+    orders().mapValues(order -> order.withStatus(null)).to("checked");
+    Map<String, Object> headerForm = new HashMap<>(registry);
+    headerForm.put(
+        "value.schema.id.serializer",
+        "io.confluent.kafka.serializers.schema.id.HeaderSchemaIdSerializer");
+
+    try (var serde = CarryoverSerde.of(NewerOrder.class, headerForm)) {
+      driver()
+          .createInputTopic("orders", new StringSerializer(), serde.serializer())
+          .pipeInput("key", newerOrder("a", "NEW"));
+
+      var letter = deadLetters().get(0);
+      assertThat(serde.deserializer().deserialize("app-dead", letter.headers(), letter.value()))
+          .isEqualTo(newerOrder("a", "NEW"));
+    }
   }
 
   @Test
