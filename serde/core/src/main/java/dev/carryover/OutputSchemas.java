@@ -97,6 +97,10 @@ final class OutputSchemas {
       return new Verdict(
           subject, -1, "it is not registered, and " + Config.AUTO_REGISTER + " is false");
     }
+    String misread = schema.misreadBy(() -> schemas.fetchLatest(subject));
+    if (misread != null) {
+      return new Verdict(subject, -1, "its readers would misread it, because " + misread);
+    }
     try {
       registerEarlierVersions(subject, schema);
       return new Verdict(subject, register(subject, text), null);

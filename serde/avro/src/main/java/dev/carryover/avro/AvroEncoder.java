@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class AvroEncoder implements Encoder {
   private record Linked(Key key, Set<Held> held) {}
 
+  private record Text(String text, Key derivedFrom) {}
+
   private final Format format;
   private final Options options;
   private final @Nullable AvroSchema configured;
@@ -30,7 +32,7 @@ final class AvroEncoder implements Encoder {
   private final Writers writers;
   private final Memo<Key, Route> routes = new Memo<>();
   private final Memo<Linked, Route> linkedRoutes = new Memo<>();
-  private final Memo<String, AvroSchema> schemas = new Memo<>();
+  private final Memo<Text, AvroSchema> schemas = new Memo<>();
   private final Memo<Key, List<String>> incompatibilities = new Memo<>();
 
   AvroEncoder(Format format, Options options) {
@@ -209,7 +211,12 @@ final class AvroEncoder implements Encoder {
 
   private Route plan(Shape shape, @Nullable Span span, Set<Held> held) {
     return new Route(
-        writers, this::intern, shape, span, held, appliesTo(shape) ? configured : null);
+        writers,
+        schema -> intern(schema, shape),
+        shape,
+        span,
+        held,
+        appliesTo(shape) ? configured : null);
   }
 
   /** Whether a fresh value of this shape is written under the configured schema. */
@@ -223,9 +230,16 @@ final class AvroEncoder implements Encoder {
   }
 
   /** One object for each text, since applications may parse a schema anew for every record. */
-  private AvroSchema intern(Schema schema) {
+  private AvroSchema intern(Schema schema, Shape shape) {
+    Shape derivedFrom = shape.kind() == Shape.Kind.DERIVED ? shape : null;
     return schemas.get(
-        schema.toString(),
-        text -> new AvroSchema(format, schema, new SchemaText(format.schemaType(), text), null));
+        new Text(schema.toString(), new Key(derivedFrom)),
+        key ->
+            new AvroSchema(
+                format,
+                schema,
+                new SchemaText(format.schemaType(), key.text()),
+                null,
+                derivedFrom));
   }
 }

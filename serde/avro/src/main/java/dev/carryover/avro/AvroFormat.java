@@ -59,7 +59,7 @@ public final class AvroFormat implements Format {
   public ParsedSchema parse(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
     try {
-      return new AvroSchema(this, AvroRules.parse(text.text(), referenced), text, provenance);
+      return new AvroSchema(this, AvroRules.parse(text.text(), referenced), text, provenance, null);
     } catch (RuntimeException e) {
       throw new Fault("the schema is not valid Avro: " + e.getMessage(), e);
     }

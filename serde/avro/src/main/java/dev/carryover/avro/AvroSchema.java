@@ -10,6 +10,7 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,16 @@ final class AvroSchema implements ParsedSchema {
   private final SchemaText text;
   private final @Nullable Provenance provenance;
 
-  AvroSchema(Format format, Schema schema, SchemaText text, @Nullable Provenance provenance) {
+  /** The Java type that it was made for, if any. */
+  private final @Nullable Shape derivedFrom;
+
+  AvroSchema(
+      Format format,
+      Schema schema,
+      SchemaText text,
+      @Nullable Provenance provenance,
+      @Nullable Shape derivedFrom) {
+    this.derivedFrom = derivedFrom;
     this.format = format;
     this.schema = schema;
     this.exact = new ExactReader(schema);
@@ -66,6 +76,13 @@ final class AvroSchema implements ParsedSchema {
 
   static @Nullable String typeName(Schema schema) {
     return schema.getType() == Schema.Type.RECORD ? schema.getFullName() : null;
+  }
+
+  @Override
+  public @Nullable String misreadBy(Supplier<@Nullable ParsedSchema> latest) {
+    return derivedFrom != null && latest.get() instanceof AvroSchema inUse
+        ? Guesses.contradicted(derivedFrom, schema, inUse.schema)
+        : null;
   }
 
   @Override

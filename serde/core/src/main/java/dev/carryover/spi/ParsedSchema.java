@@ -1,6 +1,7 @@
 package dev.carryover.spi;
 
 import dev.carryover.registry.SchemaText;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A schema in a format's own model. Caches hold these by identity, so formats reuse them. */
@@ -14,6 +15,14 @@ public interface ParsedSchema {
 
   /** The full name of the top-level type, if it has one. */
   @Nullable String typeName();
+
+  /**
+   * Why the readers of a subject's latest schema would misread this one though a registry accepts
+   * it, or null. Only for choices that the application left to the format.
+   */
+  default @Nullable String misreadBy(Supplier<@Nullable ParsedSchema> latest) {
+    return null;
+  }
 
   /** Null for a schema that was not read from a registry. */
   @Nullable Provenance provenance();
