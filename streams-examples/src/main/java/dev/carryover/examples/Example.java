@@ -1,13 +1,24 @@
 package dev.carryover.examples;
 
+import dev.carryover.examples.aggregate.Aggregate;
+import dev.carryover.examples.enrich.Enrich;
+import dev.carryover.examples.plainclients.PlainClients;
 import dev.carryover.examples.republish.Republish;
+import dev.carryover.examples.requestreply.RequestReply;
+import dev.carryover.examples.rollingupgrade.RollingUpgrade;
 import java.util.List;
 
 /** A topology with some input and a check of its output. To add one, list it in {@link #all}. */
 public interface Example {
   /** Every example, the default first. */
   static List<Example> all() {
-    return List.of(new Republish());
+    return List.of(
+        new Republish(),
+        new Enrich(),
+        new Aggregate(),
+        new PlainClients(),
+        new RequestReply(),
+        new RollingUpgrade(100_000));
   }
 
   /** As in {@code carryover demo NAME}. */

@@ -11,7 +11,6 @@ import dev.carryover.examples.republish.OrderChecker.Payment;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 
@@ -59,28 +58,15 @@ public final class Republish implements Example {
     sandbox.start(OrderChecker.topology(orders, carried, carrying));
     sandbox.start(OrderChecker.topology(orders, dropped, dropping));
 
-    ORDERS.forEach(order -> send(sandbox, orders, order.getClass(), order));
-    List<Version3.Order> arrived = receive(sandbox, carried);
-    List<Version3.Order> remains = receive(sandbox, dropped);
+    ORDERS.forEach(order -> sandbox.send(orders, "customer", order));
+    List<Version3.Order> arrived = sandbox.receive(carried, Version3.Order.class, ORDERS.size());
+    List<Version3.Order> remains = sandbox.receive(dropped, Version3.Order.class, ORDERS.size());
 
     return Journey.report(
         IntStream.range(0, ORDERS.size())
             .mapToObj(
                 i -> new Journey(i + 1, ORDERS.get(i), seen.get(i), arrived.get(i), remains.get(i)))
             .toList());
-  }
-
-  /** Producers and the last consumer pass nothing on, so they have no need to carry. */
-  private static <T> void send(Sandbox sandbox, String topic, Class<T> version, Record order) {
-    Serde<T> serde = CarryoverSerde.dropping(version, sandbox.config());
-    sandbox.send(topic, serde.serializer(), "customer", version.cast(order));
-  }
-
-  private static List<Version3.Order> receive(Sandbox sandbox, String topic) {
-    Serde<Version3.Order> serde = CarryoverSerde.dropping(Version3.Order.class, sandbox.config());
-    return sandbox.receive(topic, serde.deserializer(), ORDERS.size()).stream()
-        .map(ConsumerRecord::value)
-        .toList();
   }
 
   private static Serde<Order> watched(Serde<Order> serde, List<Order> seen) {
