@@ -66,6 +66,11 @@ public final class TopologyBenchmark {
   private final int schemaId;
   private final List<byte[]> payloads;
 
+  /**
+   * Kept between rounds: a new serde would generate new code, which would have to warm up again.
+   */
+  private final Map<Candidate, Serde<Object>> serdes = new EnumMap<>(Candidate.class);
+
   private TopologyBenchmark(LocalBroker broker, int records, Map<String, String> settings) {
     this.broker = broker;
     this.records = records;
@@ -81,7 +86,7 @@ public final class TopologyBenchmark {
 
   /** Arguments: {@code [RECORDS [ROUNDS [STREAMS_KEY=VALUE...]]]}. */
   public static void main(String[] args) throws ExecutionException, InterruptedException {
-    int records = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
+    int records = args.length > 0 ? Integer.parseInt(args[0]) : 500_000;
     int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 5;
     Map<String, String> settings = new HashMap<>();
     Arrays.stream(args)
@@ -147,8 +152,8 @@ public final class TopologyBenchmark {
     UnaryOperator<Object> change =
         candidate == Candidate.CEILING ? UnaryOperator.identity() : Contender::renamed;
     long nanos;
-    try (Serde<Object> serde = serde(candidate);
-        Admin admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()))) {
+    Serde<Object> serde = serdes.computeIfAbsent(candidate, this::serde);
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()))) {
       StreamsBuilder builder = new StreamsBuilder();
       builder.stream(INPUT, Consumed.with(Serdes.ByteArray(), serde))
           .mapValues(value -> change.apply(progress.count(value)))
