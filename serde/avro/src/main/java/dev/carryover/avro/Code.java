@@ -18,6 +18,7 @@ import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.ISTORE;
+import static org.objectweb.asm.Opcodes.NOP;
 import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.POP2;
 import static org.objectweb.asm.Opcodes.SIPUSH;
@@ -38,6 +39,8 @@ import org.objectweb.asm.Type;
 
 /** The bytecode of one generated method. */
 final class Code {
+  private static final int MAX_INLINED_BYTES = 325;
+
   private final Emitter emitter;
   private final MethodVisitor method;
   private final Map<Var, Integer> slots = new IdentityHashMap<>();
@@ -78,6 +81,12 @@ final class Code {
 
   void increment(Var variable, int amount) {
     method.visitIincInsn(slotOf(variable), amount);
+  }
+
+  void pad() {
+    for (int i = 0; i < MAX_INLINED_BYTES; i++) {
+      method.visitInsn(NOP);
+    }
   }
 
   void pushNull() {

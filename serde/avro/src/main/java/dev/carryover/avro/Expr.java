@@ -209,6 +209,15 @@ class Expr {
     return new Expr(body.type, code -> code.guard(body, caught, translate.apply(caught)));
   }
 
+  /**
+   * The body, padded so that the JIT never inlines the method that holds it. Inlining stops 15
+   * calls deep, and where that fell within a loop over characters, the person benchmark took twice
+   * as long.
+   */
+  static Expr compiledAlone(Expr body) {
+    return sequence(new Expr(void.class, Code::pad), body);
+  }
+
   /** The body as a method of its own, over the same variables. */
   static Expr outlined(List<Var> variables, Expr body) {
     return body.type == Never.class

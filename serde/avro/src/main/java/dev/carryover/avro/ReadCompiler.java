@@ -51,7 +51,8 @@ final class ReadCompiler {
     ReadCompiler compiler = new ReadCompiler(layouts, mode);
     Var given = new Var(Input.class);
     Expr body = compiler.read(wire, shape, Object.class, false);
-    return Emitter.implement(Reader.class, List.of(given), sequence(compiler.in.set(given), body));
+    return Emitter.implement(
+        Reader.class, List.of(given), Expr.compiledAlone(sequence(compiler.in.set(given), body)));
   }
 
   /** A reader that keeps nothing but the value. */
@@ -148,7 +149,11 @@ final class ReadCompiler {
     Expr body =
         sequence(
             traversals.countIfEmpty(layout.wire),
-            shape.kind() == Kind.DERIVED ? construct(layout, shape) : fill(layout, shape));
+            shape.kind() != Kind.DERIVED
+                ? fill(layout, shape)
+                : shape.members().size() > WideConstructor.THRESHOLD
+                    ? constructWide(layout, shape)
+                    : construct(layout, shape));
     if (!mode.keepsUnknown()) {
       return sequence(in.call("enter"), SPAN.set(Expr.NULL), body, in.call("leave"), RECORD);
     }
@@ -191,21 +196,39 @@ final class ReadCompiler {
   /** Reads a Java record's components into variables, then calls its constructor. */
   private Expr construct(Layout layout, RecordShape shape) {
     List<Var> values = shape.members().stream().map(member -> new Var(typeOf(member))).toList();
-    boolean wide = values.size() > 2 * FieldSteps.PER_METHOD;
+
     FieldSteps steps =
-        fields(
-            layout,
-            (member, value) ->
-                values
-                    .get(member.field().pos())
-                    .set(wide ? Expr.outlined(List.of(in), value) : value));
-    Expr unknown = mode.keepsUnknown() ? SPAN : constant(UnknownFields.none(), UnknownFields.class);
+        fields(layout, (member, value) -> values.get(member.field().pos()).set(value));
+
     return sequence(
         shape.catchAll ? traversals.skip(layout.wire) : steps.inline(),
         RECORD.set(
             Expr.invoke(
                 Objects.requireNonNull(shape.constructor),
-                Stream.concat(values.stream(), Stream.of(unknown)).toList())));
+                Stream.concat(values.stream(), Stream.of(unknown())).toList())));
+  }
+
+  private Expr constructWide(Layout layout, RecordShape shape) {
+    Expr constructor =
+        constant(
+            new WideConstructor(Objects.requireNonNull(shape.constructor)), WideConstructor.class);
+    Var values = new Var(Object[].class);
+    FieldSteps steps =
+        fields(
+            layout,
+            (member, value) ->
+                Expr.call(
+                    WideConstructor.class, "set", values, constant(member.field().pos()), value));
+    return sequence(
+        values.set(
+            Expr.call(
+                WideConstructor.class, "arguments", constant(shape.members().size()), unknown())),
+        steps.split(List.of(in, values, SPAN)),
+        RECORD.set(constructor.call("construct", values)));
+  }
+
+  private Expr unknown() {
+    return mode.keepsUnknown() ? SPAN : constant(UnknownFields.none(), UnknownFields.class);
   }
 
   private static Class<?> typeOf(Member member) {

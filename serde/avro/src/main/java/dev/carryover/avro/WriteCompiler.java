@@ -67,7 +67,7 @@ final class WriteCompiler {
         shape instanceof RecordShape record
             ? compiler.placeRecord(record, cargo, target, mayRename, context, VALUE, SPAN)
             : compiler.write(shape, target, mayRename, context, VALUE);
-    return Emitter.implement(Writer.class, PARAMETERS, body);
+    return Emitter.implement(Writer.class, PARAMETERS, Expr.compiledAlone(body));
   }
 
   private Expr writeNested(Shape shape, Schema target, Context context, Expr value) {
@@ -202,7 +202,7 @@ final class WriteCompiler {
 
   private static Expr writeItems(Expr begin, Expr more, UnaryOperator<Expr> item, Expr value) {
     Expr all = sequence(FieldSteps.overElements(more, item), OUT.call("putSmall", constant(0)));
-    Expr body = sequence(begin, when(more, all, Expr.NOTHING));
+    Expr body = Expr.compiledAlone(sequence(begin, when(more, all, Expr.NOTHING)));
     return new Routine(void.class, List.of(OUT, VALUE), () -> body).call(OUT, value);
   }
 
