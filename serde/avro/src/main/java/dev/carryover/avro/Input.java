@@ -1,5 +1,6 @@
 package dev.carryover.avro;
 
+import dev.carryover.spi.Cursor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.carryover.spi.Fault;
@@ -14,9 +15,7 @@ import org.apache.avro.util.Utf8;
  * Reads Avro's primitives for generated code. Every length and count is checked against the bytes
  * that are left before anything is allocated.
  */
-class Input {
-  static final int MAX_DEPTH = 1000;
-
+class Input extends Cursor {
   /** Values that take no bytes are not bounded by the input's size, so they are counted. */
   static final int MAX_EMPTY_VALUES = 1_000_000;
 
@@ -26,27 +25,13 @@ class Input {
   /** A value holds less than the writer put in: a symbol, digits or invalid text. */
   static final int REDUCED = 2;
 
-  static final long HIGH_BITS = 0x8080808080808080L;
-  static final VarHandle INT =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-  static final VarHandle LONG =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
-  byte[] bytes;
-  int position;
-
   /** {@link #RESPELLED} and {@link #REDUCED}, for the record being read. */
   int marks;
 
-  /** Whether equal values would be written with other varints, blocks or map entries. */
-  boolean irregular;
-
-  private int depth;
   private int emptyValues;
 
   Input(byte[] bytes, int position) {
-    this.bytes = bytes;
-    this.position = position;
+    super(bytes, position);
   }
 
   static Input over(byte[] bytes) {
@@ -59,25 +44,6 @@ class Input {
 
   final int position() {
     return position;
-  }
-
-  final void enter() {
-    if (++depth > MAX_DEPTH) {
-      throw tooDeep();
-    }
-  }
-
-  static Fault tooDeep() {
-    return new Fault("records are nested more than " + MAX_DEPTH + " deep, which is the limit");
-  }
-
-  /** A few kilobytes of input must not end a stream thread with an error. */
-  static Fault outOfStack() {
-    return new Fault("the value is nested too deeply for this thread's stack");
-  }
-
-  final void leave() {
-    depth--;
   }
 
   final void mark(int mark) {
@@ -105,41 +71,10 @@ class Input {
     return (int) value;
   }
 
-  /** Eight bytes at a time and without a branch on the length, which no predictor can learn. */
   final long readLong() {
-    byte[] in = bytes;
-    int at = position;
-    if (at > in.length - 8) {
-      return readLongSlowly();
-    }
-    long word = (long) LONG.get(in, at);
-    long stops = ~word & HIGH_BITS;
-    int bits = Long.numberOfTrailingZeros(stops) + 1;
-    word &= stops ^ (stops - 1);
-    if (stops == 0 || (word >>> (bits - 8) == 0 && bits > 8)) {
-      return readLongSlowly();
-    }
-    position = at + (bits >>> 3);
-    word = (word & 0x007F007F007F007FL) | ((word & 0x7F007F007F007F00L) >>> 1);
-    word = (word & 0x00003FFF00003FFFL) | ((word & 0x3FFF00003FFF0000L) >>> 2);
-    word = (word & 0x000000000FFFFFFFL) | ((word & 0x0FFFFFFF00000000L) >>> 4);
-    return (word >>> 1) ^ -(word & 1);
+    return unzigzag(readVarint());
   }
 
-  private long readLongSlowly() {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      int next = bytes[take(1)];
-      if (shift == 63 && (next & ~1) != 0) {
-        throw new Fault("a varint has more than 64 bits");
-      }
-      value |= (long) (next & 0x7F) << shift;
-      if (next >= 0) {
-        irregular |= next == 0 && shift > 0;
-        return (value >>> 1) ^ -(value & 1);
-      }
-    }
-  }
 
   /** Counts the ends of varints a word at a time, for as long as all are plainly valid. */
   final void skipVarints(int count, boolean ints) {
@@ -259,26 +194,12 @@ class Input {
     return new String(bytes, 0, position - length, length);
   }
 
-  static boolean isShortAscii(byte[] bytes, int at, int length) {
-    if (length > 32 || length == 0 || at + length < 8) {
-      return false;
-    }
-    // Four words that overlap, of which a short text fills only the end.
-    int last = at + length - 8;
-    long all =
-        (long) LONG.get(bytes, last)
-            | (long) LONG.get(bytes, Math.min(at, last))
-            | (long) LONG.get(bytes, Math.min(at + 8, last))
-            | (long) LONG.get(bytes, Math.min(at + 16, last));
-    return (all & (HIGH_BITS << (8 * Math.max(0, 8 - length)))) == 0;
-  }
-
   private String readText(int length) {
     String text = new String(bytes, position, length, UTF_8);
     position += length;
     // Free for Latin-1 text, which cannot hold the replacement character.
     if (text.indexOf('\uFFFD') >= 0
-        && !Output.isUtf8(ByteBuffer.wrap(bytes, position - length, length))) {
+        && !isUtf8(ByteBuffer.wrap(bytes, position - length, length))) {
       mark(REDUCED);
     }
     return text;
@@ -286,7 +207,7 @@ class Input {
 
   final byte[] readStringAsBytes() {
     byte[] text = readBytes();
-    if (!Output.isUtf8(ByteBuffer.wrap(text))) {
+    if (!isUtf8(ByteBuffer.wrap(text))) {
       mark(RESPELLED);
     }
     return text;
@@ -295,16 +216,6 @@ class Input {
   final void skipBytes() {
     int length = readLength();
     position += length;
-  }
-
-  /** Moves past {@code count} bytes and returns where they begin. */
-  final int take(int count) {
-    int start = position;
-    if (count > bytes.length - start) {
-      throw truncated();
-    }
-    position = start + count;
-    return start;
   }
 
   /** The number of items in a list's or map's first block, each of at least that many bytes. */
@@ -344,15 +255,4 @@ class Input {
     irregular |= size != entries;
   }
 
-  private Fault impossible(String what, long claimed) {
-    return new Fault(
-        claimed < 0
-            ? "a " + what + " is negative"
-            : "a %s of %d is impossible with %d bytes left; the input may be truncated"
-                .formatted(what, claimed, bytes.length - position));
-  }
-
-  private static Fault truncated() {
-    return new Fault("the input ends inside a value; it may be truncated");
-  }
 }

@@ -61,22 +61,9 @@ abstract class Output extends Body {
     position = putLong(reserve(10), position, value);
   }
 
-  /** Eight bytes at a time and without a branch on the length. Needs room for ten. */
+  /** Needs room for ten bytes. */
   static int putLong(byte[] out, int at, long value) {
-    long word = (value << 1) ^ (value >> 63);
-    if (word >>> 56 != 0) {
-      for (; word >>> 7 != 0; word >>>= 7) {
-        out[at++] = (byte) (word | 0x80);
-      }
-      out[at] = (byte) word;
-      return at + 1;
-    }
-    int more = ((63 - Long.numberOfLeadingZeros(word | 1)) * 37) >>> 8; // Divides by 7.
-    word = (word & 0x000000000FFFFFFFL) | ((word & 0x00FFFFFFF0000000L) << 4);
-    word = (word & 0x00003FFF00003FFFL) | ((word & 0x0FFFC0000FFFC000L) << 2);
-    word = (word & 0x007F007F007F007FL) | ((word & 0x3F803F803F803F80L) << 1);
-    Input.LONG.set(out, at, word | (Input.HIGH_BITS & ((1L << (more << 3)) - 1)));
-    return at + more + 1;
+    return putVarint(out, at, zigzag(value));
   }
 
   final void putFloat(float value) {
@@ -87,11 +74,6 @@ abstract class Output extends Body {
   final void putDouble(double value) {
     Input.LONG.set(reserve(8), position, Double.doubleToRawLongBits(value));
     position += 8;
-  }
-
-  final void putRange(byte[] bytes, int from, int to) {
-    System.arraycopy(bytes, from, reserve(to - from), position, to - from);
-    position += to - from;
   }
 
   final void putAll(byte[] bytes) {
@@ -202,7 +184,7 @@ abstract class Output extends Body {
       return;
     }
     byte[] bytes = bytesOf(value, "a string");
-    if (!isUtf8(ByteBuffer.wrap(bytes))) {
+    if (!Input.isUtf8(ByteBuffer.wrap(bytes))) {
       throw new Misfit("the bytes are not UTF-8, which a string must be");
     }
     putSized(bytes, bytes.length);
@@ -225,7 +207,7 @@ abstract class Output extends Body {
         return;
       }
     }
-    byte[] bytes = encode(text);
+    byte[] bytes = utf8(text);
     putSized(bytes, bytes.length);
   }
 
@@ -237,17 +219,6 @@ abstract class Output extends Body {
       }
     }
     return true;
-  }
-
-  /** The JDK would write half of a surrogate pair as a question mark. */
-  private static byte[] encode(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))
-          && Character.isBmpCodePoint(text.codePointAt(i++))) {
-        throw new Fault("the text holds half of a surrogate pair, which UTF-8 cannot");
-      }
-    }
-    return text.getBytes(UTF_8);
   }
 
   final void putAsBytes(@Nullable Object value) {
@@ -286,15 +257,6 @@ abstract class Output extends Body {
       return bytes;
     }
     throw mismatch(value, wanted);
-  }
-
-  static boolean isUtf8(ByteBuffer bytes) {
-    try {
-      UTF_8.newDecoder().decode(bytes);
-      return true;
-    } catch (CharacterCodingException e) {
-      return false;
-    }
   }
 
   static Fault mismatch(@Nullable Object value, String wanted) {

@@ -1,5 +1,6 @@
 package dev.carryover.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 
 /**
@@ -47,6 +48,43 @@ public abstract class Body {
     borrowed = false;
     buffer = Arrays.copyOf(buffer, (int) Math.min(MAX_SIZE, Math.max(needed, 2L * buffer.length)));
     return buffer;
+  }
+
+  /** Eight bytes at a time and without a branch on the length. Needs room for ten. */
+  public static int putVarint(byte[] out, int at, long word) {
+    if (word >>> 56 != 0) {
+      for (; word >>> 7 != 0; word >>>= 7) {
+        out[at++] = (byte) (word | 0x80);
+      }
+      out[at] = (byte) word;
+      return at + 1;
+    }
+    int more = ((63 - Long.numberOfLeadingZeros(word | 1)) * 37) >>> 8; // Divides by 7.
+    word = (word & 0x000000000FFFFFFFL) | ((word & 0x00FFFFFFF0000000L) << 4);
+    word = (word & 0x00003FFF00003FFFL) | ((word & 0x0FFFC0000FFFC000L) << 2);
+    word = (word & 0x007F007F007F007FL) | ((word & 0x3F803F803F803F80L) << 1);
+    Cursor.LONG.set(out, at, word | (Cursor.HIGH_BITS & ((1L << (more << 3)) - 1)));
+    return at + more + 1;
+  }
+
+  public static long zigzag(long value) {
+    return (value << 1) ^ (value >> 63);
+  }
+
+  public final void putRange(byte[] bytes, int from, int to) {
+    System.arraycopy(bytes, from, reserve(to - from), position, to - from);
+    position += to - from;
+  }
+
+  /** The JDK would write half of a surrogate pair as a question mark. */
+  public static byte[] utf8(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))
+          && Character.isBmpCodePoint(text.codePointAt(i++))) {
+        throw new Fault("the text holds half of a surrogate pair, which UTF-8 cannot");
+      }
+    }
+    return text.getBytes(UTF_8);
   }
 
   /** The bytes from {@code from} on: 0 to include the room for the frame, or {@link #START}. */
