@@ -1,10 +1,13 @@
 package dev.carryover.registry;
 
+import dev.carryover.registry.internal.Formats;
 import dev.carryover.registry.internal.References;
 import dev.carryover.registry.internal.Registries;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +104,26 @@ public interface SchemaRegistry extends AutoCloseable {
 
   /** The same against one version alone; empty too if there is no such version. */
   List<String> incompatibilities(String subject, int version, SchemaText schema);
+
+  /**
+   * What {@link #register} would let through although it may corrupt data, such as a Protobuf field
+   * number that an earlier version used for something else. Soft-deleted versions count, since
+   * their records may remain. A schema that the subject has is checked against those before it.
+   */
+  default List<String> warnings(String subject, SchemaText schema) {
+    int own = lookup(subject, schema).map(SchemaVersion::version).orElse(Integer.MAX_VALUE);
+    SortedMap<Integer, SchemaRules.Source> earlier = new TreeMap<>();
+    versions(subject, true).stream()
+        .filter(number -> number < own)
+        .flatMap(number -> version(subject, number, true).stream())
+        .filter(old -> old.schema().type().equals(schema.type()))
+        .forEach(old -> earlier.put(old.version(), source(old.schema())));
+    return Formats.rules(schema.type()).warnings(source(schema), earlier);
+  }
+
+  private SchemaRules.Source source(SchemaText schema) {
+    return new SchemaRules.Source(schema.text(), referenced(schema));
+  }
 
   /** The level of subjects that have none of their own. */
   Compatibility compatibility();

@@ -2,6 +2,7 @@ package dev.carryover.registry;
 
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 
 /**
  * What a registry must know about a format. Implementations are found with {@link
@@ -33,4 +34,18 @@ public interface SchemaRules {
 
   /** Why the reader cannot read all that the writer can write, one entry a cause; else empty. */
   List<String> incompatibilities(Source reader, Source writer);
+
+  /**
+   * What no compatibility level refuses, but may corrupt data, one entry a cause.
+   *
+   * @param earlier the subject's versions before the schema, by version number
+   */
+  default List<String> warnings(Source schema, SortedMap<Integer, Source> earlier) {
+    return List.of();
+  }
+
+  /** The text in the form that a client asks for with {@code format=}; others leave it as it is. */
+  default String formatted(Source schema, String format) {
+    return schema.text();
+  }
 }

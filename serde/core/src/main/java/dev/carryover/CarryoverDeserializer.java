@@ -1,7 +1,6 @@
 package dev.carryover;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
@@ -47,11 +46,7 @@ public final class CarryoverDeserializer<T> implements Deserializer<T> {
   public @Nullable T deserialize(
       @Nullable String topic, @Nullable Headers headers, byte @Nullable [] data) {
     RecordReader current = reader();
-    return data == null
-        ? null
-        : cast(
-            current.read(
-                topic, headers, current.keepsBytes() ? Arrays.copyOf(data, data.length) : data));
+    return data == null ? null : cast(current.read(topic, headers, data, false));
   }
 
   @Override
@@ -62,7 +57,7 @@ public final class CarryoverDeserializer<T> implements Deserializer<T> {
     }
     byte[] bytes = new byte[data.remaining()];
     data.get(data.position(), bytes);
-    return cast(reader().read(topic, headers, bytes));
+    return cast(reader().read(topic, headers, bytes, true));
   }
 
   private RecordReader reader() {

@@ -38,7 +38,13 @@ final class Config {
   static final String SPECIFIC_TYPE = "specific.avro.%s.type";
   static final String LOGICAL_TYPES = "avro.use.logical.type.converters";
   static final String REMOVE_JAVA_PROPERTIES = "avro.remove.java.properties";
+  static final String PROTOBUF_TYPE = "specific.protobuf.%s.type";
+  static final String DERIVE_TYPE = "derive.type";
+  static final String REFERENCE_STRATEGY = "reference.subject.name.strategy";
+  static final String REFERENCE_LOOKUP_ONLY = "reference.lookup.only";
+  static final String SKIP_KNOWN_TYPES = "skip.known.types";
 
+  static final String QUALIFIED_REFERENCES = "QualifiedReferenceSubjectNameStrategy";
   static final String STRATEGIES = "io.confluent.kafka.serializers.subject.";
   static final String ID_FORMS = "io.confluent.kafka.serializers.schema.id.";
 
@@ -112,8 +118,46 @@ final class Config {
             MEDIUM,
             "What to do when the output schema has no place for a value: `fail`, or `drop` it,"
                 + " which is logged and counted.")
-        .define(FORMAT, STRING, "avro", MEDIUM, "The format of fresh values whose type has none.");
-    return defineConfluents(keys);
+        .define(
+            FORMAT,
+            STRING,
+            null,
+            MEDIUM,
+            "The format in which to write values whose type has none, such as Java records. Unset, they keep the format that they were read from, and fresh ones are Avro unless another format is the only one on the class path.");
+    return defineProtobufs(defineConfluents(keys));
+  }
+
+  private static ConfigDef defineProtobufs(ConfigDef keys) {
+    for (String side : List.of("value", "key")) {
+      keys.define(
+          PROTOBUF_TYPE.formatted(side),
+          CLASS,
+          null,
+          LOW,
+          "The same as `%s`.".formatted(TYPE.formatted(side)));
+    }
+    String byPath = STRATEGIES + "DefaultReferenceSubjectNameStrategy";
+    return keys.define(
+            DERIVE_TYPE,
+            BOOLEAN,
+            false,
+            LOW,
+            "Read into the generated class that the writer's Protobuf schema names.")
+        .define(
+            REFERENCE_STRATEGY,
+            STRING,
+            byPath,
+            ConfigDef.ValidString.in(byPath, STRATEGIES + QUALIFIED_REFERENCES),
+            LOW,
+            "An import's subject is its path, such as `a/b.proto`, or with `%s` `a.b`."
+                .formatted(QUALIFIED_REFERENCES))
+        .define(REFERENCE_LOOKUP_ONLY, BOOLEAN, false, LOW, "Never register imported files.")
+        .define(
+            SKIP_KNOWN_TYPES,
+            BOOLEAN,
+            true,
+            LOW,
+            "Must be true: Protobuf's built-in imports get no reference.");
   }
 
   private static ConfigDef defineConfluents(ConfigDef keys) {

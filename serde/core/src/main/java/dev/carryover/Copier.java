@@ -9,11 +9,19 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a value deeply and remembers which copy stands for which original. */
 final class Copier {
   private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
+
+  private final UnaryOperator<UnknownFields> unknown;
+
+  /** The copy's records hold what the function makes of their originals' unknown fields. */
+  Copier(UnaryOperator<UnknownFields> unknown) {
+    this.unknown = unknown;
+  }
 
   Map<Object, Object> copies() {
     return copies;
@@ -51,6 +59,9 @@ final class Copier {
     }
     if (value instanceof ByteBuffer bytes) {
       return ByteBuffer.allocate(bytes.remaining()).put(bytes.duplicate()).flip();
+    }
+    if (value instanceof UnknownFields fields) {
+      return unknown.apply(fields);
     }
     if (value instanceof Record) {
       return Binding.of(value.getClass()).rebuild(value, this::copyOf);

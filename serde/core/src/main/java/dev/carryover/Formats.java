@@ -15,6 +15,15 @@ final class Formats {
 
   private Formats() {}
 
+  static boolean areSeveral() {
+    return ALL.size() > 1;
+  }
+
+  /** The format of values that say nothing of theirs: Avro, unless another is the only one. */
+  static Format usual() {
+    return ALL.size() == 1 ? ALL.get(0) : named("avro");
+  }
+
   static Format named(String name) {
     return ALL.stream()
         .filter(format -> format.name().equals(name))

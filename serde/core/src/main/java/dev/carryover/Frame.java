@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.UUID;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -73,14 +74,19 @@ final class Frame {
     return headers.lastHeader(headerName(isKey)) != null;
   }
 
-  static void addHeader(Headers headers, boolean isKey, UUID guid) {
+  /** Puts the frame in a record header, and returns what is left for the payload. */
+  static byte[] inHeader(Body body, UUID guid, Headers headers, boolean isKey) {
+    int framed = body.framed();
+    byte[] bytes = body.finish(Body.START);
     headers.add(
         headerName(isKey),
-        ByteBuffer.allocate(GUID_SIZE)
+        ByteBuffer.allocate(GUID_SIZE + framed)
             .put(BY_GUID)
             .putLong(guid.getMostSignificantBits())
             .putLong(guid.getLeastSignificantBits())
+            .put(bytes, 0, framed)
             .array());
+    return framed == 0 ? bytes : Arrays.copyOfRange(bytes, framed, bytes.length);
   }
 
   static String headerName(boolean isKey) {

@@ -12,7 +12,6 @@ import dev.carryover.spi.Provenance;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +80,7 @@ final class History {
   private boolean isSameType(SchemaVersion version, ParsedSchema schema) {
     boolean sameFormat = version.schema().type().equals(schema.text().type());
     ParsedSchema other = sameFormat ? schemas.find(version.id(), version.subject()) : null;
-    return other != null && Objects.equals(other.typeName(), schema.typeName());
+    return other != null && other.declares(schema.typeName());
   }
 
   /** The schema as a version of the subject that it was read from, if that can be told. */

@@ -1,15 +1,14 @@
 package dev.carryover;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.ParsedSchema;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,16 +26,20 @@ final class OutputSchemas {
 
   private record Use(@Nullable String topic, ParsedSchema schema) {}
 
+  private record Versions(
+      String subject, @Nullable ParsedSchema latest, List<ParsedSchema> schemas) {}
+
   private final Settings settings;
   private final Schemas schemas;
-  private final RegistryLink registry;
+  private final Registrar registrar;
   private final SubjectNameStrategy strategy;
   private final Memo<Use, Verdict> verdicts = new Memo<>();
+  private final Memo<Use, Versions> versions = new Memo<>();
 
   OutputSchemas(Settings settings, Schemas schemas, SubjectNameStrategy strategy) {
     this.settings = settings;
     this.schemas = schemas;
-    this.registry = schemas.registry();
+    this.registrar = new Registrar(settings, schemas);
     this.strategy = strategy;
   }
 
@@ -53,27 +56,45 @@ final class OutputSchemas {
     return verdicts.put(new Use(topic, natural), verdict);
   }
 
-  /** The text that is registered, or that the user is asked to register. */
   SchemaText textOf(ParsedSchema schema) {
-    boolean plain = settings.is(Config.REMOVE_JAVA_PROPERTIES) && schema.provenance() == null;
-    return plain ? schema.plainText() : schema.text();
+    return registrar.textOf(schema);
+  }
+
+  /**
+   * The schemas of the value's subject that have its type, newest first and as fresh as the latest.
+   */
+  List<ParsedSchema> versions(String topic, ParsedSchema natural) {
+    Versions known = versions.find(new Use(topic, natural));
+    String subject =
+        known != null
+            ? known.subject()
+            : strategy.subjectName(topic, settings.isKey(), natural.typeName());
+    ParsedSchema latest = schemas.latest(subject);
+    if (known != null && Objects.equals(known.latest(), latest)) {
+      return known.schemas();
+    }
+    List<ParsedSchema> all =
+        schemas.versions(subject, natural.format()).stream()
+            .map(schemas::parse)
+            .filter(schema -> schema.declares(natural.typeName()))
+            .toList();
+    return versions.put(new Use(topic, natural), new Versions(subject, latest, all)).schemas();
   }
 
   /** State must always be writable, so a new schema gets a subject of its own. */
   private Verdict forState(ParsedSchema schema) {
     SchemaText text = textOf(schema);
-    String subject = "carryover-state-" + UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8));
+    String subject = Registrar.stateSubject(text);
     Integer known = schemas.knownId(schema);
     if (known != null) {
       return new Verdict(subject, known, null);
     }
     // A schema that was found by its GUID has its id under the subject that it was read from.
-    Optional<Integer> id =
-        Optional.ofNullable(new History(schemas).sourceOf(schema, subject))
-            .map(SchemaVersion::id)
-            .or(() -> idIn(subject, text));
+    Optional<SchemaVersion> source =
+        Optional.ofNullable(new History(schemas).sourceOf(schema, subject));
     try {
-      return new Verdict(subject, id.orElseGet(() -> register(subject, text)), null);
+      return new Verdict(
+          subject, source.orElseGet(() -> registrar.registerAlone(schema)).id(), null);
     } catch (RegistryException e) {
       throw new RegistryException(
           "%s. State needs this schema under subject \"%s\":%n%s"
@@ -83,15 +104,9 @@ final class OutputSchemas {
   }
 
   private Verdict offer(String subject, ParsedSchema schema) {
-    SchemaText text = textOf(schema);
-    Optional<Integer> id = idIn(subject, text);
-    // A key's id is part of its bytes, so it must not depend on what one subject happens to hold.
-    boolean mayVary = !settings.isKey() || !settings.is(Config.AUTO_REGISTER);
-    if (id.isEmpty() && mayVary && !schema.plainText().equals(text)) {
-      id = idIn(subject, schema.plainText());
-    }
-    if (id.isPresent()) {
-      return new Verdict(subject, id.get(), null);
+    Optional<SchemaVersion> found = registrar.find(subject, schema);
+    if (found.isPresent()) {
+      return new Verdict(subject, found.get().id(), null);
     }
     if (!settings.is(Config.AUTO_REGISTER)) {
       return new Verdict(
@@ -103,24 +118,20 @@ final class OutputSchemas {
     }
     try {
       registerEarlierVersions(subject, schema);
-      return new Verdict(subject, register(subject, text), null);
+      int id = registrar.register(subject, schema);
+      if (schema.isReprinted()) {
+        registrar.warn(subject, id);
+      }
+      return new Verdict(subject, id, null);
     } catch (SchemaRefusedException e) {
       return new Verdict(subject, -1, e.getMessage());
     }
   }
 
-  private int register(String subject, SchemaText text) {
-    return registry.call(r -> r.register(subject, text));
-  }
-
-  private Optional<Integer> idIn(String subject, SchemaText text) {
-    return registry.call(r -> r.lookup(subject, text)).map(SchemaVersion::id);
-  }
-
   private void registerEarlierVersions(String subject, ParsedSchema schema) {
     for (SchemaText earlier : new History(schemas).before(schema, subject)) {
       try {
-        register(subject, earlier);
+        registrar.register(subject, earlier);
       } catch (SchemaRefusedException e) {
         LOG.debug("Subject {} refuses an earlier version of the schema", subject, e);
       }

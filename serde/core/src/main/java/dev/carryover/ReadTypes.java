@@ -58,6 +58,17 @@ final class ReadTypes {
     return found;
   }
 
+  /** The generated class that a schema names, which only {@code derive.type} may ask for. */
+  Class<?> derived(String className) {
+    Class<?> type = load(className);
+    if (type == null || Formats.owning(type) == null) {
+      throw new ConfigException(
+          "%s is true, but there is no generated class %s"
+              .formatted(Config.DERIVE_TYPE, className));
+    }
+    return type;
+  }
+
   private Class<?> checked(Class<?> type) {
     if (!settings.formatOf(type).carries(type) && settings.mode() == Mode.CARRY) {
       throw noPlace(type.getName());

@@ -1,13 +1,14 @@
 package dev.carryover;
 
 import dev.carryover.registry.RegistryException;
-import dev.carryover.spi.Body;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Fault;
+import dev.carryover.spi.Format;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordReader implements AutoCloseable {
   private record Use(@Nullable String topic, ParsedSchema writer) {}
 
-  private record Metered(Decoder decoder, LongAdder records) {}
+  private record Metered(Decoder decoder, boolean keepsBytes, LongAdder records) {}
 
   private final Settings settings;
   private final Meters meters;
@@ -40,40 +41,39 @@ final class RecordReader implements AutoCloseable {
     this.strategy = Subjects.strategy(settings);
     this.readsHeaders = settings.text(Config.ID_DESERIALIZER).endsWith("DualSchemaIdDeserializer");
     Class<?> type = settings.type();
-    boolean generic = type == null || (type.isInterface() && Formats.owning(type) != null);
+    Format owner = type == null ? null : Formats.owning(type);
+    boolean generic = type == null || (owner != null && owner.isGeneric(type));
     this.readsLatest = settings.is(Config.USE_LATEST) && readerSchema == null && generic;
     this.meters = new Meters(settings);
     this.schemas = new Schemas(settings, meters);
   }
 
-  /** Whether values hold on to the array that they were read from. */
-  boolean keepsBytes() {
-    return mode.keepsUnknown();
-  }
-
-  @Nullable Object read(@Nullable String topic, @Nullable Headers headers, byte[] payload) {
+  /** Reads a payload, which is {@code owned} if its caller will never use it again. */
+  @Nullable Object read(
+      @Nullable String topic, @Nullable Headers headers, byte[] payload, boolean owned) {
     byte[] header =
         headers == null || !readsHeaders ? null : Frame.header(headers, settings.isKey());
     // A store is handed the headers of whichever record is being processed.
     if (header != null && !settings.isState(topic)) {
-      return readByHeader(topic, header, payload);
+      return readByHeader(topic, header, payload, owned);
     }
     if (Frame.startsWithId(payload)) {
-      return read(topic, Frame.id(payload), payload, Body.START);
+      return read(topic, Frame.id(payload), null, payload, owned);
     }
     Object name = schemaName(topic, payload, "");
-    return read(topic, name, payload, Frame.sizeOf(name));
+    return read(topic, name, null, payload, owned);
   }
 
-  private @Nullable Object readByHeader(@Nullable String topic, byte[] header, byte[] payload) {
+  private @Nullable Object readByHeader(
+      @Nullable String topic, byte[] header, byte[] payload, boolean owned) {
     String where = " by its header " + Frame.headerName(settings.isKey());
     try {
-      return read(topic, schemaName(topic, header, where), payload, 0);
+      return read(topic, schemaName(topic, header, where), header, payload, owned);
     } catch (BadRecordException byHeader) {
       // Other serializers put an id before the body and leave the input record's header in place.
       if (Frame.startsWithId(payload)) {
         try {
-          return read(topic, Frame.id(payload), payload, Body.START);
+          return read(topic, Frame.id(payload), null, payload, owned);
         } catch (BadRecordException byPrefix) {
           byHeader.addSuppressed(byPrefix);
         }
@@ -90,11 +90,21 @@ final class RecordReader implements AutoCloseable {
     }
   }
 
-  private @Nullable Object read(@Nullable String topic, Object name, byte[] payload, int start) {
+  private @Nullable Object read(
+      @Nullable String topic,
+      Object name,
+      byte @Nullable [] header,
+      byte[] payload,
+      boolean owned) {
     try {
       Metered known = readsLatest ? null : decoders.find(name);
       Metered metered = known != null ? known : decoder(topic, name);
-      Object value = metered.decoder().read(payload, start);
+      byte[] bytes =
+          metered.keepsBytes() && !owned ? Arrays.copyOf(payload, payload.length) : payload;
+      Object value =
+          header == null
+              ? metered.decoder().read(bytes, Frame.sizeOf(name))
+              : metered.decoder().read(header, Frame.sizeOf(name), bytes);
       metered.records().increment();
       return mode == Mode.WRAP ? wrap((Origin) Objects.requireNonNull(value)) : value;
     } catch (Fault fault) {
@@ -132,13 +142,28 @@ final class RecordReader implements AutoCloseable {
 
   private Metered decoder(Object name, ParsedSchema writer, @Nullable ParsedSchema reader) {
     Class<?> type = settings.type();
+    Format owner = type == null ? null : Formats.owning(type);
+    if (owner != null && !owner.equals(writer.format())) {
+      throw new Fault(
+          "the record is %s, and the type to read into belongs to %s"
+              .formatted(writer.format().name(), owner.name()));
+    }
+    // The configured or latest schema may be of the format that the topic is moving from or to.
+    ParsedSchema usable = reader != null && reader.format().equals(writer.format()) ? reader : null;
     Decoder.Options options =
         new Decoder.Options(
-            mode, type, types::candidates, reader, settings.is(Config.LOGICAL_TYPES));
+            mode,
+            type,
+            types::candidates,
+            usable,
+            settings.is(Config.LOGICAL_TYPES),
+            settings.is(Config.DERIVE_TYPE) ? types::derived : null);
     Decoder decoder = writer.format().decoder(writer, options);
     String label = type == null ? "any" : type.getName();
     return new Metered(
-        decoder, meters.recordsRead(name, label, mode.keepsUnknown(), decoder.unknownFields()));
+        decoder,
+        mode.keepsUnknown() && decoder.keepsBytes(),
+        meters.recordsRead(name, label, mode.keepsUnknown(), decoder.unknownFields()));
   }
 
   private String cannotRead(@Nullable String topic) {

@@ -109,12 +109,35 @@ final class RecordWriter implements AutoCloseable {
       }
     }
     Body body = encoder.write(value, origin);
+    if (body.hasUndeclared() && topic != null && !settings.isState(topic)) {
+      Written declared = underDeclaring(topic, body, new Value(encoder, value, origin));
+      if (declared != null) {
+        return declared;
+      }
+    }
     Verdict verdict = outputs.verdict(topic, body.schema());
     if (verdict.refusal() == null) {
       return new Written(body, verdict.id());
     }
     body.release();
     return underLatest(verdict, body.schema(), topic, new Value(encoder, value, origin));
+  }
+
+  /**
+   * Writes under the subject's newest version that declares all of the value. Trying only the
+   * latest would fail for good once this writer had registered its own, older schema.
+   */
+  private @Nullable Written underDeclaring(String topic, Body natural, Value value) {
+    for (ParsedSchema schema : outputs.versions(topic, natural.schema())) {
+      try {
+        Body body = value.encoder().writeWhole(value.value(), value.origin(), schema);
+        natural.release();
+        return new Written(body, idOf(schema, topic));
+      } catch (Misfit misfit) {
+        // An earlier version may declare what this one lacks.
+      }
+    }
+    return null;
   }
 
   private Written underPinned(
@@ -210,17 +233,22 @@ final class RecordWriter implements AutoCloseable {
                                     + id
                                     + ", which the record-header form needs",
                                 null)));
-    Frame.addHeader(headers, settings.isKey(), guid);
-    return written.body().finish(Body.START);
+    return Frame.inHeader(written.body(), guid, headers, settings.isKey());
   }
 
   private Encoder encoderFor(Class<?> type) {
     Encoder known = encoders.find(type);
-    return known != null
-        ? known
-        : encoders.put(
-            type,
-            encodersByFormat.computeIfAbsent(settings.formatOf(type), f -> f.encoder(options)));
+    return known != null ? known : encoders.put(type, newEncoder(type));
+  }
+
+  private Encoder newEncoder(Class<?> type) {
+    return Formats.areSeveral() && Formats.owning(type) == null
+        ? new AnyFormatEncoder(type, settings, options, this::encoderOf)
+        : encoderOf(settings.formatOf(type));
+  }
+
+  private Encoder encoderOf(Format format) {
+    return encodersByFormat.computeIfAbsent(format, unused -> format.encoder(options));
   }
 
   private void countDropped(String field) {

@@ -8,6 +8,7 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,9 +85,22 @@ final class Schemas implements AutoCloseable {
       latest.put(subject, new Latest(null, System.nanoTime() + ABSENT_NANOS));
       return null;
     }
-    ParsedSchema schema = parse(version.id(), version.schema(), subject);
+    ParsedSchema schema = parse(version);
     latest.put(subject, new Latest(schema, System.nanoTime() + latestNanos));
     return schema;
+  }
+
+  /** The subject's versions in one format, newest first. */
+  List<SchemaVersion> versions(String subject, Format format) {
+    return registry.call(r -> r.versions(subject)).stream()
+        .sorted(Comparator.reverseOrder())
+        .flatMap(number -> registry.call(r -> r.version(subject, number)).stream())
+        .filter(version -> version.schema().type().equals(format.schemaType()))
+        .toList();
+  }
+
+  ParsedSchema parse(SchemaVersion version) {
+    return parse(version.id(), version.schema(), version.subject());
   }
 
   /** The schema's id if it was read from this registry by id. */

@@ -49,6 +49,11 @@ final class Settings {
       }
     }
     this.parsed = Config.DEFINITION.parse(values);
+    if (!is(Config.SKIP_KNOWN_TYPES)) {
+      throw new ConfigException(
+          Config.SKIP_KNOWN_TYPES
+              + "=false would change schema ids, and Carryover does not support it");
+    }
   }
 
   private static void refuseIfItMatters(String key, @Nullable Object value) {
@@ -116,12 +121,22 @@ final class Settings {
     if (type == null && is(Config.SPECIFIC_READER)) {
       type = find(Config.SPECIFIC_TYPE);
     }
+    if (type == null) {
+      type = find(Config.PROTOBUF_TYPE);
+    }
     return type == Object.class ? null : (Class<?>) type;
   }
 
   Format formatOf(@Nullable Class<?> type) {
     Format owner = type == null ? null : Formats.owning(type);
-    return owner != null ? owner : Formats.named(text(Config.FORMAT));
+    if (owner != null) {
+      return owner;
+    }
+    return namesFormat() ? Formats.named(text(Config.FORMAT)) : Formats.usual();
+  }
+
+  boolean namesFormat() {
+    return find(Config.FORMAT) != null;
   }
 
   @Nullable ParsedSchema schema() {

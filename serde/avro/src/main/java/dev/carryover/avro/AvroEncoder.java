@@ -173,13 +173,7 @@ final class AvroEncoder implements Encoder {
   }
 
   private @Nullable Span carried(@Nullable Origin origin) {
-    if (origin == null || !writers.carries) {
-      return null;
-    }
-    if (!(origin instanceof Span span)) {
-      throw new Fault("the value carries fields of another format");
-    }
-    return span;
+    return writers.carries ? Origin.as(Span.class, origin) : null;
   }
 
   private Shape shapeOf(@Nullable Object value, @Nullable Span carried) {

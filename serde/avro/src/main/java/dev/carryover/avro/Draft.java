@@ -2,6 +2,7 @@ package dev.carryover.avro;
 
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
+import dev.carryover.spi.Origin;
 import java.util.AbstractSequentialList;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -91,7 +92,8 @@ final class Draft extends Output {
     if (links != null) {
       return links.get(record);
     }
-    if (!(unknown instanceof Span span)) {
+    Span span = Origin.as(Span.class, unknown);
+    if (span == null) {
       return null;
     }
     needsLinks |= span.source.reading != reading || !span.isPlain();

@@ -1,13 +1,10 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Cursor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Fault;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.avro.util.Utf8;
 
@@ -74,7 +71,6 @@ class Input extends Cursor {
   final long readLong() {
     return unzigzag(readVarint());
   }
-
 
   /** Counts the ends of varints a word at a time, for as long as all are plainly valid. */
   final void skipVarints(int count, boolean ints) {
@@ -198,8 +194,7 @@ class Input extends Cursor {
     String text = new String(bytes, position, length, UTF_8);
     position += length;
     // Free for Latin-1 text, which cannot hold the replacement character.
-    if (text.indexOf('\uFFFD') >= 0
-        && !isUtf8(ByteBuffer.wrap(bytes, position - length, length))) {
+    if (text.indexOf('\uFFFD') >= 0 && !isUtf8(ByteBuffer.wrap(bytes, position - length, length))) {
       mark(REDUCED);
     }
     return text;
@@ -254,5 +249,4 @@ class Input extends Cursor {
   final void noteSize(int size, int entries) {
     irregular |= size != entries;
   }
-
 }

@@ -1,12 +1,9 @@
 package dev.carryover.avro;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.util.Utf8;

@@ -1,7 +1,7 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
-import dev.carryover.spi.Fault;
+import dev.carryover.spi.Identities;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * one's door code.
  */
 final class Recogniser {
-  private static final List<String> BY_PLACE = List.of("place");
-  private static final List<String> NEVER = List.of("none");
-
   /**
    * What was read where a value now is.
    *
@@ -51,7 +48,7 @@ final class Recogniser {
 
   private record Index(String type, List<String> fields) {}
 
-  private final Map<String, List<String>> identity;
+  private final Identities identities;
   private final Contents contents;
   private final Map<String, List<Span>> candidatesByType = new HashMap<>();
   private final Map<Index, Map<Object, List<Span>>> indexes = new HashMap<>();
@@ -60,7 +57,7 @@ final class Recogniser {
   private final Map<String, String> suspects = new LinkedHashMap<>();
 
   Recogniser(Map<String, List<String>> identity, Contents contents) {
-    this.identity = identity;
+    this.identities = new Identities(identity);
     this.contents = contents;
   }
 
@@ -109,12 +106,12 @@ final class Recogniser {
       List<String> rule = ruleFor(shape, candidates.get(0).layout);
       if (rule == null) {
         suspects.putIfAbsent(type, field);
-      } else if (rule.equals(BY_PLACE) && shape.member("place") == null) {
+      } else if (Identities.isByPlace(rule, name -> shape.member(name) != null)) {
         Span there = place == null ? null : place.source().spanOfPristine(place.seen());
         return there != null && Layouts.shapeOf(there.layout).schema().getName().equals(type)
             ? there
             : null;
-      } else if (!rule.equals(NEVER) || shape.member("none") != null) {
+      } else if (!Identities.isNever(rule, name -> shape.member(name) != null)) {
         matches =
             index(
                     new Index(type, rule),
@@ -145,13 +142,10 @@ final class Recogniser {
   }
 
   private @Nullable List<String> ruleFor(RecordShape shape, Layout layout) {
-    for (Schema named : List.of(shape.schema(), Layouts.shapeOf(layout).schema(), layout.wire)) {
-      List<String> rule = identity.getOrDefault(named.getFullName(), identity.get(named.getName()));
-      if (rule != null) {
-        return rule;
-      }
-    }
-    return null;
+    return identities.ruleFor(
+        Stream.of(shape.schema(), Layouts.shapeOf(layout).schema(), layout.wire)
+            .map(Schema::getFullName)
+            .toList());
   }
 
   private Map<Object, List<Span>> index(
@@ -199,9 +193,7 @@ final class Recogniser {
     for (String name : fields) {
       Member member = shape.member(name);
       if (member == null) {
-        throw new ConfigException(
-            "carryover.identity names the field %s, which %s lacks"
-                .formatted(name, shape.schema().getName()));
+        throw Identities.noSuchField(name, shape.schema().getName());
       }
       key.add(contents.of(member.get(record)));
     }
@@ -215,19 +207,7 @@ final class Recogniser {
           for (Span span : candidatesByType.getOrDefault(type, List.of())) {
             if (!claimed.contains(span) && Unknowns.atStake(span, removals.hiddenIn(span))) {
               List<String> names = span.layout.unknown.stream().map(Schema.Field::name).toList();
-              throw new Fault(
-                  """
-                  %2$s holds a record that may be new, or may be a rebuilt %1$s that must keep %3$s. \
-                  Change the %1$s in place or with Carried.edit; or give it an UnknownFields component and pass that on; \
-                  or set carryover.identity to %1$s:FIELD for a field that tells one from another, \
-                  to %1$s:place if it is the one that was there before, or to %1$s:none if it is new\
-                  """
-                      .formatted(
-                          type,
-                          field.isEmpty() ? "the value" : field,
-                          names.isEmpty()
-                              ? "a value that the reader cannot hold"
-                              : "the unknown fields " + names));
+              throw Identities.doubt(type, field, names);
             }
           }
         });

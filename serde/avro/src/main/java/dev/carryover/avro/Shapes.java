@@ -3,6 +3,7 @@ package dev.carryover.avro;
 import dev.carryover.spi.Binding;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Memo;
+import dev.carryover.spi.Origin;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -83,11 +84,8 @@ final class Shapes {
     if (value instanceof CarryingRecord record) {
       return record.span();
     }
-    return value != null
-            && shape instanceof RecordShape record
-            && record.unknown != null
-            && Binding.read(record.unknown, value) instanceof Span span
-        ? span
+    return value != null && shape instanceof RecordShape record && record.unknown != null
+        ? Origin.as(Span.class, Binding.read(record.unknown, value))
         : null;
   }
 

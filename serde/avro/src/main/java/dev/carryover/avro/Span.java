@@ -1,5 +1,6 @@
 package dev.carryover.avro;
 
+import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -64,6 +65,11 @@ sealed class Span extends Origin {
   @Override
   public final @Nullable Object value() {
     return value;
+  }
+
+  @Override
+  public final Format format() {
+    return source.reading.writer.format();
   }
 
   /** Whether this is the whole message, and not a record within it. */

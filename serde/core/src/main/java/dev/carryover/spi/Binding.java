@@ -41,7 +41,8 @@ public record Binding(
       boolean nullable,
       @Nullable String defaultText,
       List<String> aliases,
-      MethodHandle accessor) {}
+      MethodHandle accessor,
+      RecordComponent declaration) {}
 
   private static final ClassValue<Binding> BINDINGS =
       new ClassValue<>() {
@@ -92,7 +93,8 @@ public record Binding(
       Object value = read(component.accessor(), record);
       arguments.add(value == null ? null : function.apply(value));
     }
-    arguments.add(unknown == null ? null : read(unknown, record));
+    Object carried = unknown == null ? null : read(unknown, record);
+    arguments.add(carried == null ? null : function.apply(carried));
     try {
       return constructor.invokeWithArguments(arguments);
     } catch (Throwable e) {
@@ -109,7 +111,8 @@ public record Binding(
     }
   }
 
-  private static RuntimeException unchecked(Throwable thrown) {
+  /** What a handle threw, ready to be thrown again. */
+  public static RuntimeException unchecked(Throwable thrown) {
     if (thrown instanceof Error error) {
       throw error;
     }
@@ -164,7 +167,8 @@ public record Binding(
               nullable,
               defaultText(component),
               aliases(component),
-              accessor.asType(accessor.type().erase())));
+              accessor.asType(accessor.type().erase()),
+              component));
     }
     if (unknownAt >= 0) {
       argumentOf[unknownAt] = components.size();

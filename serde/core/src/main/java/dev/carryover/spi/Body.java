@@ -1,6 +1,7 @@
 package dev.carryover.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 
 /**
@@ -23,12 +24,32 @@ public abstract class Body {
   protected byte[] buffer;
   protected int position = START;
   private boolean borrowed;
+  private boolean exact;
 
   protected Body() {
     byte[] spare = SPARE.get();
     borrowed = spare != null && spare[0] == FREE;
     buffer = spare != null && borrowed ? spare : new byte[1024];
     buffer[0] = 0;
+  }
+
+  /** A body that fills the array from {@link #START} on, so that framing it copies nothing. */
+  protected Body(byte[] whole) {
+    buffer = whole;
+    position = whole.length;
+    exact = true;
+  }
+
+  /** How many of its first bytes belong to the frame, as Protobuf's message indexes do. */
+  public int framed() {
+    return 0;
+  }
+
+  /**
+   * Whether it holds fields that its schema does not declare, so that another may suit it better.
+   */
+  public boolean hasUndeclared() {
+    return false;
   }
 
   /** The schema that the body is written with. */
@@ -89,12 +110,18 @@ public abstract class Body {
 
   /** The bytes from {@code from} on: 0 to include the room for the frame, or {@link #START}. */
   public final byte[] finish(int from) {
+    if (exact && from == 0) {
+      return buffer;
+    }
     byte[] result = Arrays.copyOfRange(buffer, from, position);
     release();
     return result;
   }
 
   public final void release() {
+    if (exact) {
+      return;
+    }
     buffer[0] = FREE;
     if (!borrowed && buffer.length <= MAX_KEPT) {
       SPARE.set(buffer);

@@ -1,11 +1,13 @@
 package dev.carryover.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A position in a body being read, with the primitives and limits that binary formats share. */
 public class Cursor {
   public static final int MAX_DEPTH = 1000;
@@ -122,14 +124,18 @@ public class Cursor {
   }
 
   protected final Fault impossible(String what, long claimed) {
+    return impossible(what, claimed, bytes.length - position);
+  }
+
+  protected static Fault impossible(String what, long claimed, int left) {
     return new Fault(
         claimed < 0
             ? "a " + what + " is negative"
             : "a %s of %d is impossible with %d bytes left; the input may be truncated"
-                .formatted(what, claimed, bytes.length - position));
+                .formatted(what, claimed, left));
   }
 
-  private static Fault truncated() {
+  protected static Fault truncated() {
     return new Fault("the input ends inside a value; it may be truncated");
   }
 }

@@ -15,6 +15,18 @@ public interface Decoder {
    */
   @Nullable Object read(byte[] bytes, int start);
 
+  /**
+   * Reads a body whose frame is a record header, in which the schema's name ends at {@code end}.
+   */
+  default @Nullable Object read(byte[] header, int end, byte[] body) {
+    return read(body, 0);
+  }
+
+  /** Whether values hold on to the array in a mode that keeps unknown fields. */
+  default boolean keepsBytes() {
+    return true;
+  }
+
   /** How many of the writer's fields the reader lacks, at any depth. */
   int unknownFields();
 
@@ -25,11 +37,13 @@ public interface Decoder {
    * @param candidates the classes that the configuration allows for a type's full name
    * @param schema the reader schema for generic values, or null for the writer's
    * @param logicalTypes whether generic values hold Java types such as {@code Instant}
+   * @param derived loads a generated class by the name that a schema gives, if that is allowed
    */
   record Options(
       Mode mode,
       @Nullable Class<?> type,
       Function<String, List<Class<?>>> candidates,
       @Nullable ParsedSchema schema,
-      boolean logicalTypes) {}
+      boolean logicalTypes,
+      @Nullable Function<String, Class<?>> derived) {}
 }

@@ -20,6 +20,11 @@ public interface Encoder {
    */
   Body write(@Nullable Object value, @Nullable Origin origin, ParsedSchema schema, boolean strict);
 
+  /** For a body that {@link Body#hasUndeclared}: writes under a given schema and drops nothing. */
+  default Body writeWhole(@Nullable Object value, @Nullable Origin origin, ParsedSchema schema) {
+    throw new Misfit("the value has no undeclared fields to find a schema for");
+  }
+
   /** The full name of the value's type in its natural schema, if it has one. */
   @Nullable String typeName(@Nullable Object value, @Nullable Origin origin);
 

@@ -21,6 +21,11 @@ public interface Format {
   /** Whether the type comes from this format's library or its code generator. */
   boolean owns(Class<?> type);
 
+  /** Whether a type that it owns can take any schema, as a generated class cannot. */
+  default boolean isGeneric(Class<?> type) {
+    return type.isInterface();
+  }
+
   /**
    * Whether reading into the type loses nothing without a wrapper.
    *

@@ -14,4 +14,31 @@ public abstract class Origin extends UnknownFields {
 
   @Override
   public abstract Origin without(String path);
+
+  /** The format that the value was read from. */
+  public abstract Format format();
+
+  /**
+   * The unknown fields as the calling format's own kind of origin, or null if there are none.
+   *
+   * @throws Foreign if they were read from another format
+   */
+  public static <T extends Origin> @Nullable T as(Class<T> kind, @Nullable Object unknown) {
+    if (kind.isInstance(unknown)) {
+      return kind.cast(unknown);
+    }
+    if (unknown instanceof Origin) {
+      throw new Foreign();
+    }
+    return null;
+  }
+
+  /** An encoder met another format's origin. Core decides whether it may be left behind. */
+  public static final class Foreign extends Fault {
+    private static final long serialVersionUID = 1;
+
+    private Foreign() {
+      super("the value carries fields of another format");
+    }
+  }
 }

@@ -1,6 +1,8 @@
 package dev.carryover.spi;
 
 import dev.carryover.registry.SchemaText;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,4 +28,24 @@ public interface ParsedSchema {
 
   /** Null for a schema that was not read from a registry. */
   @Nullable Provenance provenance();
+
+  /** Whether it can describe a value of this type, which a file of several types may. */
+  default boolean declares(@Nullable String typeName) {
+    return Objects.equals(typeName(), typeName);
+  }
+
+  /** The files that it imports and that its text has no reference for yet, by path. */
+  default Map<String, ParsedSchema> imports() {
+    return Map.of();
+  }
+
+  /** Whether the text was printed from a model, so that a registry may spell it otherwise. */
+  default boolean isReprinted() {
+    return false;
+  }
+
+  /** Whether a body written with this schema means the same under the registered one. */
+  default boolean isReprintOf(ParsedSchema registered) {
+    return false;
+  }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.registry.DeleteRefusedException;
 import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
@@ -31,16 +32,16 @@ record SchemaEndpoints(SchemaRegistry store) {
                         ? find(subject, LATEST, deleted).stream()
                         : store.versions(subject, deleted).stream()
                             .flatMap(number -> store.version(subject, number, deleted).stream()))
-            .map(this::json),
+            .map(version -> json(call, version)),
         MAX_SCHEMAS_IN_PAGE);
   }
 
   JsonNode byId(Call call) {
-    return withGuid(Json.of(schemaOfId(call)), id(call));
+    return withGuid(Json.of(formatted(call, schemaOfId(call))), id(call));
   }
 
   String textById(Call call) {
-    return schemaOfId(call).text();
+    return formatted(call, schemaOfId(call)).text();
   }
 
   JsonNode subjectsOfId(Call call) {
@@ -61,7 +62,7 @@ record SchemaEndpoints(SchemaRegistry store) {
     } catch (IllegalArgumentException e) {
       throw noSchema();
     }
-    return Json.of(store.schema(guid).orElseThrow(SchemaEndpoints::noSchema))
+    return Json.of(formatted(call, store.schema(guid).orElseThrow(SchemaEndpoints::noSchema)))
         .put("guid", guid.toString());
   }
 
@@ -77,11 +78,11 @@ record SchemaEndpoints(SchemaRegistry store) {
   }
 
   JsonNode version(Call call) {
-    return json(requireVersion(call, call.flag("deleted")));
+    return json(call, requireVersion(call, call.flag("deleted")));
   }
 
   String textOfVersion(Call call) {
-    return requireVersion(call, call.flag("deleted")).schema().text();
+    return formatted(call, requireVersion(call, call.flag("deleted")).schema()).text();
   }
 
   JsonNode referencedBy(Call call) {
@@ -99,13 +100,18 @@ record SchemaEndpoints(SchemaRegistry store) {
     }
     SchemaText schema = offered(call);
     int id = store.register(call.subject(), schema);
-    return store.lookup(call.subject(), schema).map(this::json).orElse(Json.object()).put("id", id);
+    return store
+        .lookup(call.subject(), schema)
+        .map(version -> json(call, version))
+        .orElse(Json.object())
+        .put("id", id);
   }
 
   JsonNode lookup(Call call) {
     boolean deleted = call.flag("deleted");
     requireSubject(call, deleted);
     return json(
+        call,
         store
             .lookup(call.subject(), offered(call), deleted)
             .orElseThrow(SchemaEndpoints::noSchema));
@@ -216,8 +222,20 @@ record SchemaEndpoints(SchemaRegistry store) {
         : store.latest(subject);
   }
 
-  private ObjectNode json(SchemaVersion version) {
-    return withGuid(Json.of(version), version.id());
+  private ObjectNode json(Call call, SchemaVersion version) {
+    return withGuid(Json.of(version), version.id())
+        .put("schema", formatted(call, version.schema()).text());
+  }
+
+  /** Confluent's JavaScript and Python clients read Protobuf with {@code format=serialized}. */
+  private SchemaText formatted(Call call, SchemaText schema) {
+    String format = call.parameter("format");
+    if (format.isEmpty() || !Formats.types().contains(schema.type())) {
+      return schema;
+    }
+    var source = new SchemaRules.Source(schema.text(), store.referenced(schema));
+    String text = Formats.rules(schema.type()).formatted(source, format);
+    return new SchemaText(schema.type(), text, schema.references());
   }
 
   private ObjectNode withGuid(ObjectNode json, int id) {
@@ -225,9 +243,14 @@ record SchemaEndpoints(SchemaRegistry store) {
     return json;
   }
 
-  private static JsonNode verdict(Call call, List<String> problems) {
+  private JsonNode verdict(Call call, List<String> problems) {
     ObjectNode json = Json.object().put("is_compatible", problems.isEmpty());
-    return call.flag("verbose") ? json.set("messages", Json.array(problems)) : json;
+    if (!call.flag("verbose")) {
+      return json;
+    }
+    json.set("messages", Json.array(problems));
+    List<String> warnings = store.warnings(call.subject(), offered(call));
+    return warnings.isEmpty() ? json : json.set("warnings", Json.array(warnings));
   }
 
   private static boolean holdsAnything(JsonNode json) {
