@@ -4,6 +4,7 @@ import dev.carryover.CarryoverSerde;
 import dev.carryover.broker.LocalBroker;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.clients.admin.Admin;
@@ -40,11 +42,17 @@ import org.apache.kafka.streams.kstream.Produced;
 /**
  * Times the republishing topology through a broker in this JVM, from its first record until the
  * broker has its last. Start-up is left out. Rounds alternate the serdes, so that a slow spell of
- * the machine falls on all of them, and the first round only warms up.
+ * the machine falls on all of them, and the first rounds only warm up.
  */
 public final class TopologyBenchmark {
   private static final Workload WORKLOAD = Workload.ORDER;
   private static final String INPUT = "orders";
+
+  /** On two cores, the JIT compiler is busy with Kafka's own code for this long. */
+  private static final int WARM_UP_ROUNDS = 2;
+
+  /** The stream thread's CPU time leaves out the broker, and most of a busy machine's noise. */
+  private record Run(double rate, double cpuNanosEach) {}
 
   private enum Candidate {
     CEILING("Raw byte arrays (the ceiling)"),
@@ -86,7 +94,7 @@ public final class TopologyBenchmark {
 
   /** Arguments: {@code [RECORDS [ROUNDS [STREAMS_KEY=VALUE...]]]}. */
   public static void main(String[] args) throws ExecutionException, InterruptedException {
-    int records = args.length > 0 ? Integer.parseInt(args[0]) : 500_000;
+    int records = args.length > 0 ? Integer.parseInt(args[0]) : 300_000;
     int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 5;
     Map<String, String> settings = new HashMap<>();
     Arrays.stream(args)
@@ -100,33 +108,40 @@ public final class TopologyBenchmark {
 
   private String table(int rounds) throws ExecutionException, InterruptedException {
     fillInput();
-    Map<Candidate, List<Double>> rates = new EnumMap<>(Candidate.class);
+    Map<Candidate, List<Run>> runs = new EnumMap<>(Candidate.class);
     List<Candidate> order = new ArrayList<>(List.of(Candidate.values()));
-    for (int round = 0; round <= rounds; round++) {
-      System.err.println(round == 0 ? "Warming up" : "Round " + round + " of " + rounds);
+    for (int round = 1 - WARM_UP_ROUNDS; round <= rounds; round++) {
+      System.err.println(round < 1 ? "Warming up" : "Round " + round + " of " + rounds);
       for (Candidate candidate : order) {
-        double rate = recordsPerSecond(candidate);
-        if (round > 0) {
-          rates.computeIfAbsent(candidate, unused -> new ArrayList<>()).add(rate);
+        Run run = run(candidate);
+        if (round >= 1) {
+          runs.computeIfAbsent(candidate, unused -> new ArrayList<>()).add(run);
         }
       }
       Collections.rotate(order, 1);
     }
-    double ceiling = median(Objects.requireNonNull(rates.get(Candidate.CEILING)));
+    double ceiling = median(Objects.requireNonNull(runs.get(Candidate.CEILING)), Run::rate);
     var table =
         new StringBuilder(
-            "\n| Serde | Records/s, median | Range | Share of the ceiling |\n|---|--:|--:|--:|\n");
-    rates.forEach(
-        (candidate, all) ->
-            table.append(
-                String.format(
-                    Locale.ROOT,
-                    "| %s | %,.0f | %,.0f to %,.0f | %.0f%% |\n",
-                    candidate.label,
-                    median(all),
-                    Collections.min(all),
-                    Collections.max(all),
-                    100 * median(all) / ceiling)));
+            """
+
+            | Serde | Records/s | Range | Share of the ceiling | Stream thread's CPU, ns a record |
+            |---|--:|--:|--:|--:|
+            """);
+    runs.forEach(
+        (candidate, all) -> {
+          var range = all.stream().mapToDouble(Run::rate).summaryStatistics();
+          table.append(
+              String.format(
+                  Locale.ROOT,
+                  "| %s | %,.0f | %,.0f to %,.0f | %.0f%% | %,.0f |\n",
+                  candidate.label,
+                  median(all, Run::rate),
+                  range.getMin(),
+                  range.getMax(),
+                  100 * median(all, Run::rate) / ceiling,
+                  median(all, Run::cpuNanosEach)));
+        });
     return table.toString();
   }
 
@@ -142,8 +157,7 @@ public final class TopologyBenchmark {
     }
   }
 
-  private double recordsPerSecond(Candidate candidate)
-      throws ExecutionException, InterruptedException {
+  private Run run(Candidate candidate) throws ExecutionException, InterruptedException {
     String output = "republished-" + UUID.randomUUID();
     broker.createTopics(output);
     Map<String, Object> application = new HashMap<>(config);
@@ -172,7 +186,7 @@ public final class TopologyBenchmark {
       checkOutput(candidate, output);
       admin.deleteTopics(List.of(output)).all().get();
     }
-    return records * 1e9 / nanos;
+    return new Run(records * 1e9 / nanos, (double) progress.cpuNanos / records);
   }
 
   /** The producer may still hold many records when the topology has seen its last. */
@@ -224,9 +238,9 @@ public final class TopologyBenchmark {
     }
   }
 
-  private static double median(List<Double> values) {
-    List<Double> sorted = values.stream().sorted().toList();
-    return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+  private static double median(List<Run> runs, ToDoubleFunction<Run> figure) {
+    double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
   /** Counts records on the stream thread. After the last, it gives the time of the first. */
@@ -235,6 +249,7 @@ public final class TopologyBenchmark {
     private final int total;
     private int seen;
     private long start;
+    private long cpuNanos;
 
     Progress(int total) {
       this.total = total;
@@ -243,8 +258,10 @@ public final class TopologyBenchmark {
     Object count(Object value) {
       if (seen == 0) {
         start = System.nanoTime();
+        cpuNanos = -ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
       }
       if (++seen == total) {
+        cpuNanos += ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
         done.complete(start);
       }
       return value;
