@@ -30,6 +30,7 @@ final class AvroEncoder implements Encoder {
   private final @Nullable AvroSchema configured;
   private final boolean isKey;
   private final Writers writers;
+  private final Memo<String, AvroSchema> keySchemas = new Memo<>();
   private final Memo<Key, Route> routes = new Memo<>();
   private final Memo<Linked, Route> linkedRoutes = new Memo<>();
   private final Memo<Text, AvroSchema> schemas = new Memo<>();
@@ -45,7 +46,11 @@ final class AvroEncoder implements Encoder {
 
   @Override
   public Body write(@Nullable Object value, @Nullable Origin origin) {
-    return encode(value, origin, null);
+    Draft out = encode(value, origin, null);
+    if (isKey) {
+      checkOneSchema(out.schema());
+    }
+    return out;
   }
 
   @Override
@@ -68,6 +73,16 @@ final class AvroEncoder implements Encoder {
       out.unplaced().forEach(options.dropped());
     }
     return out;
+  }
+
+  private void checkOneSchema(AvroSchema schema) {
+    String name = schema.typeName();
+    AvroSchema first = name == null ? schema : keySchemas.get(name, unused -> schema);
+    if (first != schema && !first.text().equals(schema.text())) {
+      throw new ConfigException(
+          "Keys of type %s come with different schemas, so equal keys would get different bytes. Set carryover.key.schema or use.schema.id"
+              .formatted(name));
+    }
   }
 
   private void checkReadable(Shape shape, AvroSchema target) {

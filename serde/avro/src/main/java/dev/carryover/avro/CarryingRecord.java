@@ -48,7 +48,8 @@ final class CarryingRecord extends GenericData.Record {
   synchronized void open() {
     List<Field> unknown = span.layout.unknown;
     if (!open && !unknown.isEmpty()) {
-      IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+      IndexedRecord exact =
+          (IndexedRecord) Objects.requireNonNull(view.whole().read(span.source.bytes, span.start));
       for (int i = 0; i < unknown.size(); i++) {
         super.put(knownCount + i, exact.get(unknown.get(i).pos()));
       }

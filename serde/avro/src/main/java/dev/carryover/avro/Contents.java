@@ -67,8 +67,8 @@ final class Contents {
     if (value instanceof byte[] || value instanceof GenericFixed) {
       return ByteBuffer.wrap(Output.bytesOf(value, "bytes"));
     }
-    if (value instanceof GenericEnumSymbol<?>) {
-      return new Symbol(value.toString());
+    if (value instanceof Enum<?> || value instanceof GenericEnumSymbol<?>) {
+      return new Symbol(Restorer.nameOf(value));
     }
     return value instanceof CharSequence ? new Utf8(value.toString()) : value;
   }

@@ -2,6 +2,7 @@ package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,6 +42,9 @@ final class Layout {
   boolean needsFinding;
 
   @Nullable View view;
+
+  /** Members that are bare numbers where the writer had a unit, with that unit. */
+  final Map<String, Shape> withUnits = new HashMap<>();
 
   private final Cargo cargo = new Cargo(this, Set.of(), false);
   private final Map<Variant, Cargo> variants = new ConcurrentHashMap<>();

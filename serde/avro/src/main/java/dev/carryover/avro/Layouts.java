@@ -33,6 +33,17 @@ final class Layouts {
     }
     for (Layout layout : all()) {
       RecordShape record = shapeOf(layout);
+      for (int i = 0; i < layout.readers.length; i++) {
+        Member member = layout.readers[i];
+        Shape written =
+            member == null
+                ? null
+                : Units.asWritten(member.shape(), layout.wire.getFields().get(i).schema());
+        if (member != null && written != member.shape()) {
+          layout.withUnits.put(member.name(), written);
+          layout.carries = true;
+        }
+      }
       boolean holdsSpan = record.unknown != null || (mode == Mode.CARRY && record.type == null);
 
       layout.needsFinding = layout.carries && !holdsSpan;

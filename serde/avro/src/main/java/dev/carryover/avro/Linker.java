@@ -1,12 +1,10 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.Merger.Held;
-import dev.carryover.avro.Recogniser.Place;
 import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -65,20 +63,33 @@ final class Linker {
         && !found.containsKey(value)) {
       adopt(value, record, carried);
     }
-    if (recogniser.mayFindMore(unfoundTypes, claimed())) {
+    if (mayFindMore()) {
       comparing = true;
-      Place whole =
-          carried == null || carried.layout.shape != null
-              ? null
-              : Place.of(carried, carried.source.reading.shape);
-      visit(value, whole, "");
-      recogniser.refuseDoubt(claimed(), removals);
+      Spot whole = carried == null ? null : Spot.of(carried, carried);
+      visit(
+          value,
+          whole == null || whole.parent().layout.shape == null ? whole : whole.vacated(),
+          "");
+      recogniser.refuseDoubt(claims(), removals);
     }
     Map<Object, Span> spans = new IdentityHashMap<>();
     found.forEach((record, span) -> spans.put(record, prepare(record, span)));
     return shape instanceof RecordShape || carried == null
         ? new Links(value, spans.get(value), spans, held)
         : linkOther(value, carried, spans);
+  }
+
+  private boolean mayFindMore() {
+    Map<Span, Integer> claims = claims();
+    return !unfoundTypes.isEmpty()
+        && sources.stream()
+            .flatMap(source -> source.spans().stream())
+            .filter(span -> span.layout.shape != null && (span.layout.carries || span.marks != 0))
+            .filter(span -> Layouts.shapeOf(span.layout).unknown == null)
+            .anyMatch(
+                span ->
+                    !claims.containsKey(span)
+                        || unfoundTypes.contains(Layouts.shapeOf(span.layout).schema().getName()));
   }
 
   /** A wrapper's fields belong to its value, unless that is a part of the original or holds it. */
@@ -88,10 +99,10 @@ final class Linker {
     boolean belongs =
         was != null
             && (name.equals(was.schema().getName())
-                || (!claimed().contains(carried.original())
+                || (!claims().containsKey(carried.original())
                     && !unfoundTypes.contains(was.schema().getName())
-                    && carried.source.reading.layouts.all().stream()
-                        .noneMatch(layout -> shape.isSameType(layout.shape))));
+                    && carried.inside().stream()
+                        .noneMatch(span -> shape.isSameType(span.layout.shape))));
     if (belongs) {
       found.put(value, carried);
     } else {
@@ -101,7 +112,7 @@ final class Linker {
 
   private Links linkOther(@Nullable Object value, Span carried, Map<Object, Span> spans) {
     if (carried.layout.shape != null) {
-      if (!claimed().contains(carried.original())
+      if (!claims().containsKey(carried.original())
           && Unknowns.atStake(carried, removals.hiddenIn(carried))) {
         throw new Misfit(
             "the value is no record, so it has no place for the fields %s that its wrapper carries. Use Carried.of to leave them behind"
@@ -137,10 +148,10 @@ final class Linker {
     }
   }
 
-  private Set<Span> claimed() {
-    Set<Span> claimed = Collections.newSetFromMap(new IdentityHashMap<>());
-    found.values().forEach(span -> claimed.add(span.original()));
-    return claimed;
+  private Map<Span, Integer> claims() {
+    Map<Span, Integer> claims = new IdentityHashMap<>();
+    found.values().forEach(span -> claims.merge(span.original(), 1, Integer::sum));
+    return claims;
   }
 
   private void learn(Span span) {
@@ -148,7 +159,6 @@ final class Linker {
       for (Span each : span.source.spans()) {
         if (each.layout.shape != null) {
           byIdentity.put(each.value(), each);
-          recogniser.consider(each);
         }
       }
     }
@@ -159,7 +169,7 @@ final class Linker {
     return value instanceof Record || value instanceof IndexedRecord;
   }
 
-  private void visit(@Nullable Object value, @Nullable Place place, String field) {
+  private void visit(@Nullable Object value, @Nullable Spot place, String field) {
     if (value == null || value instanceof NumberList) {
       return;
     }
@@ -192,14 +202,13 @@ final class Linker {
     }
   }
 
-  private void visitRecord(Object record, @Nullable Place place, String field) {
+  private void visitRecord(Object record, @Nullable Spot place, String field) {
     if (++depth > Input.MAX_DEPTH) {
       throw Input.tooDeep();
     }
     RecordShape shape = shapes.ofRecord(record);
     Span span = find(record, shape, place, field);
-    Place own =
-        !comparing ? null : span == null ? place : Place.of(span, Layouts.shapeOf(span.layout));
+    Spot own = comparing ? placeOf(record, shape, span, place) : null;
     for (Member member : shape.members()) {
       if (member.holdsRecords()) {
         visit(
@@ -211,22 +220,37 @@ final class Linker {
     depth--;
   }
 
+  private static @Nullable Spot placeOf(
+      Object record, RecordShape shape, @Nullable Span span, @Nullable Spot at) {
+    if (span == null) {
+      return at != null && speaksForItself(shape) ? at.vacated() : at;
+    }
+    boolean owns = Shapes.ownSpan(record, shape) != null;
+    return Spot.of(
+        span, at == null || owns || at.owner().source != span.source ? span : at.owner());
+  }
+
+  /**
+   * A record that holds none(), or a copy with all its writer's fields, has said what it carries.
+   */
+  private static boolean speaksForItself(RecordShape shape) {
+    return shape.unknown != null || shape.lineage != null;
+  }
+
   private @Nullable Span find(
-      Object record, RecordShape shape, @Nullable Place place, String field) {
+      Object record, RecordShape shape, @Nullable Spot place, String field) {
     Span span = found.get(record);
     if (span != null) {
       return span;
     }
     span = carries ? Shapes.ownSpan(record, shape) : null;
-    // A record that holds none(), or a copy with all its writer's fields, has said what it carries.
-    boolean speaksForItself = shape.unknown != null || shape.lineage != null;
     if (span != null) {
       learn(span);
       removals.add(span, false);
-    } else if (!speaksForItself) {
+    } else if (!speaksForItself(shape)) {
       span = byIdentity.get(record);
       if (span == null && comparing) {
-        span = recogniser.recognise(record, shape, place, field);
+        span = place == null ? null : recogniser.recognise(record, shape, place, field);
       } else if (span == null && record != top) {
         unfoundTypes.add(shape.schema().getName());
       }

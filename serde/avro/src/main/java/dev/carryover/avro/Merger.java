@@ -72,6 +72,7 @@ final class Merger {
   private Sketch copy(Schema schema) {
     Sketch known = Pairing.isNamed(schema) ? named.get(schema.getFullName()) : null;
     if (known != null) {
+      known.shared = true;
       return known.model == schema || !done.add(new Key(known, schema))
           ? known
           : deepen(known, SchemaShapes.exact(schema), true);
@@ -145,9 +146,7 @@ final class Merger {
       Field field = layout.wire.getFields().get(i);
       Member was = layout.readers[i];
       Member is = shape.member(was == null ? field.name() : was.name());
-      if (was == null
-          ? is == null
-          : is != null && is.field().schema().equals(was.field().schema())) {
+      if (was == null ? is == null : is != null && keepsType(was.shape(), is.shape())) {
         sketch.add(
             is == null || is.name().equals(field.name()) ? field : is.field(),
             copy(field.schema()));
@@ -156,6 +155,20 @@ final class Merger {
       }
     }
     return sketch;
+  }
+
+  /** An enum keeps its writer's symbols whichever Java enum holds it now. */
+  private static boolean keepsType(Shape was, Shape is) {
+    return was.schema().equals(is.schema()) || (isEnum(was) && isEnum(is));
+  }
+
+  private static boolean isEnum(Shape shape) {
+    return shape.alternatives().stream()
+        .allMatch(
+            each ->
+                each.isNull()
+                    || each instanceof Shape.Symbols
+                    || (each instanceof Shape.Sequence list && isEnum(list.element())));
   }
 
   private List<Held> heldAs(RecordShape shape) {
@@ -210,6 +223,12 @@ final class Merger {
     if (index >= 0) {
       Schema there = branches.get(index).model;
       boolean bothLogical = there.getLogicalType() != null && own.getLogicalType() != null;
+      Schema covering = written && bothLogical ? Units.covering(there, own) : there;
+      if (covering != there) {
+        branches.set(index, copy(covering));
+        changed = true;
+        return;
+      }
       boolean promotes =
           !bothLogical
               && (Pairing.isWider(own, there)
@@ -292,11 +311,17 @@ final class Merger {
 
   private void addMembers(Sketch sketch, List<Member> members, boolean written) {
     int[] partners =
-        Pairing.fields(members.stream().map(Member::field).toList(), sketch.fields, true);
+        Pairing.fields(members.stream().map(Member::field).toList(), sketch.fields, written);
     Set<Integer> shared = new HashSet<>();
     for (int i = 0; i < partners.length; i++) {
       Member member = members.get(i);
-      int at = partners[i] >= 0 ? partners[i] : sketch.indexOf(member.name());
+      int at =
+          partners[i] >= 0
+              ? partners[i]
+              : sketch.indexOf(
+                  written
+                      ? sketch.supplied.getOrDefault(member.name(), member.name())
+                      : member.name());
       if (at >= 0) {
         shared.add(at);
         sketch.parts.set(at, absorbNested(sketch.parts.get(at), member.shape(), written));
@@ -304,7 +329,7 @@ final class Merger {
         at = addMember(sketch, member, written);
       }
       if (!written) {
-        sketch.supplied.add(sketch.fields.get(at).name());
+        sketch.supply(at, member.field());
       }
     }
     // Versions that differ by a field without a default must still fit in one aggregate.

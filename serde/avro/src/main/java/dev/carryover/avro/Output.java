@@ -258,7 +258,10 @@ abstract class Output extends Body {
 
   static Fault mismatch(@Nullable Object value, String wanted) {
     return value == null
-        ? new Misfit("the value is null where the schema has " + wanted)
+        ? new Misfit(
+            "the value is null where the schema has "
+                + wanted
+                + " (a Java component that may be null needs @Nullable)")
         : new Fault(
             "the value is a %s where the schema has %s"
                 .formatted(value.getClass().getName(), wanted));

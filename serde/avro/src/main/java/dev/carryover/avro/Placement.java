@@ -62,7 +62,16 @@ final class Placement {
   /** A field that the reading type knew is never carried, so one that was cleared stays so. */
   private static List<Value> values(RecordShape shape, @Nullable Cargo cargo) {
     List<Value> values = new ArrayList<>();
-    shape.members().forEach(member -> values.add(new Value(member, false)));
+    for (Member member : shape.members()) {
+      Shape withUnit = cargo == null ? null : cargo.layout.withUnits.get(member.name());
+
+      values.add(
+          new Value(
+              withUnit != null && withUnit.schema().equals(member.shape().schema())
+                  ? new Member(member.field(), withUnit, member.accessor())
+                  : member,
+              false));
+    }
     if (cargo != null && !cargo.layout.unknown.isEmpty()) {
       for (Member member : ((RecordShape) cargo.shape()).members()) {
         if (cargo.layout.isUnknown(member.name()) && shape.member(member.name()) == null) {

@@ -245,9 +245,11 @@ final class ReadCompiler {
       Member member = layout.readers[i];
       Field field = layout.wire.getFields().get(i);
       if (member != null) {
+        Expr read = store.apply(member, readNested(field.schema(), member.shape(), typeOf(member)));
+        boolean nests = mode.keepsUnknown() && member.holdsRecords();
         steps.add(
             member.name(),
-            store.apply(member, readNested(field.schema(), member.shape(), typeOf(member))));
+            nests ? sequence(in.call("beginMember", constant(member.field().pos())), read) : read);
       } else if (run < layout.runs.size() && layout.runs.get(run).from() == i) {
         steps.add("", skipRun(layout, run++));
       }

@@ -26,7 +26,7 @@ final class Reading implements Decoder {
     this.layouts = new Layouts(writer.schema, shape, mode);
     this.whole = new Layout(writer.schema, null);
     if (mode == Mode.CARRY) {
-      View.attach(layouts, writer);
+      View.attach(layouts, writer, shape.schema());
     }
     this.reader = ReadCompiler.compile(writer.schema, shape, layouts, mode);
   }

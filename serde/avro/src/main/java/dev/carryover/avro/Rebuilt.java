@@ -9,16 +9,15 @@ final class Rebuilt {
   private Rebuilt() {}
 
   /** A record whose fields are still to be set. */
-  static Schema recordLike(Schema model) {
+  static Schema recordLike(Schema model, @Nullable String namespace) {
     return withNames(
-        Schema.createRecord(model.getName(), model.getDoc(), model.getNamespace(), model.isError()),
-        model);
+        Schema.createRecord(model.getName(), model.getDoc(), namespace, model.isError()), model);
   }
 
-  static Schema enumLike(Schema model, List<String> symbols, @Nullable String fallback) {
+  static Schema enumLike(
+      Schema model, @Nullable String namespace, List<String> symbols, @Nullable String fallback) {
     return withNames(
-        Schema.createEnum(model.getName(), model.getDoc(), model.getNamespace(), symbols, fallback),
-        model);
+        Schema.createEnum(model.getName(), model.getDoc(), namespace, symbols, fallback), model);
   }
 
   private static Schema withNames(Schema schema, Schema model) {

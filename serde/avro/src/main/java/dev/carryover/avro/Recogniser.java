@@ -1,140 +1,132 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
-import dev.carryover.spi.Identities;
+import dev.carryover.spi.Fault;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
 import org.apache.avro.Schema;
+import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells which record that was read, if any, a rebuilt one stands for: an equal one, or the one that
  * {@code carryover.identity} names. It never guesses, since a new address must not inherit the old
- * one's door code.
+ * one's door code, and it never looks beyond the record that holds the unknown fields, since one
+ * customer's order must not inherit from another's.
  */
 final class Recogniser {
-  /**
-   * What was read where a value now is.
-   *
-   * @param certain false within a list that changed, where the same index means nothing
-   */
-  record Place(Source source, @Nullable Object seen, Shape was, boolean certain) {
-    static Place of(Span span, Shape was) {
-      return new Place(span.source, span.source.pristine(span), was, true);
-    }
+  private static final List<String> WHOLE = List.of();
+  private static final List<String> BY_PLACE = List.of("place");
+  private static final List<String> NEVER = List.of("none");
 
-    Place element(@Nullable Object item, boolean same) {
-      return new Place(source, item, was, certain && same);
-    }
+  /** The records of a type within an owner, of which one may have been rebuilt. */
+  private record Suspect(Candidates candidates, String type) {}
 
-    @Nullable Place member(String name) {
-      for (RecordShape record : Unknowns.recordsIn(was)) {
-        Member member = record.member(name);
-        if (member != null && (seen == null || record.accepts(seen))) {
-          return new Place(source, seen == null ? null : member.get(seen), member.shape(), certain);
-        }
-      }
-      return null;
-    }
-  }
+  /** A match away from its own place, which holds only if nothing else claims the same span. */
+  private record Move(
+      Span span, Suspect suspect, String field, boolean fromOtherParent, boolean ruled) {}
 
-  private record Index(String type, List<String> fields) {}
-
-  private final Identities identities;
+  private final Map<String, List<String>> identity;
   private final Contents contents;
-  private final Map<String, List<Span>> candidatesByType = new HashMap<>();
-  private final Map<Index, Map<Object, List<Span>>> indexes = new HashMap<>();
-
-  /** For each type, the field that holds a record which may or may not be one of them rebuilt. */
-  private final Map<String, String> suspects = new LinkedHashMap<>();
+  private final Map<Span, Map<String, Candidates>> candidates = new IdentityHashMap<>();
+  private final Map<Suspect, String> fieldBySuspect = new LinkedHashMap<>();
+  private final List<Move> moves = new ArrayList<>();
 
   Recogniser(Map<String, List<String>> identity, Contents contents) {
-    this.identities = new Identities(identity);
+    this.identity = identity;
     this.contents = contents;
   }
 
-  /** Takes a record that was read as a candidate, unless its type has no need to be recognised. */
-  void consider(Span span) {
-    RecordShape shape = Layouts.shapeOf(span.layout);
-    if (shape.unknown == null) {
-      candidatesByType
-          .computeIfAbsent(shape.schema().getName(), unused -> new ArrayList<>())
-          .add(span);
-    }
-  }
-
-  boolean mayFindMore(Set<String> unfoundTypes, Set<Span> claimed) {
-    return !unfoundTypes.isEmpty()
-        && candidatesByType.entrySet().stream()
-            .anyMatch(
-                type ->
-                    type.getValue().stream()
-                        .anyMatch(
-                            span ->
-                                (span.layout.carries || span.marks != 0)
-                                    && (unfoundTypes.contains(type.getKey())
-                                        || !claimed.contains(span))));
-  }
-
-  @Nullable Span recognise(Object record, RecordShape shape, @Nullable Place place, String field) {
-    if (place != null
-        && place.certain()
-        && place.seen() != null
-        && contents.equal(record, place.seen())) {
-      return place.source().spanOfPristine(place.seen());
+  @Nullable Span recognise(Object record, RecordShape shape, Spot place, String field) {
+    Span there = place.span();
+    if (there != null && place.certain() && contents.equal(record, place.seen())) {
+      return there;
     }
     for (String type : kin(shape, place)) {
-      List<Span> candidates = candidatesByType.get(type);
-      // A record of the writer's own schema, as within an unknown field, lacks nothing.
-      if (candidates == null || candidates.get(0).layout.wire == shape.schema()) {
+      Candidates all = within(place.owner(), type);
+      if (all == null || lacksNothing(shape, all.all.get(0).layout)) {
         continue;
       }
-      List<Span> matches =
-          index(new Index(type, List.of()), candidates, span -> contents.of(pristine(span)))
-              .get(contents.of(record));
-      if (matches != null && areAlike(matches)) {
-        return matches.get(0);
+      Suspect suspect = new Suspect(all, type);
+      List<String> rule = ruleFor(shape, all.all.get(0).layout);
+      boolean byPlace = BY_PLACE.equals(rule) && shape.member("place") == null;
+      boolean never = NEVER.equals(rule) && shape.member("none") == null;
+      // For the record in a field, these two rules say more than a likeness to another does.
+      boolean settled = (byPlace || never) && place.certain() && there != null;
+      Span match = settled ? null : search(record, shape, WHOLE, place, suspect, field);
+      if (match == null && byPlace && there != null) {
+        match = Layouts.shapeOf(there.layout).schema().getName().equals(type) ? there : null;
+      } else if (match == null && rule != null && !byPlace && !never) {
+        match = search(record, shape, rule, place, suspect, field);
+      } else if (match == null && (rule == null || (byPlace && place.seen() != null))) {
+        fieldBySuspect.putIfAbsent(suspect, field);
       }
-      List<String> rule = ruleFor(shape, candidates.get(0).layout);
-      if (rule == null) {
-        suspects.putIfAbsent(type, field);
-      } else if (Identities.isByPlace(rule, name -> shape.member(name) != null)) {
-        Span there = place == null ? null : place.source().spanOfPristine(place.seen());
-        return there != null && Layouts.shapeOf(there.layout).schema().getName().equals(type)
-            ? there
-            : null;
-      } else if (!Identities.isNever(rule, name -> shape.member(name) != null)) {
-        matches =
-            index(
-                    new Index(type, rule),
-                    candidates,
-                    span -> key(pristine(span), Layouts.shapeOf(span.layout), rule))
-                .get(key(record, shape, rule));
-        if (matches != null && !areAlike(matches)) {
-          suspects.putIfAbsent(type, field);
-        } else if (matches != null) {
-          return matches.get(0);
-        }
+      if (match != null) {
+        return match;
       }
     }
     return null;
   }
 
+  /** The one candidate that agrees in these fields: under the same parent, or else the owner. */
+  private @Nullable Span search(
+      Object record,
+      RecordShape shape,
+      List<String> fields,
+      Spot place,
+      Suspect suspect,
+      String field) {
+    BiFunction<Object, RecordShape, Object> key =
+        (value, of) -> fields.isEmpty() ? contents.of(value) : key(value, of, fields);
+    Object wanted = key.apply(record, shape);
+    for (Span scope : List.of(place.parent(), place.owner())) {
+      Candidates near = within(scope, suspect.type());
+      List<Span> matches = near == null ? List.of() : near.matching(fields, key, wanted);
+      if (matches.size() == 1) {
+        moves.add(
+            new Move(
+                matches.get(0),
+                suspect,
+                field,
+                scope != place.parent(),
+                ruleFor(shape, matches.get(0).layout) != null));
+        return matches.get(0);
+      }
+      if (!matches.isEmpty()) {
+        if (!fields.isEmpty()) {
+          fieldBySuspect.putIfAbsent(suspect, field);
+        }
+        return null;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Candidates within(Span scope, String type) {
+    return candidates.computeIfAbsent(scope, Candidates::byType).get(type);
+  }
+
+  /** Such as a record within an unknown field, which has all of its writer's fields. */
+  private static boolean lacksNothing(RecordShape shape, Layout layout) {
+    RecordShape read = Layouts.shapeOf(layout);
+    return shape.type == null
+        && !shape.schema().equals(read.schema())
+        && layout.wire.getFields().stream().allMatch(field -> shape.member(field.name()) != null);
+  }
+
   /** Its own type and, if the place was not meant for that, the types that it was meant for. */
-  private static List<String> kin(RecordShape shape, @Nullable Place place) {
+  private static List<String> kin(RecordShape shape, Spot place) {
     List<String> names = new ArrayList<>(List.of(shape.schema().getName()));
+    Shape was = place.was();
     List<String> meant =
-        place == null
+        was == null
             ? List.of()
-            : Unknowns.recordsIn(place.was()).stream().map(was -> was.schema().getName()).toList();
+            : Unknowns.recordsIn(was).stream().map(each -> each.schema().getName()).toList();
     if (!meant.contains(names.get(0))) {
       names.addAll(meant);
     }
@@ -142,50 +134,13 @@ final class Recogniser {
   }
 
   private @Nullable List<String> ruleFor(RecordShape shape, Layout layout) {
-    return identities.ruleFor(
-        Stream.of(shape.schema(), Layouts.shapeOf(layout).schema(), layout.wire)
-            .map(Schema::getFullName)
-            .toList());
-  }
-
-  private Map<Object, List<Span>> index(
-      Index index, List<Span> candidates, Function<Span, Object> key) {
-    return indexes.computeIfAbsent(
-        index,
-        unused -> {
-          Map<Object, List<Span>> byKey = new HashMap<>();
-          candidates.forEach(
-              span -> byKey.computeIfAbsent(key.apply(span), k -> new ArrayList<>()).add(span));
-          // Two are enough to tell that a key is ambiguous.
-          byKey.replaceAll((k, spans) -> distinct(spans));
-          return byKey;
-        });
-  }
-
-  private static List<Span> distinct(List<Span> spans) {
-    Span first = spans.get(0);
-    return spans.stream()
-        .filter(
-            span ->
-                span.layout != first.layout
-                    || !Arrays.equals(
-                        span.source.bytes,
-                        span.start,
-                        span.end,
-                        first.source.bytes,
-                        first.start,
-                        first.end))
-        .findFirst()
-        .map(other -> List.of(first, other))
-        .orElse(List.of(first));
-  }
-
-  private static boolean areAlike(List<Span> matches) {
-    return matches.size() == 1;
-  }
-
-  private static Object pristine(Span span) {
-    return Objects.requireNonNull(span.source.pristine(span));
+    for (Schema named : List.of(shape.schema(), Layouts.shapeOf(layout).schema(), layout.wire)) {
+      List<String> rule = identity.getOrDefault(named.getFullName(), identity.get(named.getName()));
+      if (rule != null) {
+        return rule;
+      }
+    }
+    return null;
   }
 
   private Object key(Object record, RecordShape shape, List<String> fields) {
@@ -193,23 +148,62 @@ final class Recogniser {
     for (String name : fields) {
       Member member = shape.member(name);
       if (member == null) {
-        throw Identities.noSuchField(name, shape.schema().getName());
+        throw new ConfigException(
+            "carryover.identity names the field %s, which %s lacks"
+                .formatted(name, shape.schema().getName()));
       }
       key.add(contents.of(member.get(record)));
     }
     return key;
   }
 
-  /** Fails if data would be lost because a record that was read may have been rebuilt. */
-  void refuseDoubt(Set<Span> claimed, Removals removals) {
-    suspects.forEach(
-        (type, field) -> {
-          for (Span span : candidatesByType.getOrDefault(type, List.of())) {
-            if (!claimed.contains(span) && Unknowns.atStake(span, removals.hiddenIn(span))) {
-              List<String> names = span.layout.unknown.stream().map(Schema.Field::name).toList();
-              throw Identities.doubt(type, field, names);
+  /**
+   * Fails if data would be lost, or end up on another record, because of what could not be told.
+   *
+   * @param claims how many records of the value stand for each span
+   */
+  void refuseDoubt(Map<Span, Integer> claims, Removals removals) {
+    for (Move move : moves) {
+      Span span = move.span();
+      if (claims.getOrDefault(span, 0) > 1) {
+        if (move.fromOtherParent() && Unknowns.atStake(span, removals.hiddenIn(span))) {
+          throw doubt(move.suspect().type(), move.field(), span);
+        }
+        // A second record like it is a copy, unless another has gone missing that it may replace.
+        if (!move.ruled()) {
+          fieldBySuspect.putIfAbsent(move.suspect(), move.field());
+        }
+      }
+    }
+    // One span stands for all that were written alike, so they share their claims.
+    Map<Object, Integer> spare = new HashMap<>();
+    claims.forEach((span, count) -> spare.merge(span.bytes(), count - 1, Integer::sum));
+    fieldBySuspect.forEach(
+        (suspect, field) -> {
+          for (Span span : suspect.candidates().all) {
+            boolean kept =
+                claims.containsKey(span) || spare.merge(span.bytes(), -1, Integer::sum) >= 0;
+            if (!kept && Unknowns.atStake(span, removals.hiddenIn(span))) {
+              throw doubt(suspect.type(), field, span);
             }
           }
         });
+  }
+
+  private static Fault doubt(String type, String field, Span span) {
+    List<String> names = span.layout.unknown.stream().map(Schema.Field::name).toList();
+    return new Fault(
+        """
+        %2$s holds a record that may be new, or may be a rebuilt %1$s that must keep %3$s. \
+        Change the %1$s in place or with Carried.edit; or give it an UnknownFields component and pass that on; \
+        or set carryover.identity to %1$s:FIELD for a field that tells one from another, \
+        to %1$s:place if it is the one that was there before, or to %1$s:none if it is new\
+        """
+            .formatted(
+                type,
+                field.isEmpty() ? "the value" : field,
+                names.isEmpty()
+                    ? "a value that the reader cannot hold"
+                    : "the unknown fields " + names));
   }
 }

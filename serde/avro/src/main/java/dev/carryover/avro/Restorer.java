@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,7 +99,7 @@ final class Restorer {
         throw new Fault(
             "the list or map was changed, and it is unclear which of its %s stand for symbols that the reader lacks."
                     .formatted(all.standingIn)
-                + " Add the writer's symbols to the enum, or keep their number and keys");
+                + " Add the writer's symbols to the enum, or keep their number, order and keys");
       }
     }
     return restored;
@@ -144,7 +145,8 @@ final class Restorer {
                       wire)));
       return restored;
     }
-    // Elements that look alike keep their order among themselves, unless their number changed.
+    // Elements that look alike keep their order among themselves only if the list kept its own.
+    boolean inOrder = isWithin(now, seen) || isWithin(seen, now);
     Map<Object, List<Read>> alike = new HashMap<>();
     for (int i = 0; i < seen.size(); i++) {
       alike
@@ -155,7 +157,8 @@ final class Restorer {
     now.forEach(item -> counts.merge(contents.of(item), 1, Integer::sum));
     alike
         .entrySet()
-        .removeIf(group -> !isClear(group.getValue(), counts.getOrDefault(group.getKey(), 0)));
+        .removeIf(
+            group -> !isClear(group.getValue(), counts.getOrDefault(group.getKey(), 0), inOrder));
     Map<Object, Integer> taken = new HashMap<>();
     for (Object item : now) {
       Object key = contents.of(item);
@@ -170,12 +173,25 @@ final class Restorer {
     return restored;
   }
 
-  private boolean isClear(List<Read> group, int count) {
+  private boolean isWithin(Collection<?> part, Collection<?> whole) {
+    Iterator<?> rest = whole.iterator();
+    for (Object item : part) {
+      do {
+        if (!rest.hasNext()) {
+          return false;
+        }
+      } while (!contents.equal(item, rest.next()));
+    }
+    return true;
+  }
+
+  private boolean isClear(List<Read> group, int count, boolean inOrder) {
     Read first = group.get(0);
     boolean oneValue = group.stream().allMatch(read -> contents.equal(read.exact(), first.exact()));
     // One more of a default symbol may be the application's own.
-    return count == group.size()
-        || (oneValue && (count < group.size() || !(first.exact() instanceof GenericEnumSymbol<?>)));
+    return (inOrder && count == group.size())
+        || (oneValue
+            && (count <= group.size() || !(first.exact() instanceof GenericEnumSymbol<?>)));
   }
 
   private Map<Object, @Nullable Object> restoreMap(
@@ -215,7 +231,7 @@ final class Restorer {
     return now;
   }
 
-  private static String nameOf(Object symbol) {
+  static String nameOf(Object symbol) {
     return symbol instanceof Enum<?> constant && !(symbol instanceof GenericEnumSymbol<?>)
         ? constant.name()
         : symbol.toString();

@@ -1,8 +1,9 @@
 package dev.carryover.avro;
 
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
@@ -18,8 +19,11 @@ final class Sketch {
 
   final List<Field> fields = new ArrayList<>();
 
-  /** The fields that the value's own type fills. */
-  final Set<String> supplied = new HashSet<>();
+  /** The fields that the value's own type fills, under each name that it knows them by. */
+  final Map<String, String> supplied = new HashMap<>();
+
+  /** Whether this named type is used in more than one place. */
+  boolean shared;
 
   private final List<String> symbols = new ArrayList<>();
   private @Nullable String fallback;
@@ -51,6 +55,13 @@ final class Sketch {
     parts.add(type);
   }
 
+  void supply(int index, Field member) {
+    String name = fields.get(index).name();
+    supplied.put(name, name);
+    supplied.putIfAbsent(member.name(), name);
+    member.aliases().forEach(alias -> supplied.putIfAbsent(alias, name));
+  }
+
   int indexOf(String fieldName) {
     for (int i = 0; i < fields.size(); i++) {
       if (fields.get(i).name().equals(fieldName)) {
@@ -74,7 +85,7 @@ final class Sketch {
   /** Lets the field be null by default if it would otherwise need a value, and tells if it did. */
   boolean makeOptional(int index) {
     Field field = fields.get(index);
-    if (supplied.contains(field.name()) || Defaults.bytes(field) != null) {
+    if (supplied.containsKey(field.name()) || Defaults.bytes(field) != null) {
       return false;
     }
     List<Sketch> branches = new ArrayList<>(List.of(new Sketch(Schema.create(Schema.Type.NULL))));
@@ -101,8 +112,10 @@ final class Sketch {
         changed |=
             parts
                 .get(i)
-                .doWithout(field == null ? paths : Cargo.below(paths, field.name()), othersKeep);
-      } else if (othersKeep || supplied.contains(field.name())) {
+                .doWithout(
+                    field == null ? paths : Cargo.below(paths, field.name()),
+                    othersKeep || parts.get(i).shared);
+      } else if (othersKeep || supplied.containsKey(field.name())) {
         changed |= makeOptional(i);
       } else if (Defaults.bytes(field) == null) {
         fields.remove(i);
@@ -118,7 +131,7 @@ final class Sketch {
       return built;
     }
     if (model.getType() == Schema.Type.RECORD) {
-      Schema record = Rebuilt.recordLike(model);
+      Schema record = Rebuilt.recordLike(model, model.getNamespace());
       built = record;
       List<Field> copies = new ArrayList<>();
       fields.forEach(
@@ -128,7 +141,7 @@ final class Sketch {
     }
     built =
         switch (model.getType()) {
-          case ENUM -> Rebuilt.enumLike(model, symbols, fallback);
+          case ENUM -> Rebuilt.enumLike(model, model.getNamespace(), symbols, fallback);
           case UNION -> Schema.createUnion(parts.stream().map(Sketch::build).toList());
           case ARRAY -> Rebuilt.withProperties(Schema.createArray(parts.get(0).build()), model);
           case MAP -> Rebuilt.withProperties(Schema.createMap(parts.get(0).build()), model);

@@ -2,8 +2,12 @@ package dev.carryover.avro;
 
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,11 @@ sealed class Span extends Origin {
   int marks;
 
   @Nullable Span next;
+
+  /** The record that holds this one, and in which of its members. */
+  @Nullable Span parent;
+
+  int member;
   private int[] cuts;
   private @Nullable Object value;
 
@@ -45,6 +54,8 @@ sealed class Span extends Origin {
     this.end = other.end;
     this.marks = other.marks;
     this.next = other.next;
+    this.parent = other.parent;
+    this.member = other.member;
     this.value = other.value;
   }
 
@@ -79,6 +90,26 @@ sealed class Span extends Origin {
 
   final @Nullable Span firstInside() {
     return layout.shape == null ? source.first : next;
+  }
+
+  /** The spans within this one, each after the one that holds it. */
+  final List<Span> inside() {
+    List<Span> inside = new ArrayList<>();
+    Set<Span> holders = Collections.newSetFromMap(new IdentityHashMap<>());
+    holders.add(original());
+    for (Span span = firstInside(); span != null && span != original(); span = span.next) {
+      if (layout.shape != null && !holders.contains(span.parent)) {
+        break;
+      }
+      holders.add(span);
+      inside.add(span);
+    }
+    return inside;
+  }
+
+  /** Equal for records that were written alike. */
+  final Object bytes() {
+    return List.of(layout, ByteBuffer.wrap(source.bytes, start, end - start));
   }
 
   /** A new generic value with all that the writer wrote. */
@@ -135,7 +166,7 @@ sealed class Span extends Origin {
   public final Span relinked(Map<Object, Object> copyByOriginal) {
     Map<Object, Span> before = new IdentityHashMap<>(copies());
     source.spans().forEach(span -> before.put(span.value, span));
-    Map<Object, Span> after = new IdentityHashMap<>(copies());
+    Map<Object, Span> after = new IdentityHashMap<>();
     copyByOriginal.forEach(
         (original, copy) -> {
           Span span = before.get(original);

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 final class TrackingInput extends Input {
   Source source;
   private @Nullable Span last;
+  private @Nullable Span current;
+  private int member;
 
   TrackingInput(Source source) {
     super(source.bytes, source.start);
@@ -28,8 +30,16 @@ final class TrackingInput extends Input {
     } else {
       previous.next = span;
     }
+    span.parent = current;
+    span.member = member;
+    current = span;
     last = span;
     return span;
+  }
+
+  /** Notes which member the records to come belong to. */
+  void beginMember(int index) {
+    member = index;
   }
 
   /** Notes where a run of unknown fields begins or ends. */
@@ -39,6 +49,8 @@ final class TrackingInput extends Input {
 
   void close(Span span, Object record, int outerMarks) {
     finish(span, record);
+    current = span.parent;
+    member = span.member;
     marks = outerMarks;
     leave();
   }

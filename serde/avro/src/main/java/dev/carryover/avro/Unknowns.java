@@ -2,8 +2,8 @@ package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
-import org.jspecify.annotations.Nullable;
 
 /** Looks into what a span carries. Nothing here is needed for a plain republish. */
 final class Unknowns {
@@ -104,50 +103,23 @@ final class Unknowns {
     }
   }
 
+  /**
+   * Visits the spans within one, with their paths, and goes below those that the visitor accepts.
+   */
   private static void descend(Span span, BiPredicate<String, Span> visitor) {
-    Object value = span.source.pristine(span);
-    RecordShape record = span.layout.shape;
-    if (record == null) {
-      walk(span.source, value, span.source.reading.shape, "", visitor);
-    } else if (value != null) {
-      walkMembers(span.source, value, record, "", visitor);
-    }
-  }
-
-  private static void walk(
-      Source source,
-      @Nullable Object value,
-      @Nullable Shape shape,
-      String prefix,
-      BiPredicate<String, Span> visitor) {
-    if (value == null) {
-      return;
-    }
-    if (shape instanceof Shape.Choice choice) {
-      walk(source, value, choice.alternativeFor(value), prefix, visitor);
-    } else if (shape instanceof Shape.Sequence list) {
-      ((Collection<?>) value).forEach(item -> walk(source, item, list.element(), prefix, visitor));
-    } else if (shape instanceof Shape.Dictionary map) {
-      ((Map<?, ?>) value)
-          .values()
-          .forEach(item -> walk(source, item, map.value(), prefix, visitor));
-    } else if (shape instanceof RecordShape record) {
-      Span span = source.spanOfPristine(value);
-      if (span == null || visitor.test(prefix, span)) {
-        walkMembers(source, value, record, prefix, visitor);
-      }
-    }
-  }
-
-  private static void walkMembers(
-      Source source,
-      Object value,
-      RecordShape record,
-      String prefix,
-      BiPredicate<String, Span> visitor) {
-    for (Member member : record.members()) {
-      if (member.holdsRecords()) {
-        walk(source, member.get(value), member.shape(), prefix + member.name() + ".", visitor);
+    Map<Span, String> prefixes = new IdentityHashMap<>();
+    prefixes.put(span.original(), "");
+    for (Span nested : span.inside()) {
+      Span parent = nested.parent;
+      String above = parent == null ? "" : prefixes.get(parent);
+      if (above != null) {
+        String prefix =
+            parent == null
+                ? ""
+                : above + Layouts.shapeOf(parent.layout).members().get(nested.member).name() + ".";
+        if (visitor.test(prefix, nested)) {
+          prefixes.put(nested, prefix);
+        }
       }
     }
   }

@@ -22,7 +22,8 @@ record View(
     int knownCount,
     int witness,
     @Nullable Object marker,
-    boolean isEager) {
+    boolean isEager,
+    ExactReader whole) {
   private static final Cache<Schema, Lineage> LINEAGES =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
@@ -40,7 +41,7 @@ record View(
       if (witness >= 0 && ((IndexedRecord) record).get(witness) == marker) {
         throw new Fault(
             "the record lacks the fields that only its writer had. GenericData.Record's copy constructor"
-                + " cannot see them; copy with GenericData.deepCopy or GenericRecordBuilder");
+                + " cannot see them; copy with GenericData.deepCopy or GenericRecordBuilder, and make a new record with the builder");
       }
     }
   }
@@ -55,14 +56,16 @@ record View(
   }
 
   /** Gives each generic layout its view. */
-  static void attach(Layouts layouts, AvroSchema writer) {
+  static void attach(Layouts layouts, AvroSchema writer, Schema reader) {
+    WriterTypes types = new WriterTypes(reader);
     List<Layout> wider = new ArrayList<>();
     for (Layout layout : layouts.all()) {
       RecordShape shape = Layouts.shapeOf(layout);
       if (shape.type == null) {
         Schema known = shape.schema();
         boolean same = known.equals(layout.wire);
-        layout.view = of(layout, same ? known : Rebuilt.recordLike(known));
+        layout.view =
+            of(layout, types, same ? known : Rebuilt.recordLike(known, known.getNamespace()));
         if (!same) {
           wider.add(layout);
         }
@@ -71,28 +74,33 @@ record View(
     // Fields come second, because views may hold each other.
     for (Layout layout : wider) {
       View view = Objects.requireNonNull(layout.view);
-      view.schema.setFields(fields(layouts, layout));
+      view.schema.setFields(fields(layouts, layout, types));
       LINEAGES.put(
           view.schema, new Lineage(writer, layout.wire, view.known, view.witness, view.marker));
     }
   }
 
-  private static View of(Layout layout, Schema schema) {
+  private static View of(Layout layout, WriterTypes types, Schema schema) {
     Schema known = Layouts.shapeOf(layout).schema();
     int knownCount = known.getFields().size();
-    for (int i = 0; i < layout.unknown.size(); i++) {
-      Schema type = layout.unknown.get(i).schema();
-      Object marker = type.isNullable() ? markerFor(type) : null;
-      if (marker != null || !type.isNullable()) {
-        return new View(schema, known, knownCount, knownCount + i, marker, false);
+    List<Field> unknown = layout.unknown;
+    ExactReader whole = unknown.isEmpty() ? layout.exact : new ExactReader(types.of(layout.wire));
+    int required = -1;
+    for (int i = 0; i < unknown.size(); i++) {
+      Object marker = markerFor(unknown.get(i).schema());
+      if (marker != null) {
+        return new View(schema, known, knownCount, knownCount + i, marker, false, whole);
       }
+      required = unknown.get(i).schema().isNullable() ? required : knownCount + i;
     }
-    return new View(schema, known, knownCount, -1, null, !layout.unknown.isEmpty());
+    // Null is a marker too where it is no valid value. With neither, no field may stay undecoded.
+    return new View(
+        schema, known, knownCount, required, null, required < 0 && !unknown.isEmpty(), whole);
   }
 
-  /** A value of the union that Avro copies by reference, and that no application holds. */
-  private static @Nullable Object markerFor(Schema union) {
-    for (Schema branch : Pairing.branches(union)) {
+  /** A value of the type that Avro copies by reference, and that no application holds. */
+  private static @Nullable Object markerFor(Schema type) {
+    for (Schema branch : Pairing.branches(type)) {
       Object marker =
           switch (branch.getType()) {
             case STRING -> "(not decoded)";
@@ -109,7 +117,7 @@ record View(
     return null;
   }
 
-  private static List<Field> fields(Layouts layouts, Layout layout) {
+  private static List<Field> fields(Layouts layouts, Layout layout, WriterTypes writerTypes) {
     List<Member> members = Layouts.shapeOf(layout).members();
     List<Schema> types =
         new ArrayList<>(members.stream().map(member -> member.field().schema()).toList());
@@ -124,7 +132,8 @@ record View(
     List<Field> fields = new ArrayList<>();
     members.forEach(
         member -> fields.add(Defaults.retyped(member.field(), types.get(fields.size()))));
-    layout.unknown.forEach(field -> fields.add(Defaults.retyped(field, field.schema())));
+    layout.unknown.forEach(
+        field -> fields.add(Defaults.retyped(field, writerTypes.of(field.schema()))));
     return fields;
   }
 

@@ -304,8 +304,21 @@ final class WriteCompiler {
     }
     for (Placement.Step step : Placement.of(shape, cargo, target)) {
       if (step instanceof Placement.Put put) {
+        Field own = put.value().member().field();
+        Expr write = writeValue(put.value(), put.target().schema(), context);
+        // A new record made from a carrying one's schema leaves the writer's fields unset.
+        boolean mayBeUnset =
+            shape.lineage != null
+                && own.pos() >= shape.lineage.known().getFields().size()
+                && !own.schema().isNullable();
         steps.add(
-            put.value().member().name(), writeValue(put.value(), put.target().schema(), context));
+            own.name(),
+            mayBeUnset
+                ? when(
+                    Expr.call(IndexedRecord.class, "get", VALUE, constant(own.pos())),
+                    write.as(void.class),
+                    writeDefault(put.target()))
+                : write);
       } else if (step instanceof Placement.Copy copy) {
         steps.add("", OUT.call("putRun", SPAN, constant(copy.run())));
       } else if (step instanceof Placement.Fill fill) {
