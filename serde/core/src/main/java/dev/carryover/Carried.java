@@ -1,6 +1,9 @@
 package dev.carryover;
 
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
+import java.lang.invoke.MethodHandle;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -19,7 +22,7 @@ public final class Carried<T> {
     this.origin = origin;
   }
 
-  /** Wraps a value that the application made itself, so there is nothing to carry. */
+  /** Wraps a value that the application made itself, or that holds its own unknown fields. */
   public static <T> Carried<T> of(T fresh) {
     return new Carried<>(Objects.requireNonNull(fresh, "value"), null);
   }
@@ -52,12 +55,27 @@ public final class Carried<T> {
   }
 
   public UnknownFields unknown() {
-    return origin == null ? UnknownFields.none() : origin;
+    Origin carried = originOrOwn();
+    return carried == null ? UnknownFields.none() : carried;
   }
 
   /** The same value less one unknown field; see {@link UnknownFields#without}. */
   public Carried<T> without(String path) {
-    return origin == null ? this : new Carried<>(value, origin.without(path));
+    Origin carried = originOrOwn();
+    return carried == null ? this : new Carried<>(value, carried.without(path));
+  }
+
+  /** A value that was wrapped after it was read holds its unknown fields itself. */
+  private @Nullable Origin originOrOwn() {
+    if (origin != null) {
+      return origin;
+    }
+    if (value instanceof Record) {
+      MethodHandle unknown = Binding.of(value.getClass()).unknown();
+      return unknown != null && Binding.read(unknown, value) instanceof Origin own ? own : null;
+    }
+    Format owner = Formats.owning(value.getClass());
+    return owner == null ? null : owner.originOf(value);
   }
 
   @Nullable Origin origin() {

@@ -3,7 +3,6 @@ package dev.carryover;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.ParsedSchema;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -123,10 +123,10 @@ final class Schemas implements AutoCloseable {
         unused -> {
           Format format = Formats.forSchemaType(text.type());
           if (format == null) {
-            throw new Fault(
-                "the schema is of type "
-                    + text.type()
-                    + ", and no such format is on the class path");
+            // Not a bad record: it reads once the format's jar is added.
+            throw new ConfigException(
+                "The schema with %s is of type %s, and no such format is on the class path"
+                    .formatted(Frame.describe(name).replace("schema ", ""), text.type()));
           }
           Integer id = name instanceof Integer number ? number : null;
           return format.parse(text, referenced(text), new Provenance(address, id, subject));

@@ -6,6 +6,7 @@ import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
+import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.util.Map;
@@ -74,6 +75,11 @@ public final class AvroFormat implements Format {
   @Override
   public Encoder encoder(Encoder.Options options) {
     return new AvroEncoder(this, options);
+  }
+
+  @Override
+  public @Nullable Origin originOf(Object value) {
+    return value instanceof CarryingRecord record ? record.span() : null;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.spi.Fault;
+import dev.carryover.spi.Identities;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -9,8 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Recogniser {
   private static final List<String> WHOLE = List.of();
-  private static final List<String> BY_PLACE = List.of("place");
-  private static final List<String> NEVER = List.of("none");
 
   /** The records of a type within an owner, of which one may have been rebuilt. */
   private record Suspect(Candidates candidates, String type) {}
@@ -31,14 +30,14 @@ final class Recogniser {
   private record Move(
       Span span, Suspect suspect, String field, boolean fromOtherParent, boolean ruled) {}
 
-  private final Map<String, List<String>> identity;
+  private final Identities identities;
   private final Contents contents;
   private final Map<Span, Map<String, Candidates>> candidates = new IdentityHashMap<>();
   private final Map<Suspect, String> fieldBySuspect = new LinkedHashMap<>();
   private final List<Move> moves = new ArrayList<>();
 
   Recogniser(Map<String, List<String>> identity, Contents contents) {
-    this.identity = identity;
+    this.identities = new Identities(identity);
     this.contents = contents;
   }
 
@@ -54,8 +53,9 @@ final class Recogniser {
       }
       Suspect suspect = new Suspect(all, type);
       List<String> rule = ruleFor(shape, all.all.get(0).layout);
-      boolean byPlace = BY_PLACE.equals(rule) && shape.member("place") == null;
-      boolean never = NEVER.equals(rule) && shape.member("none") == null;
+      boolean byPlace =
+          rule != null && Identities.isByPlace(rule, name -> shape.member(name) != null);
+      boolean never = rule != null && Identities.isNever(rule, name -> shape.member(name) != null);
       // For the record in a field, these two rules say more than a likeness to another does.
       boolean settled = (byPlace || never) && place.certain() && there != null;
       Span match = settled ? null : search(record, shape, WHOLE, place, suspect, field);
@@ -134,13 +134,10 @@ final class Recogniser {
   }
 
   private @Nullable List<String> ruleFor(RecordShape shape, Layout layout) {
-    for (Schema named : List.of(shape.schema(), Layouts.shapeOf(layout).schema(), layout.wire)) {
-      List<String> rule = identity.getOrDefault(named.getFullName(), identity.get(named.getName()));
-      if (rule != null) {
-        return rule;
-      }
-    }
-    return null;
+    return identities.ruleFor(
+        Stream.of(shape.schema(), Layouts.shapeOf(layout).schema(), layout.wire)
+            .map(Schema::getFullName)
+            .toList());
   }
 
   private Object key(Object record, RecordShape shape, List<String> fields) {
@@ -148,9 +145,7 @@ final class Recogniser {
     for (String name : fields) {
       Member member = shape.member(name);
       if (member == null) {
-        throw new ConfigException(
-            "carryover.identity names the field %s, which %s lacks"
-                .formatted(name, shape.schema().getName()));
+        throw Identities.noSuchField(name, shape.schema().getName());
       }
       key.add(contents.of(member.get(record)));
     }
@@ -191,19 +186,7 @@ final class Recogniser {
   }
 
   private static Fault doubt(String type, String field, Span span) {
-    List<String> names = span.layout.unknown.stream().map(Schema.Field::name).toList();
-    return new Fault(
-        """
-        %2$s holds a record that may be new, or may be a rebuilt %1$s that must keep %3$s. \
-        Change the %1$s in place or with Carried.edit; or give it an UnknownFields component and pass that on; \
-        or set carryover.identity to %1$s:FIELD for a field that tells one from another, \
-        to %1$s:place if it is the one that was there before, or to %1$s:none if it is new\
-        """
-            .formatted(
-                type,
-                field.isEmpty() ? "the value" : field,
-                names.isEmpty()
-                    ? "a value that the reader cannot hold"
-                    : "the unknown fields " + names));
+    return Identities.doubt(
+        type, field, span.layout.unknown.stream().map(Schema.Field::name).toList());
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericEnumSymbol;
@@ -146,7 +147,8 @@ final class Restorer {
       return restored;
     }
     // Elements that look alike keep their order among themselves only if the list kept its own.
-    boolean inOrder = isWithin(now, seen) || isWithin(seen, now);
+    boolean inOrder =
+        isWithin(now, seen) || isWithin(seen, now) || differsOnce(new ArrayList<>(now), seen);
     Map<Object, List<Read>> alike = new HashMap<>();
     for (int i = 0; i < seen.size(); i++) {
       alike
@@ -171,6 +173,14 @@ final class Restorer {
                   item, group.get((taken.merge(key, 1, Integer::sum) - 1) % group.size()), wire));
     }
     return restored;
+  }
+
+  private boolean differsOnce(List<?> one, List<?> other) {
+    return one.size() == other.size()
+        && IntStream.range(0, one.size())
+                .filter(i -> !contents.equal(one.get(i), other.get(i)))
+                .count()
+            == 1;
   }
 
   private boolean isWithin(Collection<?> part, Collection<?> whole) {

@@ -8,6 +8,7 @@ import static dev.carryover.avro.Fixture.schema;
 import static dev.carryover.avro.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.carryover.Carried;
 import dev.carryover.Default;
 import dev.carryover.UnknownFields;
 import java.util.ArrayList;
@@ -133,6 +134,18 @@ class MistakenIdentityTest {
             in,
             old -> new Tidy(old.customer(), old.to(), old.unknown().without("customer.email"))),
         "{customer: {name: 'a', home: {street: 'High', door: '1'}, email: ''}, to: {street: 'Low', door: '2'}}");
+  }
+
+  @Test
+  void wrapperPutOnAfterReadingRemovesTheValuesOwnFields() {
+    Order order =
+        read(
+            topics.serde(Order.class),
+            topics.message(ORDER, "{id: 'a', items: [{sku: 'x', qty: 1, note: 'A'}]}"));
+
+    byte[] out = write(topics.wrapping(Order.class), Carried.of(order).without("items.note"));
+
+    topics.assertHolds(out, "{id: 'a', items: [{sku: 'x', qty: 1, note: ''}]}");
   }
 
   @Test

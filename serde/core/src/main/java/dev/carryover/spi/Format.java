@@ -45,6 +45,11 @@ public interface Format {
 
   Encoder encoder(Encoder.Options options);
 
+  /** The origin that a value of a type which this format owns holds within itself, if any. */
+  default @Nullable Origin originOf(Object value) {
+    return null;
+  }
+
   /** Copies a value of a type that this format owns, with {@code parts} for what it holds. */
   Object copy(Object value, UnaryOperator<Object> parts);
 }
