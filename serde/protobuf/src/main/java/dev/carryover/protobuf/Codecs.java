@@ -1,0 +1,311 @@
+package dev.carryover.protobuf;
+
+import static java.lang.invoke.MethodType.methodType;
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor.Type;
+import com.google.protobuf.Timestamp;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import java.lang.reflect.ParameterizedType;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Binds Java types to fields. */
+final class Codecs {
+  /** A Java type that is written as another. */
+  private record Adapter(
+      Class<?> as, Function<Object, Object> read, Function<Object, Object> write) {
+    static Adapter text(Function<String, Object> parse) {
+      return new Adapter(String.class, text -> parse.apply((String) text), Object::toString);
+    }
+
+    static Adapter small(int max, IntFunction<Object> box) {
+      return new Adapter(
+          Integer.class,
+          number -> {
+            if ((int) number > max || (int) number < -max - 1) {
+              throw new IllegalArgumentException();
+            }
+            return box.apply((int) number);
+          },
+          number -> ((Number) number).intValue());
+    }
+  }
+
+  private static final Map<Class<?>, Type> SCALARS =
+      Map.of(
+          Integer.class,
+          Type.INT32,
+          Long.class,
+          Type.INT64,
+          Boolean.class,
+          Type.BOOL,
+          Float.class,
+          Type.FLOAT,
+          Double.class,
+          Type.DOUBLE,
+          String.class,
+          Type.STRING,
+          byte[].class,
+          Type.BYTES,
+          ByteBuffer.class,
+          Type.BYTES);
+
+  private static final Map<Class<?>, Adapter> ADAPTERS =
+      Map.of(
+          Short.class, Adapter.small(Short.MAX_VALUE, number -> (short) number),
+          Byte.class, Adapter.small(Byte.MAX_VALUE, number -> (byte) number),
+          UUID.class, Adapter.text(Codecs::uuid),
+          BigDecimal.class, Adapter.text(BigDecimal::new),
+          LocalDate.class, Adapter.text(LocalDate::parse),
+          LocalTime.class, Adapter.text(LocalTime::parse),
+          LocalDateTime.class, Adapter.text(LocalDateTime::parse));
+
+  private Codecs() {}
+
+  /** The codec, or null if the field cannot hold the type. */
+  static @Nullable Codec bind(java.lang.reflect.Type type, FieldDescriptor field, Shape owner) {
+    Class<?> raw = raw(type);
+    if (raw == Map.class) {
+      if (!field.isMapField()) {
+        return null;
+      }
+      Codec key = single(argument(type, 0), field.getMessageType().findFieldByNumber(1), owner);
+      Codec value = single(argument(type, 1), Fields.valueOf(field), owner);
+      return key == null || value == null ? null : new MapCodec(field, key, value);
+    }
+    if (raw == List.class || raw == Collection.class) {
+      Codec element = single(argument(type, 0), field, owner);
+      return element == null ? null : new ListCodec(element);
+    }
+    return single(raw, field, owner);
+  }
+
+  private static @Nullable Codec single(Class<?> type, FieldDescriptor field, Shape owner) {
+    if (Fields.isMessage(field)) {
+      return embedded(type, field, owner);
+    }
+    if (type.isEnum()) {
+      return Fields.isEnum(field) ? new Symbols(field, type) : null;
+    }
+    Adapter adapter = ADAPTERS.get(boxed(type));
+    if (adapter != null) {
+      Codec inner = single(adapter.as, field, owner);
+      return inner == null ? null : new Adapted(inner, adapter, type);
+    }
+    Type own = SCALARS.get(boxed(type));
+    if (own != null && Scalars.isText(own) && Scalars.isText(field.getType())) {
+      return own == Type.STRING ? new Text(field) : new Bytes(field, type == ByteBuffer.class);
+    }
+    return own != null && Scalars.areConvertible(own, field.getType())
+        ? new NumberCodec(field, own)
+        : null;
+  }
+
+  private static @Nullable Codec embedded(Class<?> type, FieldDescriptor field, Shape owner) {
+    Descriptor message = field.getMessageType();
+    if (type.isRecord()) {
+      return new Embedded.Records(field, owner.relative(type));
+    }
+    Descriptor known = wellKnown(type);
+    if (known != null) {
+      return known.getFullName().equals(message.getFullName())
+          ? new Embedded.Time(field, type == Instant.class)
+          : null;
+    }
+    boolean wraps = message.getFile().getName().equals("google/protobuf/wrappers.proto");
+    Codec inner = wraps ? single(type, message.findFieldByNumber(1), owner) : null;
+    return inner == null ? null : new Embedded.Wrapper(field, inner);
+  }
+
+  static @Nullable Descriptor wellKnown(Class<?> type) {
+    return type == Instant.class
+        ? Timestamp.getDescriptor()
+        : type == Duration.class ? com.google.protobuf.Duration.getDescriptor() : null;
+  }
+
+  /** The type that a derived schema gives a scalar. */
+  static @Nullable Type scalar(Class<?> type) {
+    Adapter adapter = ADAPTERS.get(boxed(type));
+    return SCALARS.get(adapter == null ? boxed(type) : adapter.as);
+  }
+
+  static Class<?> raw(java.lang.reflect.Type type) {
+    return (type instanceof ParameterizedType generic ? generic.getRawType() : type)
+            instanceof Class<?> raw
+        ? raw
+        : Object.class;
+  }
+
+  static Class<?> argument(java.lang.reflect.Type type, int index) {
+    return type instanceof ParameterizedType generic
+        ? raw(generic.getActualTypeArguments()[index])
+        : Object.class;
+  }
+
+  private static Class<?> boxed(Class<?> type) {
+    return methodType(type).wrap().returnType();
+  }
+
+  /** The JDK also takes short and overlong groups, and makes another UUID of them. */
+  private static UUID uuid(String text) {
+    UUID uuid = UUID.fromString(text);
+    if (!uuid.toString().equalsIgnoreCase(text)) {
+      throw new IllegalArgumentException();
+    }
+    return uuid;
+  }
+
+  static String unquoted(String text) {
+    return text.replaceFirst("^\"(.*)\"$", "$1");
+  }
+
+  private static final class Text extends Codec {
+    Text(FieldDescriptor field) {
+      super(field);
+    }
+
+    @Override
+    Object read(Input in, int tag, @Nullable Object before) {
+      expect(tag);
+      return in.string();
+    }
+
+    @Override
+    boolean isPlain() {
+      return true;
+    }
+
+    @Override
+    void write(RecordWriter writer, Object value, @Nullable Object seen) {
+      writer.out.putText(number, (String) value);
+    }
+
+    @Override
+    Object zero() {
+      return field.hasDefaultValue() ? Fields.defaultBytes(field).toStringUtf8() : "";
+    }
+
+    @Override
+    Object parse(String text) {
+      return unquoted(text);
+    }
+  }
+
+  private static final class Bytes extends Codec {
+    private final boolean buffers;
+
+    Bytes(FieldDescriptor field, boolean buffers) {
+      super(field);
+      this.buffers = buffers;
+    }
+
+    @Override
+    Object read(Input in, int tag, @Nullable Object before) {
+      expect(tag);
+      return in.content(tag);
+    }
+
+    @Override
+    Object expose(Object seen) {
+      byte[] bytes = ((Input.Range) seen).copy();
+      return buffers ? ByteBuffer.wrap(bytes) : bytes;
+    }
+
+    @Override
+    boolean isSame(Object value, Object seen, Links links) {
+      Input.Range range = (Input.Range) seen;
+      return bufferOf(value).equals(ByteBuffer.wrap(range.bytes(), range.start(), range.size()));
+    }
+
+    @Override
+    void write(RecordWriter writer, Object value, @Nullable Object seen) {
+      if (field.getType() == Type.STRING && !Cursor.isUtf8(bufferOf(value))) {
+        throw new Misfit("the bytes are not UTF-8, which a string must be");
+      }
+      writer.out.putBytes(
+          number,
+          value instanceof byte[] bytes
+              ? bytes
+              : ByteString.copyFrom(bufferOf(value)).toByteArray());
+    }
+
+    private static ByteBuffer bufferOf(Object value) {
+      return value instanceof byte[] bytes
+          ? ByteBuffer.wrap(bytes)
+          : ((ByteBuffer) value).duplicate();
+    }
+
+    @Override
+    Object zero() {
+      byte[] bytes =
+          field.hasDefaultValue() ? Fields.defaultBytes(field).toByteArray() : new byte[0];
+      return new Input.Range(bytes, 0, bytes.length);
+    }
+  }
+
+  private static final class Adapted extends Codec {
+    private final Codec inner;
+    private final Adapter adapter;
+    private final Class<?> type;
+
+    Adapted(Codec inner, Adapter adapter, Class<?> type) {
+      super(inner.field);
+      this.inner = inner;
+      this.adapter = adapter;
+      this.type = type;
+    }
+
+    @Override
+    Object read(Input in, int tag, @Nullable Object before) {
+      return adapt(inner.read(in, tag, null));
+    }
+
+    private Object adapt(Object read) {
+      try {
+        return adapter.read.apply(read);
+      } catch (IllegalArgumentException | DateTimeException quotesPayload) {
+        throw new Fault("the value is no " + type.getSimpleName());
+      }
+    }
+
+    @Override
+    boolean isPlain() {
+      return true;
+    }
+
+    @Override
+    void write(RecordWriter writer, Object value, @Nullable Object seen) {
+      inner.write(writer, adapter.write.apply(value), null);
+    }
+
+    @Override
+    @Nullable Object zero() {
+      Object zero = requireNonNull(inner.zero());
+      return zero.equals("") ? null : adapt(zero);
+    }
+
+    @Override
+    Object parse(String text) {
+      return adapt(inner.parse(text));
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.carryover.protobuf;
+
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A body being written in Protobuf's wire format, after its message indexes. */
+final class Draft extends Body {
+  private final ProtoSchema schema;
+  private boolean undeclared;
+
+  Draft(ProtoSchema schema) {
+    this.schema = schema;
+    byte[] indexes = schema.indexes();
+    if (indexes.length == 1) {
+      putVarint(0);
+    } else {
+      putRange(indexes, 0, indexes.length);
+    }
+  }
+
+  /** The message as its own code writes it, straight into the array that Kafka will get. */
+  Draft(ProtoSchema schema, Message message, boolean sortsMaps) {
+    super(new byte[START + schema.indexes().length + message.getSerializedSize()]);
+    this.schema = schema;
+    int start = START + framed();
+    if (framed() > 1) {
+      System.arraycopy(schema.indexes(), 0, buffer, START, framed());
+    }
+    CodedOutputStream out = CodedOutputStream.newInstance(buffer, start, position - start);
+    if (sortsMaps) {
+      out.useDeterministicSerialization();
+    }
+    try {
+      message.writeTo(out);
+    } catch (IOException e) {
+      throw new Fault("the message is not of the size that it states", e);
+    }
+  }
+
+  @Override
+  public ProtoSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public int framed() {
+    return schema.indexes().length;
+  }
+
+  @Override
+  public boolean hasUndeclared() {
+    return undeclared;
+  }
+
+  Draft withUndeclared(boolean has) {
+    undeclared = has;
+    return this;
+  }
+
+  int position() {
+    return position;
+  }
+
+  /** What was written since the mark. It is valid until the next write or the release. */
+  Input.Range since(int mark) {
+    return new Input.Range(buffer, mark, position);
+  }
+
+  Input.Range message() {
+    return since(START + framed());
+  }
+
+  void putTag(int number, int wireType) {
+    putVarint(Integer.toUnsignedLong(number << 3 | wireType));
+  }
+
+  private void putVarint(long value) {
+    if (value >>> 7 == 0) {
+      reserve(1)[position++] = (byte) value;
+    } else {
+      position = putVarint(reserve(10), position, value);
+    }
+  }
+
+  void putNumber(int wireType, long bits) {
+    if (wireType == Input.VARINT) {
+      position = putVarint(reserve(10), position, bits);
+    } else {
+      Cursor.LONG.set(reserve(8), position, bits);
+      position += wireType == Input.FIXED64 ? 8 : 4;
+    }
+  }
+
+  void putBytes(int number, byte[] bytes) {
+    putTag(number, Input.SIZED);
+    putVarint(bytes.length);
+    putRange(bytes, 0, bytes.length);
+  }
+
+  void putText(int number, String text) {
+    int mark = begin(number, Input.SIZED);
+    byte[] out = reserve(text.length());
+    int seen = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      seen |= next;
+      out[mark + i] = (byte) next;
+    }
+    if (seen < 0x80) {
+      position += text.length();
+    } else {
+      byte[] bytes = utf8(text);
+      putRange(bytes, 0, bytes.length);
+    }
+    end(number, Input.SIZED, mark);
+  }
+
+  /** Begins a sized value or a group, and returns the mark to {@link #end} it with. */
+  int begin(int number, int wireType) {
+    putTag(number, wireType);
+    if (wireType == Input.SIZED) {
+      putVarint(0);
+    }
+    return position;
+  }
+
+  void end(int number, int wireType, int mark) {
+    if (wireType == Input.GROUP) {
+      putTag(number, Input.GROUP_END);
+      return;
+    }
+    // One byte was left for the length. Longer content moves up, which beats sizing it first.
+    int length = position - mark;
+    int more = CodedOutputStream.computeUInt32SizeNoTag(length) - 1;
+    if (more > 0) {
+      byte[] bytes = reserve(more);
+      System.arraycopy(bytes, mark, bytes, mark + more, length);
+      position += more;
+    }
+    for (int i = 0; i <= more; i++) {
+      buffer[mark - 1 + i] = (byte) (((length >>> (7 * i)) & 0x7F) | (i < more ? 0x80 : 0));
+    }
+  }
+
+  /** Writes the bytes at an earlier position, before what is there. */
+  void insert(int at, byte[] bytes, int from, int to) {
+    byte[] out = reserve(to - from);
+    System.arraycopy(out, at, out, at + to - from, position - at);
+    System.arraycopy(bytes, from, out, at, to - from);
+    position += to - from;
+  }
+
+  /** Fails unless the message written since the mark has every field that its type requires. */
+  void checkRequired(int mark, List<FieldDescriptor> required) {
+    if (required.isEmpty()) {
+      return;
+    }
+    Set<Integer> present = new HashSet<>();
+    for (Input in = since(mark).input(); in.hasMore(); ) {
+      int tag = in.tag();
+      present.add(tag >>> 3);
+      in.skip(tag);
+    }
+    for (FieldDescriptor field : required) {
+      if (!present.contains(field.getNumber())) {
+        throw new Misfit("the schema requires this field, which has no value").in(field.getName());
+      }
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.carryover.protobuf;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.spi.Fault;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Small questions about fields. */
+final class Fields {
+  private Fields() {}
+
+  static boolean isMessage(FieldDescriptor field) {
+    return field.getJavaType() == FieldDescriptor.JavaType.MESSAGE;
+  }
+
+  static boolean isEnum(FieldDescriptor field) {
+    return field.getJavaType() == FieldDescriptor.JavaType.ENUM;
+  }
+
+  /** The full name of a message or enum, or the name of a scalar type. */
+  static String typeName(FieldDescriptor field) {
+    if (isMessage(field)) {
+      return field.getMessageType().getFullName();
+    }
+    return isEnum(field)
+        ? field.getEnumType().getFullName()
+        : field.getType().name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The field itself or, for a map, that of its values. */
+  static FieldDescriptor valueOf(FieldDescriptor field) {
+    return field.isMapField() ? field.getMessageType().findFieldByNumber(2) : field;
+  }
+
+  /** A field that the type does not declare is known by its number. */
+  static String nameOf(Descriptor type, int number) {
+    FieldDescriptor field = type.findFieldByNumber(number);
+    return field == null ? Integer.toString(number) : field.getName();
+  }
+
+  /** Whether two names differ only as Java's style and Protobuf's do. */
+  static boolean areAlike(String one, String other) {
+    return one.replace("_", "").equalsIgnoreCase(other.replace("_", ""));
+  }
+
+  /** Whether a oneof keeps the two from being set together. */
+  static boolean exclude(FieldDescriptor one, FieldDescriptor other) {
+    return one.getRealContainingOneof() != null
+        && one.getRealContainingOneof() == other.getRealContainingOneof();
+  }
+
+  /** Whether one field tells a zero from no value, and the other cannot. */
+  static boolean losesPresence(FieldDescriptor was, FieldDescriptor is) {
+    return was.hasPresence()
+        && !is.hasPresence()
+        && !is.isRepeated()
+        && !is.getContainingType().getOptions().getMapEntry();
+  }
+
+  /** Whether a parser sets aside the enum numbers that it lacks, as in proto2. */
+  static boolean isClosedEnum(FieldDescriptor field) {
+    return isEnum(field) && field.legacyEnumFieldTreatedAsClosed();
+  }
+
+  /** Whether those numbers then move to the end of a list. */
+  static boolean reorders(FieldDescriptor field) {
+    return field.isRepeated() && isClosedEnum(field);
+  }
+
+  static List<FieldDescriptor> required(Descriptor type) {
+    boolean proto3 = type.getFile().toProto().getSyntax().equals("proto3");
+    return proto3
+        ? List.of()
+        : type.getFields().stream().filter(FieldDescriptor::isRequired).toList();
+  }
+
+  static ByteString defaultBytes(FieldDescriptor field) {
+    return field.getDefaultValue() instanceof String text
+        ? ByteString.copyFromUtf8(text)
+        : (ByteString) field.getDefaultValue();
+  }
+
+  /** The rest of the dotted paths that begin with this field. */
+  static Set<String> below(Set<String> paths, String name) {
+    if (paths.isEmpty()) {
+      return paths;
+    }
+    return paths.stream()
+        .filter(path -> path.startsWith(name + "."))
+        .map(path -> path.substring(name.length() + 1))
+        .collect(Collectors.toSet());
+  }
+
+  static Fault clash(Descriptor wire, int number, String name) {
+    return new Fault(
+        "number %s is both the carried field %s and the value's own %s. Give that another number, or remove the carried one with without()"
+            .formatted(number, nameOf(wire, number), name));
+  }
+}

@@ -1,0 +1,214 @@
+package dev.carryover.protobuf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.WireFormat;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import dev.carryover.spi.Mode;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** Reads Protobuf's wire format. No value may reach past the end of the message that holds it. */
+final class Input extends Cursor {
+  static final int VARINT = WireFormat.WIRETYPE_VARINT;
+  static final int FIXED64 = WireFormat.WIRETYPE_FIXED64;
+  static final int SIZED = WireFormat.WIRETYPE_LENGTH_DELIMITED;
+  static final int GROUP = WireFormat.WIRETYPE_START_GROUP;
+  static final int GROUP_END = WireFormat.WIRETYPE_END_GROUP;
+  static final int FIXED32 = WireFormat.WIRETYPE_FIXED32;
+
+  /** How many times over the input may be copied to join messages that come in pieces. */
+  private static final int MAX_JOINS = 16;
+
+  final Mode mode;
+
+  /** The end of the message being read. */
+  int limit;
+
+  private long joinable;
+
+  Input(byte[] bytes, int start, int limit, Mode mode) {
+    super(bytes, start);
+    this.limit = limit;
+    this.mode = mode;
+    this.joinable = (long) MAX_JOINS * bytes.length;
+  }
+
+  Input(byte[] bytes, int start, int limit) {
+    this(bytes, start, limit, Mode.CARRY);
+  }
+
+  static int wireType(FieldDescriptor field) {
+    return field.getLiteType().getWireType();
+  }
+
+  /** Whether the field may arrive with this wire type. Numbers may come packed or not. */
+  static boolean accepts(FieldDescriptor field, int wireType) {
+    return wireType == wireType(field) || (wireType == SIZED && field.isPackable());
+  }
+
+  boolean hasMore() {
+    return position < limit;
+  }
+
+  int tag() {
+    long tag = small();
+    if (tag < 8 || tag > 0xFFFFFFFFL) {
+      throw new Fault("a field number is out of range; the body may not be Protobuf");
+    }
+    return (int) tag;
+  }
+
+  /** A tag or length, which nearly always takes one or two bytes. */
+  private long small() {
+    int at = position;
+    if (at + 1 < limit) {
+      int first = bytes[at];
+      if (first >= 0) {
+        position = at + 1;
+        return first;
+      }
+      int second = bytes[at + 1];
+      if (second >= 0) {
+        position = at + 2;
+        return (first & 0x7F) | (second << 7);
+      }
+    }
+    return number(VARINT);
+  }
+
+  /** A number's bits as the wire has them. */
+  long number(int wireType) {
+    long bits =
+        wireType == VARINT
+            ? readVarint()
+            : wireType == FIXED64 ? (long) LONG.get(bytes, take(8)) : (int) INT.get(bytes, take(4));
+    if (position > limit) {
+      throw truncated();
+    }
+    return bits;
+  }
+
+  /** How many varints end before the limit. */
+  int countVarints() {
+    int count = 0;
+    int at = position;
+    for (; at <= limit - 8; at += 8) {
+      count += Long.bitCount(~(long) LONG.get(bytes, at) & HIGH_BITS);
+    }
+    for (; at < limit; at++) {
+      count += ~bytes[at] >>> 31;
+    }
+    return count;
+  }
+
+  int length() {
+    long length = small();
+    if (length < 0 || length > limit - position) {
+      throw impossible("length", length, limit - position);
+    }
+    return (int) length;
+  }
+
+  /** Moves past a sized value or a group, and returns where its content lies. */
+  Range content(int tag) {
+    if ((tag & 7) == SIZED) {
+      int length = length();
+      position += length;
+      return new Range(bytes, position - length, position);
+    }
+    enter();
+    int start = position;
+    for (int end = start, next = tag(); ; end = position, next = tag()) {
+      if (next == tag + 1) {
+        leave();
+        return new Range(bytes, start, end);
+      }
+      skip(next);
+    }
+  }
+
+  void skip(int tag) {
+    switch (tag & 7) {
+      case SIZED -> {
+        int length = length();
+        position += length;
+      }
+      case VARINT, FIXED64, FIXED32 -> number(tag & 7);
+      case GROUP -> content(tag);
+      default ->
+          throw new Fault(
+              "a field has a wire type that cannot begin one; the body may not be Protobuf");
+    }
+  }
+
+  @SuppressWarnings("deprecation") // For ASCII this constructor is right, and twice as fast.
+  String string() {
+    int length = length();
+    int start = position;
+    position += length;
+    if (isShortAscii(bytes, start, length)) {
+      return new String(bytes, 0, start, length);
+    }
+    String text = new String(bytes, start, length, UTF_8);
+    if (text.indexOf('\uFFFD') >= 0 && !isUtf8(ByteBuffer.wrap(bytes, start, length))) {
+      throw new Misfit("the bytes are not UTF-8, which a string must be");
+    }
+    return text;
+  }
+
+  /** Reads within the range until {@link #resume} is given the result. */
+  Range visit(Range range) {
+    Range rest = new Range(bytes, position, limit);
+    resume(range);
+    return rest;
+  }
+
+  void resume(Range range) {
+    bytes = range.bytes;
+    position = range.start;
+    limit = range.end;
+  }
+
+  /** Protobuf merges a message that occurs twice, which is the same as reading both as one. */
+  Range join(List<?> pieces) {
+    int size = pieces.stream().mapToInt(piece -> ((Range) piece).size()).sum();
+    joinable -= size;
+    if (joinable < 0) {
+      throw new Fault(
+          "messages are split at more than " + MAX_JOINS + " levels, which is the limit");
+    }
+    ByteBuffer all = ByteBuffer.allocate(size);
+    for (Object piece : pieces) {
+      Range range = (Range) piece;
+      all.put(range.bytes, range.start, range.size());
+    }
+    return new Range(all.array(), 0, size);
+  }
+
+  /** The failure as a fault that begins with the top-level type. */
+  static Fault named(Throwable failure, Descriptor root) {
+    return failure instanceof RuntimeException e ? Fault.of(e).in(root.getName()) : outOfStack();
+  }
+
+  /** A part of an array. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Range(byte[] bytes, int start, int end) {
+    int size() {
+      return end - start;
+    }
+
+    Input input() {
+      return new Input(bytes, start, end);
+    }
+
+    byte[] copy() {
+      return Arrays.copyOfRange(bytes, start, end);
+    }
+  }
+}

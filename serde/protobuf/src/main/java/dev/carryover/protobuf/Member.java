@@ -1,0 +1,142 @@
+package dev.carryover.protobuf;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** A slot of a Java record, paired by its number with a field of one message type. */
+final class Member {
+  final Shape.Slot slot;
+  final int cell;
+  final int number;
+  final Codec codec;
+
+  /** Whether the message type has the field, and of a type that the slot can hold. */
+  final boolean declared;
+
+  /** The message type's oneof that holds the field, if any. */
+  final @Nullable OneofDescriptor oneof;
+
+  final boolean plain;
+  final boolean hasPresence;
+
+  /** Why the slot cannot hold the message type's field of this number. */
+  private final @Nullable String clash;
+
+  /** What is seen when the field is absent. */
+  private final @Nullable Object absent;
+
+  private final boolean primitive;
+  private final boolean mayBePacked;
+
+  Member(Shape shape, Shape.Slot slot, Descriptor wire) {
+    this.slot = slot;
+    this.cell = slot.cell();
+    this.number = slot.number();
+    FieldDescriptor field = wire.findFieldByNumber(number);
+    Codec bound = field == null ? null : Codecs.bind(slot.type(), field, shape);
+    this.declared = bound != null;
+    // Bytes may hold a field that their schema lacks. Like a generated class, a record reads it.
+    this.codec =
+        bound != null
+            ? bound
+            : requireNonNull(
+                Codecs.bind(slot.type(), shape.own().findFieldByNumber(number), shape));
+    this.clash =
+        field == null || declared
+            ? null
+            : "field %s is %s in the schema, which does not match %s"
+                .formatted(number, Fields.typeName(field), slot.type().getTypeName());
+    this.oneof = declared ? codec.field.getRealContainingOneof() : null;
+    this.plain = codec.isPlain();
+    this.hasPresence = codec.field.hasPresence() && !(codec instanceof ListCodec);
+    this.primitive = Codecs.raw(slot.type()).isPrimitive();
+    this.mayBePacked = codec.field.isPackable() && !(codec instanceof ListCodec);
+    this.absent = absent(shape);
+  }
+
+  private @Nullable Object absent(Shape shape) {
+    String text = slot.defaultText();
+    if (!declared && text != null && !(slot.nullable() && text.equals("null"))) {
+      try {
+        return codec.parse(text);
+      } catch (IllegalArgumentException | Fault e) {
+        throw new ConfigException(
+            "Cannot use the @Default of %s.%s: %s"
+                .formatted(shape.type.getSimpleName(), slot.name(), e.getMessage()));
+      }
+    }
+    boolean isNull =
+        declared
+            ? hasPresence && !(codec.field.hasDefaultValue() && oneof == null)
+            : slot.nullable();
+    if (primitive && codec instanceof Embedded.Wrapper wrapper) {
+      return wrapper.unwrappedZero();
+    }
+    return isNull && !primitive ? null : codec.zero();
+  }
+
+  @Nullable Object read(Input in, int tag, @Nullable Object before) {
+    if (clash != null) {
+      throw new Fault(clash);
+    }
+    if (!mayBePacked || (tag & 7) != Input.SIZED) {
+      return codec.read(in, tag, before);
+    }
+    // Of a repeated field's values, a singular reader takes the last.
+    Input.Range rest = in.visit(in.content(tag));
+    Object last = before;
+    while (in.hasMore()) {
+      last = codec.read(in, codec.wireType, null);
+    }
+    in.resume(rest);
+    return last;
+  }
+
+  @Nullable Object expose(@Nullable Object seen) {
+    Object shown = seen != null ? seen : absent;
+    return shown == null || plain ? shown : codec.expose(shown);
+  }
+
+  boolean isSame(@Nullable Object value, @Nullable Object seen, Links links) {
+    Object before = seen != null ? seen : absent;
+    if (value == null || before == null) {
+      return value == before;
+    }
+    return plain ? value == before || value.equals(before) : codec.isSame(value, before, links);
+  }
+
+  /** Whether the value claims its oneof. A primitive cannot be null, so it does by not being 0. */
+  boolean isSet(@Nullable Object value) {
+    return value != null && !((primitive || !hasPresence) && isSame(value, null, Links.NONE));
+  }
+
+  void write(RecordWriter writer, Descriptor wire, @Nullable Object value, @Nullable Object seen) {
+    if (!declared) {
+      if (value != null && !isSame(value, null, Links.NONE)) {
+        if (clash != null) {
+          throw new Misfit(clash);
+        }
+        Fit.noPlace(writer.unplaced, wire, slot.name());
+      }
+    } else if (value == null) {
+      if (!hasPresence && !slot.nullable() && absent != null) {
+        throw new Fault("the value is null, and neither the component nor the field can be");
+      }
+    } else if (hasPresence || codec.field.isRepeated() || !isZero(value)) {
+      codec.write(writer, value, seen);
+    }
+  }
+
+  private boolean isZero(Object value) {
+    return codec instanceof Symbols symbols
+        ? symbols.isZero(value)
+        : isSame(value, null, Links.NONE);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.carryover.protobuf;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
+import dev.carryover.protobuf.Fit.Purpose;
+import dev.carryover.protobuf.Input.Range;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Mode;
+import java.util.Set;
+import org.apache.kafka.common.config.ConfigException;
+
+/**
+ * Reads a generated or dynamic message with its own parser, once no value can change on the way.
+ */
+final class MessageReader implements Reading.Reader {
+  private final ProtoSchema writer;
+  private final Descriptor type;
+  private final Parser<? extends Message> parser;
+  private final Mode mode;
+  private final boolean needsFit;
+
+  MessageReader(ProtoSchema writer, Message prototype, Mode mode) {
+    this.writer = writer;
+    this.type = prototype.getDescriptorForType();
+    this.parser =
+        mode == Mode.DROP
+            ? DiscardUnknownFieldsParser.wrap(prototype.getParserForType())
+            : prototype.getParserForType();
+    this.mode = mode;
+    this.needsFit = !Subsumption.holds(writer.message(), type, true);
+  }
+
+  static Message prototype(Class<?> generated) {
+    try {
+      return (Message) generated.getMethod("getDefaultInstance").invoke(null);
+    } catch (ReflectiveOperationException e) {
+      throw new ConfigException(
+          generated.getName() + " is not a public class that protoc generated");
+    }
+  }
+
+  @Override
+  public Known known() {
+    return Known.of(type);
+  }
+
+  @Override
+  public Object read(byte[] bytes, int start) {
+    try {
+      Message message = needsFit ? parseFitted(bytes, start) : parse(bytes, start, bytes.length);
+      if (mode == Mode.KEY && Probe.of(message).findsUnknown(message, 1)) {
+        throw Reading.unknownInKey();
+      }
+      return mode == Mode.WRAP
+          ? new MessageSource(writer, message, new Range(bytes, start, bytes.length), Set.of())
+          : message;
+    } catch (InvalidProtocolBufferException e) {
+      throw diagnose(bytes, start, e);
+    } catch (RuntimeException | StackOverflowError e) {
+      throw Input.named(e, type);
+    }
+  }
+
+  private Message parse(byte[] bytes, int start, int end) throws InvalidProtocolBufferException {
+    CodedInputStream in = CodedInputStream.newInstance(bytes, start, end - start);
+    in.setRecursionLimit(Cursor.MAX_DEPTH - 1);
+    Message message = parser.parseFrom(in);
+    in.checkLastTagWas(0);
+    return message;
+  }
+
+  private Message parseFitted(byte[] bytes, int start) throws InvalidProtocolBufferException {
+    byte[] fitted = fit(bytes, start, mode == Mode.DROP ? Purpose.READ_LAST : Purpose.READ, type);
+    return parse(fitted, 0, fitted.length);
+  }
+
+  private byte[] fit(byte[] bytes, int start, Purpose purpose, Descriptor to) {
+    Input in = new Input(bytes, start, bytes.length);
+    Draft out = new Draft(writer);
+    try {
+      new Fit(out, purpose, null).message(in, writer.message(), to, Set.of());
+      return out.message().copy();
+    } catch (Fault fault) {
+      throw fault.atByte(in.position);
+    } finally {
+      out.release();
+    }
+  }
+
+  /** The parser names no field, so the bytes are walked again. Its messages quote no payload. */
+  private Fault diagnose(byte[] bytes, int start, InvalidProtocolBufferException failure) {
+    try {
+      fit(bytes, start, Purpose.DIAGNOSE, writer.message());
+      return new Fault("protobuf-java refuses it: " + failure.getMessage(), failure)
+          .in(type.getName());
+    } catch (Fault | StackOverflowError e) {
+      return Input.named(e, type);
+    }
+  }
+}

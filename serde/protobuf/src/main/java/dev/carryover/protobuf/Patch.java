@@ -1,0 +1,142 @@
+package dev.carryover.protobuf;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
+import dev.carryover.spi.Fault;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How a record differs from its span: the members to write anew, and the numbers to leave out. */
+final class Patch {
+  private static final Member[] NONE = {};
+
+  /** The first {@link #count} are in use, in the order of their numbers. */
+  Member[] changed = NONE;
+
+  int count;
+  int lastNumber;
+
+  /** Numbers to leave out beside those of the changed members. */
+  private @Nullable Set<Integer> cleared;
+
+  /** Carried fields whose numbers the record's new type uses for something else. */
+  private @Nullable Map<Integer, Fault> clashes;
+
+  Patch(@Nullable Object[] cells, @Nullable Span span, Layout to, Links links, boolean carries) {
+    if (carries && !to.shape.choices.isEmpty()) {
+      to.shape.choices.forEach(choice -> compare(choice, cells[choice.cell()], span));
+    }
+    if (span == null) {
+      return;
+    }
+    for (Member member : to.members) {
+      if (!isUnchanged(member, cells[member.cell], span, to, links)) {
+        change(member, cells, span, to);
+      }
+    }
+    if (span.layout.shape.type != to.shape.type) {
+      // What the reading type knew comes only from the current value.
+      Arrays.stream(span.layout.members)
+          .filter(was -> to.member(was.number) == null)
+          .forEach(was -> clear(was.number));
+    }
+  }
+
+  /** The member that read what this one now holds, or null if there is none of its type. */
+  static @Nullable Member counterpart(Member member, Span span, Layout to) {
+    if (span.layout == to) {
+      return member;
+    }
+    Member was = span.layout.member(member.number);
+    return was != null && was.slot.type().equals(member.slot.type()) ? was : null;
+  }
+
+  private static boolean isUnchanged(
+      Member member, @Nullable Object value, Span span, Layout to, Links links) {
+    Member was = counterpart(member, span, to);
+    if (was == null) {
+      return false;
+    }
+    Object seen = span.seen[was.cell];
+    // Under another type, absence need not stand for the value that it stood for here, and bytes
+    // that had no declaration need one.
+    boolean means = span.wire() == to.wire || (was.declared && (seen != null || was.hasPresence));
+    return means && was.isSame(value, seen, links);
+  }
+
+  private void change(Member member, @Nullable Object[] cells, Span span, Layout to) {
+    if (count == changed.length) {
+      changed = Arrays.copyOf(changed, Math.max(4, 2 * count));
+    }
+    changed[count++] = member;
+    lastNumber = Math.max(lastNumber, member.number);
+    Member was = span.layout == to ? member : span.layout.member(member.number);
+    if (was == null
+        && !Fields.areAlike(Fields.nameOf(span.wire(), member.number), member.slot.name())) {
+      clashes = clashes != null ? clashes : new HashMap<>();
+      clashes.put(member.number, Fields.clash(span.wire(), member.number, member.slot.name()));
+    }
+    boolean wasSet = was != null && span.seen[was.cell] != null;
+    if (was != null && was.oneof != null && (wasSet || member.isSet(cells[member.cell]))) {
+      clear(was.oneof, span);
+    }
+    if (member.oneof != null && member.isSet(cells[member.cell])) {
+      clear(member.oneof, span);
+    }
+  }
+
+  private void compare(Shape.Choice choice, @Nullable Object other, @Nullable Span span) {
+    if (other != null && (span == null || !span.isStandIn(other))) {
+      throw new Fault(
+              "it stands for an unknown member of another record's oneof, and cannot leave that record")
+          .in(choice.name());
+    }
+    if (other == null && span != null) {
+      for (Shape.Choice was : span.layout.shape.choices) {
+        if (was.name().equals(choice.name()) && span.seen[was.cell()] != null) {
+          clear(requireNonNull(span.layout.oneofOf(was)), span);
+        }
+      }
+    }
+  }
+
+  /** Leaves out the carried members, and the known ones that a later member had overridden. */
+  private void clear(OneofDescriptor oneof, Span span) {
+    for (FieldDescriptor field : oneof.getFields()) {
+      Member was = span.layout.member(field.getNumber());
+      if (was == null || span.seen[was.cell] == null) {
+        clear(field.getNumber());
+      }
+    }
+  }
+
+  private void clear(int number) {
+    cleared = cleared != null ? cleared : new HashSet<>();
+    cleared.add(number);
+    lastNumber = Math.max(lastNumber, number);
+  }
+
+  boolean isEmpty() {
+    return lastNumber == 0;
+  }
+
+  /** Whether to leave out a field that the span has. */
+  boolean drops(int number) {
+    Fault clash = clashes == null ? null : clashes.get(number);
+    if (clash != null) {
+      throw clash;
+    }
+    for (int i = 0; i < count; i++) {
+      if (changed[i].number == number) {
+        return true;
+      }
+    }
+    return cleared != null && cleared.contains(number);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.carryover.protobuf;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import com.google.protobuf.AbstractMessage;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.EnumValueDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.GeneratedMessage;
+import com.google.protobuf.Message;
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Memo;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whether a message holds an unknown field or enum number at any depth. It calls a generated
+ * class's getters, since Protobuf's reflection costs more than writing the message does.
+ */
+final class Probe {
+  private static final ClassValue<Probe> GENERATED =
+      new ClassValue<>() {
+        @Override
+        protected Probe computeValue(Class<?> type) {
+          return new Probe(MessageReader.prototype(type).getDescriptorForType(), type);
+        }
+      };
+
+  private static final Memo<Descriptor, Probe> DYNAMIC = new Memo<>();
+
+  /** A field of messages or of an open enum. The getter is null if reflection must do. */
+  private record Part(FieldDescriptor field, @Nullable MethodHandle getter) {}
+
+  private final Part[] parts;
+
+  private Probe(Descriptor type, @Nullable Class<?> generated) {
+    parts =
+        type.getFields().stream()
+            .filter(
+                field ->
+                    Fields.isMessage(Fields.valueOf(field)) || Fields.isEnum(Fields.valueOf(field)))
+            .map(field -> new Part(field, generated == null ? null : getter(generated, field)))
+            .toArray(Part[]::new);
+  }
+
+  static Probe of(Message message) {
+    return message instanceof GeneratedMessage
+        ? GENERATED.get(message.getClass())
+        : DYNAMIC.get(message.getDescriptorForType(), type -> new Probe(type, null));
+  }
+
+  private static @Nullable MethodHandle getter(Class<?> generated, FieldDescriptor field) {
+    // With these in a name, protoc may have renamed the getter or given its name to another.
+    if (field.getName().matches("(?i).*(\\d.*|list|map|count|class|type|size|fields)")) {
+      return null;
+    }
+    String name =
+        "get"
+            + Protos.camelCase("_" + field.getName())
+            + (field.isMapField() ? "Map" : field.isRepeated() ? "List" : "");
+    try {
+      return MethodHandles.publicLookup()
+          .unreflect(generated.getMethod(name))
+          .asType(methodType(Object.class, Message.class));
+    } catch (ReflectiveOperationException e) {
+      return null;
+    }
+  }
+
+  boolean findsUnknown(Message message, int depth) {
+    if (depth > Cursor.MAX_DEPTH) {
+      throw Cursor.tooDeep();
+    }
+    if (!message.getUnknownFields().isEmpty()) {
+      return true;
+    }
+    for (Part part : parts) {
+      if (isUnknown(
+          get(part, message), part.field.isMapField() && part.getter == null ? depth - 1 : depth)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Object get(Part part, Message message) {
+    if (part.getter == null) {
+      return part.field.isRepeated() || !part.field.hasPresence() || message.hasField(part.field)
+          ? message.getField(part.field)
+          : null;
+    }
+    try {
+      return (Object) part.getter.invokeExact(message);
+    } catch (Throwable e) {
+      throw Binding.unchecked(e);
+    }
+  }
+
+  private static boolean isUnknown(@Nullable Object value, int depth) {
+    if (value instanceof Enum<?> constant) {
+      return constant.name().equals("UNRECOGNIZED");
+    }
+    if (value instanceof AbstractMessage nested) {
+      return nested != nested.getDefaultInstanceForType()
+          && of(nested).findsUnknown(nested, depth + 1);
+    }
+    if (value instanceof EnumValueDescriptor symbol) {
+      return symbol.getType().findValueByNumber(symbol.getNumber()) == null;
+    }
+    if (value instanceof List<?> items) {
+      for (int i = 0; i < items.size(); i++) {
+        if (isUnknown(items.get(i), depth)) {
+          return true;
+        }
+      }
+    } else if (value instanceof Map<?, ?> entries) {
+      return entries.values().stream().anyMatch(item -> isUnknown(item, depth));
+    }
+    return false;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.carryover.protobuf;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.registry.SchemaText.Reference;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Provenance;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A linked file, and the text under which a registry has it or will have it. */
+final class ProtoFile {
+  /** So that a {@code DynamicMessage} goes out under the text and id that it came with. */
+  private static final Cache<FileDescriptor, ProtoFile> BY_DESCRIPTOR =
+      Caffeine.newBuilder().weakKeys().weakValues().executor(Runnable::run).build();
+
+  final FileDescriptor descriptor;
+  final List<ProtoFile> imports;
+  final @Nullable Provenance provenance;
+
+  /** The references that are known: all of them, unless the file is reprinted. */
+  final List<Reference> references;
+
+  /** Null if the text is printed from the descriptor. */
+  private final @Nullable SchemaText given;
+
+  private final Map<Descriptor, ProtoSchema> schemas = new ConcurrentHashMap<>();
+  private final ProtoSchema whole = new ProtoSchema(this, null);
+  private volatile @Nullable SchemaText printed;
+
+  private ProtoFile(
+      FileDescriptor descriptor,
+      List<Reference> references,
+      @Nullable SchemaText given,
+      @Nullable Provenance provenance) {
+    this.descriptor = descriptor;
+    this.imports = descriptor.getDependencies().stream().map(ProtoFile::of).toList();
+    this.references = references;
+    this.given = given;
+    this.provenance = provenance;
+  }
+
+  static ProtoFile of(FileDescriptor descriptor) {
+    return of(descriptor, List.of());
+  }
+
+  static ProtoFile of(FileDescriptor descriptor, List<Reference> references) {
+    ProtoFile known = BY_DESCRIPTOR.getIfPresent(descriptor);
+    if (known != null) {
+      return known;
+    }
+    ProtoFile made = new ProtoFile(descriptor, references, null, null);
+    return Objects.requireNonNullElse(BY_DESCRIPTOR.asMap().putIfAbsent(descriptor, made), made);
+  }
+
+  /** Parses and links a file, or throws {@link IllegalArgumentException} or a like exception. */
+  static ProtoFile parse(
+      SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
+    return parse("default", text, referenced, provenance, new HashMap<>());
+  }
+
+  private static ProtoFile parse(
+      String name,
+      SchemaText text,
+      Map<String, SchemaText> referenced,
+      @Nullable Provenance provenance,
+      Map<String, Optional<ProtoFile>> parsed) {
+    FileDescriptorProto proto = ProtoText.parse(name, text.text());
+    List<FileDescriptor> imports =
+        proto.getDependencyList().stream().map(path -> imported(path, referenced, parsed)).toList();
+    ProtoFile file =
+        new ProtoFile(Protos.link(proto, imports), text.references(), text, provenance);
+    BY_DESCRIPTOR.put(file.descriptor, file);
+    return file;
+  }
+
+  private static FileDescriptor imported(
+      String path, Map<String, SchemaText> referenced, Map<String, Optional<ProtoFile>> parsed) {
+    FileDescriptor compiled = BuiltIns.compiled(path);
+    if (compiled != null) {
+      return compiled;
+    }
+    Optional<ProtoFile> known = parsed.putIfAbsent(path, Optional.empty());
+    if (known != null) {
+      return known.orElseThrow(() -> new IllegalArgumentException(path + " imports itself"))
+          .descriptor;
+    }
+    SchemaText text = referenced.containsKey(path) ? referenced.get(path) : BuiltIns.text(path);
+    if (text == null) {
+      throw new IllegalArgumentException(
+          "it imports " + path + ", and has no reference of that name");
+    }
+    ProtoFile file = parse(path, text, referenced, null, parsed);
+    parsed.put(path, Optional.of(file));
+    return file.descriptor;
+  }
+
+  /** The file as core sees it before a record's indexes have picked a message. */
+  ProtoSchema whole() {
+    return whole;
+  }
+
+  ProtoSchema schemaOf(Descriptor message) {
+    return schemas.computeIfAbsent(message, unused -> new ProtoSchema(this, message));
+  }
+
+  /** The message of that full name or, failing that, the only one of that simple name. */
+  @Nullable Descriptor find(String name) {
+    List<Descriptor> alike =
+        Protos.messages(descriptor)
+            .filter(type -> type.getName().equals(Protos.simpleName(name)))
+            .toList();
+    return alike.size() == 1
+        ? alike.get(0)
+        : alike.stream().filter(type -> type.getFullName().equals(name)).findFirst().orElse(null);
+  }
+
+  boolean isReprinted() {
+    return given == null;
+  }
+
+  SchemaText text() {
+    SchemaText text = given != null ? given : printed;
+    if (text == null) {
+      try {
+        Protos.refuseEdition(descriptor.toProto());
+      } catch (IllegalArgumentException e) {
+        throw new Fault(descriptor.getName() + ": " + e.getMessage());
+      }
+      text =
+          new SchemaText(
+              ProtobufRules.TYPE,
+              ProtoPrinter.print(
+                  Protos.implicitLast(Protos.qualified(descriptor)), descriptor, false),
+              references);
+      printed = text;
+    }
+    return text;
+  }
+
+  /** What the file and its imports say about messages: no options, order or spelling. */
+  String outline() {
+    Map<String, String> byPath = new TreeMap<>();
+    imports.forEach(file -> file.outline(byPath));
+    return outline(descriptor) + byPath;
+  }
+
+  private void outline(Map<String, String> byPath) {
+    String path = descriptor.getName();
+    if (!BuiltIns.has(path) && !byPath.containsKey(path)) {
+      byPath.put(path, outline(descriptor));
+      imports.forEach(file -> file.outline(byPath));
+    }
+  }
+
+  private static String outline(FileDescriptor file) {
+    var proto =
+        Protos.qualified(
+            file,
+            (field, out) -> {
+              if (out.hasDefaultValue() && field.getDefaultValue() instanceof Number number) {
+                out.setDefaultValue(number.toString());
+              }
+            });
+    Predicate<FieldDescriptor> cosmetic =
+        field ->
+            field.getName().equals("json_name")
+                || (field.getContainingType().getName().endsWith("Options")
+                    && !field.getName().equals("map_entry"));
+    return ProtoPrinter.print(Protos.without(Protos.implicitLast(proto), cosmetic), file, true);
+  }
+}

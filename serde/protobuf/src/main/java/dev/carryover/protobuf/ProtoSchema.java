@@ -1,0 +1,113 @@
+package dev.carryover.protobuf;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.protobuf.Descriptors.Descriptor;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Misfit;
+import dev.carryover.spi.ParsedSchema;
+import dev.carryover.spi.Provenance;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One message of a file, or the whole file. */
+final class ProtoSchema implements ParsedSchema {
+  final ProtoFile file;
+  private final @Nullable Descriptor message;
+  private final byte[] indexes;
+  private final Cache<Descriptor, ProtoSchema> byType =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+  ProtoSchema(ProtoFile file, @Nullable Descriptor message) {
+    this.file = file;
+    this.message = message;
+    this.indexes = message == null ? new byte[0] : Indexes.of(message, !file.isReprinted());
+  }
+
+  static ProtoSchema of(Descriptor message) {
+    return ProtoFile.of(message.getFile()).schemaOf(message);
+  }
+
+  Descriptor message() {
+    return requireNonNull(message);
+  }
+
+  /** This file's message for a value of that type. */
+  ProtoSchema forType(Descriptor type) {
+    return byType.get(type, this::find);
+  }
+
+  private ProtoSchema find(Descriptor type) {
+    Descriptor found = file.find(type.getFullName());
+    if (found == null) {
+      throw new Misfit("the schema has no message " + type.getName());
+    }
+    return file.schemaOf(found);
+  }
+
+  /** The message's place in the file, as the frame has it. Not to be changed. */
+  byte[] indexes() {
+    return indexes;
+  }
+
+  @Override
+  public Format format() {
+    return ProtobufFormat.INSTANCE;
+  }
+
+  @Override
+  public SchemaText text() {
+    return file.text();
+  }
+
+  @Override
+  public SchemaText plainText() {
+    return text();
+  }
+
+  @Override
+  public @Nullable String typeName() {
+    return message != null
+        ? message.getFullName()
+        : Protos.messages(file.descriptor).findFirst().map(Descriptor::getFullName).orElse(null);
+  }
+
+  @Override
+  public @Nullable Provenance provenance() {
+    return file.provenance;
+  }
+
+  @Override
+  public boolean declares(@Nullable String typeName) {
+    return typeName != null && file.find(typeName) != null;
+  }
+
+  @Override
+  public Map<String, ParsedSchema> imports() {
+    Map<String, ParsedSchema> missing = new LinkedHashMap<>();
+    file.imports.forEach(imported -> missing.put(imported.descriptor.getName(), imported.whole()));
+    file.references.forEach(reference -> missing.remove(reference.name()));
+    missing.keySet().removeIf(BuiltIns::has);
+    return missing;
+  }
+
+  @Override
+  public boolean isReprinted() {
+    return file.isReprinted();
+  }
+
+  @Override
+  public boolean isReprintOf(ParsedSchema registered) {
+    if (!(registered instanceof ProtoSchema other)
+        || !file.outline().equals(other.file.outline())) {
+      return false;
+    }
+    Descriptor same = message == null ? null : other.file.find(message.getFullName());
+    return same == null || Arrays.equals(indexes, other.file.schemaOf(same).indexes);
+  }
+}

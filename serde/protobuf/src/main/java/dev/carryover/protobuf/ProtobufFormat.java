@@ -1,0 +1,86 @@
+package dev.carryover.protobuf;
+
+import com.google.protobuf.Message;
+import dev.carryover.registry.SchemaRules;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.ParsedSchema;
+import dev.carryover.spi.Provenance;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Protobuf, as core finds it. */
+public final class ProtobufFormat implements Format {
+  /** All instances are alike and equal, so schemas can name this one. */
+  static final ProtobufFormat INSTANCE = new ProtobufFormat();
+
+  @Override
+  public String name() {
+    return "protobuf";
+  }
+
+  @Override
+  public SchemaRules rules() {
+    return new ProtobufRules();
+  }
+
+  @Override
+  public boolean owns(Class<?> type) {
+    return Message.class.isAssignableFrom(type);
+  }
+
+  @Override
+  public boolean isGeneric(Class<?> type) {
+    return Reading.isGeneric(type);
+  }
+
+  @Override
+  public boolean carries(Class<?> type) {
+    return owns(type)
+        || Shapes.alternatives(type).stream()
+            .map(Shapes::of)
+            .filter(shape -> !shape.carries)
+            .toList()
+            .isEmpty();
+  }
+
+  @Override
+  public ParsedSchema parse(
+      SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
+    try {
+      return ProtoFile.parse(text, referenced, provenance).whole();
+    } catch (RuntimeException e) {
+      throw new Fault("the schema is not valid Protobuf: " + e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
+    return new Reading(((ProtoSchema) writer).file, options);
+  }
+
+  @Override
+  public Encoder encoder(Encoder.Options options) {
+    return new ProtobufEncoder(options);
+  }
+
+  /** Messages are immutable. */
+  @Override
+  public Object copy(Object value, UnaryOperator<Object> parts) {
+    return value;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof ProtobufFormat;
+  }
+
+  @Override
+  public int hashCode() {
+    return name().hashCode();
+  }
+}

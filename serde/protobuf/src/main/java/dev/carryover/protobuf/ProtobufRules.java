@@ -1,0 +1,57 @@
+package dev.carryover.protobuf;
+
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import dev.carryover.registry.SchemaRules;
+import dev.carryover.registry.SchemaText;
+import java.util.Base64;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Protobuf, as a registry finds it. It takes text or a base64 descriptor, and stores text. */
+public final class ProtobufRules implements SchemaRules {
+  static final String TYPE = "PROTOBUF";
+
+  @Override
+  public String type() {
+    return TYPE;
+  }
+
+  @Override
+  public String canonical(Source schema, boolean normalize) {
+    FileDescriptor file = parse(schema);
+    return ProtoPrinter.print(Protos.qualified(file).build(), file, normalize);
+  }
+
+  @Override
+  public List<String> incompatibilities(Source reader, Source writer) {
+    return Incompatibilities.of(parse(reader), parse(writer));
+  }
+
+  @Override
+  public List<String> warnings(Source schema, SortedMap<Integer, Source> earlier) {
+    SortedMap<Integer, FileDescriptor> history = new TreeMap<>();
+    earlier.forEach((version, source) -> history.put(version, parse(source)));
+    return Hazards.of(parse(schema), history);
+  }
+
+  @Override
+  public String formatted(Source schema, String format) {
+    if (!format.equalsIgnoreCase("serialized")) {
+      return schema.text();
+    }
+    FileDescriptorProto file =
+        Protos.qualified(parse(schema), (field, out) -> out.setJsonName(field.getJsonName()))
+            .build();
+    return Base64.getEncoder()
+        .encodeToString(
+            Protos.without(file, field -> field.getName().equals(ProtoOptions.UNINTERPRETED))
+                .toByteArray());
+  }
+
+  private static FileDescriptor parse(Source schema) {
+    return ProtoFile.parse(new SchemaText(TYPE, schema.text()), schema.referenced(), null)
+        .descriptor;
+  }
+}

@@ -1,0 +1,236 @@
+package dev.carryover.protobuf;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.DescriptorProtos.DescriptorProto;
+import com.google.protobuf.DescriptorProtos.DescriptorProtoOrBuilder;
+import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.DescriptorProtos.OneofDescriptorProto;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.DescriptorValidationException;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.Descriptors.GenericDescriptor;
+import com.google.protobuf.Message;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What protoc would do to a descriptor, and small questions about one. */
+final class Protos {
+  static final int MAX_NUMBER = (1 << 29) - 1;
+
+  private Protos() {}
+
+  static void refuseEdition(FileDescriptorProto file) {
+    if (file.getSyntax().equals("editions")) {
+      throw unsupportedEdition(file.getEdition().name().replace("EDITION_", ""));
+    }
+  }
+
+  static IllegalArgumentException unsupportedEdition(String edition) {
+    return new IllegalArgumentException(
+        "edition " + edition + " is not supported; use syntax proto2 or proto3");
+  }
+
+  static FileDescriptor link(FileDescriptorProto file, List<FileDescriptor> imports) {
+    try {
+      return FileDescriptor.buildFrom(file, imports.toArray(FileDescriptor[]::new));
+    } catch (DescriptorValidationException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  /** Every message of the file, at any depth. */
+  static Stream<Descriptor> messages(FileDescriptor file) {
+    return file.getMessageTypes().stream().flatMap(Protos::withNested);
+  }
+
+  private static Stream<Descriptor> withNested(Descriptor message) {
+    return Stream.concat(
+        Stream.of(message), message.getNestedTypes().stream().flatMap(Protos::withNested));
+  }
+
+  /** The file with every type name in full, and with {@code edit} applied to every field. */
+  static FileDescriptorProto.Builder qualified(
+      FileDescriptor file, BiConsumer<FieldDescriptor, FieldDescriptorProto.Builder> edit) {
+    BiConsumer<FieldDescriptor, FieldDescriptorProto.Builder> both = edit.andThen(Protos::qualify);
+    var out = file.toProto().toBuilder();
+    file.getMessageTypes()
+        .forEach(type -> visit(type, out.getMessageTypeBuilder(type.getIndex()), both));
+    file.getExtensions()
+        .forEach(field -> both.accept(field, out.getExtensionBuilder(field.getIndex())));
+    for (var service : file.getServices()) {
+      for (var rpc : service.getMethods()) {
+        out.getServiceBuilder(service.getIndex())
+            .getMethodBuilder(rpc.getIndex())
+            .setInputType("." + rpc.getInputType().getFullName())
+            .setOutputType("." + rpc.getOutputType().getFullName());
+      }
+    }
+    return out;
+  }
+
+  static FileDescriptorProto.Builder qualified(FileDescriptor file) {
+    return qualified(file, (field, out) -> {});
+  }
+
+  private static void visit(
+      Descriptor type,
+      DescriptorProto.Builder out,
+      BiConsumer<FieldDescriptor, FieldDescriptorProto.Builder> edit) {
+    type.getFields().forEach(field -> edit.accept(field, out.getFieldBuilder(field.getIndex())));
+    type.getExtensions()
+        .forEach(field -> edit.accept(field, out.getExtensionBuilder(field.getIndex())));
+    type.getNestedTypes()
+        .forEach(nested -> visit(nested, out.getNestedTypeBuilder(nested.getIndex()), edit));
+  }
+
+  private static void qualify(FieldDescriptor field, FieldDescriptorProto.Builder out) {
+    out.setType(field.getType().toProto());
+    if (Fields.isMessage(field) || Fields.isEnum(field)) {
+      out.setTypeName("." + Fields.typeName(field));
+    }
+    if (field.isExtension()) {
+      out.setExtendee("." + field.getContainingType().getFullName());
+    }
+  }
+
+  /** Moves the types of maps and groups last, where text that does not spell them out has them. */
+  static FileDescriptorProto implicitLast(FileDescriptorProto.Builder file) {
+    file.getMessageTypeBuilderList().forEach(Protos::implicitLast);
+    return file.build();
+  }
+
+  private static void implicitLast(DescriptorProto.Builder message) {
+    message.getNestedTypeBuilderList().forEach(Protos::implicitLast);
+    List<DescriptorProto> nested =
+        message.getNestedTypeList().stream()
+            .sorted(Comparator.comparing(type -> isImplicit(type, message)))
+            .toList();
+    message.clearNestedType().addAllNestedType(nested);
+    settleOneofs(message);
+  }
+
+  static boolean isImplicit(DescriptorProto type, DescriptorProtoOrBuilder owner) {
+    return type.getOptions().getMapEntry() || isGroup(type, owner);
+  }
+
+  static boolean isGroup(DescriptorProto type, DescriptorProtoOrBuilder owner) {
+    return owner.getFieldList().stream()
+        .anyMatch(
+            field ->
+                field.getType() == FieldDescriptorProto.Type.TYPE_GROUP
+                    && ("." + field.getTypeName()).endsWith("." + type.getName()));
+  }
+
+  /** Gives each proto3 optional field a oneof of its own, after the real ones. */
+  static void settleOneofs(DescriptorProto.Builder message) {
+    List<OneofDescriptorProto> before = List.copyOf(message.getOneofDeclList());
+    Map<Integer, Integer> moved = new HashMap<>();
+    message.clearOneofDecl();
+    for (var field : message.getFieldBuilderList()) {
+      if (field.hasOneofIndex() && !field.getProto3Optional()) {
+        if (moved.putIfAbsent(field.getOneofIndex(), moved.size()) == null) {
+          message.addOneofDecl(before.get(field.getOneofIndex()));
+        }
+        field.setOneofIndex(requireNonNull(moved.get(field.getOneofIndex())));
+      }
+    }
+    Set<String> taken = new HashSet<>();
+    message.getFieldList().forEach(field -> taken.add(field.getName()));
+    message.getOneofDeclList().forEach(oneof -> taken.add(oneof.getName()));
+    for (var field : message.getFieldBuilderList()) {
+      if (field.getProto3Optional()) {
+        String name = "_" + field.getName();
+        while (!taken.add(name)) {
+          name = "X" + name;
+        }
+        field.setOneofIndex(message.getOneofDeclCount());
+        message.addOneofDeclBuilder().setName(name);
+      }
+    }
+  }
+
+  /** Adds the entry type of a map field, and returns its name. */
+  static String addEntry(
+      DescriptorProto.Builder owner,
+      String field,
+      FieldDescriptorProto.Builder key,
+      FieldDescriptorProto.Builder value) {
+    var optional = FieldDescriptorProto.Label.LABEL_OPTIONAL;
+    var entry = owner.addNestedTypeBuilder().setName(camelCase("_" + field) + "Entry");
+    entry.addField(key.setName("key").setNumber(1).setLabel(optional));
+    entry.addField(value.setName("value").setNumber(2).setLabel(optional));
+    entry.getOptionsBuilder().setMapEntry(true);
+    return entry.getName();
+  }
+
+  /** The descriptor less the fields, at any depth, that are unwanted or that it does not know. */
+  @SuppressWarnings("unchecked") // A message's builder builds the same class.
+  static <T extends Message> T without(T descriptor, Predicate<FieldDescriptor> unwanted) {
+    Message.Builder out = descriptor.newBuilderForType();
+    descriptor
+        .getAllFields()
+        .forEach(
+            (field, value) -> {
+              if (unwanted.test(field)) {
+                return;
+              }
+              UnaryOperator<Object> copy =
+                  part -> part instanceof Message nested ? without(nested, unwanted) : part;
+              out.setField(
+                  field,
+                  value instanceof List<?> items
+                      ? items.stream().map(copy).toList()
+                      : copy.apply(value));
+            });
+    return (T) out.build();
+  }
+
+  static String camelCase(String name) {
+    return Pattern.compile("_+(.?)")
+        .matcher(name)
+        .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
+  }
+
+  static String upperSnakeCase(String name) {
+    return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
+  }
+
+  static String simpleName(String fullName) {
+    return fullName.substring(fullName.lastIndexOf('.') + 1);
+  }
+
+  /** Such as {@code Order.Item}. */
+  static String withoutPackage(GenericDescriptor type) {
+    String space = type.getFile().getPackage();
+    return type.getFullName().substring(space.isEmpty() ? 0 : space.length() + 1);
+  }
+
+  /** Whether a message of one type may hold one of the other, at any depth. */
+  static boolean holds(Descriptor outer, Descriptor inner) {
+    Set<Descriptor> reached = new HashSet<>();
+    Deque<Descriptor> open = new ArrayDeque<>(List.of(outer));
+    while (!open.isEmpty()) {
+      open.pop().getFields().stream()
+          .filter(Fields::isMessage)
+          .map(FieldDescriptor::getMessageType)
+          .filter(reached::add)
+          .forEach(open::push);
+    }
+    return reached.contains(inner);
+  }
+}

@@ -1,0 +1,160 @@
+package dev.carryover.protobuf;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Identities;
+import dev.carryover.spi.Memo;
+import dev.carryover.spi.Misfit;
+import dev.carryover.spi.Mode;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings a Java record to its schema: the writer's if that holds the value, else the merge of the
+ * writer's with the record's own. A fresh record, or one of another type, starts from its own.
+ */
+final class RecordRouter {
+  private record Merge(ProtoSchema base, Shape shape, Set<Links.Held> held) {}
+
+  private final Mode mode;
+  private final Identities identities;
+  private final @Nullable ProtoSchema configured;
+  private final Memo<Merge, ProtoSchema> merged = new Memo<>();
+
+  RecordRouter(Encoder.Options options) {
+    this.mode = options.mode();
+    this.identities = new Identities(options.identity());
+    this.configured = options.schema() instanceof ProtoSchema given ? given : null;
+  }
+
+  /**
+   * Writes under the file's message of the record's type, or with no file under the natural schema.
+   */
+  Draft write(
+      Record value,
+      @Nullable Source source,
+      @Nullable ProtoSchema file,
+      @Nullable List<String> unplaced) {
+    Shape shape = Shapes.of(value.getClass());
+    @Nullable Object[] cells = shape.cellsOf(value);
+    Span carried = source instanceof Span span ? span : null;
+    if (source instanceof MessageSource) {
+      source.requireEmpty();
+    }
+    Span own = mode.keepsUnknown() ? Linker.ownSpan(shape, cells) : null;
+    Span span = own != null ? own : carried;
+    if (carried == null
+        || (carried == span
+            && carried.layout.shape.type == shape.type
+            && (own != null || carried.value() == value || !shape.isRecursive()))) {
+      try {
+        Draft direct = attempt(cells, span, layout(shape, span, file), Links.NONE, unplaced);
+        if (direct != null) {
+          return direct;
+        }
+      } catch (Misfit misfit) {
+        if (!mode.keepsUnknown()) {
+          throw misfit;
+        }
+      }
+    }
+    return writeLinked(value, shape, carried, file, unplaced);
+  }
+
+  private Draft writeLinked(
+      Record value,
+      Shape shape,
+      @Nullable Span carried,
+      @Nullable ProtoSchema file,
+      @Nullable List<String> unplaced) {
+    Links links = new Linker(shape, identities).link(value, carried);
+    @Nullable Object[] cells = shape.cellsOf(value);
+    Span span = links.spans().get(value);
+    Layout base = layout(shape, span, file);
+    try {
+      return requireNonNull(attempt(cells, span, base, links, unplaced));
+    } catch (Misfit misfit) {
+      if (file != null
+          || (base.schema.file == (configured == null ? null : configured.file)
+              && links.held().isEmpty())) {
+        throw misfit;
+      }
+      ProtoSchema grown =
+          merged.get(new Merge(base.schema, shape, links.held()), RecordRouter::merge);
+      return requireNonNull(attempt(cells, span, shape.layout(grown.message()), links, null));
+    }
+  }
+
+  private static ProtoSchema merge(Merge merge) {
+    Merger merger = new Merger(merge.base.message(), merge.shape.own());
+    for (Links.Held held : merge.held) {
+      Set<Integer> left =
+          held.layout().shape.slots.stream()
+              .map(Shape.Slot::number)
+              .filter(number -> held.shape().own().findFieldByNumber(number) == null)
+              .collect(Collectors.toSet());
+      merger.add(held.shape().own(), held.layout().wire, left);
+    }
+    return merger.build();
+  }
+
+  /** The body, or null if the value must be linked first. */
+  private @Nullable Draft attempt(
+      @Nullable Object[] cells,
+      @Nullable Span span,
+      Layout to,
+      Links links,
+      @Nullable List<String> unplaced) {
+    if (unplaced != null) {
+      unplaced.clear();
+    }
+    Draft out = new Draft(to.schema);
+    RecordWriter writer = new RecordWriter(out, mode, links, unplaced);
+    try {
+      writer.write(cells, span, to);
+    } catch (Fault fault) {
+      // What failed may be a record that was taken for fresh only for want of its link.
+      if (!writer.needsLinks) {
+        out.release();
+        throw fault;
+      }
+    }
+    if (writer.needsLinks) {
+      out.release();
+      return null;
+    }
+    return out;
+  }
+
+  private Layout layout(Shape shape, @Nullable Span span, @Nullable ProtoSchema file) {
+    Layout natural = natural(shape, span);
+    return file == null ? natural : shape.layout(file.forType(natural.wire).message());
+  }
+
+  private Layout natural(Shape shape, @Nullable Span span) {
+    if (span != null && span.layout.shape == shape) {
+      return span.layout;
+    }
+    if (span != null
+        && (span.layout.shape.type == shape.type || Shape.isNamed(shape.type, span.wire()))) {
+      return shape.layout(span.wire());
+    }
+    if (shape.isCatchAll) {
+      throw new Fault("it stands for an unknown type, and carries none");
+    }
+    return shape.layout(
+        configured == null ? shape.own() : configured.forType(shape.own()).message());
+  }
+
+  String typeName(Record value, @Nullable Source source) {
+    Shape shape = Shapes.of(value.getClass());
+    Span own = mode.keepsUnknown() ? Linker.ownSpan(shape, shape.cellsOf(value)) : null;
+    return natural(shape, own != null ? own : source instanceof Span span ? span : null)
+        .wire
+        .getFullName();
+  }
+}

@@ -1,0 +1,239 @@
+package dev.carryover.protobuf;
+
+import static java.lang.invoke.MethodType.methodType;
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import dev.carryover.Tag;
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Memo;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Java record as a message. Its values lie in an array of cells: the components, the unknown
+ * fields, and then a cell for each record that a sealed component permits.
+ */
+final class Shape {
+  /** A component, or one member of a sealed one, and the field that it is. */
+  record Slot(
+      int cell,
+      int number,
+      String name,
+      Type type,
+      boolean nullable,
+      @Nullable String defaultText) {}
+
+  /**
+   * A sealed component. Its own cell holds only the record that stands for members it lacks.
+   *
+   * @param other the class of that record, if there is one
+   */
+  record Choice(int cell, String name, List<Slot> members, @Nullable Class<?> other) {}
+
+  final Class<?> type;
+  final boolean carries;
+  final boolean isCatchAll;
+  final int unknownCell;
+  final int cells;
+
+  /** In the order of their numbers. */
+  final List<Slot> slots;
+
+  final List<Choice> choices = new ArrayList<>();
+
+  /** The shapes of all the records that one top-level record reaches. */
+  final Map<Class<?>, Shape> family;
+
+  private final MethodHandle getters;
+  private final MethodHandle constructor;
+  private final Memo<Descriptor, Layout> layouts = new Memo<>();
+  private @Nullable ProtoSchema schema;
+  private boolean recursive;
+
+  Shape(Class<?> type, Map<Class<?>, Shape> family) {
+    Binding binding = Binding.of(type);
+    this.type = type;
+    this.family = family;
+    this.carries = binding.unknown() != null;
+    this.isCatchAll = isCatchAll(type);
+    this.unknownCell = binding.components().size();
+    List<Slot> all = new ArrayList<>();
+    int next = unknownCell + 1;
+    for (int cell = 0; cell < unknownCell; cell++) {
+      Binding.Component component = binding.components().get(cell);
+      String where = type.getSimpleName() + "." + component.name();
+      if (component.type().getType() instanceof Class<?> sealed
+          && sealed.isSealed()
+          && sealed.isInterface()) {
+        Choice choice = choice(cell, component.name(), sealed, next);
+        choices.add(choice);
+        all.addAll(choice.members);
+        next += choice.members.size();
+      } else {
+        all.add(
+            new Slot(
+                cell,
+                numberOf(component.declaration(), where),
+                component.name(),
+                component.type().getType(),
+                component.nullable(),
+                component.defaultText()));
+      }
+    }
+    this.cells = next;
+    this.slots = all.stream().sorted(Comparator.comparingInt(Slot::number)).toList();
+    this.getters = getters(binding);
+    this.constructor =
+        binding
+            .constructor()
+            .asType(MethodType.genericMethodType(unknownCell + 1))
+            .asSpreader(Object[].class, unknownCell + 1);
+  }
+
+  private static Choice choice(int cell, String name, Class<?> sealed, int firstCell) {
+    List<Slot> members = new ArrayList<>();
+    Class<?> other = null;
+    for (Class<?> member : Shapes.alternatives(sealed)) {
+      if (isCatchAll(member)) {
+        other = member;
+      } else {
+        String field = Protos.upperSnakeCase(member.getSimpleName()).toLowerCase(Locale.ROOT);
+        members.add(
+            new Slot(
+                firstCell + members.size(),
+                numberOf(member, member.getSimpleName()),
+                field,
+                member,
+                true,
+                null));
+      }
+    }
+    return new Choice(cell, name, members, other);
+  }
+
+  private static int numberOf(AnnotatedElement element, String where) {
+    Tag tag = element.getAnnotation(Tag.class);
+    if (tag == null) {
+      throw new ConfigException(where + " needs a @Tag with its Protobuf field number");
+    }
+    return tag.value();
+  }
+
+  /** One handle for all the accessors, so that the JIT compiles them as one method. */
+  private static MethodHandle getters(Binding binding) {
+    MethodHandle none = MethodHandles.empty(methodType(Object.class, Object.class));
+    MethodHandle[] each =
+        Stream.concat(
+                binding.components().stream().map(Binding.Component::accessor),
+                Stream.of(Objects.requireNonNullElse(binding.unknown(), none)))
+            .map(accessor -> accessor.asType(none.type()))
+            .toArray(MethodHandle[]::new);
+    MethodHandle collect =
+        MethodHandles.identity(Object[].class).asCollector(Object[].class, each.length);
+    return MethodHandles.permuteArguments(
+        MethodHandles.filterArguments(collect, 0, each),
+        methodType(Object[].class, Object.class),
+        new int[each.length]);
+  }
+
+  static boolean isCatchAll(Class<?> record) {
+    Binding binding = Binding.of(record);
+    return binding.components().isEmpty()
+        && binding.unknown() != null
+        && !record.isAnnotationPresent(Tag.class)
+        && Arrays.stream(record.getInterfaces()).anyMatch(Class::isSealed);
+  }
+
+  static boolean isNamed(Class<?> record, Descriptor message) {
+    return Stream.concat(Stream.of(Binding.schemaName(record)), Binding.aliases(record).stream())
+        .anyMatch(name -> Protos.simpleName(name).equals(message.getName()));
+  }
+
+  /** Set once, before the family is shared. */
+  void define(Descriptor own) {
+    schema = ProtoSchema.of(own);
+    recursive = Protos.holds(own, own);
+  }
+
+  /** Whether a record of this type may be a part of another. */
+  boolean isRecursive() {
+    return recursive;
+  }
+
+  ProtoSchema schema() {
+    return requireNonNull(schema);
+  }
+
+  Descriptor own() {
+    return schema().message();
+  }
+
+  Shape relative(Class<?> record) {
+    return requireNonNull(family.get(record));
+  }
+
+  Layout layout(Descriptor wire) {
+    Layout known = layouts.find(wire);
+    return known != null ? known : layouts.get(wire, unused -> new Layout(this, wire));
+  }
+
+  @Nullable Object[] cellsOf(Object record) {
+    @Nullable Object[] values;
+    try {
+      values = (Object[]) getters.invokeExact(record);
+    } catch (Throwable e) {
+      throw Binding.unchecked(e);
+    }
+    return cells == values.length ? values : spread(Arrays.copyOf(values, cells));
+  }
+
+  private @Nullable Object[] spread(@Nullable Object[] values) {
+    for (Choice choice : choices) {
+      for (Slot member : choice.members) {
+        if (((Class<?>) member.type).isInstance(values[choice.cell])) {
+          values[member.cell] = values[choice.cell];
+          values[choice.cell] = null;
+        }
+      }
+    }
+    return values;
+  }
+
+  Object create(@Nullable Object[] values) {
+    Object[] arguments = cells == unknownCell + 1 ? values : gather(values);
+    try {
+      return (Object) constructor.invokeExact(arguments);
+    } catch (Throwable e) {
+      throw Binding.unchecked(e);
+    }
+  }
+
+  private @Nullable Object[] gather(@Nullable Object[] values) {
+    for (Choice choice : choices) {
+      for (Slot member : choice.members) {
+        if (values[member.cell] != null) {
+          if (values[choice.cell] != null) {
+            throw new Fault("several members are set, and a sealed type holds one").in(choice.name);
+          }
+          values[choice.cell] = values[member.cell];
+        }
+      }
+    }
+    return Arrays.copyOf(values, unknownCell + 1);
+  }
+}

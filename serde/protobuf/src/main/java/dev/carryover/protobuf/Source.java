@@ -1,0 +1,72 @@
+package dev.carryover.protobuf;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import dev.carryover.protobuf.Input.Range;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Origin;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The bytes that a message was read from, and the paths that the application has removed since. */
+abstract sealed class Source extends Origin permits Span, MessageSource {
+  final Range range;
+  final Set<String> removed;
+
+  Source(Range range, Set<String> removed) {
+    this.range = range;
+    this.removed = removed;
+  }
+
+  /** The type that the bytes were written as. */
+  abstract Descriptor wire();
+
+  abstract Known known();
+
+  abstract Source withRemoved(Set<String> paths);
+
+  @Override
+  public final Format format() {
+    return ProtobufFormat.INSTANCE;
+  }
+
+  @Override
+  public final Source without(String path) {
+    String resolved = Unknowns.resolve(wire(), known(), path);
+    return resolved == null
+        ? this
+        : withRemoved(
+            Stream.concat(removed.stream(), Stream.of(resolved))
+                .collect(Collectors.toUnmodifiableSet()));
+  }
+
+  @Override
+  public final boolean isEmpty() {
+    return content().isEmpty();
+  }
+
+  @Override
+  public final Set<String> names() {
+    Set<String> names = new LinkedHashSet<>(content().keySet());
+    names.removeIf(name -> name.endsWith(Unknowns.OF_KNOWN_FIELD));
+    return Collections.unmodifiableSet(names);
+  }
+
+  @Override
+  protected final Map<String, ?> content() {
+    return Unknowns.of(this, removed, true);
+  }
+
+  /** For a value of a kind that cannot take what this one carries. */
+  final void requireEmpty() {
+    if (!isEmpty()) {
+      throw new Fault(
+          "the fields %s cannot move between a Protobuf message and a Java record. Read into the kind that you write, or use Carried.of to leave them behind"
+              .formatted(content().keySet()));
+    }
+  }
+}

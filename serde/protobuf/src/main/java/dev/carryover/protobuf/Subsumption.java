@@ -1,0 +1,82 @@
+package dev.carryover.protobuf;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
+import dev.carryover.spi.Memo;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Tells when one message type's bytes mean exactly the same under another, and need no {@link Fit}.
+ */
+final class Subsumption {
+  private record Pair(Descriptor from, Descriptor to, boolean reads) {}
+
+  private static final Memo<Pair, Boolean> KNOWN = new Memo<>();
+
+  private final Set<Pair> assumed = new HashSet<>();
+  private final boolean reads;
+
+  private Subsumption(boolean reads) {
+    this.reads = reads;
+  }
+
+  /** A parser that {@code reads} keeps the fields and enum numbers that its type lacks. */
+  static boolean holds(Descriptor from, Descriptor to, boolean reads) {
+    return from == to
+        || KNOWN.get(
+            new Pair(from, to, reads),
+            pair -> new Subsumption(pair.reads).message(pair.from, pair.to));
+  }
+
+  private boolean message(Descriptor from, Descriptor to) {
+    if (from == to || !assumed.add(new Pair(from, to, reads))) {
+      return true;
+    }
+    for (FieldDescriptor was : from.getFields()) {
+      FieldDescriptor is = to.findFieldByNumber(was.getNumber());
+      if (is == null ? !reads : !field(was, is)) {
+        return false;
+      }
+    }
+    return reads
+        || Fields.required(to).stream()
+            .map(is -> from.findFieldByNumber(is.getNumber()))
+            .allMatch(was -> was != null && was.isRequired());
+  }
+
+  private boolean field(FieldDescriptor was, FieldDescriptor is) {
+    if ((was.isRepeated() && !is.isRepeated())
+        || was.isMapField() != is.isMapField()
+        || gainsRival(was, is)) {
+      return false;
+    }
+    if (reads
+        && (Fields.losesPresence(was, is) || (Fields.reorders(is) && !hasAllSymbols(was, is)))) {
+      return false;
+    }
+    if (was.getType() != is.getType()) {
+      return Scalars.wider(was.getType()) == is.getType();
+    }
+    if (Fields.isMessage(was)) {
+      return message(was.getMessageType(), is.getMessageType());
+    }
+    return reads || !Fields.isEnum(was) || hasAllSymbols(was, is);
+  }
+
+  private static boolean hasAllSymbols(FieldDescriptor was, FieldDescriptor is) {
+    return Fields.isEnum(was)
+        && was.getEnumType().getValues().stream()
+            .allMatch(value -> is.getEnumType().findValueByNumber(value.getNumber()) != null);
+  }
+
+  /** Whether a oneof now holds the field and another that could be set beside it. */
+  private static boolean gainsRival(FieldDescriptor was, FieldDescriptor is) {
+    OneofDescriptor oneof = is.getRealContainingOneof();
+    return oneof != null
+        && oneof.getFields().stream()
+            .map(member -> was.getContainingType().findFieldByNumber(member.getNumber()))
+            .anyMatch(other -> other != null && other != was && !Fields.exclude(was, other));
+  }
+}

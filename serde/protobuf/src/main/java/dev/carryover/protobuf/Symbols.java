@@ -1,0 +1,175 @@
+package dev.carryover.protobuf;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.Descriptors.EnumDescriptor;
+import com.google.protobuf.Descriptors.EnumValueDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.Tag;
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import dev.carryover.spi.Mode;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Java enum in an enum field. Constants pair by {@code @Tag} or, if they have none, by name. What
+ * is seen is the number, so that one which the Java enum lacks is written back as it came.
+ */
+final class Symbols extends Codec {
+  private final Class<?> type;
+  private final Map<Integer, Object> constants = new HashMap<>();
+  private final Map<Object, Integer> numbers = new HashMap<>();
+  private final @Nullable Object fallback;
+
+  Symbols(FieldDescriptor field, Class<?> type) {
+    super(field);
+    this.type = type;
+    EnumDescriptor wire = field.getEnumType();
+    numbers(type)
+        .forEach(
+            (constant, own) -> {
+              EnumValueDescriptor value =
+                  tagOf(constant) != null
+                      ? wire.findValueByNumber(own)
+                      : wire.getValues().stream()
+                          .filter(each -> isNamed(each.getName(), wire.getName(), constant.name()))
+                          .findFirst()
+                          .orElse(null);
+              if (value != null) {
+                numbers.put(constant, value.getNumber());
+              }
+              if (value != null || tagOf(constant) != null) {
+                constants.putIfAbsent(value == null ? own : value.getNumber(), constant);
+              }
+            });
+    String name = Binding.defaultText(type);
+    this.fallback = name == null ? null : constant(name);
+  }
+
+  /** Each constant's number in a derived schema: its tag, or its place if none has a tag. */
+  static Map<Enum<?>, Integer> numbers(Class<?> type) {
+    Map<Enum<?>, Integer> numbers = new LinkedHashMap<>();
+    Set<Boolean> tagged = new HashSet<>();
+    for (Object each : type.getEnumConstants()) {
+      Enum<?> constant = (Enum<?>) each;
+      Tag tag = tagOf(constant);
+      tagged.add(tag != null);
+      numbers.put(constant, tag == null ? ordinal(constant) : tag.value());
+    }
+    if (tagged.size() > 1 || new HashSet<>(numbers.values()).size() < numbers.size()) {
+      throw new ConfigException(
+          "Give each constant of " + type.getName() + " a @Tag of its own, or none");
+    }
+    return numbers;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Only for a derived schema; reading pairs these by name.
+  private static int ordinal(Enum<?> constant) {
+    return constant.ordinal();
+  }
+
+  private static @Nullable Tag tagOf(Enum<?> constant) {
+    try {
+      return constant.getDeclaringClass().getField(constant.name()).getAnnotation(Tag.class);
+    } catch (NoSuchFieldException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Protobuf's style puts the enum's name before each value's, as in {@code STATUS_PAID}. */
+  static String prefixed(String enumName, String name) {
+    return Protos.upperSnakeCase(enumName) + "_" + name;
+  }
+
+  static boolean isNamed(String value, String enumName, String name) {
+    return value.equals(name) || value.equals(prefixed(enumName, name));
+  }
+
+  private Object constant(String name) {
+    return Arrays.stream(type.getEnumConstants())
+        .filter(constant -> ((Enum<?>) constant).name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new ConfigException(
+                    type.getName() + " has no constant " + name + " to be the @Default"));
+  }
+
+  @Override
+  Object read(Input in, int tag, @Nullable Object before) {
+    expect(tag);
+    int symbol = (int) in.number(Input.VARINT);
+    if (in.mode == Mode.KEY && !hasSymbol(symbol)) {
+      throw Reading.unknownInKey();
+    }
+    return symbol;
+  }
+
+  @Override
+  Object expose(Object seen) {
+    Object constant = constants.getOrDefault((Integer) seen, fallback);
+    if (constant == null) {
+      throw new Fault(
+          "%1$s lacks the writer's enum value. Put @Default on %1$s to name the constant that stands for such values"
+              .formatted(type.getSimpleName()));
+    }
+    return constant;
+  }
+
+  @Override
+  boolean isSame(Object value, Object seen, Links links) {
+    return value == constants.getOrDefault((Integer) seen, fallback);
+  }
+
+  @Override
+  boolean hasSymbol(int symbol) {
+    return constants.containsKey(symbol);
+  }
+
+  boolean isFallback(@Nullable Object value) {
+    return value == fallback;
+  }
+
+  /** Whether the constant is the one that an absent field stands for, and no other number does. */
+  boolean isZero(Object value) {
+    return zero().equals(numbers.get(value));
+  }
+
+  @Override
+  void write(RecordWriter writer, Object value, @Nullable Object seen) {
+    writer.out.putTag(number, Input.VARINT);
+    writeValue(writer.out, value, seen);
+  }
+
+  void writeValue(Draft out, Object value, @Nullable Object seen) {
+    Integer symbol =
+        seen instanceof Integer read && !hasSymbol(read) && isFallback(value)
+            ? read
+            : numbers.get(value);
+    if (symbol == null) {
+      throw new Misfit("the schema's enum " + field.getEnumType().getName() + " lacks this value");
+    }
+    out.putNumber(Input.VARINT, symbol);
+  }
+
+  @Override
+  Object zero() {
+    return (field.isRepeated()
+            ? field.getEnumType().getValues().get(0)
+            : (EnumValueDescriptor) field.getDefaultValue())
+        .getNumber();
+  }
+
+  @Override
+  Object parse(String text) {
+    return requireNonNull(numbers.get(constant(Codecs.unquoted(text))));
+  }
+}

@@ -1,0 +1,5 @@
+/** Protobuf for Carryover's serde and registries. Applications use none of it directly. */
+@NullMarked
+package dev.carryover.protobuf;
+
+import org.jspecify.annotations.NullMarked;
