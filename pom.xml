@@ -28,6 +28,7 @@
     <module>tools/local-broker</module>
     <module>tools/registry-server</module>
     <module>tools/cli</module>
+    <module>src-test/contract</module>
     <module>src-test/integration</module>
     <module>src-test/spring</module>
     <module>src-test/benchmarks</module>

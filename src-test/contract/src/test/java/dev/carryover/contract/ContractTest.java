@@ -1,0 +1,333 @@
+package dev.carryover.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.carryover.BadRecordException;
+import dev.carryover.Carried;
+import dev.carryover.CarryoverSerde;
+import dev.carryover.CarryoverSerializer;
+import dev.carryover.SchemaName;
+import dev.carryover.Tag;
+import dev.carryover.UnknownFields;
+import dev.carryover.contract.Old.Address;
+import dev.carryover.contract.Old.Item;
+import dev.carryover.contract.Old.Order;
+import dev.carryover.contract.Old.Status;
+import dev.carryover.registry.SchemaRefusedException;
+import dev.carryover.registry.SchemaRegistry;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Serde;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The carry rules, which hold for every format. */
+@ParameterizedClass
+@EnumSource(Oracle.class)
+class ContractTest {
+  private static final String WHOLE =
+      "coupon=X id=a items.0.count=1 items.0.sku=tea items.0.warehouse=north items.1.count=1 items.1.sku=mug items.1.warehouse=south qty=1 shipTo.city=Oslo shipTo.doorCode=42 status=RETURNED";
+
+  @Parameter Oracle format;
+
+  private final Map<String, Object> config =
+      new HashMap<>(Map.of("schema.registry.url", "mock://" + UUID.randomUUID()));
+  private final SchemaRegistry registry = SchemaRegistry.open(config);
+  private byte[] in;
+  private Order order;
+
+  @BeforeEach
+  void produce() {
+    config.put("carryover.format", format.name().toLowerCase(Locale.ROOT));
+    in = write("in", Next.order(1));
+    order = read(Order.class, in);
+  }
+
+  private byte[] write(String topic, Object value) {
+    var serializer = new CarryoverSerializer<>();
+    serializer.configure(config, false);
+    return serializer.serialize(topic, value);
+  }
+
+  private <T> T read(Class<T> type, byte[] record) {
+    return CarryoverSerde.of(type, config).deserializer().deserialize("in", record);
+  }
+
+  private String arrives(Object value) {
+    return show(write("out", value));
+  }
+
+  private String show(byte[] record) {
+    return format.show(registry.schema(id(record)).orElseThrow(), record);
+  }
+
+  private static int id(byte[] record) {
+    return ByteBuffer.wrap(record).getInt(1);
+  }
+
+  @Test
+  void untouchedIsIdentical() {
+    assertThat(show(in)).isEqualTo(WHOLE);
+    assertThat(write("out", order)).isEqualTo(in);
+    assertThat(write("out", order.with(List.copyOf(order.items())).with(new Address("Oslo"))))
+        .isEqualTo(in);
+  }
+
+  @Test
+  void changedKeepsTheRestUnderTheWritersId() {
+    byte[] out = write("out", order.withId("b"));
+
+    assertThat(id(out)).isEqualTo(id(in));
+    assertThat(show(out)).isEqualTo(WHOLE.replace("id=a", "id=b"));
+  }
+
+  @Test
+  void unknownFieldsPrintNamesAndAreEqualByContent() {
+    assertThat(order.unknown().names())
+        .containsExactlyInAnyOrder("coupon", "shipTo.doorCode", "items.warehouse");
+    assertThat(order.toString()).doesNotContain("north");
+    assertThat(read(Order.class, in))
+        .isEqualTo(order)
+        .hasSameHashCodeAs(order)
+        .isNotEqualTo(order.with(order.unknown().without("coupon")));
+  }
+
+  @Test
+  void unknownSymbolReadsAsTheDefaultAndYieldsToAnother() {
+    assertThat(order.status()).isEqualTo(Status.OTHER);
+    assertThat(arrives(order.with(Status.NEW))).isEqualTo(WHOLE.replace("RETURNED", "NEW"));
+  }
+
+  @Test
+  void unknownFieldsFollowTheirRecordThroughAListChangedInPlace() {
+    order.items().remove(0);
+
+    assertThat(arrives(order))
+        .contains("items.0.sku=mug items.0.warehouse=south")
+        .doesNotContain("north");
+  }
+
+  @Test
+  void rebuiltRecordIsNeverGuessedAt() {
+    Order moved = order.with(new Address("Lima"));
+
+    assertThatThrownBy(() -> arrives(moved))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("Order.shipTo")
+        .hasMessageContaining("carryover.identity");
+    config.put("carryover.identity", "Address:none");
+    assertThat(arrives(moved)).contains("city=Lima").doesNotContain("doorCode");
+    config.put("carryover.identity", "Address:place");
+    assertThat(arrives(moved)).contains("city=Lima shipTo.doorCode=42");
+  }
+
+  @Test
+  void identityFieldFindsARebuiltRecordWhereverItIs() {
+    config.put("carryover.identity", "Item:sku");
+
+    assertThat(arrives(order.with(List.of(new Item("pot", 1), new Item("tea", 5)))))
+        .contains("items.0.sku=pot items.1.count=5 items.1.sku=tea items.1.warehouse=north");
+  }
+
+  @Test
+  void withoutRemovesAtAnyDepthAndRefusesAKnownField() {
+    assertThat(arrives(order.with(order.unknown().without("coupon").without("items.warehouse"))))
+        .isEqualTo(WHOLE.replaceAll("coupon=X | items.\\d.warehouse=\\w+", ""));
+    assertThatThrownBy(() -> order.unknown().without("shipTo.city"))
+        .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @SchemaName("Order")
+  record Enriched(@Tag(1) String id, @Tag(20) @Nullable String note, UnknownFields unknown) {}
+
+  @Test
+  void addedFieldGrowsTheWritersSchema() {
+    Enriched read = read(Enriched.class, in);
+
+    assertThat(write("out", read)).isEqualTo(in);
+    assertThat(arrives(new Enriched("a", "n", read.unknown())))
+        .isEqualTo(WHOLE.replace(" qty", " note=n qty"));
+  }
+
+  record Summary(@Tag(1) String id, UnknownFields unknown) {}
+
+  @Test
+  void anotherTypeTakesTheUnknownFieldsAndNoneThatWereKnown() {
+    assertThat(arrives(new Summary("s", order.unknown()))).isEqualTo("coupon=X id=s");
+  }
+
+  record Basket(@Tag(1) List<Order> orders) {}
+
+  @Test
+  void recordsKeepTheirFieldsInsideAFreshOne() {
+    Order fresh = new Order("z", 0, Status.NEW, new Address(""), List.of(), UnknownFields.none());
+    config.put("carryover.identity", "Address:none");
+
+    assertThat(arrives(new Basket(List.of(order, fresh))).replace("orders.0.", ""))
+        .isEqualTo(WHOLE + " orders.1.id=z orders.1.status=NEW");
+  }
+
+  @SchemaName("Order")
+  record Plain(@Tag(1) String id, @Tag(5) List<Item> items) {}
+
+  @Test
+  void typeWithoutAPlaceMustWrapOrDrop() {
+    Carried<Plain> wrapped =
+        CarryoverSerde.wrapping(Plain.class, config).deserializer().deserialize("in", in);
+    Plain dropped =
+        CarryoverSerde.dropping(Plain.class, config).deserializer().deserialize("in", in);
+
+    assertThatThrownBy(() -> read(Plain.class, in))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("no place for unknown fields");
+    assertThat(write("out", wrapped)).isEqualTo(in);
+    assertThat(arrives(wrapped.map(plain -> new Plain("b", plain.items()))))
+        .isEqualTo(WHOLE.replace("id=a", "id=b"));
+    assertThat(arrives(wrapped.edit(plain -> plain.items().remove(0))))
+        .contains("items.0.warehouse=south")
+        .doesNotContain("north");
+    assertThat(show(write("dropped", dropped)))
+        .isEqualTo("id=a items.0.count=1 items.0.sku=tea items.1.count=1 items.1.sku=mug");
+  }
+
+  @Test
+  void pinnedSchemaWithoutAPlaceFailsOrDropsOnPurpose() {
+    config.put("use.schema.id", id(write("old", order.with(UnknownFields.none()))));
+    Order known = order.with(Status.NEW);
+
+    assertThatThrownBy(() -> arrives(known))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("no place");
+    config.put("carryover.unplaced.fields", "drop");
+    assertThat(arrives(known))
+        .isEqualTo(
+            WHOLE
+                .replaceAll("coupon=X | \\S+(warehouse|doorCode)=\\w+", "")
+                .replace("RETURNED", "NEW"));
+  }
+
+  @Test
+  void withoutRegistrationOneSupersetIsEnough() {
+    Order fresh =
+        new Order("z", 0, Status.NEW, new Address("Rome"), List.of(), UnknownFields.none());
+    config.put("auto.register.schemas", false);
+
+    assertThatThrownBy(() -> arrives(fresh))
+        .isInstanceOf(SchemaRefusedException.class)
+        .hasMessageContaining("Register this schema");
+    registry.register("out-value", registry.schema(id(in)).orElseThrow());
+    assertThat(arrives(fresh)).isEqualTo("id=z shipTo.city=Rome status=NEW");
+  }
+
+  @Test
+  void stateKeepsItsIdAndMakesNoSubject() {
+    assertThat(write("app-store-changelog", order)).isEqualTo(in);
+    assertThat(registry.subjects()).containsExactly("in-value");
+  }
+
+  @Test
+  void headerFormCarriesAlikeAndAnInheritedHeaderGoes() {
+    Headers headers = new ProducerRecord<>("out", "").headers();
+    Serde<Order> prefixed = CarryoverSerde.of(Order.class, config);
+    config.put(
+        "value.schema.id.serializer",
+        "io.confluent.kafka.serializers.schema.id.HeaderSchemaIdSerializer");
+
+    byte[] bare =
+        CarryoverSerde.of(Order.class, config).serializer().serialize("out", headers, order);
+    Order again = prefixed.deserializer().deserialize("out", headers, bare);
+
+    assertThat(in).endsWith(bare);
+    assertThat(prefixed.serializer().serialize("next", headers, again)).isEqualTo(in);
+    assertThat(headers).isEmpty();
+  }
+
+  @Test
+  void keyWithAnUnknownFieldIsAnError() {
+    Serde<Plain> keys = CarryoverSerde.forKeys(Plain.class, config);
+    Plain key = new Plain("k", List.of());
+
+    assertThat(keys.deserializer().deserialize("keys", keys.serializer().serialize("keys", key)))
+        .isEqualTo(key);
+    assertThatThrownBy(() -> keys.deserializer().deserialize("in", in))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("key");
+  }
+
+  @Test
+  void valueNeverAliasesTheCallersBuffer() {
+    byte[] reused = in.clone();
+    Order read = read(Order.class, reused);
+    Arrays.fill(reused, (byte) 0);
+
+    assertThat(write("out", read)).isEqualTo(in);
+  }
+
+  @Test
+  void numberTooLargeForTheReaderNamesTheFieldAndNotItself() {
+    byte[] large = write("in", Next.order(4_294_967_297L));
+
+    assertThatThrownBy(() -> read(Order.class, large))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("Order.qty")
+        .hasMessageNotContaining("4294967297");
+  }
+
+  @Test
+  void truncatedRecordIsABadRecordThatSaysWhere() {
+    assertThatThrownBy(() -> read(Order.class, Arrays.copyOf(in, in.length - 1)))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("topic \"in\", schema id " + id(in) + " at Order")
+        .hasMessageContaining("may be truncated");
+  }
+
+  sealed interface Event {}
+
+  record Paid(@Tag(1) long cents, UnknownFields unknown) implements Event {}
+
+  record Other(UnknownFields unknown) implements Event {}
+
+  @Test
+  void unknownEventTypeIsForwardedAndNeverReadAsAnother() {
+    Event event = read(Event.class, in);
+
+    assertThat(event).isInstanceOf(Other.class);
+    assertThat(write("out", event)).isEqualTo(in);
+    assertThat(read(Event.class, write("paid", new Paid(5, UnknownFields.none()))))
+        .isEqualTo(new Paid(5, UnknownFields.none()));
+    assertThatThrownBy(() -> read(Paid.class, in)).isInstanceOf(BadRecordException.class);
+  }
+
+  record Chain(@Tag(1) @Nullable Chain next, UnknownFields unknown) {}
+
+  @Test
+  void nestingStopsAtAThousand() {
+    Chain deepest =
+        Stream.iterate(
+                new Chain(null, UnknownFields.none()),
+                next -> new Chain(next, UnknownFields.none()))
+            .skip(999)
+            .findFirst()
+            .orElseThrow();
+    byte[] record = write("chain", deepest);
+
+    assertThat(write("chain", read(Chain.class, record))).isEqualTo(record);
+    assertThatThrownBy(() -> write("chain", new Chain(deepest, UnknownFields.none())))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("more than 1000 deep");
+  }
+}
