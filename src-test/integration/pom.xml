@@ -28,6 +28,12 @@
     </dependency>
     <dependency>
       <groupId>dev.carryover</groupId>
+      <artifactId>carryover-protobuf</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
       <artifactId>carryover-local-broker</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -3,6 +3,7 @@ package dev.carryover.examples;
 import dev.carryover.examples.aggregate.Aggregate;
 import dev.carryover.examples.enrich.Enrich;
 import dev.carryover.examples.plainclients.PlainClients;
+import dev.carryover.examples.protobuf.Protobuf;
 import dev.carryover.examples.republish.Republish;
 import dev.carryover.examples.requestreply.RequestReply;
 import dev.carryover.examples.rollingupgrade.RollingUpgrade;
@@ -18,6 +19,7 @@ public interface Example {
         new Aggregate(),
         new PlainClients(),
         new RequestReply(),
+        new Protobuf(),
         new RollingUpgrade(100_000));
   }
 

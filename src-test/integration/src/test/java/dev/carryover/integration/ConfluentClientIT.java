@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.carryover.CarryoverSerde;
+import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
+import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.server.RegistryServer;
 import java.io.IOException;
@@ -43,7 +45,7 @@ class ConfluentClientIT {
       {"id":5000000000,"coupon":"SPRING","status":"%s","items":[{"sku":"tea","price":4.25}]}\
       """;
 
-  record Order(long id, String status, UnknownFields unknown) {}
+  record Order(@Tag(1) long id, @Tag(3) String status, UnknownFields unknown) {}
 
   /** A record as the peer prints and takes it. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared; Jackson maps arrays to base64.
@@ -85,7 +87,14 @@ class ConfluentClientIT {
                     "io.confluent.kafka.serializers.schema.id.%sSchemaIdSerializer"
                         .formatted(ourForm)))) {
       String written =
-          peer(server.url(), "orders", "write", theirForm, SCHEMA, ORDER.formatted("NEW"));
+          peer(
+              "peer.js",
+              server.url(),
+              "orders",
+              "write",
+              theirForm,
+              SCHEMA,
+              ORDER.formatted("NEW"));
       Wire theirs = JSON.readValue(written, Wire.class);
       assertThat(store.subjects()).containsExactly("orders-value");
       assertThat(theirs.header() != null).isEqualTo(theirForm.equals("header"));
@@ -99,6 +108,58 @@ class ConfluentClientIT {
 
       String read =
           peer(
+              "peer.js",
+              server.url(),
+              "checked",
+              "read",
+              JSON.writeValueAsString(changed),
+              JSON.writeValueAsString(fresh));
+      assertThat(read.lines())
+          .containsExactly(ORDER.formatted("CHECKED"), "{\"id\":7,\"status\":\"FRESH\"}");
+    }
+  }
+
+  @ParameterizedTest(name = "they write {0}, we write {1}")
+  @CsvSource({"prefix, Header", "header, Prefix"})
+  void eachReadsTheOthersProtobuf(String theirForm, String ourForm) throws Exception {
+    try (var store =
+            SchemaRegistry.open(Map.of("schema.registry.url", "mock://npm-protobuf-" + theirForm));
+        var server = RegistryServer.builder(store).port(0).start();
+        var serde =
+            CarryoverSerde.of(
+                Order.class,
+                Map.of(
+                    "schema.registry.url",
+                    server.url(),
+                    "carryover.format",
+                    "protobuf",
+                    "value.schema.id.serializer",
+                    "io.confluent.kafka.serializers.schema.id.%sSchemaIdSerializer"
+                        .formatted(ourForm)))) {
+      store.setCompatibility("checked-value", Compatibility.NONE);
+      String written =
+          peer(
+              "protobuf-peer.js",
+              server.url(),
+              "orders",
+              "write",
+              theirForm,
+              ORDER.formatted("NEW"));
+      Wire theirs = JSON.readValue(written, Wire.class);
+      assertThat(store.subjects()).containsExactly("orders-value", "shop/item.proto");
+      assertThat(store.latest("orders-value").orElseThrow().schema().text())
+          .contains("sint64 id = 1;");
+
+      Order order = serde.deserializer().deserialize("orders", headersOf(theirs), theirs.value());
+      assertThat(order.id()).isEqualTo(5_000_000_000L);
+
+      Wire changed = write(serde, theirs, new Order(order.id(), "CHECKED", order.unknown()));
+      Wire fresh = write(serde, theirs, new Order(7, "FRESH", UnknownFields.none()));
+      assertThat(changed.header() != null).isEqualTo(ourForm.equals("Header"));
+
+      String read =
+          peer(
+              "protobuf-peer.js",
               server.url(),
               "checked",
               "read",
@@ -121,8 +182,8 @@ class ConfluentClientIT {
     return wire.header() == null ? headers : headers.add(HEADER, wire.header());
   }
 
-  private static String peer(String... args) throws Exception {
-    List<String> command = new ArrayList<>(List.of("node", PEER.resolve("peer.js").toString()));
+  private static String peer(String script, String... args) throws Exception {
+    List<String> command = new ArrayList<>(List.of("node", PEER.resolve(script).toString()));
     command.addAll(List.of(args));
     Program.Result result = new Program(folder, Map.of(), command).finish();
     assertThat(result.status()).as(result.err()).isZero();

@@ -29,6 +29,7 @@ class ExamplesIT {
   @CsvSource({
     "enrich,        coupon SPRING SPRING,       customer.tier GOLD GOLD",
     "aggregate,     items[0].colour blue blue,  items[1].engraving For Ada For Ada",
+    "protobuf,      depot Oslo Oslo,            destination.doorCode 4711 4711",
     "plain-clients, currency EUR EUR,           card.issuer North North",
     "request-reply, request.country NO NO,      days 7 7"
   })
