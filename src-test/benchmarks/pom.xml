@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>carryover-benchmarks</artifactId>
-  <description>JMH benchmarks beside Apache Avro</description>
+  <description>JMH benchmarks beside Apache Avro and protobuf-java</description>
 
   <properties>
     <jmh.version>1.37</jmh.version>
@@ -20,6 +20,11 @@
     <dependency>
       <groupId>dev.carryover</groupId>
       <artifactId>carryover-avro</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-protobuf</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -52,6 +57,17 @@
           <execution>
             <goals>
               <goal>schema</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>io.github.ascopes</groupId>
+        <artifactId>protobuf-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
             </goals>
           </execution>
         </executions>

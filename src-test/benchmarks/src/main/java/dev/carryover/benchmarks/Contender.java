@@ -130,8 +130,7 @@ public enum Contender {
   }
 
   /** A serde, called as Kafka Streams calls it. */
-  private record Kafka(
-      Serializer<Object> serializer, Deserializer<?> deserializer, Headers headers) {
+  record Kafka(Serializer<Object> serializer, Deserializer<?> deserializer, Headers headers) {
     @SuppressWarnings("unchecked") // It is given only its own type's values.
     Kafka(Serde<?> serde) {
       this(

@@ -25,6 +25,7 @@ public final class Main {
 
   public static void main(String[] args) throws RunnerException, CommandLineOptionException {
     Main table = new Main();
+    ProtobufTable protobuf = new ProtobufTable();
     for (RunResult result :
         new Runner(
                 new OptionsBuilder()
@@ -32,6 +33,7 @@ public final class Main {
                     .shouldFailOnError(true)
                     .build())
             .run()) {
+      protobuf.add(result);
       var params = result.getParams();
       if (params.getBenchmark().startsWith(AvroBenchmark.class.getName())) {
         table.medians.put(
@@ -42,7 +44,10 @@ public final class Main {
             result.getPrimaryResult().getStatistics().getPercentile(50));
       }
     }
-    table.print();
+    if (!table.medians.isEmpty()) {
+      table.print();
+    }
+    protobuf.print();
   }
 
   private void print() {

@@ -1,12 +1,13 @@
 package dev.carryover.benchmarks;
 
 import dev.carryover.Default;
+import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The workloads' reader schemas as Java records. */
+/** The workloads' reader schemas as Java records, for Avro and Protobuf alike. */
 final class ReaderRecords {
   private ReaderRecords() {}
 
@@ -16,7 +17,10 @@ final class ReaderRecords {
   }
 
   record Person(
-      String userName, @Nullable Long favoriteNumber, List<String> interests, UnknownFields unknown)
+      @Tag(1) String userName,
+      @Tag(2) @Nullable Long favoriteNumber,
+      @Tag(3) List<String> interests,
+      UnknownFields unknown)
       implements Renamable {
     @Override
     public Person renamed(String name) {
@@ -33,14 +37,14 @@ final class ReaderRecords {
   }
 
   record Order(
-      String id,
-      long customerId,
-      Status status,
-      long createdAt,
-      Address shipTo,
-      List<Item> items,
-      Map<String, String> tags,
-      @Nullable String coupon,
+      @Tag(1) String id,
+      @Tag(2) long customerId,
+      @Tag(3) Status status,
+      @Tag(5) long createdAt,
+      @Tag(6) Address shipTo,
+      @Tag(7) List<Item> items,
+      @Tag(8) Map<String, String> tags,
+      @Tag(9) @Nullable String coupon,
       UnknownFields unknown)
       implements Renamable {
     @Override
@@ -50,16 +54,21 @@ final class ReaderRecords {
   }
 
   record Address(
-      String street, String city, String postcode, String country, UnknownFields unknown) {}
+      @Tag(1) String street,
+      @Tag(2) String city,
+      @Tag(3) String postcode,
+      @Tag(5) String country,
+      UnknownFields unknown) {}
 
-  record Item(String sku, int quantity, long priceCents, UnknownFields unknown) {}
+  record Item(
+      @Tag(1) String sku, @Tag(2) int quantity, @Tag(4) long priceCents, UnknownFields unknown) {}
 
   record Click(
-      String id,
-      long timestamp,
-      String kind,
-      @Nullable String attr16,
-      @Nullable Long attr57,
+      @Tag(1) String id,
+      @Tag(2) long timestamp,
+      @Tag(3) String kind,
+      @Tag(20) @Nullable String attr16,
+      @Tag(61) @Nullable Long attr57,
       UnknownFields unknown)
       implements Renamable {
     @Override
@@ -69,10 +78,10 @@ final class ReaderRecords {
   }
 
   record Telemetry(
-      String deviceId,
-      long startedAt,
-      List<Double> samples,
-      List<Long> offsets,
+      @Tag(1) String deviceId,
+      @Tag(2) long startedAt,
+      @Tag(3) List<Double> samples,
+      @Tag(4) List<Long> offsets,
       UnknownFields unknown)
       implements Renamable {
     @Override
