@@ -50,6 +50,9 @@ final class Codecs {
     }
   }
 
+  /** The record and the field number that a codec is for. */
+  private record Owner(Shape shape, int number) {}
+
   private static final Map<Class<?>, Type> SCALARS =
       Map.of(
           Integer.class,
@@ -82,7 +85,8 @@ final class Codecs {
   private Codecs() {}
 
   /** The codec, or null if the field cannot hold the type. */
-  static @Nullable Codec bind(java.lang.reflect.Type type, FieldDescriptor field, Shape owner) {
+  static @Nullable Codec bind(java.lang.reflect.Type type, FieldDescriptor field, Shape shape) {
+    Owner owner = new Owner(shape, field.getNumber());
     Class<?> raw = raw(type);
     if (raw == Map.class) {
       if (!field.isMapField()) {
@@ -99,7 +103,7 @@ final class Codecs {
     return single(raw, field, owner);
   }
 
-  private static @Nullable Codec single(Class<?> type, FieldDescriptor field, Shape owner) {
+  private static @Nullable Codec single(Class<?> type, FieldDescriptor field, Owner owner) {
     if (Fields.isMessage(field)) {
       return embedded(type, field, owner);
     }
@@ -120,10 +124,10 @@ final class Codecs {
         : null;
   }
 
-  private static @Nullable Codec embedded(Class<?> type, FieldDescriptor field, Shape owner) {
+  private static @Nullable Codec embedded(Class<?> type, FieldDescriptor field, Owner owner) {
     Descriptor message = field.getMessageType();
     if (type.isRecord()) {
-      return new Embedded.Records(field, owner.relative(type));
+      return new Embedded.Records(field, owner.shape.relative(type), owner.number);
     }
     Descriptor known = wellKnown(type);
     if (known != null) {

@@ -60,10 +60,13 @@ abstract class Embedded extends Codec {
   /** A nested Java record, which is seen as its {@link Span}. */
   static final class Records extends Embedded {
     private final Shape shape;
+    private final int slot;
     private @Nullable Layout layout; // Found late, since types recurse. A race finds it twice.
 
-    Records(FieldDescriptor field, Shape shape) {
+    /** The number is the slot's, which for a map is not that of its values' field. */
+    Records(FieldDescriptor field, Shape shape, int slot) {
       super(field);
+      this.slot = slot;
       this.shape = shape;
     }
 
@@ -89,12 +92,12 @@ abstract class Embedded extends Codec {
 
     @Override
     boolean isSame(Object value, Object seen, Links links) {
-      return ((Span) seen).standsFor(value, links);
+      return ((Span) seen).standsFor(value, links.of(slot, value));
     }
 
     @Override
     void writeContent(RecordWriter writer, Object value, @Nullable Object seen) {
-      writer.nested(value, inside());
+      writer.nested(slot, value, inside());
     }
   }
 

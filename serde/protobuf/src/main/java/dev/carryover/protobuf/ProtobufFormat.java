@@ -7,6 +7,7 @@ import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
+import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.util.Map;
@@ -66,6 +67,11 @@ public final class ProtobufFormat implements Format {
   @Override
   public Encoder encoder(Encoder.Options options) {
     return new ProtobufEncoder(options);
+  }
+
+  @Override
+  public Origin originOf(Object value) {
+    return MessageSource.ofBare((Message) value);
   }
 
   /** Messages are immutable. */

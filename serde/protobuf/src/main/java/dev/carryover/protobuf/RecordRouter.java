@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * writer's with the record's own. A fresh record, or one of another type, starts from its own.
  */
 final class RecordRouter {
-  private record Merge(ProtoSchema base, Shape shape, Set<Links.Held> held) {}
+  private record Merge(ProtoSchema base, Shape shape, Set<Linker.Held> held) {}
 
   private final Mode mode;
   private final Identities identities;
@@ -71,27 +71,28 @@ final class RecordRouter {
       @Nullable Span carried,
       @Nullable ProtoSchema file,
       @Nullable List<String> unplaced) {
-    Links links = new Linker(shape, identities).link(value, carried);
-    @Nullable Object[] cells = shape.cellsOf(value);
-    Span span = links.spans().get(value);
+    Linker linker = new Linker(shape, identities);
+    Links links = linker.link(value, carried);
+    @Nullable Object[] cells = links.cells;
+    Span span = links.span;
     Layout base = layout(shape, span, file);
     try {
       return requireNonNull(attempt(cells, span, base, links, unplaced));
     } catch (Misfit misfit) {
       if (file != null
           || (base.schema.file == (configured == null ? null : configured.file)
-              && links.held().isEmpty())) {
+              && linker.held.isEmpty())) {
         throw misfit;
       }
       ProtoSchema grown =
-          merged.get(new Merge(base.schema, shape, links.held()), RecordRouter::merge);
+          merged.get(new Merge(base.schema, shape, linker.held), RecordRouter::merge);
       return requireNonNull(attempt(cells, span, shape.layout(grown.message()), links, null));
     }
   }
 
   private static ProtoSchema merge(Merge merge) {
     Merger merger = new Merger(merge.base.message(), merge.shape.own());
-    for (Links.Held held : merge.held) {
+    for (Linker.Held held : merge.held) {
       Set<Integer> left =
           held.layout().shape.slots.stream()
               .map(Shape.Slot::number)

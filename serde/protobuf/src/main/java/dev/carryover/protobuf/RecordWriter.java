@@ -22,7 +22,10 @@ final class RecordWriter {
   boolean needsLinks;
 
   private final boolean carries;
-  private final Links links;
+
+  /** Those of the record being written. */
+  private Links links;
+
   private boolean metSpan;
   private boolean metStranger;
   private int depth;
@@ -35,14 +38,14 @@ final class RecordWriter {
     this.unplaced = unplaced;
   }
 
-  void nested(Object record, Layout to) {
-    @Nullable Object[] cells = to.shape.cellsOf(record);
-    Span span =
-        links != Links.NONE
-            ? links.spans().get(record)
-            : carries ? Linker.ownSpan(to.shape, cells) : null;
+  void nested(int number, Object record, Layout to) {
+    Links outer = links;
+    links = outer.of(number, record);
+    @Nullable Object[] cells = links.cellsOf(to.shape, record);
+    Span span = links != Links.NONE ? links.span : carries ? Linker.ownSpan(to.shape, cells) : null;
     metStranger |= !to.shape.carries;
     write(cells, span, to);
+    links = outer;
   }
 
   void write(@Nullable Object[] cells, @Nullable Span span, Layout to) {
@@ -71,7 +74,7 @@ final class RecordWriter {
   }
 
   private void patch(@Nullable Object[] cells, Span span, Layout to, Patch patch) {
-    Set<String> hidden = links.hiddenIn(span);
+    Set<String> hidden = links.hidden;
     if (!hidden.isEmpty() || !Subsumption.holds(span.wire(), to.wire, false)) {
       refit(span, to, patch, hidden);
       for (int i = 0; i < patch.count; i++) {

@@ -35,7 +35,7 @@ abstract sealed class Source extends Origin permits Span, MessageSource {
   }
 
   @Override
-  public final Source without(String path) {
+  public Source without(String path) {
     String resolved = Unknowns.resolve(wire(), known(), path);
     return resolved == null
         ? this

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -77,18 +78,19 @@ final class Span extends Source {
   public Span relinked(Map<Object, Object> copyByOriginal) {
     Map<Object, Span> all = new IdentityHashMap<>(copies);
     forEach(this, span -> all.put(span.value(), span.original));
+    Map<Object, Span> latest = new IdentityHashMap<>();
     copyByOriginal.forEach(
         (record, copy) -> {
           Span span = all.get(record);
           if (span != null) {
-            all.put(copy, span);
+            latest.put(copy, span);
           }
         });
-    return new Span(this, removed, all);
+    return new Span(this, removed, latest);
   }
 
   /** Visits every span in what was seen, at any depth. */
-  static void forEach(@Nullable Object seen, Consumer<Span> visitor) {
+  private static void forEach(@Nullable Object seen, Consumer<Span> visitor) {
     for (Span span : within(seen)) {
       visitor.accept(span);
       for (Object part : span.seen) {
@@ -109,12 +111,24 @@ final class Span extends Source {
     return items.stream().filter(Span.class::isInstance).map(Span.class::cast).toList();
   }
 
+  /** Whether it makes no difference which of the two a record gets. */
+  boolean isLike(Span other) {
+    return wire() == other.wire()
+        && Arrays.equals(
+            range.bytes(),
+            range.start(),
+            range.end(),
+            other.range.bytes(),
+            other.range.start(),
+            other.range.end());
+  }
+
   /** Whether these bytes are what writing the record would say. */
   boolean standsFor(Object record, Links links) {
-    if (record.getClass() != layout.shape.type || !links.allows(record, this)) {
+    if (record.getClass() != layout.shape.type || !links.allows(this)) {
       return false;
     }
-    @Nullable Object[] cells = layout.shape.cellsOf(record);
+    @Nullable Object[] cells = links.cellsOf(layout.shape, record);
     if (layout.shape.carries && cells[layout.shape.unknownCell] != this) {
       return false;
     }

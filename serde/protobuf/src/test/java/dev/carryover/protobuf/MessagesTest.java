@@ -230,6 +230,14 @@ class MessagesTest extends Fixture {
   }
 
   @Test
+  void wrapperPutOnAfterReadingRemovesByNumberAndNeverPretends() throws IOException {
+    Carried<Order> late = Carried.of(read(carrying(Order.class), nextOrder("qty: 1 coupon: 'X'")));
+
+    assertThat(shown(write(wrapping(Order.class), late.without("2")))).isEqualTo("qty: 1");
+    assertThatThrownBy(() -> late.without("coupon")).hasMessageContaining("only by number: [2]");
+  }
+
+  @Test
   void droppingStripsOnReadAndOnWrite() throws IOException {
     byte[] in = nextOrder("qty: 1 coupon: 'X' ship_to { door_code: '1' }");
     Order bare = Order.newBuilder().setQty(1).setShipTo(Address.getDefaultInstance()).build();

@@ -3,6 +3,7 @@ package dev.carryover.protobuf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.carryover.Carried;
 import dev.carryover.Default;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
@@ -281,6 +282,25 @@ class RecordsTest extends Fixture {
         .isEqualTo("total: 5");
     assertThatThrownBy(() -> read(carrying(Order.class), text))
         .hasMessageContaining("field 1 is string in the schema");
+  }
+
+  record Pair(@Tag(1) Order redacted, @Tag(2) Order whole) {}
+
+  @Test
+  void withoutSparesAnotherValueThatSharesItsRecords() throws IOException {
+    Order o = read(carrying(Order.class), nextOrder("ship_to { door_code: '42' }"));
+    Order redacted =
+        new Order(
+            o.qty(),
+            o.status(),
+            o.shipTo(),
+            o.items(),
+            o.card(),
+            o.history(),
+            o.unknown().without("ship_to.door_code"));
+
+    assertThat(shown(write(wrapping(Pair.class), Carried.of(new Pair(redacted, o)))))
+        .isEqualTo("redacted { shipTo { } } whole { shipTo { door_code: \"42\" } }");
   }
 
   record Redacting(@Tag(1) String card, UnknownFields unknown) {

@@ -144,6 +144,63 @@ class ContractTest {
   }
 
   @Test
+  void recordChangedToEqualItsSiblingDoesNotTakeTheSiblingsFields() {
+    Order twoMugs = order.with(List.of(new Item("mug", 1), order.items().get(1)));
+
+    assertThatThrownBy(() -> arrives(twoMugs))
+        .hasMessageContaining("Order.items")
+        .hasMessageContaining("warehouse");
+    assertThat(arrives(order.with(List.of(new Item("mug", 1)))))
+        .contains("items.0.warehouse=south");
+  }
+
+  @Test
+  void oneOrderNeverInheritsFromAnother() {
+    config.put("carryover.identity", "Item:sku,Address:place");
+    Order fresh =
+        new Order(
+            "z",
+            0,
+            Status.NEW,
+            new Address("Oslo"),
+            List.of(new Item("tea", 1)),
+            UnknownFields.none());
+
+    assertThat(
+            arrives(new Basket(List.of(order, fresh)))
+                .replace("orders.0.", "")
+                .replace("orders.1.", ""))
+        .isEqualTo(WHOLE + " id=z items.0.count=1 items.0.sku=tea shipTo.city=Oslo status=NEW");
+  }
+
+  @Test
+  void withoutConcernsOnlyTheValueThatItWasCalledFor() {
+    Order redacted = order.with(order.unknown().without("items.warehouse"));
+
+    assertThat(arrives(new Basket(List.of(redacted, read(Order.class, in)))))
+        .contains("orders.1.items.0.warehouse=north")
+        .doesNotContain("orders.0.items.0.warehouse");
+    assertThat(show(write("alone", Carried.of(order).without("coupon"))))
+        .isEqualTo(WHOLE.replace("coupon=X ", ""));
+  }
+
+  @SchemaName("Order")
+  record Tidy(@Tag(4) Address shipTo, UnknownFields unknown) {
+    Tidy {
+      shipTo = new Address(shipTo.city().strip());
+    }
+  }
+
+  @Test
+  void constructorThatCopiesItsPartsLosesAndLeaksNothing() {
+    Tidy tidy = read(Tidy.class, in);
+
+    assertThat(write("out", tidy)).isEqualTo(in);
+    assertThat(arrives(new Tidy(tidy.shipTo(), tidy.unknown().without("shipTo.doorCode"))))
+        .isEqualTo(WHOLE.replace(" shipTo.doorCode=42", ""));
+  }
+
+  @Test
   void withoutRemovesAtAnyDepthAndRefusesAKnownField() {
     assertThat(arrives(order.with(order.unknown().without("coupon").without("items.warehouse"))))
         .isEqualTo(WHOLE.replaceAll("coupon=X | items.\\d.warehouse=\\w+", ""));
