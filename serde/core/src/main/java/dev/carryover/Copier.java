@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies a value deeply and remembers which copy stands for which original. */
 final class Copier {
-  private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>(8);
 
   private final UnaryOperator<UnknownFields> unknown;
 
@@ -33,17 +33,9 @@ final class Copier {
   }
 
   private Object copyOf(Object value) {
-    Object copy = copies.get(value);
-    if (copy == null) {
-      copy = duplicate(value);
-      if (copy != value) {
-        copies.put(value, copy);
-      }
+    if (value instanceof String || value instanceof Number || value instanceof Enum<?>) {
+      return value;
     }
-    return copy;
-  }
-
-  private Object duplicate(Object value) {
     if (value instanceof Collection<?> items) {
       List<@Nullable Object> copy = new ArrayList<>(items.size());
       items.forEach(item -> copy.add(copy(item)));
@@ -64,9 +56,25 @@ final class Copier {
       return unknown.apply(fields);
     }
     if (value instanceof Record) {
-      return Binding.of(value.getClass()).rebuild(value, this::copyOf);
+      return remembered(
+          value, record -> Binding.of(record.getClass()).rebuild(record, this::copyOf));
     }
     Format owner = Formats.owning(value.getClass());
-    return owner == null ? value : owner.copy(value, this::copyOf);
+    if (owner == null) {
+      return value;
+    }
+    // Text carries nothing, and hashing a new object by identity is slow.
+    return value instanceof CharSequence
+        ? owner.copy(value, this::copyOf)
+        : remembered(value, part -> owner.copy(part, this::copyOf));
+  }
+
+  private Object remembered(Object value, UnaryOperator<Object> duplicate) {
+    Object copy = copies.get(value);
+    if (copy == null) {
+      copy = duplicate.apply(value);
+      copies.put(value, copy);
+    }
+    return copy;
   }
 }

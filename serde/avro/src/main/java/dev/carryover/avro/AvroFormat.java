@@ -9,6 +9,7 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import java.lang.reflect.Constructor;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
@@ -23,6 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro, as core finds it. */
 public final class AvroFormat implements Format {
+  private static final ClassValue<Constructor<?>> CONSTRUCTORS =
+      new ClassValue<>() {
+        @Override
+        protected Constructor<?> computeValue(Class<?> type) {
+          return SchemaShapes.constructor(type);
+        }
+      };
+
   @Override
   public String name() {
     return "avro";
@@ -35,7 +44,7 @@ public final class AvroFormat implements Format {
 
   @Override
   public boolean owns(Class<?> type) {
-    return GenericContainer.class.isAssignableFrom(type) || type == Utf8.class;
+    return type == Utf8.class || GenericContainer.class.isAssignableFrom(type);
   }
 
   static boolean isGenerated(Class<?> type) {
@@ -84,6 +93,9 @@ public final class AvroFormat implements Format {
 
   @Override
   public Object copy(Object value, UnaryOperator<Object> parts) {
+    if (value instanceof Utf8 text) {
+      return new Utf8(text);
+    }
     boolean generated = isGenerated(value.getClass());
     if (value instanceof CarryingRecord record) {
       return record.copy(parts);
@@ -100,11 +112,11 @@ public final class AvroFormat implements Format {
       System.arraycopy(fixed.bytes(), 0, copy.bytes(), 0, copy.bytes().length);
       return copy;
     }
-    return value instanceof Utf8 text ? new Utf8(text) : value;
+    return value;
   }
 
   private static Object create(Object like) {
-    return SchemaShapes.create(SchemaShapes.constructor(like.getClass()));
+    return SchemaShapes.create(CONSTRUCTORS.get(like.getClass()));
   }
 
   static void copyFields(

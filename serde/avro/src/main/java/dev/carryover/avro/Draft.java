@@ -36,6 +36,7 @@ final class Draft extends Output {
   private @Nullable AvroSchema schema;
   private @Nullable Reading reading;
   private @Nullable Span expected;
+  private @Nullable Map<Object, Span> copies;
   private @Nullable Map<Object, Span> links;
   private @Nullable Map<Span, IndexedRecord> decoded;
   private @Nullable List<String> unplaced;
@@ -61,6 +62,7 @@ final class Draft extends Output {
     schema = target;
     reading = root == null ? null : root.source.reading;
     expected = root == null ? null : root.firstInside();
+    copies = root == null || root.copies().isEmpty() ? null : root.copies();
     unplaced = null;
     listsUnplaced = policy == Unplaced.LIST;
     depth = 0;
@@ -108,6 +110,11 @@ final class Draft extends Output {
     }
     if (!wanted) {
       return null;
+    }
+    if (copies != null) {
+      Span original = copies.get(record);
+      needsLinks |= original == null;
+      return original;
     }
     Span span = expected;
     while (span != null && span.value() != record && !span.layout.needsFinding) {

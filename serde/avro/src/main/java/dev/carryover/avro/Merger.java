@@ -1,11 +1,5 @@
 package dev.carryover.avro;
 
-import static org.apache.avro.Schema.Type.BYTES;
-import static org.apache.avro.Schema.Type.DOUBLE;
-import static org.apache.avro.Schema.Type.FLOAT;
-import static org.apache.avro.Schema.Type.INT;
-import static org.apache.avro.Schema.Type.STRING;
-
 import dev.carryover.avro.RecordShape.Member;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -222,25 +216,14 @@ final class Merger {
     }
     if (index >= 0) {
       Schema there = branches.get(index).model;
-      boolean bothLogical = there.getLogicalType() != null && own.getLogicalType() != null;
-      Schema covering = written && bothLogical ? Units.covering(there, own) : there;
-      if (covering != there) {
-        branches.set(index, copy(covering));
-        changed = true;
-        return;
-      }
-      boolean promotes =
-          !bothLogical
-              && (Pairing.isWider(own, there)
-                  || (own.getType() == BYTES && there.getType() == STRING));
-      boolean apart =
-          (exact && losesDigits(own, there))
-              || (promotes && Pairing.reader(there, all, mayRename) != alternative);
-      if (!apart) {
-        if (promotes) {
-          branches.set(index, copy(own));
-          changed = true;
-        }
+      Schema wider = Widening.of(there, own, written);
+      // A branch that another alternative reads must stay as it is.
+      boolean taken =
+          wider.getType() != there.getType()
+              && Pairing.reader(there, all, mayRename) != alternative;
+      if (!taken && !(exact && Widening.losesDigits(own, there))) {
+        branches.set(index, wider == there ? branches.get(index) : copy(wider));
+        changed |= wider != there;
         return;
       }
     }
@@ -251,14 +234,6 @@ final class Merger {
         changed = true;
       }
     }
-  }
-
-  private static boolean losesDigits(Schema one, Schema other) {
-    Schema wider = Pairing.isWider(one, other) ? one : other;
-    Schema.Type narrower = (wider == one ? other : one).getType();
-    return narrower != FLOAT
-        && narrower != DOUBLE
-        && (wider.getType() == FLOAT || (wider.getType() == DOUBLE && narrower != INT));
   }
 
   /** Widens what is inside a sketch of the shape's own kind. */

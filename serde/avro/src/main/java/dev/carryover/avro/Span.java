@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Where one record lies in its source, and where its runs of unknown fields begin and end. */
@@ -164,16 +165,18 @@ sealed class Span extends Origin {
 
   @Override
   public final Span relinked(Map<Object, Object> copyByOriginal) {
-    Map<Object, Span> before = new IdentityHashMap<>(copies());
-    source.spans().forEach(span -> before.put(span.value, span));
-    Map<Object, Span> after = new IdentityHashMap<>();
-    copyByOriginal.forEach(
-        (original, copy) -> {
-          Span span = before.get(original);
-          if (span != null) {
+    Map<Object, Span> after = new IdentityHashMap<>(copyByOriginal.size());
+    BiConsumer<@Nullable Object, Span> relink =
+        (record, span) -> {
+          Object copy = copyByOriginal.get(record);
+          if (copy != null) {
             after.put(copy, span);
           }
-        });
+        };
+    for (Span span = source.first; span != null; span = span.next) {
+      relink.accept(span.value, span);
+    }
+    copies().forEach(relink);
     return new Amended(this, removed(), after, layout.cargo(), null);
   }
 
@@ -216,7 +219,7 @@ sealed class Span extends Origin {
 
     @Override
     boolean isPlain() {
-      return false;
+      return super.isPlain() && removed.isEmpty() && cargo == layout.cargo();
     }
 
     @Override

@@ -12,11 +12,9 @@ import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.avro.Writers.Site;
 import dev.carryover.avro.Writers.Writer;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.generic.IndexedRecord;
@@ -40,8 +38,8 @@ final class WriteCompiler {
 
   private record Body(Key key, boolean exact) {}
 
-  private static final Var OUT = new Var(Draft.class);
-  private static final Var VALUE = new Var(Object.class);
+  static final Var OUT = new Var(Draft.class);
+  static final Var VALUE = new Var(Object.class);
   private static final Var SPAN = new Var(Span.class);
   private static final List<Var> PARAMETERS = List.of(OUT, VALUE, SPAN);
 
@@ -146,10 +144,13 @@ final class WriteCompiler {
         index,
         branch -> {
           if (shape instanceof Shape.Sequence list) {
-            return writeList(list, branch.getElementType(), context, value);
+            Schema element = branch.getElementType();
+            return WriteLoops.list(
+                list, element, value, item -> writeNested(list.element(), element, context, item));
           }
           if (shape instanceof Shape.Dictionary map) {
-            return writeMap(map, branch.getValueType(), context, value);
+            return WriteLoops.map(
+                map, value, item -> writeNested(map.value(), branch.getValueType(), context, item));
           }
           return shape instanceof Shape.Symbols symbols
               ? constant(Enums.writer(symbols, branch, standIns(context)), Enums.Writer.class)
@@ -163,47 +164,6 @@ final class WriteCompiler {
       return StandIns.IGNORED;
     }
     return context == Context.APPLICATION ? StandIns.KEPT_IF_POSSIBLE : StandIns.KEPT;
-  }
-
-  private Expr writeList(Shape.Sequence list, Schema target, Context context, Expr value) {
-    Var items = new Var(List.class);
-    Var left = new Var(int.class);
-    Expr each =
-        writeItems(
-            sequence(items.set(OUT.call("beginItems", VALUE)), left.set(items.call("size"))),
-            left,
-            index ->
-                sequence(
-                    writeNested(list.element(), target, context, items.call("get", index)),
-                    left.add(-1)),
-            value);
-    NumberList.Kind numbers = NumberList.Kind.of(target.getType());
-    return numbers != null && Scalars.isPlain(target, list.element())
-        ? when(
-            OUT.call("putNumbers", value, constant(numbers, NumberList.Kind.class)),
-            Expr.NOTHING,
-            each)
-        : each;
-  }
-
-  private Expr writeMap(Shape.Dictionary map, Schema target, Context context, Expr value) {
-    Var entries = new Var(Iterator.class);
-    Var entry = new Var(Map.Entry.class);
-    return writeItems(
-        entries.set(OUT.call("beginEntries", VALUE)),
-        entries.call("hasNext"),
-        index ->
-            sequence(
-                entry.set(entries.call("next")),
-                Scalars.write(OUT, map.key(), map.key().schema(), entry.call("getKey")),
-                writeNested(map.value(), target, context, entry.call("getValue"))),
-        value);
-  }
-
-  private static Expr writeItems(Expr begin, Expr more, UnaryOperator<Expr> item, Expr value) {
-    Expr all = sequence(FieldSteps.overElements(more, item), OUT.call("putSmall", constant(0)));
-    Expr body = Expr.compiledAlone(sequence(begin, when(more, all, Expr.NOTHING)));
-    return new Routine(void.class, List.of(OUT, VALUE), () -> body).call(OUT, value);
   }
 
   /** Finds the record's span, and goes straight on if its schema and cargo are as expected. */

@@ -1,12 +1,10 @@
 package dev.carryover.benchmarks;
 
-import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.Default;
 import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
 import dev.carryover.benchmarks.ReaderRecords.Item;
-import dev.carryover.benchmarks.ReaderRecords.Status;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import java.nio.ByteBuffer;
@@ -14,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
@@ -22,7 +19,6 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.common.serialization.Serde;
-import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -44,7 +40,9 @@ import org.openjdk.jmh.infra.Blackhole;
 @OperationsPerInvocation(Data.RECORDS)
 @Warmup(iterations = 6, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 200, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(value = 1, jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch"})
+@Fork(
+    value = 1,
+    jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch"})
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class RepublishPaths {
   public enum Path {
@@ -78,7 +76,8 @@ public class RepublishPaths {
 
   @Param public Path path;
 
-  private final Map<String, Object> config = new HashMap<>(Map.of("schema.registry.url", "mock://" + UUID.randomUUID()));
+  private final Map<String, Object> config =
+      new HashMap<>(Map.of("schema.registry.url", "mock://" + UUID.randomUUID()));
   private List<byte[]> payloads;
   private UnaryOperator<byte[]> republish;
 
@@ -92,7 +91,8 @@ public class RepublishPaths {
       id = registry.register("in-value", text);
     }
     boolean bare = path == Path.APACHE || path == Path.APACHE_DEEP_COPY;
-    payloads = Data.bodies(writer).stream().map(body -> bare ? body : Data.framed(id, body)).toList();
+    payloads =
+        Data.bodies(writer).stream().map(body -> bare ? body : Data.framed(id, body)).toList();
     republish = republisher(Apache.generic(writer, writer));
   }
 
@@ -111,11 +111,25 @@ public class RepublishPaths {
       case BYTE_BUFFER -> {
         Serde<ReaderRecords.Order> serde = CarryoverSerde.of(ReaderRecords.Order.class, config);
         yield payload ->
-            serde.serializer().serialize("out", serde.deserializer().deserialize("in", null, ByteBuffer.wrap(payload)).renamed(Contender.NEW_NAME));
+            serde
+                .serializer()
+                .serialize(
+                    "out",
+                    serde
+                        .deserializer()
+                        .deserialize("in", null, ByteBuffer.wrap(payload))
+                        .renamed(Contender.NEW_NAME));
       }
-      case LATEST_VERSION -> through(CarryoverSerde.of(ReaderRecords.Order.class, with("use.latest.version", true)), o -> o.renamed(Contender.NEW_NAME));
-      case EVERY_ITEM_REBUILT -> through(CarryoverSerde.of(ReaderRecords.Order.class, config), RepublishPaths::doubled);
-      case EDIT -> through(CarryoverSerde.wrapping(generated, config), o -> o.edit(copy -> copy.setId(Contender.NEW_NAME)));
+      case LATEST_VERSION ->
+          through(
+              CarryoverSerde.of(ReaderRecords.Order.class, with("use.latest.version", true)),
+              o -> o.renamed(Contender.NEW_NAME));
+      case EVERY_ITEM_REBUILT ->
+          through(CarryoverSerde.of(ReaderRecords.Order.class, config), RepublishPaths::doubled);
+      case EDIT ->
+          through(
+              CarryoverSerde.wrapping(generated, config),
+              o -> o.edit(copy -> copy.setId(Contender.NEW_NAME)));
       case ITEM_REMOVED ->
           through(
               CarryoverSerde.wrapping(generated, config),
@@ -126,10 +140,21 @@ public class RepublishPaths {
       case ITEMS_BY_KEY ->
           through(
               CarryoverSerde.of(Lines.class, with("carryover.identity", "Line:sku")),
-              o -> new Lines(o.id(), o.items().stream().map(i -> new Line(i.sku(), 2 * i.quantity())).toList(), o.unknown()));
-      case UNKNOWN_SYMBOL -> through(CarryoverSerde.of(Stage.class, config), o -> new Stage(Contender.NEW_NAME, o.status(), o.unknown()));
+              o ->
+                  new Lines(
+                      o.id(),
+                      o.items().stream().map(i -> new Line(i.sku(), 2 * i.quantity())).toList(),
+                      o.unknown()));
+      case UNKNOWN_SYMBOL ->
+          through(
+              CarryoverSerde.of(Stage.class, config),
+              o -> new Stage(Contender.NEW_NAME, o.status(), o.unknown()));
       case GENERIC_DEEP_COPY ->
-          through(CarryoverSerde.of(GenericRecord.class, with("carryover.value.schema", Workload.ORDER.reader().toString())), RepublishPaths::deepCopy);
+          through(
+              CarryoverSerde.of(
+                  GenericRecord.class,
+                  with("carryover.value.schema", Workload.ORDER.reader().toString())),
+              RepublishPaths::deepCopy);
     };
   }
 
@@ -139,7 +164,10 @@ public class RepublishPaths {
   }
 
   private static <T> UnaryOperator<byte[]> through(Serde<T> serde, UnaryOperator<T> change) {
-    return payload -> serde.serializer().serialize("out", change.apply(serde.deserializer().deserialize("in", payload)));
+    return payload ->
+        serde
+            .serializer()
+            .serialize("out", change.apply(serde.deserializer().deserialize("in", payload)));
   }
 
   private static GenericRecord deepCopy(GenericRecord order) {
@@ -148,7 +176,17 @@ public class RepublishPaths {
 
   private static ReaderRecords.Order doubled(ReaderRecords.Order o) {
     List<Item> items = new ArrayList<>(o.items().size());
-    o.items().forEach(i -> items.add(new Item(i.sku(), 2 * i.quantity(), i.priceCents(), i.unknown())));
-    return new ReaderRecords.Order(o.id(), o.customerId(), o.status(), o.createdAt(), o.shipTo(), items, o.tags(), o.coupon(), o.unknown());
+    o.items()
+        .forEach(i -> items.add(new Item(i.sku(), 2 * i.quantity(), i.priceCents(), i.unknown())));
+    return new ReaderRecords.Order(
+        o.id(),
+        o.customerId(),
+        o.status(),
+        o.createdAt(),
+        o.shipTo(),
+        items,
+        o.tags(),
+        o.coupon(),
+        o.unknown());
   }
 }

@@ -1,0 +1,58 @@
+package dev.carryover.avro;
+
+import static dev.carryover.avro.Expr.constant;
+import static dev.carryover.avro.Expr.sequence;
+import static dev.carryover.avro.Expr.when;
+import static dev.carryover.avro.WriteCompiler.OUT;
+import static dev.carryover.avro.WriteCompiler.VALUE;
+
+import dev.carryover.avro.Expr.Routine;
+import dev.carryover.avro.Expr.Var;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
+
+/** The code that writes a list or a map, given the code for one of its values. */
+final class WriteLoops {
+  private WriteLoops() {}
+
+  static Expr list(Shape.Sequence list, Schema target, Expr value, UnaryOperator<Expr> write) {
+    Var items = new Var(List.class);
+    Var left = new Var(int.class);
+    Expr each =
+        writeItems(
+            sequence(items.set(OUT.call("beginItems", VALUE)), left.set(items.call("size"))),
+            left,
+            index -> sequence(write.apply(items.call("get", index)), left.add(-1)),
+            value);
+    NumberList.Kind numbers = NumberList.Kind.of(target.getType());
+    return numbers != null && Scalars.isPlain(target, list.element())
+        ? when(
+            OUT.call("putNumbers", value, constant(numbers, NumberList.Kind.class)),
+            Expr.NOTHING,
+            each)
+        : each;
+  }
+
+  static Expr map(Shape.Dictionary map, Expr value, UnaryOperator<Expr> write) {
+    Var entries = new Var(Iterator.class);
+    Var entry = new Var(Map.Entry.class);
+    return writeItems(
+        entries.set(OUT.call("beginEntries", VALUE)),
+        entries.call("hasNext"),
+        index ->
+            sequence(
+                entry.set(entries.call("next")),
+                Scalars.write(OUT, map.key(), map.key().schema(), entry.call("getKey")),
+                write.apply(entry.call("getValue"))),
+        value);
+  }
+
+  private static Expr writeItems(Expr begin, Expr more, UnaryOperator<Expr> item, Expr value) {
+    Expr all = sequence(FieldSteps.overElements(more, item), OUT.call("putSmall", constant(0)));
+    Expr body = Expr.compiledAlone(sequence(begin, when(more, all, Expr.NOTHING)));
+    return new Routine(void.class, List.of(OUT, VALUE), () -> body).call(OUT, value);
+  }
+}
