@@ -8,13 +8,14 @@ import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** A body being written in Protobuf's wire format, after its message indexes. */
 final class Draft extends Body {
-  private final ProtoSchema schema;
+  private ProtoSchema schema;
   private boolean undeclared;
 
   Draft(ProtoSchema schema) {
@@ -64,6 +65,19 @@ final class Draft extends Body {
   Draft withUndeclared(boolean has) {
     undeclared = has;
     return this;
+  }
+
+  /**
+   * Takes the other schema in place of its own, if the frame and every byte mean the same there.
+   */
+  boolean becomes(ProtoSchema other) {
+    boolean same =
+        Arrays.equals(schema.indexes(), other.indexes())
+            && Subsumption.holds(schema.message(), other.message(), false);
+    if (same) {
+      schema = other;
+    }
+    return same;
   }
 
   int position() {

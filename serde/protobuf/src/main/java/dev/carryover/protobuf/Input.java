@@ -25,7 +25,7 @@ final class Input extends Cursor {
   /** How many times over the input may be copied to join messages that come in pieces. */
   private static final int MAX_JOINS = 16;
 
-  final Mode mode;
+  Mode mode;
 
   /** The end of the message being read. */
   int limit;

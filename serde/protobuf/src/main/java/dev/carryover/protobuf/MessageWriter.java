@@ -4,6 +4,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
@@ -25,15 +26,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class MessageWriter {
   /** What is the same for every message of one type. */
-  private record Kind(ProtoSchema own, Class<?> type, Probe probe) {}
+  private record Kind(ProtoSchema own, @Nullable Class<?> generated, Probe probe) {}
 
   private record Pair(Descriptor first, Descriptor second) {}
 
   private final Mode mode;
   private final @Nullable ProtoSchema keySchema;
-  private final Memo<Descriptor, Kind> kinds = new Memo<>();
+  private final Memo<Object, Kind> kinds = new Memo<>();
   private final Memo<List<Descriptor>, ProtoSchema> merged = new Memo<>();
   private final Memo<Pair, List<String>> incompatibilities = new Memo<>();
+
+  private @Nullable Kind last; // Most serializers see one class. A race only looks it up again.
 
   MessageWriter(Encoder.Options options) {
     this.mode = options.mode();
@@ -105,12 +108,24 @@ final class MessageWriter {
     }
   }
 
-  private Draft own(Message message) {
-    Descriptor type = message.getDescriptorForType();
-    Kind kind = kinds.find(type);
-    if (kind == null || kind.type != message.getClass()) {
-      kind = kinds.put(type, new Kind(ProtoSchema.of(type), message.getClass(), Probe.of(message)));
+  private Kind kindOf(Message message) {
+    Kind kind = last;
+    if (kind == null || kind.generated != message.getClass()) {
+      Descriptor type = message.getDescriptorForType();
+      Class<?> generated = message instanceof DynamicMessage ? null : message.getClass();
+      kind =
+          kinds.get(
+              generated == null ? type : generated,
+              unused -> new Kind(ProtoSchema.of(type), generated, Probe.of(message)));
+      if (generated != null) {
+        last = kind;
+      }
     }
+    return kind;
+  }
+
+  private Draft own(Message message) {
+    Kind kind = kindOf(message);
     boolean hasUnknown = kind.probe.findsUnknown(message, 1);
     if (!message.isInitialized()) {
       throw new Fault("the required fields " + message.findInitializationErrors() + " are not set");
@@ -229,6 +244,9 @@ final class MessageWriter {
       Purpose purpose,
       @Nullable List<String> unplaced,
       Set<String> removed) {
+    if (purpose == Purpose.WRITE && removed.isEmpty() && from.becomes(to)) {
+      return from;
+    }
     Draft out = new Draft(to);
     try {
       new Fit(out, purpose, unplaced)

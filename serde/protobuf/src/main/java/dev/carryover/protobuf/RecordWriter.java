@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * that changed are encoded, and all the others are copied, whether the record knows them or not.
  */
 final class RecordWriter {
-  final Draft out;
-  final boolean isKey;
-  final @Nullable List<String> unplaced;
+  Draft out;
+  boolean isKey;
+  @Nullable List<String> unplaced;
 
   /** Whether the result is void, because a record turned up whose span only linking can tell. */
   boolean needsLinks;
 
-  private final boolean carries;
+  private boolean carries;
 
   /** Those of the record being written. */
   private Links links;
