@@ -137,6 +137,15 @@ public interface SchemaRegistry extends AutoCloseable {
   /** Sets the subject's own level, or removes it if null. The subject need not exist yet. */
   void setCompatibility(String subject, @Nullable Compatibility level);
 
+  /** The subject's own policy or, for null, that of subjects which have none. Empty if unset. */
+  Optional<CompatibilityPolicy> policy(@Nullable String subject);
+
+  /**
+   * Sets the subject's own policy or, for a null subject, that of subjects which have none.
+   * Removing a subject's level removes its policy too.
+   */
+  void setPolicy(@Nullable String subject, CompatibilityPolicy policy);
+
   /**
    * Soft-deletes the subject's versions, or removes for good a subject that is soft-deleted.
    *

@@ -35,6 +35,11 @@ public interface SchemaRules {
   /** Why the reader cannot read all that the writer can write, one entry a cause; else empty. */
   List<String> incompatibilities(Source reader, Source writer);
 
+  /** The same under {@link CompatibilityPolicy#LENIENT}. */
+  default List<String> lenientIncompatibilities(Source reader, Source writer) {
+    return incompatibilities(reader, writer);
+  }
+
   /**
    * What no compatibility level refuses, but may corrupt data, one entry a cause.
    *

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
@@ -21,6 +22,8 @@ import java.util.function.Function;
  * them too, so a change here is a change to stored data.
  */
 public final class Json {
+  public static final String POLICY = "compatibilityPolicy";
+
   /** JSON of another shape than expected. The message repeats none of it. */
   public static final class ShapeException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -92,11 +95,19 @@ public final class Json {
   }
 
   public static Compatibility level(JsonNode json, String field) {
+    return constant(json, field, Compatibility.values());
+  }
+
+  public static CompatibilityPolicy policy(JsonNode json, String field) {
+    return constant(json, field, CompatibilityPolicy.values());
+  }
+
+  private static <E extends Enum<E>> E constant(JsonNode json, String field, E[] constants) {
     String name = json.path(field).asText();
-    return Arrays.stream(Compatibility.values())
-        .filter(level -> level.name().equalsIgnoreCase(name))
+    return Arrays.stream(constants)
+        .filter(constant -> constant.name().equalsIgnoreCase(name))
         .findFirst()
-        .orElseThrow(() -> expected("one of " + Arrays.toString(Compatibility.values()), field));
+        .orElseThrow(() -> expected("one of " + Arrays.toString(constants), field));
   }
 
   public static String text(JsonNode json) {

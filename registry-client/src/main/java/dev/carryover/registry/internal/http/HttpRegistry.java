@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
@@ -239,6 +240,28 @@ public final class HttpRegistry implements SchemaRegistry {
     } else {
       putLevel(configPath(subject), level);
     }
+  }
+
+  @Override
+  public Optional<CompatibilityPolicy> policy(@Nullable String subject) {
+    return rest.read(Call.get(subject == null ? "/config" : configPath(subject)))
+        .ifFound(
+            json ->
+                json.hasNonNull(Json.POLICY)
+                    ? Optional.of(Json.policy(json, Json.POLICY))
+                    : Optional.<CompatibilityPolicy>empty())
+        .flatMap(own -> own);
+  }
+
+  @Override
+  public void setPolicy(@Nullable String subject, CompatibilityPolicy policy) {
+    // A registry that knows no policies does not repeat it in its answer, which is then an error.
+    rest.write(
+            new Call(
+                "PUT",
+                subject == null ? "/config" : configPath(subject),
+                Json.object().put(Json.POLICY, policy.name())))
+        .value(json -> Json.policy(json, Json.POLICY));
   }
 
   private void putLevel(String path, Compatibility level) {

@@ -1,6 +1,7 @@
 package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRefusedException.Reason;
 import dev.carryover.registry.SchemaRules;
@@ -108,16 +109,24 @@ final class Candidate {
     Source oldSource = source(old.schema());
     List<String> problems = new ArrayList<>();
     if (level.isBackward()) {
-      for (String cause : rules.incompatibilities(source, oldSource)) {
+      for (String cause : incompatibilities(source, oldSource)) {
         problems.add("it cannot read data of version %d: %s".formatted(old.version(), cause));
       }
     }
     if (level.isForward()) {
-      for (String cause : rules.incompatibilities(oldSource, source)) {
+      for (String cause : incompatibilities(oldSource, source)) {
         problems.add("version %d cannot read its data: %s".formatted(old.version(), cause));
       }
     }
     return List.copyOf(problems);
+  }
+
+  private List<String> incompatibilities(Source reader, Source writer) {
+    CompatibilityPolicy policy =
+        catalog.policy(subject).or(() -> catalog.policy(null)).orElse(CompatibilityPolicy.STRICT);
+    return policy == CompatibilityPolicy.LENIENT
+        ? rules.lenientIncompatibilities(reader, writer)
+        : rules.incompatibilities(reader, writer);
   }
 
   private Compatibility level() {

@@ -1,6 +1,7 @@
 package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaVersion;
 import java.util.Collections;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The state that a run of changes leads to. Its journal guards it, except for {@link #schemas}. */
 public final class Catalog {
@@ -19,6 +21,7 @@ public final class Catalog {
   private final SchemaIndex schemas = new SchemaIndex();
   private final Map<String, NavigableMap<Integer, Stored>> subjects = new TreeMap<>();
   private final Map<String, Compatibility> levels = new HashMap<>();
+  private final Map<@Nullable String, CompatibilityPolicy> policies = new HashMap<>();
   private final Map<Integer, String> structures = new HashMap<>();
   private Compatibility globalLevel = Compatibility.DEFAULT;
 
@@ -38,13 +41,22 @@ public final class Catalog {
           hide(delete.subject(), number);
         }
       }
+    } else if (change instanceof Change.SetPolicy set) {
+      policies.put(set.subject(), set.policy());
     } else if (change instanceof Change.SetLevel set) {
+      if (set.level() == null) {
+        policies.remove(set.subject());
+      }
       if (set.subject() == null) {
         globalLevel = set.level() == null ? Compatibility.DEFAULT : set.level();
       } else {
         levels.compute(set.subject(), (subject, old) -> set.level());
       }
     }
+  }
+
+  Optional<CompatibilityPolicy> policy(@Nullable String subject) {
+    return Optional.ofNullable(policies.get(subject));
   }
 
   private void add(SchemaVersion version) {
@@ -69,6 +81,7 @@ public final class Catalog {
     if (history(subject).isEmpty()) {
       subjects.remove(subject);
       levels.remove(subject);
+      policies.remove(subject);
     }
   }
 

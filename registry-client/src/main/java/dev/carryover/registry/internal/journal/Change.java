@@ -1,6 +1,7 @@
 package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaVersion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,4 +27,7 @@ public sealed interface Change {
    * @param level null to remove the level
    */
   record SetLevel(@Nullable String subject, @Nullable Compatibility level) implements Change {}
+
+  /** Sets a policy: the global one, if the subject is null. */
+  record SetPolicy(@Nullable String subject, CompatibilityPolicy policy) implements Change {}
 }

@@ -1,6 +1,7 @@
 package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
@@ -130,6 +131,16 @@ public final class JournalRegistry implements SchemaRegistry {
   @Override
   public void setCompatibility(String subject, @Nullable Compatibility level) {
     append(new Change.SetLevel(Subjects.requireValid(subject), level));
+  }
+
+  @Override
+  public Optional<CompatibilityPolicy> policy(@Nullable String subject) {
+    return journal.read(catalog -> catalog.policy(subject));
+  }
+
+  @Override
+  public void setPolicy(@Nullable String subject, CompatibilityPolicy policy) {
+    append(new Change.SetPolicy(subject == null ? null : Subjects.requireValid(subject), policy));
   }
 
   private void append(Change change) {

@@ -25,6 +25,8 @@ record Proposal(long basis, JsonNode json) {
     } else if (change instanceof Change.Delete delete) {
       json.put("change", "delete").put("subject", delete.subject());
       json.put("permanent", delete.permanent()).set("versions", Json.array(delete.versions()));
+    } else if (change instanceof Change.SetPolicy set) {
+      json.put("change", "policy").put("subject", set.subject()).put("policy", set.policy().name());
     } else if (change instanceof Change.SetLevel set) {
       json.put("change", "level").put("subject", set.subject());
       json.put("level", set.level() == null ? null : set.level().name());
@@ -57,6 +59,10 @@ record Proposal(long basis, JsonNode json) {
           new Change.SetLevel(
               json.hasNonNull("subject") ? Json.text(json, "subject") : null,
               json.hasNonNull("level") ? Json.level(json, "level") : null);
+      case "policy" ->
+          new Change.SetPolicy(
+              json.hasNonNull("subject") ? Json.text(json, "subject") : null,
+              Json.policy(json, "policy"));
       default -> throw new Json.ShapeException("its kind of change is unknown; upgrade Carryover");
     };
   }
