@@ -44,6 +44,8 @@ final class Config {
   static final String REFERENCE_LOOKUP_ONLY = "reference.lookup.only";
   static final String SKIP_KNOWN_TYPES = "skip.known.types";
 
+  static final String JSON_TYPE = "json.%s.type";
+  static final String JSON_VALIDATES = "json.fail.invalid.schema";
   static final String QUALIFIED_REFERENCES = "QualifiedReferenceSubjectNameStrategy";
   static final String STRATEGIES = "io.confluent.kafka.serializers.subject.";
   static final String ID_FORMS = "io.confluent.kafka.serializers.schema.id.";
@@ -124,7 +126,24 @@ final class Config {
             null,
             MEDIUM,
             "The format in which to write values whose type has none, such as Java records. Unset, they keep the format that they were read from, and fresh ones are Avro unless another format is the only one on the class path.");
-    return defineProtobufs(defineConfluents(keys));
+    return defineJsons(defineProtobufs(defineConfluents(keys)));
+  }
+
+  private static ConfigDef defineJsons(ConfigDef keys) {
+    for (String side : List.of("value", "key")) {
+      keys.define(
+          JSON_TYPE.formatted(side),
+          CLASS,
+          null,
+          LOW,
+          "The same as `%s`, with JSON as the default format.".formatted(TYPE.formatted(side)));
+    }
+    return keys.define(
+        JSON_VALIDATES,
+        BOOLEAN,
+        null,
+        MEDIUM,
+        "Whether to validate against the JSON Schema. Unset, writing does and reading does not.");
   }
 
   private static ConfigDef defineProtobufs(ConfigDef keys) {

@@ -2,6 +2,7 @@ package dev.carryover;
 
 import dev.carryover.spi.Binding;
 import dev.carryover.spi.Format;
+import dev.carryover.spi.Origin;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,10 +18,17 @@ final class Copier {
   private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>(8);
 
   private final UnaryOperator<UnknownFields> unknown;
+  private final @Nullable Origin origin;
 
   /** The copy's records hold what the function makes of their originals' unknown fields. */
   Copier(UnaryOperator<UnknownFields> unknown) {
+    this(unknown, null);
+  }
+
+  /** The origin, if there is one, copies what no format owns. */
+  Copier(UnaryOperator<UnknownFields> unknown, @Nullable Origin origin) {
     this.unknown = unknown;
+    this.origin = origin;
   }
 
   Map<Object, Object> copies() {
@@ -61,7 +69,10 @@ final class Copier {
     }
     Format owner = Formats.owning(value.getClass());
     if (owner == null) {
-      return value;
+      Origin source = origin;
+      return source != null && source.canCopy(value.getClass())
+          ? remembered(value, part -> source.copy(part, this::copyOf))
+          : value;
     }
     // Text carries nothing, and hashing a new object by identity is slow.
     return value instanceof CharSequence

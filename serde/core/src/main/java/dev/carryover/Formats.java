@@ -13,15 +13,18 @@ final class Formats {
           .map(ServiceLoader.Provider::get)
           .toList();
 
+  /** The encodings of one format have a name each, and are equal. */
+  private static final long DISTINCT = ALL.stream().distinct().count();
+
   private Formats() {}
 
   static boolean areSeveral() {
-    return ALL.size() > 1;
+    return DISTINCT > 1;
   }
 
   /** The format of values that say nothing of theirs: Avro, unless another is the only one. */
   static Format usual() {
-    return ALL.size() == 1 ? ALL.get(0) : named("avro");
+    return DISTINCT == 1 ? ALL.get(0) : named("avro");
   }
 
   static Format named(String name) {

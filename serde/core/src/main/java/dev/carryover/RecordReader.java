@@ -157,7 +157,8 @@ final class RecordReader implements AutoCloseable {
             types::candidates,
             usable,
             settings.is(Config.LOGICAL_TYPES),
-            settings.is(Config.DERIVE_TYPE) ? types::derived : null);
+            settings.is(Config.DERIVE_TYPE) ? types::derived : null,
+            settings.is(Config.JSON_VALIDATES));
     Decoder decoder = writer.format().decoder(writer, options);
     String label = type == null ? "any" : type.getName();
     return new Metered(

@@ -57,7 +57,9 @@ final class RecordWriter implements AutoCloseable {
             settings.mode(),
             settings.schema(),
             settings.identity(),
-            drops ? this::countDropped : null);
+            drops ? this::countDropped : null,
+            settings.namesFormat() ? settings.text(Config.FORMAT) : null,
+            !Boolean.FALSE.equals(settings.find(Config.JSON_VALIDATES)));
     settings.formatOf(settings.type());
     SubjectNameStrategy strategy = Subjects.strategy(settings);
     this.meters = new Meters(settings);

@@ -124,6 +124,9 @@ final class Settings {
     if (type == null) {
       type = find(Config.PROTOBUF_TYPE);
     }
+    if (type == null) {
+      type = find(Config.JSON_TYPE);
+    }
     return type == Object.class ? null : (Class<?>) type;
   }
 
@@ -132,7 +135,10 @@ final class Settings {
     if (owner != null) {
       return owner;
     }
-    return namesFormat() ? Formats.named(text(Config.FORMAT)) : Formats.usual();
+    if (namesFormat()) {
+      return Formats.named(text(Config.FORMAT));
+    }
+    return find(Config.JSON_TYPE) == null ? Formats.usual() : Formats.named("json");
   }
 
   boolean namesFormat() {

@@ -38,6 +38,7 @@ public interface Decoder {
    * @param schema the reader schema for generic values, or null for the writer's
    * @param logicalTypes whether generic values hold Java types such as {@code Instant}
    * @param derived loads a generated class by the name that a schema gives, if that is allowed
+   * @param validates whether to check bodies against rules of the schema that reading does not need
    */
   record Options(
       Mode mode,
@@ -45,5 +46,6 @@ public interface Decoder {
       Function<String, List<Class<?>>> candidates,
       @Nullable ParsedSchema schema,
       boolean logicalTypes,
-      @Nullable Function<String, Class<?>> derived) {}
+      @Nullable Function<String, Class<?>> derived,
+      boolean validates) {}
 }

@@ -35,10 +35,14 @@ public interface Encoder {
    * @param identity for a type's name, the fields by which a rebuilt record is recognised
    * @param dropped told of each field left out because a given schema has no place for it; null
    *     makes that a fault
+   * @param format what {@code carryover.format} names, for a format that has several encodings
+   * @param validates whether to check values against rules of the schema that writing does not need
    */
   record Options(
       Mode mode,
       @Nullable ParsedSchema schema,
       Map<String, List<String>> identity,
-      @Nullable Consumer<String> dropped) {}
+      @Nullable Consumer<String> dropped,
+      @Nullable String format,
+      boolean validates) {}
 }
