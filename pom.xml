@@ -22,6 +22,7 @@
     <module>serde/core</module>
     <module>serde/avro</module>
     <module>serde/protobuf</module>
+    <module>serde/json</module>
     <module>serde/streams</module>
     <module>serde/testkit</module>
     <module>streams-examples</module>
@@ -80,6 +81,11 @@
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-java</artifactId>
         <version>${protobuf.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.msgpack</groupId>
+        <artifactId>jackson-dataformat-msgpack</artifactId>
+        <version>0.9.12</version>
       </dependency>
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>

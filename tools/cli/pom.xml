@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>
+      <artifactId>carryover-json</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
       <artifactId>carryover-streams-examples</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -73,7 +73,7 @@ class MovingFormatsTest {
   record Basket(@Tag(1) List<Order> orders) {}
 
   @ParameterizedTest
-  @CsvSource({"avro, protobuf", "protobuf, avro"})
+  @CsvSource({"avro, protobuf", "protobuf, avro", "json, avro", "avro, json"})
   void carriedFieldsCrossOnlyByBeingDropped(String from, String to) {
     Order order = read(write(from, "in", Next.order(1)));
 
@@ -90,7 +90,7 @@ class MovingFormatsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"avro, protobuf", "protobuf, avro"})
+  @CsvSource({"avro, protobuf", "protobuf, avro", "json, avro", "avro, json"})
   void recordThatCarriesNothingFollowsTheOutputSubject(String from, String to) {
     Order plain =
         new Order("a", 1, Status.NEW, new Address("Oslo"), List.of(), UnknownFields.none());

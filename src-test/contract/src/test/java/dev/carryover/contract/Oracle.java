@@ -3,11 +3,15 @@ package dev.carryover.contract;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.DescriptorValidationException;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.carryover.protobuf.ProtobufRules;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
@@ -22,6 +26,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
+import org.msgpack.jackson.dataformat.MessagePackFactory;
 
 /** Each format's own library, reading a record with nothing but its schema from the registry. */
 enum Oracle {
@@ -30,6 +35,18 @@ enum Oracle {
     Object decode(SchemaText schema, byte[] record) throws IOException {
       return new GenericDatumReader<>(new Schema.Parser().parse(schema.text()))
           .read(null, DecoderFactory.get().binaryDecoder(record, 5, record.length - 5, null));
+    }
+  },
+  JSON {
+    @Override
+    Object decode(SchemaText schema, byte[] record) throws IOException {
+      return valid(schema, new ObjectMapper(), record);
+    }
+  },
+  MSGPACK {
+    @Override
+    Object decode(SchemaText schema, byte[] record) throws IOException {
+      return valid(schema, new ObjectMapper(new MessagePackFactory()), record);
     }
   },
   PROTOBUF {
@@ -65,6 +82,17 @@ enum Oracle {
         .collect(joining(" "));
   }
 
+  private static Object valid(SchemaText schema, ObjectMapper mapper, byte[] record)
+      throws IOException {
+    JsonNode tree = mapper.readTree(Arrays.copyOfRange(record, 5, record.length));
+    assertThat(
+            SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+                .getSchema(schema.text())
+                .validate(tree))
+        .isEmpty();
+    return new ObjectMapper().convertValue(tree, Map.class);
+  }
+
   private static void flatten(String path, Object value, Map<String, Object> values) {
     if (value instanceof GenericRecord record) {
       record
@@ -75,6 +103,8 @@ enum Oracle {
       message
           .getAllFields()
           .forEach((field, part) -> flatten(path + "." + field.getName(), part, values));
+    } else if (value instanceof Map<?, ?> members) {
+      members.forEach((name, part) -> flatten(path + "." + name, part, values));
     } else if (value instanceof List<?> items) {
       IntStream.range(0, items.size()).forEach(i -> flatten(path + "." + i, items.get(i), values));
     } else if (value != null && !value.toString().matches("|0|OTHER")) {

@@ -1,0 +1,184 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a reader's schema accepts all that a writer's does. This class takes references, parts
+ * and alternatives apart; {@link Keywords} compares what is left.
+ */
+final class Comparison {
+  private static final List<String> UNIONS = List.of("anyOf", "oneOf");
+
+  final boolean lenient;
+  private final References readers;
+  private final References writers;
+  private final Map<JsonNode, Map<JsonNode, List<String>>> verdicts = new IdentityHashMap<>();
+  private final Map<JsonNode, List<JsonNode>> byType = new IdentityHashMap<>();
+  private @Nullable Comparison reverse;
+
+  Comparison(References readers, References writers, boolean lenient) {
+    this.readers = readers;
+    this.writers = writers;
+    this.lenient = lenient;
+  }
+
+  /** With the roles swapped, for {@code not}. */
+  Comparison reverse() {
+    if (reverse == null) {
+      reverse = new Comparison(writers, readers, false);
+      reverse.reverse = lenient ? null : this;
+    }
+    return reverse;
+  }
+
+  /** Whether two schemas say the same, down to what their references lead to. */
+  boolean isSame(JsonNode reader, JsonNode writer) {
+    return isSame(reader, writer, new IdentityHashMap<>());
+  }
+
+  private boolean isSame(JsonNode reader, JsonNode writer, Map<JsonNode, JsonNode> followed) {
+    if (!reader.equals(writer)) {
+      return false;
+    }
+    JsonNode readersTarget = readers.target(reader);
+    JsonNode writersTarget = writers.target(writer);
+    if (readersTarget != null
+        && writersTarget != null
+        && followed.put(readersTarget, writersTarget) == null
+        && !isSame(readersTarget, writersTarget, followed)) {
+      return false;
+    }
+    return reader.isObject()
+        ? reader.properties().stream()
+            .allMatch(part -> isSame(part.getValue(), writer.path(part.getKey()), followed))
+        : IntStream.range(0, reader.size())
+            .allMatch(i -> isSame(reader.path(i), writer.path(i), followed));
+  }
+
+  /** A missing node stands for the schema that accepts everything. */
+  List<String> problems(JsonNode reader, JsonNode writer, String path) {
+    if (writer.equals(BooleanNode.FALSE)
+        || (reader.isEmpty() && !reader.equals(BooleanNode.FALSE))) {
+      return List.of();
+    }
+    if (reader.equals(BooleanNode.FALSE)) {
+      return List.of(path + ": the reader accepts nothing here");
+    }
+    Map<JsonNode, List<String>> known =
+        verdicts.computeIfAbsent(reader, unused -> new IdentityHashMap<>());
+    // A pair that is met again within itself adds no problem of its own.
+    List<String> earlier = known.putIfAbsent(writer, List.of());
+    if (earlier != null) {
+      return earlier;
+    }
+    List<String> problems =
+        new ArrayList<>(inAnyCase(writer, w -> new Keywords(this, reader, w, path).problems()));
+    parts(readers, reader).forEach(part -> problems.addAll(problems(part, writer, path)));
+    for (String union : UNIONS) {
+      if (reader.has(union)) {
+        problems.addAll(inAnyCase(writer, w -> alternatives(reader.get(union), union, w, path)));
+      }
+    }
+    if (reader.has("oneOf")
+        && writer.path("anyOf").size() > 1
+        && !writer.has("oneOf")
+        && mayOverlap(writer.get("anyOf"))) {
+      problems.add(
+          path + ": anyOf became oneOf, which refuses a value that matches two alternatives");
+    }
+    known.put(writer, problems);
+    return problems;
+  }
+
+  private boolean mayOverlap(JsonNode alternatives) {
+    List<String> types =
+        alternatives
+            .valueStream()
+            .flatMap(
+                one ->
+                    Keywords.types(Objects.requireNonNullElse(writers.target(one), one)).stream())
+            .toList();
+    return Set.copyOf(types).size() < types.size();
+  }
+
+  private List<String> alternatives(JsonNode choices, String union, JsonNode writer, String path) {
+    List<String> closest = new ArrayList<>();
+    for (JsonNode choice : choices) {
+      List<String> problems = problems(choice, writer, path);
+      if (problems.isEmpty()) {
+        return problems;
+      }
+      problems.stream().filter(problem -> !problem.startsWith(path + ": ")).forEach(closest::add);
+    }
+    closest.add(
+        0,
+        "%s: no alternative of the reader's %s accepts all that the writer allows"
+            .formatted(path, union));
+    return closest;
+  }
+
+  private List<String> inAnyCase(JsonNode writer, Function<JsonNode, List<String>> test) {
+    return inAnyCase(writer, test, Collections.newSetFromMap(new IdentityHashMap<>()));
+  }
+
+  /**
+   * A writer passes if it does as it stands, or one of its parts does, or each alternative does.
+   */
+  private List<String> inAnyCase(
+      JsonNode writer, Function<JsonNode, List<String>> test, Set<JsonNode> within) {
+    if (writer.equals(BooleanNode.FALSE) || !within.add(writer)) {
+      return List.of();
+    }
+    List<List<JsonNode>> ways = new ArrayList<>();
+    parts(writers, writer).forEach(part -> ways.add(List.of(part)));
+    UNIONS.stream()
+        .filter(writer::has)
+        .forEach(union -> ways.add(writer.get(union).valueStream().toList()));
+    if (writer.path("type").size() > 1) {
+      ways.add(byType.computeIfAbsent(writer, Comparison::oneForEachType));
+    }
+    List<String> problems = test.apply(writer);
+    // What a bare reference or union fails to say itself explains nothing.
+    boolean isBare = !writer.has("type") && !writer.has("properties");
+    for (int i = 0; i < ways.size() && !problems.isEmpty(); i++) {
+      List<String> found =
+          ways.get(i).stream().flatMap(part -> inAnyCase(part, test, within).stream()).toList();
+      problems = found.isEmpty() || (isBare && i == 0) ? found : problems;
+    }
+    within.remove(writer);
+    return problems;
+  }
+
+  private static List<JsonNode> oneForEachType(JsonNode schema) {
+    return schema
+        .get("type")
+        .valueStream()
+        .map(
+            type ->
+                JsonNodeFactory.instance
+                    .objectNode()
+                    .<ObjectNode>setAll((ObjectNode) schema)
+                    .<JsonNode>set("type", type))
+        .toList();
+  }
+
+  /** The schemas that a value must match as well. */
+  private static Stream<JsonNode> parts(References references, JsonNode schema) {
+    return Stream.concat(
+        Stream.ofNullable(references.target(schema)), schema.path("allOf").valueStream());
+  }
+}

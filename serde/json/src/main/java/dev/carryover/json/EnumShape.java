@@ -1,0 +1,90 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Mode;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** An enum, written as its constant's name. */
+final class EnumShape implements Shape {
+  private final Class<?> type;
+  private final Map<String, Object> constants = new LinkedHashMap<>();
+  private final @Nullable Object fallback;
+
+  EnumShape(Class<?> type) {
+    this.type = type;
+    Shapes.refuseAnnotations(type, Set.of());
+    for (Object constant : type.getEnumConstants()) {
+      constants.put(((Enum<?>) constant).name(), constant);
+    }
+    String name = Binding.defaultText(type);
+    this.fallback = name == null ? null : constants.get(name);
+    if (name != null && fallback == null) {
+      throw new ConfigException(type.getName() + " has no constant " + name + " for its @Default");
+    }
+  }
+
+  @Override
+  public Object read(Reading reading, int node) {
+    reading.expect(node, JsonNodeType.STRING);
+    Object constant = constants.get(reading.document().text(node));
+    if (constant != null) {
+      return constant;
+    }
+    if (reading.mode() == Mode.KEY) {
+      throw new Fault("the key has a symbol that " + type.getSimpleName() + " lacks");
+    }
+    if (fallback == null) {
+      throw new Fault(
+          type.getSimpleName() + " lacks the symbol, and has no @Default to read it as");
+    }
+    reading.markSymbol(node);
+    return fallback;
+  }
+
+  @Override
+  public boolean write(Writing writing, Object value, int place, Outline outline) {
+    if (place != Document.NONE) {
+      Reading reading = writing.reading();
+      if (reading.isSymbol(place)) {
+        writing.scope().account(place);
+      }
+      if (reading.isSymbol(place) ? value == fallback : value == reading.value(place)) {
+        writing.outgrown |= reading.isSymbol(place) && writing.isForeign();
+        return writing.copy(place);
+      }
+    }
+    writing.out.text(((Enum<?>) value).name());
+    return false;
+  }
+
+  /** Whether the value is the constant that stands for unknown symbols. */
+  boolean isFallback(@Nullable Object value) {
+    return value != null && value == fallback;
+  }
+
+  @Override
+  public ObjectNode describe(Derivation derivation) {
+    ObjectNode schema = Derivation.typed("string");
+    if (fallback == null || !derivation.isOpen()) {
+      constants.keySet().forEach(schema.putArray("enum")::add);
+    }
+    return schema;
+  }
+
+  @Override
+  public boolean isTransparent() {
+    return fallback == null;
+  }
+
+  @Override
+  public boolean hidesSymbols() {
+    return fallback != null;
+  }
+}

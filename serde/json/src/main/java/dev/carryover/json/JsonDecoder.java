@@ -1,0 +1,148 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Mode;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the bodies of one schema, in either syntax. */
+final class JsonDecoder implements Decoder {
+  private final JsonSchema writer;
+  private final Options options;
+  private final Shape shape;
+
+  JsonDecoder(JsonSchema writer, Options options) {
+    this.writer = writer;
+    this.options = options;
+    this.shape = choose();
+  }
+
+  /** The types that a sealed interface stands for, or else the type itself. */
+  static Stream<Class<?>> alternatives(Class<?> type) {
+    return type.isSealed() && type.isInterface()
+        ? Arrays.stream(type.getPermittedSubclasses()).flatMap(JsonDecoder::alternatives)
+        : Stream.of(type);
+  }
+
+  private Shape choose() {
+    Class<?> type = options.type();
+    String title = writer.typeName();
+    if (type == null) {
+      List<Class<?>> listed = title == null ? List.of() : options.candidates().apply(title);
+      return objects(listed)
+          .filter(writer::describes)
+          .<Shape>map(found -> found)
+          .findFirst()
+          .orElse(Shapes.of(JsonNode.class));
+    }
+    if (!type.isSealed() || !type.isInterface()) {
+      Shape only = Shapes.of(type);
+      if (only instanceof ObjectShape object && !writer.describes(object)) {
+        throw new Fault(
+            "the schema's title is \"%s\", and the type to read into is %s. If they are the same, say so with @SchemaName or @Alias"
+                .formatted(title, object.simpleName()));
+      }
+      return only;
+    }
+    return objects(List.of(type))
+        .filter(object -> title != null && writer.describes(object))
+        .findFirst()
+        .or(
+            () ->
+                objects(List.of(type))
+                    .filter(object -> object.isHolder() && object.slots().isEmpty())
+                    .findFirst())
+        .orElseThrow(
+            () ->
+                new Fault(
+                    title == null
+                        ? "the schema has no title by which to choose a type of "
+                            + type.getSimpleName()
+                        : "%s has no type for the schema's title \"%s\""
+                            .formatted(type.getSimpleName(), title)));
+  }
+
+  private static Stream<ObjectShape> objects(List<Class<?>> types) {
+    return types.stream()
+        .flatMap(JsonDecoder::alternatives)
+        .filter(type -> type.isRecord() || Beans.isBean(type))
+        .map(type -> (ObjectShape) Shapes.of(type));
+  }
+
+  @Override
+  public @Nullable Object read(byte[] bytes, int start) {
+    try {
+      Document document = Document.of(bytes, start);
+      if (options.validates()) {
+        writer.validator().check(document.tree(Document.ROOT), writer.outline());
+      }
+      Reading reading = new Reading(document, writer, options.mode());
+      Object value = reading.read(shape, Document.ROOT);
+      if (value == null) {
+        throw new Fault("the body is null, which would pass for a tombstone");
+      }
+      if (value instanceof JsonNode tree) {
+        value = finish(tree, reading);
+      }
+      return options.mode() == Mode.WRAP ? new Source(reading, Document.ROOT) : value;
+    } catch (Fault fault) {
+      throw shape instanceof ObjectShape object ? fault.in(object.simpleName()) : fault;
+    } catch (StackOverflowError e) {
+      throw Cursor.outOfStack();
+    }
+  }
+
+  private JsonNode finish(JsonNode tree, Reading reading) {
+    if (!options.mode().keepsUnknown() && options.schema() instanceof JsonSchema reader) {
+      if (reader.outline().prune(tree) && options.mode() == Mode.KEY) {
+        throw new Fault("the key has a property that the reader's schema lacks");
+      }
+      return sourced(tree, new Reading(Document.of("null"), reader, options.mode()));
+    }
+    // Only in a mode that keeps unknown fields may a value hold on to the bytes.
+    JsonNode value =
+        sourced(
+            tree,
+            options.mode().keepsUnknown()
+                ? reading
+                : new Reading(Document.of("null"), writer, options.mode()));
+    reading.know(Document.ROOT, value);
+    return value;
+  }
+
+  private static JsonNode sourced(JsonNode tree, Reading reading) {
+    return tree instanceof ObjectNode object
+        ? new SourcedObject(object, new Source(reading, Document.ROOT))
+        : tree;
+  }
+
+  @Override
+  public int unknownFields() {
+    return unknownFields(shape, writer.outline(), new HashSet<>());
+  }
+
+  private static int unknownFields(Shape shape, Outline outline, Set<Shape> seen) {
+    if (shape instanceof ListShape list) {
+      return unknownFields(list.element(), outline.items(), seen);
+    }
+    if (shape instanceof MapShape map) {
+      return unknownFields(map.element(), outline.values(), seen);
+    }
+    int count = 0;
+    if (shape instanceof ObjectShape object && seen.add(object)) {
+      for (String name : outline.declared()) {
+        Slot slot = object.slot(name);
+        count += slot == null ? 1 : unknownFields(slot.shape(), outline.property(name), seen);
+      }
+    }
+    return count;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.registry.SchemaRules;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Origin;
+import dev.carryover.spi.ParsedSchema;
+import dev.carryover.spi.Provenance;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** JSON and MessagePack, which share their schemas and their data model. */
+public sealed class JsonFormat implements Format {
+  /** The same format under the name that makes it write MessagePack. */
+  public static final class MessagePack extends JsonFormat {
+    @Override
+    public String name() {
+      return MESSAGE_PACK;
+    }
+  }
+
+  static final String MESSAGE_PACK = "msgpack";
+  static final JsonFormat INSTANCE = new JsonFormat();
+
+  private final JsonRules rules = new JsonRules();
+
+  @Override
+  public String name() {
+    return "json";
+  }
+
+  @Override
+  public SchemaRules rules() {
+    return rules;
+  }
+
+  @Override
+  public boolean owns(Class<?> type) {
+    return JsonNode.class.isAssignableFrom(type);
+  }
+
+  @Override
+  public boolean isGeneric(Class<?> type) {
+    return true;
+  }
+
+  @Override
+  public boolean carries(Class<?> type) {
+    boolean carries = true;
+    for (Shape shape : JsonDecoder.alternatives(type).map(Shapes::of).toList()) {
+      if (shape instanceof ObjectShape object) {
+        // Describing a type visits all of it, so what JSON cannot hold fails at start-up.
+        object.closedSchema();
+        carries &= object.isHolder();
+      } else {
+        carries &= shape.isTransparent();
+      }
+    }
+    return carries;
+  }
+
+  @Override
+  public ParsedSchema parse(
+      SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
+    return new JsonSchema(text, referenced, provenance);
+  }
+
+  @Override
+  public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
+    return new JsonDecoder((JsonSchema) writer, options);
+  }
+
+  @Override
+  public Encoder encoder(Encoder.Options options) {
+    return new JsonEncoder(options);
+  }
+
+  @Override
+  public @Nullable Origin originOf(Object value) {
+    return value instanceof SourcedObject object ? object.source : null;
+  }
+
+  @Override
+  public Object copy(Object value, UnaryOperator<Object> parts) {
+    return ((JsonNode) value).deepCopy();
+  }
+
+  @Override
+  public final boolean equals(Object other) {
+    return other instanceof JsonFormat;
+  }
+
+  @Override
+  public final int hashCode() {
+    return JsonRules.TYPE.hashCode();
+  }
+}

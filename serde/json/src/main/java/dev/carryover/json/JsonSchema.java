@@ -1,0 +1,89 @@
+package dev.carryover.json;
+
+import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.ParsedSchema;
+import dev.carryover.spi.Provenance;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON Schema with all that it refers to. */
+final class JsonSchema implements ParsedSchema {
+  static final JsonSchema ANY = of("{}");
+
+  private final SchemaText text;
+  private final References references;
+  private final @Nullable Provenance provenance;
+  private final Outline outline;
+
+  // Made on first use, since reading needs none. A race only makes it twice.
+  private volatile @Nullable Validator validator;
+
+  JsonSchema(SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
+    this.text = text;
+    this.references = new References(text.text(), referenced);
+    this.provenance = provenance;
+    this.outline = new Outline(references, List.of(references.root));
+  }
+
+  static JsonSchema of(String text) {
+    return new JsonSchema(new SchemaText(JsonRules.TYPE, text), Map.of(), null);
+  }
+
+  Outline outline() {
+    return outline;
+  }
+
+  Validator validator() {
+    Validator known = validator;
+    if (known == null) {
+      known = new Validator(references);
+      validator = known;
+    }
+    return known;
+  }
+
+  @Override
+  public Format format() {
+    return JsonFormat.INSTANCE;
+  }
+
+  @Override
+  public SchemaText text() {
+    return text;
+  }
+
+  @Override
+  public SchemaText plainText() {
+    return text;
+  }
+
+  @Override
+  public @Nullable String typeName() {
+    return references.root.path("title").textValue();
+  }
+
+  @Override
+  public @Nullable Provenance provenance() {
+    return provenance;
+  }
+
+  /** A schema without a title may describe any type. */
+  @Override
+  public boolean declares(@Nullable String typeName) {
+    String title = typeName();
+    return title == null || (typeName != null && essence(title).equals(essence(typeName)));
+  }
+
+  boolean describes(ObjectShape shape) {
+    return shape.names.stream().anyMatch(this::declares);
+  }
+
+  /** Titles are prose: Confluent's generator calls {@code OrderItem} "Order Item". */
+  private static String essence(String name) {
+    String simple = name.replaceFirst("^(\\w+\\.)+(?=\\p{L})", "");
+    return simple.replaceAll("[^\\p{L}\\p{N}]", "").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.spi.Fault;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A map with string keys, written as an object. Its keys are payload, so paths give positions. */
+record MapShape(Shape element, boolean nullable) implements Shape {
+  @Override
+  public Object read(Reading reading, int node) {
+    reading.expect(node, JsonNodeType.OBJECT);
+    Document document = reading.document();
+    Map<String, @Nullable Object> entries = new LinkedHashMap<>();
+    try {
+      for (int key = node + 1; key < document.after(node); key = document.nextKey(key)) {
+        String name = document.text(key);
+        reading.know(key, name);
+        entries.put(name, reading.read(element, key + 1));
+      }
+    } catch (Fault fault) {
+      throw fault.inElement(entries.size());
+    }
+    return entries;
+  }
+
+  @Override
+  public boolean write(Writing writing, Object value, int place, Outline outline) {
+    Map<?, ?> entries = writing.isKey() ? new TreeMap<>((Map<?, ?>) value) : (Map<?, ?>) value;
+    int node = writing.find(value, place, Map.class);
+    Map<Object, Integer> before =
+        node == Document.NONE ? Map.of() : writing.reading().members(node);
+    boolean unchanged = node != Document.NONE && before.size() == entries.size();
+    int mark = writing.out.open(JsonNodeType.OBJECT);
+    int size = 0;
+    for (Map.Entry<?, ?> entry : entries.entrySet()) {
+      try {
+        if (!(entry.getKey() instanceof String key)) {
+          throw new Fault("a map's key is null or no string");
+        }
+        writing.out.key(key);
+        unchanged &=
+            writing.element(
+                element,
+                entry.getValue(),
+                before.getOrDefault(key, Document.NONE),
+                outline.values());
+      } catch (Fault fault) {
+        throw fault.inElement(size);
+      }
+      size++;
+    }
+    return writing.close(JsonNodeType.OBJECT, mark, size, unchanged ? node : Document.NONE)
+        && node == place;
+  }
+
+  @Override
+  public ObjectNode describe(Derivation derivation) {
+    return Derivation.typed("object")
+        .set("additionalProperties", derivation.describe(element, nullable));
+  }
+
+  @Override
+  public boolean isTransparent() {
+    return element.isTransparent();
+  }
+
+  @Override
+  public boolean hidesSymbols() {
+    return element.hidesSymbols();
+  }
+}

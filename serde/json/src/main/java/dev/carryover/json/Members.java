@@ -1,0 +1,84 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Mode;
+import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of a record or bean.
+ *
+ * @param constructor takes a value for each slot, then the unknown fields
+ */
+record Members(List<Slot> slots, Function<@Nullable Object[], Object> constructor) {
+  static Members ofRecord(Class<?> type) {
+    Shapes.refuseAnnotations(type, Set.of("JsonProperty", "JsonIgnoreProperties"));
+    Binding binding = Binding.of(type);
+    List<Slot> slots = new ArrayList<>();
+    for (Binding.Component component : binding.components()) {
+      slots.add(slot(slots.size(), component, type.getSimpleName() + "." + component.name()));
+    }
+    MethodHandle constructor = binding.constructor().asSpreader(Object[].class, slots.size() + 1);
+    return new Members(
+        List.copyOf(slots),
+        arguments -> {
+          try {
+            return (Object) constructor.invokeExact(arguments);
+          } catch (Throwable e) {
+            throw Binding.unchecked(e);
+          }
+        });
+  }
+
+  private static Slot slot(int index, Binding.Component component, String where) {
+    JsonProperty renamed = component.declaration().getAccessor().getAnnotation(JsonProperty.class);
+    List<String> names = new ArrayList<>(component.aliases());
+    names.add(0, renamed == null || renamed.value().isEmpty() ? component.name() : renamed.value());
+    Shape shape = Shapes.of(component.type(), where);
+    Document given = defaultOf(component, shape, where);
+    Supplier<@Nullable Object> absent = component.nullable() ? () -> null : null;
+    if (given != null) {
+      absent = () -> new Reading(given, JsonSchema.ANY, Mode.DROP).read(shape, Document.ROOT);
+    }
+    return new Slot(
+        index,
+        List.copyOf(names),
+        shape,
+        component.nullable(),
+        component.declaration().getType().isPrimitive(),
+        absent,
+        given == null ? null : given.tree(Document.ROOT),
+        record -> Binding.read(component.accessor(), record));
+  }
+
+  private static @Nullable Document defaultOf(
+      Binding.Component component, Shape shape, String where) {
+    String text = component.defaultText();
+    if (text == null) {
+      return null;
+    }
+    boolean isText =
+        shape instanceof EnumShape
+            || (shape instanceof Scalar scalar && scalar.type().equals("string"));
+    boolean isJson =
+        !isText || text.startsWith("\"") || (component.nullable() && text.equals("null"));
+    try {
+      Document document = Document.of(isJson ? text : TextNode.valueOf(text).toString());
+      if (shape.isTransparent() || isText) {
+        new Reading(document, JsonSchema.ANY, Mode.KEY).read(shape, Document.ROOT);
+      }
+      return document;
+    } catch (Fault fault) {
+      throw new ConfigException("The @Default of " + where + " is wrong" + fault.describe());
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import dev.carryover.spi.Fault;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one record or bean: its own properties, between the carried ones in their order. */
+final class ObjectWriter {
+  private final Writing writing;
+  private final ObjectShape shape;
+  private final Object value;
+  private final Outline outline;
+  private final boolean[] written;
+  private int size;
+
+  // The carried members that have been passed and not yet copied.
+  private int firstKey = Document.NONE;
+  private int lastKey;
+
+  ObjectWriter(Writing writing, ObjectShape shape, Object value, Outline outline) {
+    this.writing = writing;
+    this.shape = shape;
+    this.value = value;
+    this.outline = outline;
+    this.written = new boolean[shape.slots().size()];
+  }
+
+  /**
+   * Returns whether the value is its node, unchanged.
+   *
+   * @param node the value's own node, if it has one
+   * @param place the node that was where it is now, which lends only the spelling of equal values
+   */
+  boolean write(int node, int place) {
+    int mark = writing.out.open(JsonNodeType.OBJECT);
+    boolean unchanged = node != Document.NONE && writeMembersOf(node);
+    Map<Object, Integer> spellings =
+        node == Document.NONE && place != Document.NONE
+            ? writing.reading().members(place)
+            : Map.of();
+    for (Slot slot : shape.slots()) {
+      if (!written[slot.index()]) {
+        Object part = partOf(slot);
+        // What was missing stays missing, and so does a null that nobody asks for.
+        boolean leftOut =
+            node != Document.NONE
+                ? slot.isImplied(part) && !(writing.isForeign() && outline.requires(slot.name()))
+                : isNeedlessNull(slot, part, slot.name());
+        if (!leftOut) {
+          unchanged = false;
+          writing.outgrown |= !outline.admits(slot.name());
+          writeSlot(
+              slot,
+              slot.name(),
+              part,
+              slot.shape().isTransparent()
+                  ? spellings.getOrDefault(slot.name(), Document.NONE)
+                  : Document.NONE);
+        }
+      }
+    }
+    return writing.close(JsonNodeType.OBJECT, mark, size, unchanged ? node : Document.NONE);
+  }
+
+  private boolean writeMembersOf(int node) {
+    Reading reading = writing.reading();
+    Document document = reading.document();
+    Object original = reading.value(node);
+    boolean converted = original == null || original.getClass() != shape.type;
+    boolean unchanged = true;
+    for (int key = node + 1; key < document.after(node); key = document.nextKey(key)) {
+      Object known = reading.value(key);
+      ObjectShape.Name name = converted ? shape.nameOf(document, key) : (ObjectShape.Name) known;
+      if (name != null && !written[name.slot.index()]) {
+        flush();
+        unchanged &= writeKnown(name, key, known != null);
+      } else if (known != null || name != null || writing.scope().isRemoved(key)) {
+        flush();
+        unchanged = false;
+        writing.outgrown |= outline.requires(document.text(key));
+      } else {
+        unchanged &= carry(document, key);
+      }
+    }
+    flush();
+    return unchanged;
+  }
+
+  private boolean writeKnown(ObjectShape.Name name, int key, boolean wasKnown) {
+    written[name.slot.index()] = true;
+    Object part = partOf(name.slot);
+    if (part == null
+        && !writing.reading().isNull(key + 1)
+        && isNeedlessNull(name.slot, null, name.text)) {
+      return false;
+    }
+    writing.outgrown |= writing.isForeign() && !outline.admits(name.text);
+    return writeSlot(name.slot, name.text, part, wasKnown ? key + 1 : Document.NONE);
+  }
+
+  /** Schemas more often make a property optional than nullable. */
+  private boolean isNeedlessNull(Slot slot, @Nullable Object part, String name) {
+    return part == null
+        && (slot.absent() == null
+            ? outline.isOptional(name)
+            : slot.isImplied(null) && !outline.requires(name));
+  }
+
+  private boolean writeSlot(Slot slot, String name, @Nullable Object part, int place) {
+    size++;
+    writing.out.key(name);
+    writing.enter(shape, slot);
+    try {
+      return writing.write(
+          slot.shape(),
+          part,
+          place,
+          slot.shape() instanceof Scalar ? Outline.ANY : outline.property(name));
+    } catch (Fault | ClassCastException e) {
+      throw Fault.of(e).in(slot.name());
+    }
+  }
+
+  private @Nullable Object partOf(Slot slot) {
+    try {
+      return slot.getter().apply(value);
+    } catch (RuntimeException e) {
+      throw Fault.of(e).in(slot.name());
+    }
+  }
+
+  private boolean carry(Document document, int key) {
+    size++;
+    writing.outgrown |= writing.isForeign() && !outline.admits(document.text(key));
+    Scope scope = writing.scope();
+    if (scope.hasRemovalWithin(key + 1)) {
+      flush();
+      writing.outgrown |= scope.removesRequired(key + 1, outline.property(document.text(key)));
+      writing.out.key(document.text(key));
+      writing.out.tree(document.tree(key + 1, scope::isRemoved), false);
+      return false;
+    }
+    firstKey = firstKey == Document.NONE ? key : firstKey;
+    lastKey = key;
+    return true;
+  }
+
+  private void flush() {
+    if (firstKey != Document.NONE) {
+      writing.out.copyMembers(writing.reading().document(), firstKey, lastKey);
+      firstKey = Document.NONE;
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Compares what a reader's schema and a writer's say of an object's properties. */
+final class Properties {
+  private static final String REMEDY = " The LENIENT compatibility policy allows it";
+
+  private final Comparison comparison;
+  private final JsonNode reader;
+  private final JsonNode writer;
+  private final String path;
+  private final List<String> problems = new ArrayList<>();
+
+  Properties(Comparison comparison, JsonNode reader, JsonNode writer, String path) {
+    this.comparison = comparison;
+    this.reader = reader;
+    this.writer = writer;
+    this.path = path;
+  }
+
+  List<String> problems() {
+    Set<String> names = new LinkedHashSet<>();
+    reader.path("properties").fieldNames().forEachRemaining(names::add);
+    writer.path("properties").fieldNames().forEachRemaining(names::add);
+    names.forEach(this::property);
+    Set<JsonNode> required = Set.copyOf(writer.path("required").valueStream().toList());
+    for (JsonNode name : reader.path("required")) {
+      if (!required.contains(name)
+          && !reader.path("properties").path(name.asText()).has("default")) {
+        problems.add(
+            "%s: the reader requires %s, which has no default, and the writer may leave it out"
+                .formatted(path, name));
+      }
+    }
+    if (!comparison.lenient) {
+      contentModel();
+    } else if (!others(reader).isEmpty() && !others(writer).isEmpty()) {
+      // Both describe the values of a map, and a change of their type is no mere narrowing.
+      problems.addAll(
+          comparison.problems(others(reader), others(writer), path + "/additionalProperties"));
+    }
+    List.of("dependencies", "dependentRequired", "dependentSchemas").forEach(this::dependencies);
+    return problems;
+  }
+
+  private void property(String name) {
+    String where = path + "/properties/" + name;
+    boolean read = reader.path("properties").has(name);
+    boolean written = writer.path("properties").has(name);
+    if (comparison.lenient && read != written) {
+      return;
+    }
+    List<JsonNode> allowed = covering(writer, name);
+    for (JsonNode demanded : covering(reader, name)) {
+      if (allowed.stream().anyMatch(one -> comparison.problems(demanded, one, where).isEmpty())) {
+        continue;
+      }
+      if (!written) {
+        problems.add(
+            where
+                + ": the reader adds this property, but the writer's content model is open, so its records may hold any value under that name. Close it with \"additionalProperties\": false."
+                + REMEDY);
+      } else if (!read) {
+        problems.add(
+            where
+                + ": the reader lacks this property, and its content model is closed to it, so it refuses records that have it."
+                + REMEDY);
+      } else {
+        problems.addAll(comparison.problems(demanded, allowed.get(0), where));
+      }
+    }
+  }
+
+  /** The schemas that a property of this name must match. */
+  private static List<JsonNode> covering(JsonNode schema, String name) {
+    List<JsonNode> found = new ArrayList<>();
+    if (schema.path("properties").has(name)) {
+      found.add(schema.get("properties").get(name));
+    }
+    for (Map.Entry<String, JsonNode> pattern : schema.path("patternProperties").properties()) {
+      if (Outline.pattern(pattern.getKey()).matcher(name).find()) {
+        found.add(pattern.getValue());
+      }
+    }
+    return found.isEmpty() ? List.of(others(schema)) : found;
+  }
+
+  private static JsonNode others(JsonNode schema) {
+    return schema.has("additionalProperties")
+        ? schema.get("additionalProperties")
+        : schema.path("unevaluatedProperties");
+  }
+
+  private void contentModel() {
+    JsonNode read = reader.path("patternProperties");
+    JsonNode written = writer.path("patternProperties");
+    boolean narrowed = !accepts(others(reader), others(writer));
+    for (Map.Entry<String, JsonNode> pattern : read.properties()) {
+      narrowed |=
+          !accepts(
+              pattern.getValue(),
+              written.has(pattern.getKey()) ? written.get(pattern.getKey()) : others(writer));
+    }
+    for (Map.Entry<String, JsonNode> pattern : written.properties()) {
+      narrowed |= !read.has(pattern.getKey()) && !accepts(others(reader), pattern.getValue());
+    }
+    if (narrowed) {
+      problems.add(
+          path
+              + ": the reader's content model is closed to properties that the writer's is open to."
+              + REMEDY);
+    }
+  }
+
+  private boolean accepts(JsonNode demanded, JsonNode allowed) {
+    return comparison.problems(demanded, allowed, path + "/additionalProperties").isEmpty();
+  }
+
+  private void dependencies(String keyword) {
+    for (Map.Entry<String, JsonNode> dependency : reader.path(keyword).properties()) {
+      JsonNode demanded = dependency.getValue();
+      JsonNode allowed = writer.path(keyword).path(dependency.getKey());
+      String where = path + "/" + keyword + "/" + dependency.getKey();
+      if (!demanded.isArray()) {
+        problems.addAll(comparison.problems(demanded, allowed, where));
+      } else if (!allowed.valueStream().toList().containsAll(demanded.valueStream().toList())) {
+        problems.add(where + ": the dependency was added or lengthened");
+      }
+    }
+  }
+}

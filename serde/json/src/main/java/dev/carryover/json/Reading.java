@@ -1,0 +1,150 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Mode;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A document and what the application was handed for each of its nodes. Writing compares with that
+ * to tell what changed. It does not change once the read is over.
+ */
+final class Reading {
+  private final Document document;
+  private final JsonSchema writer;
+  private final Mode mode;
+
+  /** For a value, what it was read as; for a key, null unless the reader knows it. */
+  private final @Nullable Object[] values;
+
+  private @Nullable BitSet symbols;
+
+  // Made when a write first misses something at its place. A race only makes it twice.
+  private volatile @Nullable Map<Object, Integer> nodes;
+
+  Reading(Document document, JsonSchema writer, Mode mode) {
+    this.document = document;
+    this.writer = writer;
+    this.mode = mode;
+    this.values = new Object[document.size()];
+  }
+
+  Document document() {
+    return document;
+  }
+
+  JsonSchema writer() {
+    return writer;
+  }
+
+  Mode mode() {
+    return mode;
+  }
+
+  @Nullable Object read(Shape shape, int node) {
+    if (isNull(node) && !(shape instanceof TreeShape tree && tree.type() == JsonNode.class)) {
+      return null;
+    }
+    values[node] = shape.read(this, node);
+    return values[node];
+  }
+
+  void expect(int node, JsonNodeType kind) {
+    if (document.kind(node) != kind) {
+      throw new Fault("expected " + describe(kind) + ", and found " + describe(document.kind(node)))
+          .atByte(document.from(node));
+    }
+  }
+
+  static String describe(JsonNodeType kind) {
+    String name = kind.name().toLowerCase(Locale.ROOT);
+    return switch (kind) {
+      case ARRAY, OBJECT -> "an " + name;
+      case NULL, BINARY -> name;
+      default -> "a " + name;
+    };
+  }
+
+  /** Notes that a key is a name of the reader's, or a map's key. */
+  void know(int key, Object as) {
+    values[key] = as;
+  }
+
+  /** Notes an enum symbol that the reader lacks. */
+  void markSymbol(int node) {
+    if (symbols == null) {
+      symbols = new BitSet();
+    }
+    symbols.set(node);
+  }
+
+  boolean isSymbol(int node) {
+    return symbols != null && symbols.get(node);
+  }
+
+  boolean isNull(int node) {
+    return document.kind(node) == JsonNodeType.NULL;
+  }
+
+  @Nullable Object value(int node) {
+    return values[node];
+  }
+
+  /** The node that this very record, list or map was read from. */
+  int nodeOf(Object value) {
+    Map<Object, Integer> known = nodes;
+    if (known == null) {
+      known = new IdentityHashMap<>();
+      for (int node = 0; node < values.length; node++) {
+        if (values[node] instanceof List || values[node] instanceof Map || shapeAt(node) != null) {
+          known.put(values[node], node);
+        }
+      }
+      nodes = known;
+    }
+    return known.getOrDefault(value, Document.NONE);
+  }
+
+  /** The shape that a node was read with, if that is a record's or bean's. */
+  @Nullable ObjectShape shapeAt(int node) {
+    Object value = values[node];
+    return value == null
+            || value instanceof Map
+            || value instanceof JsonNode
+            || document.kind(node) != JsonNodeType.OBJECT
+        ? null
+        : (ObjectShape) Shapes.of(value.getClass());
+  }
+
+  /** The nodes of an object's known members, by name. */
+  Map<Object, Integer> members(int node) {
+    Map<Object, Integer> members = new HashMap<>();
+    if (document.kind(node) == JsonNodeType.OBJECT) {
+      for (int key = node + 1; key < document.after(node); key = document.nextKey(key)) {
+        if (values[key] != null) {
+          members.put(
+              values[key] instanceof ObjectShape.Name name ? name.slot.name() : values[key],
+              key + 1);
+        }
+      }
+    }
+    return members;
+  }
+
+  /** This reading as if it had made the copies. */
+  Reading relinked(Map<Object, Object> copies) {
+    Reading next = new Reading(document, writer, mode);
+    next.symbols = symbols;
+    for (int i = 0; i < values.length; i++) {
+      next.values[i] = values[i] == null ? null : copies.getOrDefault(values[i], values[i]);
+    }
+    return next;
+  }
+}

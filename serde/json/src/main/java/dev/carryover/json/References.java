@@ -1,0 +1,152 @@
+package dev.carryover.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Fault;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A schema's text with the texts that it refers to, and the target of every {@code $ref} among
+ * them. There is nowhere else to look: nothing is fetched from the network or the disk.
+ */
+final class References {
+  static final String ROOT = "carryover://registry/root";
+
+  /** Keywords whose members are schemas under names of the author's choice. */
+  private static final Set<String> NAMED_SCHEMAS =
+      Set.of(
+          "properties",
+          "patternProperties",
+          "definitions",
+          "$defs",
+          "dependentSchemas",
+          "dependencies");
+
+  /** Keywords whose values are data. */
+  private static final Set<String> DATA = Set.of("enum", "const", "default", "examples");
+
+  private record Use(JsonNode schema, String keyword, URI base) {}
+
+  final JsonNode root;
+  private final Map<String, SchemaText> referenced;
+  private final Map<String, JsonNode> byAddress = new HashMap<>();
+  private final Map<JsonNode, JsonNode> targets = new IdentityHashMap<>();
+  private final Deque<Use> pending = new ArrayDeque<>();
+
+  References(String text, Map<String, SchemaText> referenced) {
+    this.referenced = referenced;
+    this.root = load(text, ROOT);
+    while (!pending.isEmpty()) {
+      resolve(pending.remove());
+    }
+  }
+
+  /** What the schema's {@code $ref} names, if it has one. */
+  @Nullable JsonNode target(JsonNode schema) {
+    return targets.get(schema);
+  }
+
+  @Nullable JsonNode at(String address) {
+    return byAddress.get(address);
+  }
+
+  private JsonNode load(String text, String address) {
+    JsonNode schema = Document.of(text).tree(Document.ROOT);
+    if (!schema.isObject() && !schema.isBoolean()) {
+      throw new Fault("a JSON Schema is an object or a boolean");
+    }
+    byAddress.put(address, schema);
+    index(schema, URI.create(address));
+    return schema;
+  }
+
+  private void index(JsonNode schema, URI outer) {
+    if (schema.isArray()) {
+      schema.forEach(part -> index(part, outer));
+      return;
+    }
+    JsonNode id = schema.has("$id") ? schema.get("$id") : schema.path("id");
+    URI base = outer;
+    if (id.isTextual()) {
+      base = join(outer, id.textValue());
+      byAddress.putIfAbsent(base + fragment(id.textValue()), schema);
+    }
+    for (String anchor : List.of("$anchor", "$dynamicAnchor")) {
+      if (schema.path(anchor).isTextual()) {
+        byAddress.putIfAbsent(base + "#" + schema.get(anchor).textValue(), schema);
+      }
+    }
+    for (String keyword : List.of("$ref", "$dynamicRef")) {
+      if (schema.path(keyword).isTextual()) {
+        pending.add(new Use(schema, keyword, base));
+      }
+    }
+    for (Map.Entry<String, JsonNode> keyword : schema.properties()) {
+      if (NAMED_SCHEMAS.contains(keyword.getKey())) {
+        for (JsonNode part : keyword.getValue()) {
+          index(part, base);
+        }
+      } else if (!DATA.contains(keyword.getKey())) {
+        index(keyword.getValue(), base);
+      }
+    }
+  }
+
+  private void resolve(Use use) {
+    String ref = use.schema().get(use.keyword()).textValue();
+    String address = join(use.base(), ref).toString();
+    String fragment = fragment(ref);
+    JsonNode document = byAddress.get(address);
+    if (document == null) {
+      SchemaText text =
+          Stream.of(ref, ref.replaceFirst("#.*", ""), address)
+              .map(referenced::get)
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new Fault(
+                          "$ref \"%s\" is not among the schema's references in the registry, and is never fetched"
+                              .formatted(ref)));
+      document = load(text.text(), address);
+    }
+    JsonNode target =
+        fragment.isEmpty()
+            ? document
+            : fragment.startsWith("#/")
+                ? document.at(URLDecoder.decode(fragment.substring(1).replace("+", "%2B"), UTF_8))
+                : byAddress.get(address + fragment);
+    if (target == null || target.isMissingNode()) {
+      throw new Fault("$ref \"%s\" points at nothing".formatted(ref));
+    }
+    targets.putIfAbsent(use.schema(), target);
+  }
+
+  /** The address of the document that a reference leads to. */
+  private static URI join(URI base, String reference) {
+    String path = reference.replaceFirst("#.*", "");
+    try {
+      return path.isEmpty() ? base : base.resolve(path.replace(" ", "%20"));
+    } catch (IllegalArgumentException e) {
+      throw new Fault("\"%s\" is no URI".formatted(reference));
+    }
+  }
+
+  private static String fragment(String reference) {
+    int hash = reference.indexOf('#');
+    return hash < 0 || hash == reference.length() - 1 ? "" : reference.substring(hash);
+  }
+}

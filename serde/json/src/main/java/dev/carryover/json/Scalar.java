@@ -1,0 +1,234 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.FloatNode;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.spi.Fault;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQuery;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Booleans, numbers, bytes, and whatever is written as a string. */
+record Scalar(String type, Reader reader, BiConsumer<Output, Object> writer) implements Shape {
+  interface Reader {
+    Object read(Document document, int node);
+  }
+
+  private static final Map<Class<?>, Scalar> ALL = new HashMap<>();
+
+  static {
+    add(
+        new Scalar("boolean", Document::isTrue, (out, value) -> out.bool((Boolean) value)),
+        boolean.class,
+        Boolean.class);
+    add(integer(Byte.SIZE, value -> (byte) value), byte.class, Byte.class);
+    add(integer(Short.SIZE, value -> (short) value), short.class, Short.class);
+    add(integer(Integer.SIZE, value -> (int) value), int.class, Integer.class);
+    add(integer(Long.SIZE, value -> value), long.class, Long.class);
+    add(
+        number(
+            "integer",
+            (in, node) -> whole(in.number(node)),
+            value -> BigIntegerNode.valueOf((BigInteger) value)),
+        BigInteger.class);
+    add(
+        number(
+            "number",
+            (in, node) -> decimal(in.number(node)),
+            value -> DecimalNode.valueOf((BigDecimal) value)),
+        BigDecimal.class);
+    add(
+        number("number", Document::real, value -> DoubleNode.valueOf((Double) value)),
+        double.class,
+        Double.class);
+    add(
+        number(
+            "number",
+            (in, node) -> single(in.real(node)),
+            value -> FloatNode.valueOf((Float) value)),
+        float.class,
+        Float.class);
+    add(
+        new Scalar("string", Document::binary, (out, value) -> out.binary((byte[]) value)),
+        byte[].class);
+    add(
+        new Scalar(
+            "string",
+            (in, node) -> ByteBuffer.wrap(in.binary(node)),
+            (out, value) -> out.binary(remaining((ByteBuffer) value))),
+        ByteBuffer.class);
+    add(
+        new Scalar("string", Document::text, (out, value) -> out.text((String) value)),
+        String.class);
+    addText(UUID.class, Scalar::uuid);
+    addText(Instant.class, Instant::parse);
+    addText(LocalDate.class, LocalDate::parse);
+    addText(Duration.class, Duration::parse);
+    // Their toString leaves out zero seconds, which RFC 3339 requires.
+    addTime(LocalTime.class, LocalTime::from, DateTimeFormatter.ISO_LOCAL_TIME);
+    addTime(LocalDateTime.class, LocalDateTime::from, DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+    addTime(OffsetDateTime.class, OffsetDateTime::from, DateTimeFormatter.ISO_OFFSET_DATE_TIME);
+  }
+
+  static @Nullable Scalar of(Class<?> type) {
+    return ALL.get(type);
+  }
+
+  @Override
+  public Object read(Reading reading, int node) {
+    Document document = reading.document();
+    JsonNodeType kind = document.kind(node);
+    if (kind != JsonNodeType.BINARY || (this != of(byte[].class) && this != of(ByteBuffer.class))) {
+      reading.expect(
+          node,
+          switch (type) {
+            case "string" -> JsonNodeType.STRING;
+            case "boolean" -> JsonNodeType.BOOLEAN;
+            default -> JsonNodeType.NUMBER;
+          });
+    }
+    return reader.read(document, node);
+  }
+
+  @Override
+  public boolean write(Writing writing, Object value, int place, Outline outline) {
+    if (place != Document.NONE && isUnchanged(writing.reading(), value, place)) {
+      return writing.copy(place);
+    }
+    writer.accept(writing.out, value);
+    return false;
+  }
+
+  private boolean isUnchanged(Reading reading, Object value, int node) {
+    Object before = reading.value(node);
+    boolean changesInPlace =
+        value instanceof byte[]
+            ? before instanceof byte[]
+            : value instanceof ByteBuffer && before instanceof ByteBuffer;
+    return changesInPlace ? Objects.deepEquals(value, read(reading, node)) : value.equals(before);
+  }
+
+  @Override
+  public ObjectNode describe(Derivation derivation) {
+    return Derivation.typed(type);
+  }
+
+  /** A float or double counts as the shortest decimal that stands for it. */
+  static BigDecimal decimal(JsonNode number) {
+    if (!number.isDouble() && !number.isFloat()) {
+      return number.decimalValue();
+    }
+    if (!Double.isFinite(number.doubleValue())) {
+      throw new Fault("the number is NaN or infinite");
+    }
+    return new BigDecimal(
+        number.isFloat()
+            ? NumberOutput.toString(number.floatValue(), true)
+            : NumberOutput.toString(number.doubleValue(), true));
+  }
+
+  private static BigInteger whole(JsonNode number) {
+    try {
+      BigDecimal decimal = decimal(number);
+      // A large float is an integer whose shortest decimal has other digits.
+      return (number.isDouble() || number.isFloat()
+              ? new BigDecimal(number.doubleValue())
+              : decimal)
+          .toBigIntegerExact();
+    } catch (ArithmeticException e) {
+      throw new Fault("the number has a fraction, and the reader's type is an integer");
+    }
+  }
+
+  private static float single(double value) {
+    if (Double.isFinite(value) && Float.isInfinite((float) value)) {
+      throw new Fault("the number does not fit a float");
+    }
+    return (float) value;
+  }
+
+  private static Scalar integer(int bits, LongFunction<Object> box) {
+    Reader reader =
+        (document, node) -> {
+          JsonNode number = document.number(node);
+          BigInteger large = number.isInt() || number.isLong() ? null : whole(number);
+          long value = large == null ? number.longValue() : large.longValue();
+          if ((large != null && large.bitLength() >= bits) || value >> (bits - 1) != value >> 63) {
+            throw new Fault("the number does not fit an integer of " + bits + " bits");
+          }
+          return box.apply(value);
+        };
+    return number("integer", reader, value -> LongNode.valueOf(((Number) value).longValue()));
+  }
+
+  private static Scalar number(String type, Reader reader, Function<Object, JsonNode> node) {
+    return new Scalar(type, reader, (out, value) -> out.number(node.apply(value)));
+  }
+
+  /** The JDK's parser also takes short groups, and cuts long ones. */
+  private static UUID uuid(String text) {
+    UUID uuid = UUID.fromString(text);
+    if (!uuid.toString().equalsIgnoreCase(text)) {
+      throw new IllegalArgumentException();
+    }
+    return uuid;
+  }
+
+  private static byte[] remaining(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.duplicate().get(bytes);
+    return bytes;
+  }
+
+  private static void addTime(Class<?> type, TemporalQuery<?> query, DateTimeFormatter format) {
+    addText(
+        type, text -> format.parse(text, query), value -> format.format((TemporalAccessor) value));
+  }
+
+  private static void addText(Class<?> type, Function<String, Object> parser) {
+    addText(type, parser, Object::toString);
+  }
+
+  private static void addText(
+      Class<?> type, Function<String, Object> parser, Function<Object, String> printer) {
+    Reader reader =
+        (document, node) -> {
+          try {
+            return parser.apply(document.text(node));
+          } catch (DateTimeException | IllegalArgumentException quotesPayload) {
+            throw new Fault("the text is no " + type.getSimpleName());
+          }
+        };
+    add(new Scalar("string", reader, (out, value) -> out.text(printer.apply(value))), type);
+  }
+
+  private static void add(Scalar scalar, Class<?>... types) {
+    for (Class<?> type : types) {
+      ALL.put(type, scalar);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.spi.Binding;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.ParameterizedType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.config.ConfigException;
+
+/** Finds the shape of a Java type. */
+final class Shapes {
+  private static final ClassValue<Shape> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+          Scalar scalar = Scalar.of(type);
+          if (scalar != null) {
+            return scalar;
+          }
+          if (JsonNode.class.isAssignableFrom(type)) {
+            return new TreeShape(type);
+          }
+          if (type.isEnum()) {
+            return new EnumShape(type);
+          }
+          if (type.isRecord() || Beans.isBean(type)) {
+            return new ObjectShape(type);
+          }
+          throw new ConfigException(
+              "JSON cannot hold "
+                  + type.getName()
+                  + (type.isSealed()
+                      ? " below the top level, where nothing names the type of an object"
+                      : "")
+                  + ". Use a record, a bean with a constructor that takes nothing, or a JsonNode");
+        }
+      };
+
+  private Shapes() {}
+
+  static Shape of(Class<?> type) {
+    return BY_CLASS.get(type);
+  }
+
+  static Shape of(AnnotatedType type, String where) {
+    if (type instanceof AnnotatedParameterizedType generic) {
+      Object raw = ((ParameterizedType) generic.getType()).getRawType();
+      AnnotatedType[] arguments = generic.getAnnotatedActualTypeArguments();
+      if (raw == List.class || raw == Collection.class) {
+        return new ListShape(of(arguments[0], where), Binding.isNullable(arguments[0]));
+      }
+      if (raw == Map.class && arguments[0].getType() == String.class) {
+        return new MapShape(of(arguments[1], where), Binding.isNullable(arguments[1]));
+      }
+    }
+    try {
+      if (type.getType() instanceof Class<?> plain) {
+        return of(plain);
+      }
+    } catch (ConfigException e) {
+      throw new ConfigException(where + ": " + e.getMessage());
+    }
+    throw new ConfigException(
+        "%s: JSON cannot hold %s. The generic types are List<T> and Map<String, T>"
+            .formatted(where, type.getType().getTypeName()));
+  }
+
+  /** Ignoring one of Jackson's annotations would write other JSON than its author expects. */
+  static void refuseAnnotations(Class<?> type, Set<String> honoured) {
+    for (Class<?> level = type; level != null; level = level.getSuperclass()) {
+      List<AnnotatedElement> elements = new ArrayList<>(List.of(level));
+      elements.addAll(List.of(level.getInterfaces()));
+      elements.addAll(List.of(level.getDeclaredFields()));
+      elements.addAll(List.of(level.getDeclaredMethods()));
+      for (AnnotatedElement element : elements) {
+        for (Annotation annotation : element.getAnnotations()) {
+          Class<?> kind = annotation.annotationType();
+          if (kind.getName().startsWith("com.fasterxml.jackson.")
+              && !honoured.contains(kind.getSimpleName())) {
+            throw new ConfigException(
+                "%s uses @%s, which Carryover does not honour there"
+                    .formatted(type.getName(), kind.getSimpleName()));
+          }
+        }
+      }
+    }
+  }
+}

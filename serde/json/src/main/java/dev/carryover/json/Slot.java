@@ -1,0 +1,34 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A component of a record, or a property of a bean.
+ *
+ * @param names the name to write, then its aliases
+ * @param absent makes what a missing property reads as; null if it must not be missing
+ * @param declared the default to state in a schema
+ */
+record Slot(
+    int index,
+    List<String> names,
+    Shape shape,
+    boolean nullable,
+    boolean primitive,
+    @Nullable Supplier<@Nullable Object> absent,
+    @Nullable JsonNode declared,
+    Function<Object, @Nullable Object> getter) {
+  String name() {
+    return names.get(0);
+  }
+
+  /** Whether leaving the property out would read as this value. */
+  boolean isImplied(@Nullable Object value) {
+    return absent != null && Objects.deepEquals(value, absent.get());
+  }
+}

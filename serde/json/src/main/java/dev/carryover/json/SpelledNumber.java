@@ -1,0 +1,37 @@
+package dev.carryover.json;
+
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import dev.carryover.spi.Fault;
+import java.math.BigDecimal;
+
+/** A number that remembers how it was written, as in {@code 1.50} or {@code 1e3}. */
+final class SpelledNumber extends DecimalNode {
+  private static final long serialVersionUID = 1;
+
+  /** Arithmetic on a few bytes such as {@code 1e999999999} would take minutes. */
+  private static final int MAX_SCALE = 10_000;
+
+  private final String spelling;
+
+  private SpelledNumber(BigDecimal value, String spelling) {
+    super(value);
+    this.spelling = spelling;
+  }
+
+  static SpelledNumber of(String spelling) {
+    try {
+      BigDecimal value = new BigDecimal(spelling);
+      if (value.scale() >= -MAX_SCALE && value.scale() <= MAX_SCALE) {
+        return new SpelledNumber(value, spelling);
+      }
+    } catch (NumberFormatException beyondAnInt) {
+      // The same fault as below.
+    }
+    throw new Fault("a number's exponent is beyond " + MAX_SCALE + ", which is the limit");
+  }
+
+  @Override
+  public String asText() {
+    return spelling;
+  }
+}

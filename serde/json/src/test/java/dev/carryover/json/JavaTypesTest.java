@@ -1,0 +1,241 @@
+package dev.carryover.json;
+
+import static dev.carryover.UnknownFields.none;
+import static dev.carryover.json.Fixture.assertBadRecord;
+import static dev.carryover.json.Fixture.body;
+import static dev.carryover.json.Fixture.read;
+import static dev.carryover.json.Fixture.republish;
+import static dev.carryover.json.Fixture.text;
+import static dev.carryover.json.Fixture.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.Carried;
+import dev.carryover.CarryoverDeserializer;
+import dev.carryover.CarryoverSerde;
+import dev.carryover.UnknownFields;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.serialization.Serde;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.msgpack.jackson.dataformat.MessagePackFactory;
+
+/** Records, beans and their scalars, in both syntaxes. */
+class JavaTypesTest {
+  record Person(String userName, @Nullable Long favoriteNumber, List<String> interests) {}
+
+  record Scalars(
+      boolean flag,
+      byte tiny,
+      short small,
+      float single,
+      double real,
+      BigInteger large,
+      BigDecimal price,
+      ByteBuffer blob,
+      UUID id,
+      Instant at,
+      LocalDate day,
+      LocalTime time,
+      OffsetDateTime local,
+      Duration took,
+      Optional<String> note,
+      Map<String, @Nullable Integer> counts,
+      JsonNode any,
+      UnknownFields unknown) {}
+
+  record Narrow(int n, UnknownFields unknown) {}
+
+  record Price(BigDecimal amount, double ratio, UnknownFields unknown) {}
+
+  record Coded(@JsonValue String code, UnknownFields unknown) {}
+
+  record Unordered(Set<String> tags, UnknownFields unknown) {}
+
+  static class Parcel {
+    @JsonProperty("tracking_id")
+    public String id;
+
+    public List<Stop> stops;
+  }
+
+  static class Stop {
+    private String city = "unset";
+
+    public String getCity() {
+      return city;
+    }
+
+    public void setCity(String city) {
+      this.city = city;
+    }
+  }
+
+  private static final ObjectMapper PACK = new ObjectMapper(new MessagePackFactory());
+
+  private final Fixture topics = new Fixture();
+
+  @ParameterizedTest
+  @CsvSource({"json, 81", "msgpack, 66"})
+  void personIsWhatJacksonWrites(String format, int size) throws IOException {
+    Person person = new Person("Martin", 1337L, List.of("daydreaming", "hacking"));
+
+    byte[] record =
+        write(
+            CarryoverSerde.dropping(Person.class, topics.config("carryover.format", format)),
+            person);
+
+    assertThat(body(record))
+        .hasSize(size)
+        .isEqualTo((format.equals("json") ? new ObjectMapper() : PACK).writeValueAsBytes(person));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"json", "msgpack"})
+  void everyScalarComesBackToAReaderThatIsToldNoSyntax(String format) {
+    Scalars value =
+        new Scalars(
+            true,
+            Byte.MIN_VALUE,
+            Short.MAX_VALUE,
+            0.1f,
+            -0.0,
+            new BigInteger("18446744073709551615"),
+            new BigDecimal("12.25"),
+            ByteBuffer.wrap(new byte[] {0, -1}),
+            new UUID(1, 2),
+            Instant.ofEpochSecond(1, 1),
+            LocalDate.EPOCH,
+            LocalTime.NOON,
+            Instant.EPOCH.atOffset(ZoneOffset.ofHours(2)),
+            Duration.ofMillis(1500),
+            Optional.of("é\"\n😀"),
+            Collections.singletonMap("a", null),
+            NullNode.getInstance(),
+            none());
+    byte[] record = write(topics.serde(Scalars.class, "carryover.format", format), value);
+
+    assertThat(read(topics.serde(Scalars.class), record)).isEqualTo(value);
+    assertThat(republish(topics.serde(Scalars.class), record, same -> same)).isEqualTo(record);
+  }
+
+  @Test
+  void messagePackCarriesBinaryAndWideIntegers() throws IOException {
+    ObjectNode tree =
+        PACK.createObjectNode()
+            .put("blob", new byte[] {1, -1})
+            .put("n", 1)
+            .put("min", Long.MIN_VALUE)
+            .put("max", new BigInteger("18446744073709551615"));
+    byte[] in =
+        topics.message(
+            "{'properties':{'blob':{'type':'string','minLength':1}}}",
+            PACK.writeValueAsBytes(tree));
+    UnaryOperator<Narrow> change = old -> new Narrow(2, old.unknown());
+    byte[] expected = PACK.writeValueAsBytes(tree.put("n", 2));
+
+    assertThat(body(republish(topics.serde(Narrow.class), in, change))).isEqualTo(expected);
+    assertThat(body(republish(topics.serde(ObjectNode.class), in, old -> old.put("n", 2))))
+        .isEqualTo(expected);
+    assertThat(text(republish(topics.serde(Narrow.class, "carryover.format", "json"), in, change)))
+        .isEqualTo("{'blob':'Af8=','n':2,'min':-9223372036854775808,'max':18446744073709551615}");
+  }
+
+  @Test
+  void numberThatASyntaxCannotHoldIsRefused() {
+    assertBadRecord(
+        () ->
+            write(
+                topics.serde(Price.class, "carryover.format", "msgpack"),
+                new Price(new BigDecimal("0.123456789012345678901"), 1, none())),
+        "Price.amount",
+        "MessagePack has no number");
+    assertBadRecord(
+        () -> write(topics.serde(Price.class), new Price(BigDecimal.ONE, Double.NaN, none())),
+        "Price.ratio",
+        "NaN");
+  }
+
+  @Test
+  void smallIntegerAloneIsNotTakenForJson() {
+    Serde<Long> serde = topics.serde(Long.class, "carryover.format", "msgpack");
+
+    assertThat(read(serde, write(serde, (long) '7'))).isEqualTo('7');
+  }
+
+  @Test
+  void beanIsEditedAsACopyThatKeepsItsFields() {
+    Serde<Carried<Parcel>> serde = CarryoverSerde.wrapping(Parcel.class, topics.config());
+    byte[] in =
+        topics.message(
+            "{'kg':1.50,'tracking_id':'a','stops':[{'city':'Oslo','door':1},{'door':2}]}");
+    Carried<Parcel> parcel = read(serde, in);
+
+    Carried<Parcel> edited =
+        parcel.edit(
+            copy -> {
+              copy.id = "b";
+              copy.stops.get(0).setCity("Rome");
+              Collections.reverse(copy.stops);
+            });
+
+    assertThat(text(write(serde, edited)))
+        .isEqualTo("{'kg':1.50,'tracking_id':'b','stops':[{'door':2},{'city':'Rome','door':1}]}");
+    assertThat(write(serde, parcel)).isEqualTo(in);
+  }
+
+  @Test
+  void confluentsKeyNamesTheType() {
+    try (var deserializer = new CarryoverDeserializer<Object>()) {
+      deserializer.configure(
+          topics.config(
+              "json.value.type", Parcel.class.getName(), "carryover.unknown.fields", "drop"),
+          false);
+
+      assertThat(deserializer.deserialize("in", topics.message("{'tracking_id':'a','x':1}")))
+          .isInstanceOfSatisfying(Parcel.class, parcel -> assertThat(parcel.id).isEqualTo("a"));
+    }
+  }
+
+  @Test
+  void whatCannotBeHonouredFailsBeforeAnyRecordIsRead() {
+    Map.of(
+            Coded.class,
+            "@JsonValue",
+            Unordered.class,
+            "Unordered.tags",
+            Parcel.class,
+            "no place for unknown fields")
+        .forEach(
+            (type, words) ->
+                assertThatThrownBy(() -> read(topics.serde(type), new byte[0]))
+                    .isInstanceOf(ConfigException.class)
+                    .hasMessageContaining(words));
+  }
+}
