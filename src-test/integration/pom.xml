@@ -22,6 +22,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>
+      <artifactId>carryover-json</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
       <artifactId>carryover-avro</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -14,12 +14,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -165,6 +167,45 @@ class ConfluentClientIT {
               "read",
               JSON.writeValueAsString(changed),
               JSON.writeValueAsString(fresh));
+      assertThat(read.lines())
+          .containsExactly(ORDER.formatted("CHECKED"), "{\"id\":7,\"status\":\"FRESH\"}");
+    }
+  }
+
+  @Test
+  void eachReadsTheOthersJson() throws Exception {
+    String schema =
+        """
+        {"title":"Order","type":"object","required":["id","status"],"properties":{
+          "id":{"type":"integer"},"coupon":{"type":"string"},"status":{"type":"string"},"items":{"type":"array"}}}
+        """;
+    try (var store = SchemaRegistry.open(Map.of("schema.registry.url", "mock://npm-json"));
+        var server = RegistryServer.builder(store).port(0).start();
+        var serde =
+            CarryoverSerde.of(
+                Order.class,
+                Map.of("schema.registry.url", server.url(), "carryover.format", "json"))) {
+      store.setCompatibility("checked-value", Compatibility.NONE);
+      String theirs =
+          peer("json-peer.js", server.url(), "orders", "write", schema, ORDER.formatted("NEW"));
+
+      Order order =
+          serde.deserializer().deserialize("orders", Base64.getDecoder().decode(theirs.strip()));
+      byte[] changed =
+          serde
+              .serializer()
+              .serialize("checked", new Order(order.id(), "CHECKED", order.unknown()));
+      byte[] fresh =
+          serde.serializer().serialize("checked", new Order(7, "FRESH", UnknownFields.none()));
+
+      String read =
+          peer(
+              "json-peer.js",
+              server.url(),
+              "checked",
+              "read",
+              Base64.getEncoder().encodeToString(changed),
+              Base64.getEncoder().encodeToString(fresh));
       assertThat(read.lines())
           .containsExactly(ORDER.formatted("CHECKED"), "{\"id\":7,\"status\":\"FRESH\"}");
     }
