@@ -19,6 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>
+      <artifactId>carryover-json</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
       <artifactId>carryover-avro</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -45,6 +50,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.msgpack</groupId>
+      <artifactId>jackson-dataformat-msgpack</artifactId>
     </dependency>
   </dependencies>
 

@@ -25,7 +25,8 @@ public final class Main {
 
   public static void main(String[] args) throws RunnerException, CommandLineOptionException {
     Main table = new Main();
-    ProtobufTable protobuf = new ProtobufTable();
+    List<PeerTable> others =
+        List.of(new PeerTable(ProtobufBenchmark.class), new PeerTable(JsonBenchmark.class));
     for (RunResult result :
         new Runner(
                 new OptionsBuilder()
@@ -33,7 +34,7 @@ public final class Main {
                     .shouldFailOnError(true)
                     .build())
             .run()) {
-      protobuf.add(result);
+      others.forEach(other -> other.add(result));
       var params = result.getParams();
       if (params.getBenchmark().startsWith(AvroBenchmark.class.getName())) {
         table.medians.put(
@@ -47,7 +48,7 @@ public final class Main {
     if (!table.medians.isEmpty()) {
       table.print();
     }
-    protobuf.print();
+    others.forEach(PeerTable::print);
   }
 
   private void print() {

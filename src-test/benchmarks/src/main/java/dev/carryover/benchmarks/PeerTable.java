@@ -10,12 +10,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.RunResult;
 
-/** The medians of {@link ProtobufBenchmark}, each with its speed relative to protobuf-java's. */
-final class ProtobufTable {
+/** The medians of one benchmark, each with its speed relative to the method ending in Bare. */
+final class PeerTable {
+  private final Class<?> benchmark;
   private final Map<String, Map<Workload, Double>> medians = new TreeMap<>();
 
+  PeerTable(Class<?> benchmark) {
+    this.benchmark = benchmark;
+  }
+
   void add(RunResult result) {
-    if (result.getParams().getBenchmark().startsWith(ProtobufBenchmark.class.getName())) {
+    if (result.getParams().getBenchmark().startsWith(benchmark.getName())) {
       medians
           .computeIfAbsent(
               result.getPrimaryResult().getLabel(), unused -> new EnumMap<>(Workload.class))
@@ -28,7 +33,8 @@ final class ProtobufTable {
   void print() {
     if (!medians.isEmpty()) {
       System.out.printf(
-          "%n| Protobuf | person | order | wide | telemetry |%n|---|--:|--:|--:|--:|%n");
+          "%n| %s | person | order | wide | telemetry |%n|---|--:|--:|--:|--:|%n",
+          benchmark.getSimpleName().replace("Benchmark", ""));
       medians.forEach(
           (name, times) ->
               System.out.printf(
