@@ -2,7 +2,6 @@ package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
@@ -11,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the bodies of one schema, in either syntax. */
 final class JsonDecoder implements Decoder {
@@ -78,7 +76,11 @@ final class JsonDecoder implements Decoder {
   }
 
   @Override
-  public @Nullable Object read(byte[] bytes, int start) {
+  public Object read(byte[] bytes, int start) {
+    return DeepStack.ifNeeded(() -> decode(bytes, start));
+  }
+
+  private Object decode(byte[] bytes, int start) {
     try {
       Document document = Document.of(bytes, start);
       if (options.validates()) {
@@ -95,8 +97,6 @@ final class JsonDecoder implements Decoder {
       return options.mode() == Mode.WRAP ? new Source(reading, Document.ROOT) : value;
     } catch (Fault fault) {
       throw shape instanceof ObjectShape object ? fault.in(object.simpleName()) : fault;
-    } catch (StackOverflowError e) {
-      throw Cursor.outOfStack();
     }
   }
 

@@ -2,7 +2,6 @@ package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.spi.Body;
-import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Identities;
@@ -95,6 +94,10 @@ final class JsonEncoder implements Encoder {
   }
 
   private Body write(Job job, JsonSchema schema, Consumer<Writing> check) {
+    return DeepStack.ifNeeded(() -> encode(job, schema, check));
+  }
+
+  private Body encode(Job job, JsonSchema schema, Consumer<Writing> check) {
     Source source = job.source();
     boolean packed =
         JsonFormat.MESSAGE_PACK.equals(options.format())
@@ -114,8 +117,6 @@ final class JsonEncoder implements Encoder {
       return out;
     } catch (Fault fault) {
       throw job.shape() instanceof ObjectShape object ? fault.in(object.simpleName()) : fault;
-    } catch (StackOverflowError e) {
-      throw Cursor.outOfStack();
     } finally {
       if (!done) {
         out.release();

@@ -25,13 +25,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** Checks values against a schema, in words that quote the schema and never the value. */
 @SuppressWarnings("JavaLangClash") // The library's name for a finding is Error.
 final class Validator {
-  private static final long DEEP_STACK = 16 << 20;
   private static final Set<String> CLOSING =
       Set.of("additionalProperties", "unevaluatedProperties");
 
@@ -117,25 +115,11 @@ final class Validator {
 
   private List<Error> errors(JsonNode value) {
     try {
-      return validate(hasBinary(value) ? withBase64(value) : value);
+      return schema.validate(hasBinary(value) ? withBase64(value) : value);
     } catch (RuntimeException quotesPayload) {
       throw new Fault(
           "the value cannot be validated: the validator threw "
               + quotesPayload.getClass().getName());
-    }
-  }
-
-  /**
-   * The library takes more stack for each level than the nesting limit leaves an ordinary thread.
-   */
-  private List<Error> validate(JsonNode value) {
-    try {
-      return schema.validate(value);
-    } catch (StackOverflowError e) {
-      return CompletableFuture.supplyAsync(
-              () -> schema.validate(value),
-              task -> new Thread(null, task, "carryover-validator", DEEP_STACK).start())
-          .join();
     }
   }
 
