@@ -57,6 +57,11 @@ abstract class Codec {
     return true;
   }
 
+  /** The codec of the Java enum that the field holds, if it does. */
+  @Nullable Symbols symbols() {
+    return null;
+  }
+
   /** The layout of the records that the field holds, if it does. */
   @Nullable Layout inside() {
     return null;

@@ -77,10 +77,16 @@ final class Codecs {
           Short.class, Adapter.small(Short.MAX_VALUE, number -> (short) number),
           Byte.class, Adapter.small(Byte.MAX_VALUE, number -> (byte) number),
           UUID.class, Adapter.text(Codecs::uuid),
-          BigDecimal.class, Adapter.text(BigDecimal::new),
+          BigDecimal.class,
+              new Adapter(
+                  String.class,
+                  text -> new BigDecimal(bounded((String) text)),
+                  number -> bounded(number.toString())),
           LocalDate.class, Adapter.text(LocalDate::parse),
           LocalTime.class, Adapter.text(LocalTime::parse),
           LocalDateTime.class, Adapter.text(LocalDateTime::parse));
+
+  private static final int MAX_DECIMAL_LENGTH = 10_000;
 
   private Codecs() {}
 
@@ -167,6 +173,15 @@ final class Codecs {
 
   private static Class<?> boxed(Class<?> type) {
     return methodType(type).wrap().returnType();
+  }
+
+  /** The JDK takes quadratic time to parse a decimal. */
+  private static String bounded(String decimal) {
+    if (decimal.length() > MAX_DECIMAL_LENGTH) {
+      throw new Fault(
+          "the decimal has more than " + MAX_DECIMAL_LENGTH + " characters, which is the limit");
+    }
+    return decimal;
   }
 
   /** The JDK also takes short and overlong groups, and makes another UUID of them. */

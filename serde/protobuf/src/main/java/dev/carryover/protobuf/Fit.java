@@ -77,6 +77,7 @@ final class Fit {
         throw from.getOptions().getMapEntry() ? fault : fault.in(Fields.nameOf(from, tag >>> 3));
       }
     }
+    level.finish();
     in.leave();
   }
 

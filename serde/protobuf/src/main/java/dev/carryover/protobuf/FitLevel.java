@@ -7,6 +7,7 @@ import com.google.protobuf.Descriptors.GenericDescriptor;
 import dev.carryover.protobuf.Fit.Purpose;
 import dev.carryover.protobuf.Input.Range;
 import dev.carryover.spi.Misfit;
+import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +26,11 @@ final class FitLevel {
   /** For each oneof, or singular field outside one, the number that has set it. */
   private final Map<GenericDescriptor, Integer> taken = new HashMap<>();
 
-  private int front;
+  private final int front;
+
+  /** The fields to put first, gathered so that what follows them moves only once. */
+  private @Nullable ByteArrayOutputStream ahead;
+
   private boolean hasMember;
 
   FitLevel(Fit fit, Descriptor from, Descriptor to, Set<String> removed) {
@@ -95,8 +100,14 @@ final class FitLevel {
   }
 
   private void putFirst(Input in, int start) {
-    out.insert(front, in.bytes, start, in.position);
-    front += in.position - start;
+    ahead = ahead != null ? ahead : new ByteArrayOutputStream();
+    ahead.write(in.bytes, start, in.position - start);
+  }
+
+  void finish() {
+    if (ahead != null) {
+      out.insert(front, ahead.toByteArray(), 0, ahead.size());
+    }
   }
 
   /** A field that the source does not declare. A message writes these after its known ones. */

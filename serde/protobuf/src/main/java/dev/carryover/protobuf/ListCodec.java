@@ -165,6 +165,11 @@ final class ListCodec extends Codec {
   }
 
   @Override
+  @Nullable Symbols symbols() {
+    return element.symbols();
+  }
+
+  @Override
   @Nullable Layout inside() {
     return element.inside();
   }

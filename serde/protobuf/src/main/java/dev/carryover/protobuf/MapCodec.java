@@ -108,6 +108,11 @@ final class MapCodec extends Codec {
   }
 
   @Override
+  @Nullable Symbols symbols() {
+    return value.symbols();
+  }
+
+  @Override
   @Nullable Layout inside() {
     return value.inside();
   }

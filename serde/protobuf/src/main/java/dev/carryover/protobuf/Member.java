@@ -26,6 +26,9 @@ final class Member {
   final boolean plain;
   final boolean hasPresence;
 
+  /** Whether one record stands for all the messages of a repeated field. */
+  final boolean mergesList;
+
   /** Why the slot cannot hold the message type's field of this number. */
   private final @Nullable String clash;
 
@@ -56,6 +59,7 @@ final class Member {
     this.oneof = declared ? codec.field.getRealContainingOneof() : null;
     this.plain = codec.isPlain();
     this.hasPresence = codec.field.hasPresence() && !(codec instanceof ListCodec);
+    this.mergesList = codec.field.isRepeated() && codec instanceof Embedded.Records;
     this.primitive = Codecs.raw(slot.type()).isPrimitive();
     this.mayBePacked = codec.field.isPackable() && !(codec instanceof ListCodec);
     this.absent = absent(shape);
@@ -132,6 +136,17 @@ final class Member {
     } else if (hasPresence || codec.field.isRepeated() || !isZero(value)) {
       codec.write(writer, value, seen);
     }
+  }
+
+  /** Whether the value only stands for an absent enum's zero, which the Java enum lacks. */
+  boolean staysAbsent(Member was, @Nullable Object value) {
+    return codec instanceof Symbols symbols
+        && was.declared
+        && !was.hasPresence
+        && !hasPresence
+        && symbols.isFallback(value)
+        && !symbols.hasSymbol(0)
+        && !was.codec.hasSymbol(0);
   }
 
   private boolean isZero(Object value) {

@@ -15,6 +15,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
 import dev.carryover.spi.Misfit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -55,6 +56,7 @@ final class Merger {
   private final Map<GenericDescriptor, Set<String>> targets = new HashMap<>();
 
   private final Set<List<?>> absorbed = new HashSet<>();
+  private final List<FieldDescriptor> borrowed = new ArrayList<>();
 
   /** Starts from {@code base}, and adds what the value's {@code own} type has. */
   Merger(Descriptor base, Descriptor own) {
@@ -74,7 +76,12 @@ final class Merger {
   ProtoSchema build() {
     try {
       ProtoFile file = build(root.getFile().getName(), new HashMap<>());
-      return file.schemaOf(requireNonNull(file.find(root.getFullName())));
+      ProtoSchema base = ProtoSchema.of(root);
+      ProtoSchema merged = file.schemaOf(requireNonNull(file.find(root.getFullName())));
+      if (merged != base) {
+        merged.guesses = new Guesses(base.guesses.enums(), List.copyOf(borrowed));
+      }
+      return merged;
     } catch (IllegalArgumentException e) {
       throw new Misfit("the writer's schema and the value's own clash: " + e.getMessage());
     }
@@ -164,6 +171,9 @@ final class Merger {
       } else if (target.getFieldList().stream()
           .noneMatch(other -> other.getName().equals(field.getName()))) {
         addField(name, target, field);
+        if (name.equals("." + root.getFullName()) && !source.getName().equals(root.getName())) {
+          borrowed.add(field);
+        }
       }
     }
   }
@@ -293,6 +303,10 @@ final class Merger {
     return Stream.concat(
             targets.getOrDefault(type, Set.of()).stream(), Stream.of("." + type.getFullName()))
         .filter(name -> ofKind.containsKey(name) && sees(home, requireNonNull(homes.get(name))))
+        .filter(
+            name ->
+                !(type instanceof EnumDescriptor symbols
+                    && Symbols.conflict(requireNonNull(enums.get(name)), symbols)))
         .findFirst()
         .orElseGet(() -> copy(home, scope, type));
   }

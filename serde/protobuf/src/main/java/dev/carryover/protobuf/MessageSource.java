@@ -1,10 +1,15 @@
 package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
+import dev.carryover.spi.Fault;
 import dev.carryover.spi.Origin;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The origin of a wrapped {@code Message}. */
 final class MessageSource extends Source {
@@ -41,6 +46,56 @@ final class MessageSource extends Source {
               + names());
     }
     return less;
+  }
+
+  /** The message's own unknown fields, less those that were removed. */
+  UnknownFieldSet carried() {
+    UnknownFieldSet all = message.getUnknownFields();
+    if (removed.isEmpty()) {
+      return all;
+    }
+    UnknownFieldSet.Builder kept = all.toBuilder();
+    all.asMap().keySet().stream()
+        .filter(number -> removed.contains(Fields.nameOf(wire(), number)))
+        .forEach(kept::clearField);
+    return kept.build();
+  }
+
+  /** The paths to remove from a message of that type, which keeps the fields that it declares. */
+  Set<String> removedIn(Descriptor type) {
+    if (type == message.getDescriptorForType()) {
+      return removed;
+    }
+    Set<String> paths = new HashSet<>();
+    for (String path : removed) {
+      int dot = path.indexOf('.');
+      if (dot >= 0) {
+        requireInPlace(path, wire().findFieldByName(path.substring(0, dot)), type);
+      }
+      if (type.getFields().stream()
+          .noneMatch(
+              own ->
+                  Fields.areAlike(own.getName(), path)
+                      || path.equals(Integer.toString(own.getNumber())))) {
+        paths.add(path);
+      }
+    }
+    return paths;
+  }
+
+  /** A path finds nothing in a part that another type holds under another name. */
+  private void requireInPlace(String path, @Nullable FieldDescriptor first, Descriptor type) {
+    FieldDescriptor was =
+        first == null ? null : message.getDescriptorForType().findFieldByNumber(first.getNumber());
+    if (first == null || was == null || !Fields.isMessage(Fields.valueOf(was))) {
+      return;
+    }
+    Descriptor part = Fields.valueOf(was).getMessageType();
+    if (type.findFieldByName(first.getName()) == null && Protos.holds(type, part)) {
+      throw new Fault(
+          "the removed field %s cannot be found in a %s, which holds its %s under another name"
+              .formatted(path, type.getName(), part.getName()));
+    }
   }
 
   @Override

@@ -72,8 +72,11 @@ final class MessageWriter {
       @Nullable List<String> unplaced) {
     if (source instanceof MessageSource read && belongsTo(read, message)) {
       Draft natural = republish(message, read);
-      return fit(
-          natural, file.forType(natural.schema().message()), Purpose.WRITE, unplaced, Set.of());
+      ProtoSchema target = file.forType(natural.schema().message());
+      if (!isSameType(read, message)) {
+        checkPlaces(message.getDescriptorForType(), read, target.message());
+      }
+      return fit(natural, target, Purpose.WRITE, unplaced, Set.of());
     }
     if (source instanceof Span) {
       source.requireEmpty();
@@ -94,6 +97,18 @@ final class MessageWriter {
   String typeName(Message message, @Nullable Source source) {
     boolean same = source instanceof MessageSource read && isSameType(read, message);
     return (source != null && same ? source.wire() : message.getDescriptorForType()).getFullName();
+  }
+
+  /** Fails if a field that is carried into another type would pass there for another field. */
+  private static void checkPlaces(Descriptor type, MessageSource read, Descriptor target) {
+    for (int number : read.carried().asMap().keySet()) {
+      FieldDescriptor field = read.wire().findFieldByNumber(number);
+      if (field != null
+          && type.findFieldByNumber(number) == null
+          && Transfer.isTaken(field, target)) {
+        throw Transfer.clash(field, target);
+      }
+    }
   }
 
   private void checkReadable(Descriptor own, Descriptor target) {
@@ -176,7 +191,12 @@ final class MessageWriter {
     }
     return read.removed.isEmpty()
         ? whole
-        : fit(whole, whole.schema(), Purpose.WRITE, null, read.removed);
+        : fit(
+            whole,
+            whole.schema(),
+            Purpose.WRITE,
+            null,
+            read.removedIn(message.getDescriptorForType()));
   }
 
   private Draft changed(Message message, MessageSource read) {
@@ -215,7 +235,7 @@ final class MessageWriter {
 
   /** The message with the original's unknown fields, which one made by a new builder lacks. */
   private static Message adopt(Message message, MessageSource read) {
-    UnknownFieldSet carried = read.message.getUnknownFields();
+    UnknownFieldSet carried = read.carried();
     if (carried.isEmpty() || carried == message.getUnknownFields()) {
       return message;
     }

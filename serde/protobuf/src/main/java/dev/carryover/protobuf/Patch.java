@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How a record differs from its span: the members to write anew, and the numbers to leave out. */
@@ -25,8 +26,8 @@ final class Patch {
   /** Numbers to leave out beside those of the changed members. */
   private @Nullable Set<Integer> cleared;
 
-  /** Carried fields whose numbers the record's new type uses for something else. */
-  private @Nullable Map<Integer, Fault> clashes;
+  /** Carried fields whose numbers the record's new type or schema uses for something else. */
+  private @Nullable Map<Integer, Supplier<Fault>> clashes;
 
   Patch(@Nullable Object[] cells, @Nullable Span span, Layout to, Links links, boolean carries) {
     if (carries && !to.shape.choices.isEmpty()) {
@@ -35,9 +36,16 @@ final class Patch {
     if (span == null) {
       return;
     }
+    Transfer transfer = span.wire() == to.wire ? null : to.shape.transfer(span.layout, to);
     for (Member member : to.members) {
-      if (!isUnchanged(member, cells[member.cell], span, to, links)) {
+      if ((transfer != null && transfer.reinterprets(member))
+          || !isUnchanged(member, cells[member.cell], span, to, links)) {
         change(member, cells, span, to);
+      }
+    }
+    if (transfer != null) {
+      for (FieldDescriptor carried : transfer.clashes) {
+        refuse(carried.getNumber(), () -> Transfer.clash(carried, to.wire));
       }
     }
     if (span.layout.shape.type != to.shape.type) {
@@ -79,8 +87,13 @@ final class Patch {
     Member was = span.layout == to ? member : span.layout.member(member.number);
     if (was == null
         && !Fields.areAlike(Fields.nameOf(span.wire(), member.number), member.slot.name())) {
-      clashes = clashes != null ? clashes : new HashMap<>();
-      clashes.put(member.number, Fields.clash(span.wire(), member.number, member.slot.name()));
+      refuse(member.number, () -> Fields.clash(span.wire(), member.number, member.slot.name()));
+    }
+    if (was != null && span.wire() != to.wire && counterpart(member, span, to) != null) {
+      Transfer.checkSymbols(was, member, cells[member.cell], span.seen[was.cell]);
+    }
+    if (was != null && was.mergesList && cells[member.cell] != null) {
+      requireSingle(was, span);
     }
     boolean wasSet = was != null && span.seen[was.cell] != null;
     if (was != null && was.oneof != null && (wasSet || member.isSet(cells[member.cell]))) {
@@ -88,6 +101,27 @@ final class Patch {
     }
     if (member.oneof != null && member.isSet(cells[member.cell])) {
       clear(member.oneof, span);
+    }
+  }
+
+  /** Makes it an error for the span to have a field of this number. */
+  private void refuse(int number, Supplier<Fault> clash) {
+    clashes = clashes != null ? clashes : new HashMap<>();
+    clashes.put(number, clash);
+    lastNumber = Math.max(lastNumber, number);
+  }
+
+  /** Writing the merge of a list's messages would leave one, with the others' unknown fields. */
+  private static void requireSingle(Member was, Span span) {
+    int found = 0;
+    for (Input in = span.range.input(); in.hasMore(); ) {
+      int tag = in.tag();
+      if (tag >>> 3 == was.number && ++found > 1) {
+        throw new Fault(
+                "the writer had several messages here, which were read as one. Make the component a List to change them")
+            .in(was.slot.name());
+      }
+      in.skip(tag);
     }
   }
 
@@ -128,9 +162,9 @@ final class Patch {
 
   /** Whether to leave out a field that the span has. */
   boolean drops(int number) {
-    Fault clash = clashes == null ? null : clashes.get(number);
+    Supplier<Fault> clash = clashes == null ? null : clashes.get(number);
     if (clash != null) {
-      throw clash;
+      throw clash.get();
     }
     for (int i = 0; i < count; i++) {
       if (changed[i].number == number) {

@@ -13,6 +13,7 @@ import dev.carryover.spi.Provenance;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One message of a file, or the whole file. */
@@ -20,6 +21,10 @@ final class ProtoSchema implements ParsedSchema {
   final ProtoFile file;
   private final @Nullable Descriptor message;
   private final byte[] indexes;
+
+  /** Set by whoever makes the schema, before it is shared. */
+  Guesses guesses = Guesses.NONE;
+
   private final Cache<Descriptor, ProtoSchema> byType =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
@@ -80,6 +85,15 @@ final class ProtoSchema implements ParsedSchema {
   @Override
   public @Nullable Provenance provenance() {
     return file.provenance;
+  }
+
+  @Override
+  public @Nullable String misreadBy(Supplier<@Nullable ParsedSchema> latest) {
+    if (guesses.equals(Guesses.NONE) || !(latest.get() instanceof ProtoSchema inUse)) {
+      return null;
+    }
+    Descriptor theirs = inUse.file.find(message().getFullName());
+    return theirs == null ? null : guesses.contradicted(message(), theirs);
   }
 
   @Override

@@ -129,6 +129,9 @@ final class RecordWriter {
       Member member, @Nullable Object[] cells, @Nullable Span span, Layout to) {
     Member was = span == null ? null : Patch.counterpart(member, span, to);
     Object seen = span == null || was == null ? null : span.seen[was.cell];
+    if (seen == null && was != null && member.staysAbsent(was, cells[member.cell])) {
+      return;
+    }
     try {
       if (member.oneof == null || claimsOneof(member, cells, seen, to)) {
         member.write(this, to.wire, cells[member.cell], seen);

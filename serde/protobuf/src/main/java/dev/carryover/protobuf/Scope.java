@@ -26,6 +26,8 @@ final class Scope {
    */
   private record Move(Span span, String field) {}
 
+  private record Index(Class<?> type, List<Shape.Slot> slots) {}
+
   private final @Nullable Scope outer;
   private final Identities identities;
   private final Map<Object, Span> byIdentity = new IdentityHashMap<>();
@@ -33,6 +35,7 @@ final class Scope {
   private final Map<Class<?>, List<Span>> candidates = new HashMap<>();
   private final Map<Class<?>, Boolean> anyAtStake = new HashMap<>();
   private final Map<Span, Integer> claims = new IdentityHashMap<>();
+  private final Map<Index, Lookalikes> indexes = new HashMap<>();
   private final List<Move> moves = new ArrayList<>();
 
   /** For each class, the field that holds a record which may or may not be one of them rebuilt. */
@@ -131,7 +134,9 @@ final class Scope {
     List<Span> equal =
         (settled && certain && place != null)
             ? List.of()
-            : kin.stream().filter(span -> span.standsFor(record, Links.NONE)).toList();
+            : lookalikes(record, shape, shape.slots, type).stream()
+                .filter(span -> span.standsFor(record, Links.NONE))
+                .toList();
     if (areAlike(equal)) {
       if (rule == null || settled) {
         moves.add(new Move(equal.get(0), field));
@@ -141,7 +146,7 @@ final class Scope {
     if (settled) {
       return (byPlace && place != null && place.layout.shape.type == type) ? place : null;
     }
-    List<Span> keyed = rule == null ? List.of() : withKey(record, shape, rule, kin);
+    List<Span> keyed = rule == null ? List.of() : withKey(record, shape, rule, type);
     if (areAlike(keyed)) {
       return keyed.get(0);
     }
@@ -151,15 +156,28 @@ final class Scope {
     return null;
   }
 
-  private static List<Span> withKey(Object record, Shape shape, List<String> rule, List<Span> kin) {
+  private List<Span> lookalikes(Object record, Shape shape, List<Shape.Slot> slots, Class<?> type) {
+    return indexOf(type, slots).of(shape.cellsOf(record));
+  }
+
+  private Lookalikes indexOf(Class<?> type, List<Shape.Slot> slots) {
+    return indexes.computeIfAbsent(
+        new Index(type, slots),
+        unused -> new Lookalikes(candidates.getOrDefault(type, List.of()), slots));
+  }
+
+  private static Shape.Slot slotNamed(Shape shape, String name) {
+    return shape.slots.stream()
+        .filter(each -> Fields.areAlike(each.name(), name))
+        .findFirst()
+        .orElseThrow(() -> Identities.noSuchField(name, shape.own().getName()));
+  }
+
+  private List<Span> withKey(Object record, Shape shape, List<String> rule, Class<?> type) {
     @Nullable Object[] cells = shape.cellsOf(record);
-    Stream<Span> matches = kin.stream();
-    for (String name : rule) {
-      Shape.Slot slot =
-          shape.slots.stream()
-              .filter(each -> Fields.areAlike(each.name(), name))
-              .findFirst()
-              .orElseThrow(() -> Identities.noSuchField(name, shape.own().getName()));
+    List<Shape.Slot> key = rule.stream().map(name -> slotNamed(shape, name)).toList();
+    Stream<Span> matches = lookalikes(record, shape, key, type).stream();
+    for (Shape.Slot slot : key) {
       matches =
           matches.filter(
               span -> {
@@ -183,7 +201,7 @@ final class Scope {
   /** Fails if data would be lost, or given to the wrong record, because one was rebuilt. */
   void refuseDoubt() {
     for (Move move : moves) {
-      List<Span> alike = kinOf(move.span).stream().filter(move.span::isLike).toList();
+      List<Span> alike = twinsOf(move.span);
       if (alike.stream().mapToInt(span -> claims.getOrDefault(span, 0)).sum() > alike.size()) {
         // The record that it equals is still there, so it is not that one.
         if (isAtStake(move.span)) {
@@ -202,8 +220,9 @@ final class Scope {
         });
   }
 
-  private List<Span> kinOf(Span span) {
-    return candidates.getOrDefault(span.layout.shape.type, List.of());
+  private List<Span> twinsOf(Span span) {
+    Shape shape = span.layout.shape;
+    return indexOf(shape.type, shape.slots).of(span).stream().filter(span::isLike).toList();
   }
 
   Fault doubt(Span span, String field) {

@@ -62,6 +62,7 @@ final class Shape {
   private final MethodHandle getters;
   private final MethodHandle constructor;
   private final Memo<Descriptor, Layout> layouts = new Memo<>();
+  private final Memo<Transfer.Pair, Transfer> transfers = new Memo<>();
   private @Nullable ProtoSchema schema;
   private boolean recursive;
 
@@ -185,6 +186,10 @@ final class Shape {
 
   Shape relative(Class<?> record) {
     return requireNonNull(family.get(record));
+  }
+
+  Transfer transfer(Layout from, Layout to) {
+    return transfers.get(new Transfer.Pair(from, to), Transfer::new);
   }
 
   Layout layout(Descriptor wire) {

@@ -77,6 +77,9 @@ final class Shapes {
     imports.forEach(imported -> file.addDependency(imported.getName()));
     FileDescriptor linked = Protos.link(Protos.implicitLast(file), List.copyOf(imports));
     family.forEach((type, shape) -> shape.define(linked.findMessageTypeByName(nameOf(type))));
+    if (!linked.getEnumTypes().isEmpty()) {
+      family.values().forEach(shape -> shape.schema().guesses = Guesses.DERIVED);
+    }
     return requireNonNull(family.get(root));
   }
 

@@ -2,6 +2,7 @@ package dev.carryover.protobuf;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.DescriptorProtos.EnumDescriptorProtoOrBuilder;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +95,26 @@ final class Symbols extends Codec {
     return value.equals(name) || value.equals(prefixed(enumName, name));
   }
 
+  /** Whether a value of the named enum and one of another differ at most by their prefixes. */
+  static boolean areNamesakes(String value, String enumName, EnumValueDescriptor other) {
+    return isNamed(value, enumName, other.getName())
+        || isNamed(other.getName(), other.getType().getName(), value);
+  }
+
+  /** Whether the two give one name different numbers, or one number different names. */
+  static boolean conflict(EnumDescriptorProtoOrBuilder one, EnumDescriptor other) {
+    for (var value : one.getValueList()) {
+      if (other.getValues().stream()
+          .filter(each -> areNamesakes(value.getName(), one.getName(), each))
+          .findFirst()
+          .map(namesake -> namesake.getNumber() != value.getNumber())
+          .orElse(other.findValueByNumber(value.getNumber()) != null)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private Object constant(String name) {
     return Arrays.stream(type.getEnumConstants())
         .filter(constant -> ((Enum<?>) constant).name().equals(name))
@@ -132,6 +154,36 @@ final class Symbols extends Codec {
   @Override
   boolean hasSymbol(int symbol) {
     return constants.containsKey(symbol);
+  }
+
+  @Override
+  Symbols symbols() {
+    return this;
+  }
+
+  /** Whether no number of this enum reads as another constant in the other. */
+  boolean agreesWith(Symbols other) {
+    return field.getEnumType().getValues().stream()
+        .map(EnumValueDescriptor::getNumber)
+        .allMatch(symbol -> Objects.equals(constants.get(symbol), other.constants.get(symbol)));
+  }
+
+  /** Fails if the Java enum lacks the number, and the other enum cannot keep it as it is. */
+  void checkCarried(int symbol, Symbols other, String name) {
+    if (hasSymbol(symbol)) {
+      return;
+    }
+    EnumDescriptor target = other.field.getEnumType();
+    if (other.hasSymbol(symbol)) {
+      throw new Misfit(
+              "the writer's value, which %1$s lacks, has a number that the schema gives to one of its constants. Give each constant of %1$s a @Tag: the writer's number, or else one that the writer will not use"
+                  .formatted(type.getSimpleName()))
+          .in(name);
+    }
+    if (target.findValueByNumber(symbol) == null
+        && field.getEnumType().findValueByNumber(symbol) != null) {
+      throw new Misfit("the schema's enum " + target.getName() + " lacks this value").in(name);
+    }
   }
 
   boolean isFallback(@Nullable Object value) {
