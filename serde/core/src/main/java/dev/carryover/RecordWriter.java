@@ -12,6 +12,7 @@ import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,7 +31,10 @@ final class RecordWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CarryoverSerializer.class);
 
   /** A body and the id of the schema that it is written with. */
-  private record Written(Body body, int id) {}
+  private record Written(Body body, int id, LongAdder count) {}
+
+  /** The first topic and schema that went well, which for most serializers is the only one. */
+  private record Usual(@Nullable String topic, ParsedSchema schema, int id, LongAdder count) {}
 
   private record Dropped(AtomicLong here, LongAdder metric) {}
 
@@ -46,6 +50,9 @@ final class RecordWriter implements AutoCloseable {
   private final Memo<Integer, UUID> guids = new Memo<>();
   private final Memo<Integer, LongAdder> records = new Memo<>();
   private final Memo<String, Dropped> dropped = new Memo<>();
+
+  // Set once; a race is harmless. It saves two lookups, which the person benchmark shows.
+  private @Nullable Usual usual;
 
   RecordWriter(Settings settings) {
     this.settings = settings;
@@ -81,8 +88,7 @@ final class RecordWriter implements AutoCloseable {
               : encode(topic, data, null);
       // Only now, because a failed record goes to a dead-letter topic with these headers.
       removeInheritedHeader(topic, headers);
-      LongAdder count = records.find(written.id());
-      (count != null ? count : records.get(written.id(), meters::recordsWritten)).increment();
+      written.count().increment();
       return writesHeader && !settings.isState(topic)
           ? frameInHeader(written, headers)
           : Frame.prefixed(written.body(), written.id());
@@ -93,6 +99,11 @@ final class RecordWriter implements AutoCloseable {
     } catch (RegistryException e) {
       throw new RegistryException(cannotWrite(topic) + ": " + e.getMessage(), e);
     }
+  }
+
+  private Written written(Body body, int id) {
+    LongAdder count = records.find(id);
+    return new Written(body, id, count != null ? count : records.get(id, meters::recordsWritten));
   }
 
   private void removeInheritedHeader(@Nullable String topic, @Nullable Headers headers) {
@@ -117,9 +128,17 @@ final class RecordWriter implements AutoCloseable {
         return declared;
       }
     }
+    Usual known = usual;
+    if (known != null && known.schema() == body.schema() && Objects.equals(known.topic(), topic)) {
+      return new Written(body, known.id(), known.count());
+    }
     Verdict verdict = outputs.verdict(topic, body.schema());
     if (verdict.refusal() == null) {
-      return new Written(body, verdict.id());
+      Written written = written(body, verdict.id());
+      if (known == null) {
+        usual = new Usual(topic, body.schema(), written.id(), written.count());
+      }
+      return written;
     }
     body.release();
     return underLatest(verdict, body.schema(), topic, new Value(encoder, value, origin));
@@ -134,7 +153,7 @@ final class RecordWriter implements AutoCloseable {
       try {
         Body body = value.encoder().writeWhole(value.value(), value.origin(), schema);
         natural.release();
-        return new Written(body, idOf(schema, topic));
+        return written(body, idOf(schema, topic));
       } catch (Misfit misfit) {
         // An earlier version may declare what this one lacks.
       }
@@ -173,7 +192,7 @@ final class RecordWriter implements AutoCloseable {
     }
     Verdict verdict = outputs.askAgain(topic, natural);
     if (verdict.refusal() == null) {
-      return new Written(value.encoder().write(value.value(), value.origin()), verdict.id());
+      return written(value.encoder().write(value.value(), value.origin()), verdict.id());
     }
     String alternative = "The subject has no version to use in its place";
     latest = schemas.fetchLatest(subject);
@@ -194,7 +213,7 @@ final class RecordWriter implements AutoCloseable {
   }
 
   private Written under(ParsedSchema schema, @Nullable String topic, Value value, boolean strict) {
-    return new Written(
+    return written(
         value.encoder().write(value.value(), value.origin(), schema, strict), idOf(schema, topic));
   }
 

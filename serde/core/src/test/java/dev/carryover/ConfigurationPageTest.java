@@ -18,17 +18,23 @@ class ConfigurationPageTest {
   @Test
   void pageListsEveryKeyAsItIsDefined() throws IOException {
     String page = Files.readString(PAGE);
-    String table = Config.DEFINITION.configKeys().values().stream().map(ConfigurationPageTest::row).collect(Collectors.joining());
+    String table =
+        Config.DEFINITION.configKeys().values().stream()
+            .map(ConfigurationPageTest::row)
+            .collect(Collectors.joining());
     String expected = page.substring(0, page.indexOf(HEAD)) + HEAD + table;
     if (Boolean.getBoolean("update.docs")) {
       Files.writeString(PAGE, expected);
     }
 
-    assertThat(Files.readString(PAGE)).as("run with -Dupdate.docs to rewrite the page").isEqualTo(expected);
+    assertThat(Files.readString(PAGE))
+        .as("run with -Dupdate.docs to rewrite the page")
+        .isEqualTo(expected);
   }
 
   private static String row(ConfigKey key) {
     boolean unset = key.defaultValue == null || List.of().equals(key.defaultValue);
-    return "| `%s` | %s | %s |\n".formatted(key.name, unset ? "" : "`" + key.defaultValue + "`", key.documentation);
+    return "| `%s` | %s | %s |\n"
+        .formatted(key.name, unset ? "" : "`" + key.defaultValue + "`", key.documentation);
   }
 }
