@@ -52,6 +52,15 @@ class OtherServersTest {
   }
 
   @Test
+  void aServerWithoutThriftIsSaidToLackIt() {
+    server.script = asked -> new Reply(422, "{'error_code':42201,'message':'Invalid schema'}");
+
+    assertThatThrownBy(() -> client.register("s", new SchemaText("THRIFT", "struct S {}")))
+        .hasMessageContaining("this registry does not take the type THRIFT");
+    assertThatThrownBy(() -> client.register("s", INT)).hasMessageNotContaining("does not take");
+  }
+
+  @Test
   void aSchemaWithAnEncryptionRuleIsRefused() {
     String version =
         "{'subject':'s','version':1,'id':7,'schema':'x','ruleSet':{'domainRules':[{'type':'%s'}]}}";

@@ -46,7 +46,7 @@ record Answer(Endpoint registry, Call call, int status, JsonNode body) {
     }
   }
 
-  Answer unlessSchemaRefused() {
+  Answer unlessSchemaRefused(String type) {
     if (status != 409 && status != 413 && status != 422) {
       return this;
     }
@@ -62,7 +62,13 @@ record Answer(Endpoint registry, Call call, int status, JsonNode body) {
     } else {
       reason = SchemaRefusedException.Reason.INVALID;
     }
-    throw new SchemaRefusedException(reason, describe());
+    // Servers word an unknown type as they do any invalid schema.
+    String hint =
+        reason == SchemaRefusedException.Reason.INVALID && !type.matches("AVRO|JSON|PROTOBUF")
+            ? ". If the schema is valid, this registry does not take the type %s; Carryover's registries do"
+                .formatted(type)
+            : "";
+    throw new SchemaRefusedException(reason, describe() + hint);
   }
 
   Answer unlessDeleteRefused() {

@@ -63,13 +63,13 @@ public final class HttpRegistry implements SchemaRegistry {
   public int register(String subject, SchemaText schema) {
     Answer answer = rest.write(post(versionsPath(subject) + "?", schema));
     registrations.incrementAndGet();
-    return answer.unlessSchemaRefused().value(json -> Json.integer(json, "id"));
+    return answer.unlessSchemaRefused(schema.type()).value(json -> Json.integer(json, "id"));
   }
 
   @Override
   public Optional<SchemaVersion> lookup(String subject, SchemaText schema, boolean includeDeleted) {
     return rest.read(post(subjectPath(subject) + "?deleted=" + includeDeleted + "&", schema))
-        .unlessSchemaRefused()
+        .unlessSchemaRefused(schema.type())
         .ifFound(Json::version)
         .flatMap(
             match ->
@@ -201,7 +201,7 @@ public final class HttpRegistry implements SchemaRegistry {
 
   private Answer check(String path, SchemaText schema) {
     return rest.read(post("/compatibility" + path + "?verbose=true&", schema))
-        .unlessSchemaRefused();
+        .unlessSchemaRefused(schema.type());
   }
 
   private static List<String> verdict(JsonNode json) {
