@@ -23,6 +23,7 @@
     <module>serde/avro</module>
     <module>serde/protobuf</module>
     <module>serde/json</module>
+    <module>serde/thrift</module>
     <module>serde/streams</module>
     <module>serde/testkit</module>
     <module>streams-examples</module>

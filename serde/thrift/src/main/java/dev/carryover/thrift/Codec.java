@@ -1,0 +1,41 @@
+package dev.carryover.thrift;
+
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes one Java type as any Thrift type that holds it exactly. */
+interface Codec {
+  /** The Thrift type in a schema derived from the Java type. */
+  Type type();
+
+  /** Null stands for an enum value that a generated class lacks. */
+  @Nullable Object read(StructReader reader, Type written);
+
+  void write(StructWriter writer, Type target, Object value);
+
+  /** Whether its values are or contain structs. */
+  default boolean holdsStructs() {
+    return false;
+  }
+
+  /** Visits the outermost structs of a value, in the order in which they are written. */
+  default void structs(Object value, List<Object> place, Visitor visitor) {}
+
+  /** The value in a form that is equal when its known fields are, and that never changes. */
+  Object content(Object value);
+
+  interface Visitor {
+    /** The place is the indexes and map keys that lead to the struct within its field. */
+    void visit(Shape shape, Object value, List<Object> place);
+  }
+
+  default Fault cannotRead(Type written) {
+    return new Fault(written.label() + " cannot be read as " + type().label());
+  }
+
+  default Misfit cannotWrite(Type target) {
+    return new Misfit(type().label() + " cannot be written as " + target.label());
+  }
+}

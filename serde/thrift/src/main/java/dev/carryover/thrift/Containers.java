@@ -1,0 +1,188 @@
+package dev.carryover.thrift;
+
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import dev.carryover.thrift.Type.Entries;
+import dev.carryover.thrift.Type.Items;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Lists, sets and maps. Those that are read keep the writer's order. */
+final class Containers {
+  private Containers() {}
+
+  record OfItems(boolean isSet, Codec element) implements Codec {
+    @Override
+    public Type type() {
+      return new Items(isSet, element.type());
+    }
+
+    @Override
+    public Object read(StructReader reader, Type written) {
+      if (!(written instanceof Items items)) {
+        throw cannotRead(written);
+      }
+      if (items.isSet()) {
+        reader.metUnordered();
+      }
+      int size = reader.in.items();
+      reader.expectElements(reader.in.elementType, items.element(), size);
+      // A false size must not be allocated at every level of a deep value.
+      Collection<Object> values =
+          isSet ? new LinkedHashSet<>() : new ArrayList<>(Math.min(size, 1024));
+      for (int i = 0; i < size; i++) {
+        try {
+          Object value = element.read(reader, items.element());
+          if (value != null && !values.add(value)) {
+            throw repeated();
+          }
+        } catch (Fault fault) {
+          throw fault.inElement(i);
+        }
+      }
+      return values;
+    }
+
+    @Override
+    public void write(StructWriter writer, Type target, Object value) {
+      if (!(target instanceof Items items)) {
+        throw cannotWrite(target);
+      }
+      Collection<?> values = (Collection<?>) value;
+      if (isSet) {
+        writer.requireNoKey(values.size());
+      }
+      if (items.isSet()
+          && !(value instanceof Set)
+          && new HashSet<>(values).size() < values.size()) {
+        throw new Misfit("the list repeats an element, which the schema's set cannot");
+      }
+      writer.out.items(items.element().wire(), values.size());
+      int index = 0;
+      for (Object item : values) {
+        try {
+          element.write(writer, items.element(), present(item));
+          index++;
+        } catch (Fault fault) {
+          throw fault.inElement(index);
+        }
+      }
+    }
+
+    @Override
+    public boolean holdsStructs() {
+      return element.holdsStructs();
+    }
+
+    @Override
+    public void structs(Object value, List<Object> place, Visitor visitor) {
+      int index = 0;
+      for (Object item : (Collection<?>) value) {
+        element.structs(present(item), then(place, index++), visitor);
+      }
+    }
+
+    @Override
+    public Object content(Object value) {
+      Collection<Object> content = isSet ? new HashSet<>() : new ArrayList<>();
+      ((Collection<?>) value).forEach(item -> content.add(element.content(present(item))));
+      return content;
+    }
+  }
+
+  record OfEntries(Codec key, Codec element) implements Codec {
+    @Override
+    public Type type() {
+      return new Entries(key.type(), element.type());
+    }
+
+    @Override
+    public Object read(StructReader reader, Type written) {
+      if (!(written instanceof Entries entries)) {
+        throw cannotRead(written);
+      }
+      reader.metUnordered();
+      int size = reader.in.entries();
+      reader.expectElements(reader.in.keyType, entries.key(), size);
+      reader.expectElements(reader.in.elementType, entries.value(), size);
+      Map<Object, Object> values = new LinkedHashMap<>();
+      for (int i = 0; i < size; i++) {
+        try {
+          Object name = key.read(reader, entries.key());
+          Object value = element.read(reader, entries.value());
+          if (name != null && value != null && values.put(name, value) != null) {
+            throw repeated();
+          }
+        } catch (Fault fault) {
+          throw fault.inElement(i);
+        }
+      }
+      return values;
+    }
+
+    @Override
+    public void write(StructWriter writer, Type target, Object value) {
+      if (!(target instanceof Entries entries)) {
+        throw cannotWrite(target);
+      }
+      Map<?, ?> values = (Map<?, ?>) value;
+      writer.requireNoKey(values.size());
+      writer.out.entries(entries.key().wire(), entries.value().wire(), values.size());
+      int index = 0;
+      for (Map.Entry<?, ?> entry : values.entrySet()) {
+        try {
+          key.write(writer, entries.key(), present(entry.getKey()));
+          element.write(writer, entries.value(), present(entry.getValue()));
+          index++;
+        } catch (Fault fault) {
+          throw fault.inElement(index);
+        }
+      }
+    }
+
+    @Override
+    public boolean holdsStructs() {
+      return key.holdsStructs() || element.holdsStructs();
+    }
+
+    @Override
+    public void structs(Object value, List<Object> place, Visitor visitor) {
+      for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+        List<Object> here = then(place, key.content(present(entry.getKey())));
+        key.structs(entry.getKey(), then(here, "key"), visitor);
+        element.structs(present(entry.getValue()), here, visitor);
+      }
+    }
+
+    @Override
+    public Object content(Object value) {
+      Map<Object, Object> content = new HashMap<>();
+      ((Map<?, ?>) value)
+          .forEach((k, v) -> content.put(key.content(present(k)), element.content(present(v))));
+      return content;
+    }
+  }
+
+  private static List<Object> then(List<Object> place, Object step) {
+    return List.of(place, step);
+  }
+
+  private static Object present(@Nullable Object item) {
+    if (item == null) {
+      throw new Fault("a list, set or map holds null, which Thrift cannot");
+    }
+    return item;
+  }
+
+  private static Fault repeated() {
+    return new Fault("two elements of a set or keys of a map are equal as the reader sees them");
+  }
+}

@@ -1,0 +1,41 @@
+package dev.carryover.thrift;
+
+import dev.carryover.spi.Fault;
+
+/**
+ * What stands between the schema id and the struct: a byte with the framing's version in its high
+ * half and the protocol in its low half, then the struct's position in its file as a varint. This
+ * is stored data, so a change needs a new version.
+ */
+final class Framing {
+  private static final int BINARY = 0x10;
+  private static final int COMPACT = 0x11;
+
+  private Framing() {}
+
+  static void write(Output out, int structIndex) {
+    out.putByte(out.compact ? COMPACT : BINARY);
+    out.putVarint(structIndex);
+  }
+
+  /** An input for the protocol that the frame names, at the struct's position. */
+  static Input open(byte[] bytes, int start) {
+    if (start >= bytes.length) {
+      throw new Fault("the input ends before its Thrift framing; it may be truncated");
+    }
+    if (bytes[start] != BINARY && bytes[start] != COMPACT) {
+      throw new Fault(
+          "the schema id is not followed by version 1 of Carryover's Thrift framing;"
+              + " the writer may be newer, or may use another framing");
+    }
+    return new Input(bytes, start + 1, bytes[start] == COMPACT);
+  }
+
+  static ThriftSchema readStruct(Input in, ThriftSchema file) {
+    long index = in.readVarint();
+    if (index < 0 || index >= file.structs.size()) {
+      throw new Fault("the framing names a struct that the schema lacks");
+    }
+    return file.at((int) index);
+  }
+}

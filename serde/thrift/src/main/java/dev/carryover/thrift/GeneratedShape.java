@@ -1,0 +1,183 @@
+package dev.carryover.thrift;
+
+import static java.util.Comparator.comparing;
+
+import dev.carryover.UnknownFields;
+import dev.carryover.thrift.Struct.Field;
+import dev.carryover.thrift.Struct.Presence;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TEnum;
+import org.apache.thrift.TFieldIdEnum;
+import org.apache.thrift.TFieldRequirementType;
+import org.apache.thrift.TUnion;
+import org.apache.thrift.meta_data.FieldMetaData;
+import org.jspecify.annotations.Nullable;
+
+/** A class from Thrift's compiler, which is reached through {@link TBase} alone. */
+@SuppressWarnings({"unchecked", "rawtypes"}) // TBase's parameters name the class itself.
+final class GeneratedShape extends Shape {
+  private final Class<?> type;
+  private final Constructor<?> constructor;
+  private final TBase pristine;
+  private final List<TFieldIdEnum> ids = new ArrayList<>();
+
+  /** The primitives that generated code writes whether or not they were set. */
+  private final BitSet alwaysWritten = new BitSet();
+
+  private @Nullable ThriftSchema schema;
+
+  GeneratedShape(Class<?> type) {
+    super(new Struct(keyword(type), type.getSimpleName()));
+    this.type = type;
+    try {
+      constructor = type.getConstructor();
+      pristine = (TBase) constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException(type.getName() + " is not a generated class", e);
+    }
+  }
+
+  private static String keyword(Class<?> type) {
+    return TUnion.class.isAssignableFrom(type)
+        ? "union"
+        : Exception.class.isAssignableFrom(type) ? "exception" : "struct";
+  }
+
+  void link(Function<java.lang.reflect.Type, Codec> codecs) {
+    Map<TFieldIdEnum, FieldMetaData> fields = FieldMetaData.getStructMetaDataMap((Class) type);
+    fields.forEach(
+        (id, field) -> {
+          // The metadata gives no type for a typedef or a forward reference, but the getter does.
+          java.lang.reflect.Type javaType = getter(field.fieldName).getGenericReturnType();
+          Codec codec = codecs.apply(javaType == byte[].class ? ByteBuffer.class : javaType);
+          Presence presence =
+              switch (field.requirementType) {
+                case TFieldRequirementType.REQUIRED -> Presence.REQUIRED;
+                case TFieldRequirementType.OPTIONAL -> Presence.OPTIONAL;
+                default -> Presence.UNSPECIFIED;
+              };
+          alwaysWritten.set(
+              ids.size(),
+              javaType instanceof Class<?> plain
+                  && plain.isPrimitive()
+                  && presence != Presence.OPTIONAL
+                  && !struct.isUnion);
+          ids.add(id);
+          int number = id.getThriftFieldId();
+          struct.add(new Field(number, field.fieldName, codec.type(), presence, initial(id)));
+          add(number, field.fieldName, codec);
+        });
+  }
+
+  private Method getter(String field) {
+    String loose = field.replace("_", "");
+    Predicate<Method> exact =
+        method ->
+            method.getName().endsWith(field.substring(1)) && !method.getName().startsWith("isSet");
+    return Arrays.stream(type.getDeclaredMethods())
+        .filter(method -> method.getParameterCount() == 0)
+        .filter(method -> method.getName().replace("_", "").matches("(get|is)(?i)" + loose))
+        .max(comparing(exact::test))
+        .orElseThrow(
+            () -> new IllegalArgumentException(type.getName() + " has no getter for " + field));
+  }
+
+  /** The scalar default that the class's constructor sets, as a constant of the IDL. */
+  private @Nullable Object initial(TFieldIdEnum id) {
+    Object value = struct.isUnion ? null : pristine.getFieldValue(id);
+    if (value instanceof TEnum symbol) {
+      return (long) symbol.getValue();
+    } else if (value instanceof Number number && number.doubleValue() != 0) {
+      return value instanceof Double ? value : (Object) number.longValue();
+    }
+    return value instanceof String ? value : Objects.equals(value, true) ? (Object) 1L : null;
+  }
+
+  @Override
+  ThriftSchema schema() {
+    ThriftSchema known = schema;
+    if (known == null) {
+      schema = known = struct.alone(Shapes.namespace(type));
+    }
+    return known;
+  }
+
+  @Override
+  boolean carries() {
+    return false;
+  }
+
+  @Override
+  @Nullable Object unknownOf(Object value) {
+    return null;
+  }
+
+  @Override
+  @Nullable Object[] values(Object value) {
+    @Nullable Object[] values = new Object[ids.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = get((TBase) value, i);
+    }
+    return values;
+  }
+
+  private @Nullable Object get(TBase value, int index) {
+    TFieldIdEnum id = ids.get(index);
+    return alwaysWritten.get(index) || value.isSet(id) ? value.getFieldValue(id) : null;
+  }
+
+  @Override
+  @Nullable Object absent(Member member, @Nullable Field written) {
+    return get(pristine, member.index());
+  }
+
+  @Override
+  boolean fillsItself() {
+    return true;
+  }
+
+  @Override
+  Object create(@Nullable Object[] values, UnknownFields unknown) {
+    TBase value = fresh();
+    for (int i = 0; i < ids.size(); i++) {
+      // What the record lacks stays as the constructor left it, and shares nothing.
+      if (values[i] != null) {
+        value.setFieldValue(ids.get(i), values[i]);
+      }
+    }
+    return value;
+  }
+
+  /** A copy that has the function's result for each field that is set. */
+  Object copy(Object value, UnaryOperator<Object> parts) {
+    TBase copy = fresh();
+    @Nullable Object[] values = values(value);
+    for (int i = 0; i < values.length; i++) {
+      Object part = values[i];
+      if (part != null || !struct.isUnion) {
+        copy.setFieldValue(ids.get(i), part == null ? null : parts.apply(part));
+      }
+    }
+    return copy;
+  }
+
+  private TBase fresh() {
+    try {
+      return (TBase) constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,259 @@
+package dev.carryover.thrift;
+
+import dev.carryover.registry.SchemaText;
+import dev.carryover.thrift.Struct.Field;
+import dev.carryover.thrift.Struct.Literal;
+import dev.carryover.thrift.Struct.Presence;
+import dev.carryover.thrift.Type.Entries;
+import dev.carryover.thrift.Type.Enumeration;
+import dev.carryover.thrift.Type.Items;
+import dev.carryover.thrift.Type.Scalar;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/**
+ * Parses Thrift IDL, which libthrift cannot. Services and annotations are passed over. The first
+ * pass declares the types and the second reads their fields, so a type may be used before it
+ * stands.
+ */
+final class Idl {
+  private static final int MAX_NESTING = 64;
+
+  /** The file's own structs, unions and exceptions, in its order. */
+  final List<Struct> structs = new ArrayList<>();
+
+  String namespace = "";
+
+  private final Tokens in;
+  private final Map<String, Idl> includes = new HashMap<>();
+  private final Map<String, Type> declared = new HashMap<>();
+  private final Map<String, Integer> typedefs = new HashMap<>();
+  private final Map<String, Object> constants = new HashMap<>(Map.of("true", 1L, "false", 0L));
+
+  /** Throws IllegalArgumentException if the text is not valid. */
+  static Idl parse(String text, Map<String, SchemaText> referenced) {
+    return new Idl(text, referenced, new HashMap<>());
+  }
+
+  private Idl(String text, Map<String, SchemaText> referenced, Map<String, Optional<Idl>> parsed) {
+    in = new Tokens(text);
+    List<Runnable> secondPass = new ArrayList<>();
+    while (!in.peek().isEmpty()) {
+      String keyword = in.next();
+      switch (keyword) {
+        case "include" -> include(unquote(in.next()), referenced, parsed);
+        case "cpp_include" -> in.next();
+        case "namespace" -> namespace(in.next(), in.name());
+        case "const" -> {
+          skipType();
+          String name = in.name();
+          in.expect("=");
+          constants.put(name, constant(0));
+        }
+        case "typedef" -> {
+          int at = in.position;
+          skipType();
+          typedefs.put(unused(in.name()), at);
+          secondPass.add(() -> typeAt(at, 0));
+        }
+        case "enum" -> enumeration();
+        case "struct", "union", "exception" -> {
+          Struct struct = new Struct(keyword, unused(in.name()));
+          declared.put(struct.name, struct);
+          structs.add(struct);
+          in.accept("xsd_all");
+          int at = in.position;
+          secondPass.add(() -> fields(struct, at));
+          in.skipGroup("{", "}");
+        }
+        case "service" -> {
+          in.name();
+          if (in.accept("extends")) {
+            in.name();
+          }
+          in.skipGroup("{", "}");
+        }
+        default -> throw in.error("expected a definition and found " + keyword);
+      }
+      skipAnnotations();
+    }
+    secondPass.forEach(Runnable::run);
+  }
+
+  private void include(
+      String path, Map<String, SchemaText> referenced, Map<String, Optional<Idl>> parsed) {
+    SchemaText text = referenced.get(path);
+    if (text == null) {
+      throw in.error("the schema has no reference named " + path);
+    }
+    if (parsed.putIfAbsent(path, Optional.empty()) == null) {
+      parsed.put(path, Optional.of(new Idl(text.text(), referenced, parsed)));
+    }
+    Idl file =
+        parsed
+            .getOrDefault(path, Optional.empty())
+            .orElseThrow(() -> in.error(path + " includes itself"));
+    String prefix = path.replaceAll("^.*/|\\.thrift$", "") + ".";
+    includes.put(prefix, file);
+    file.constants.forEach((name, value) -> constants.put(prefix + name, value));
+  }
+
+  private void namespace(String language, String name) {
+    if (language.equals("java") || (language.equals("*") && namespace.isEmpty())) {
+      namespace = name;
+    }
+  }
+
+  private String unused(String name) {
+    if (declared.containsKey(name) || typedefs.containsKey(name)) {
+      throw in.error(name + " is defined twice");
+    }
+    return name;
+  }
+
+  private void enumeration() {
+    Enumeration type = new Enumeration(unused(in.name()), false);
+    declared.put(type.label(), type);
+    in.expect("{");
+    for (int number = 0; !in.accept("}"); number++) {
+      String symbol = in.name();
+      number = in.accept("=") ? integer() : number;
+      type.add(symbol, number);
+      constants.put(type.label() + "." + symbol, (long) number);
+      skipAnnotations();
+    }
+  }
+
+  private void fields(Struct struct, int at) {
+    in.position = at;
+    in.expect("{");
+    for (int implicit = 0; !in.accept("}"); ) {
+      int id;
+      if (in.peek().matches("[+-]?\\d.*")) {
+        id = integer();
+        in.expect(":");
+      } else {
+        id = --implicit;
+      }
+      Presence presence =
+          in.accept("required")
+              ? Presence.REQUIRED
+              : in.accept("optional") ? Presence.OPTIONAL : Presence.UNSPECIFIED;
+      Type type = type(0);
+      in.accept("&");
+      struct.add(new Field(id, in.name(), type, presence, in.accept("=") ? constant(0) : null));
+      skipAnnotations();
+    }
+  }
+
+  private Type type(int depth) {
+    requireShallow(depth);
+    String name = in.name();
+    Type type;
+    if (in.accept("<")) {
+      type =
+          switch (name) {
+            case "list", "set" -> new Items(name.equals("set"), type(depth + 1));
+            case "map" -> new Entries(type(depth + 1), type(depth + 1));
+            default -> throw in.error(name + " is no container");
+          };
+      in.expect(">");
+    } else {
+      type = named(name.equals("byte") ? "i8" : name, depth);
+    }
+    skipAnnotations();
+    return type;
+  }
+
+  private Type named(String name, int depth) {
+    for (Scalar scalar : Scalar.values()) {
+      if (scalar.label().equals(name)) {
+        return scalar;
+      }
+    }
+    Type type = declared.get(name);
+    Integer alias = typedefs.get(name);
+    int dot = name.lastIndexOf('.') + 1;
+    Idl file = includes.get(name.substring(0, dot));
+    if (type != null) {
+      return type;
+    } else if (alias != null) {
+      // Remembered, or a chain of typedefs of maps would be read exponentially often.
+      type = typeAt(alias, depth + 1);
+      declared.put(name, type);
+      return type;
+    } else if (file != null) {
+      return file.named(name.substring(dot), depth);
+    }
+    throw in.error("there is no type " + name);
+  }
+
+  private Type typeAt(int at, int depth) {
+    int resume = in.position;
+    in.position = at;
+    Type type = type(depth);
+    in.position = resume;
+    return type;
+  }
+
+  private Object constant(int depth) {
+    requireShallow(depth);
+    String token = in.next();
+    if (token.equals("[") || token.equals("{")) {
+      String close = token.equals("[") ? "]" : "}";
+      StringJoiner parts = new StringJoiner(", ", token, close);
+      while (!in.accept(close)) {
+        String first = IdlPrinter.constant(constant(depth + 1));
+        parts.add(in.accept(":") ? first + ": " + IdlPrinter.constant(constant(depth + 1)) : first);
+      }
+      return new Literal(parts.toString());
+    } else if (token.startsWith("\"") || token.startsWith("'")) {
+      return unquote(token);
+    } else if (token.matches("[+-]?0x.*")) {
+      return Long.decode(token);
+    } else if (token.matches("[+-]?\\d+")) {
+      return Long.valueOf(token);
+    } else if (token.matches("[+-]?[\\d.].*")) {
+      return Double.valueOf(token);
+    }
+    Object value = constants.get(token);
+    if (value == null) {
+      throw in.error("there is no constant " + token);
+    }
+    return value;
+  }
+
+  private int integer() {
+    if (constant(0) instanceof Long number && number == number.intValue()) {
+      return number.intValue();
+    }
+    throw in.error("expected an integer of 32 bits");
+  }
+
+  private void requireShallow(int depth) {
+    if (depth > MAX_NESTING) {
+      throw in.error("a type or constant refers to itself, or is nested too deeply");
+    }
+  }
+
+  private void skipType() {
+    in.name();
+    in.skipGroup("<", ">");
+    skipAnnotations();
+  }
+
+  private void skipAnnotations() {
+    in.skipGroup("(", ")");
+  }
+
+  private String unquote(String token) {
+    if (!token.startsWith("\"") && !token.startsWith("'")) {
+      throw in.error("expected a quoted text and found " + token);
+    }
+    return token.substring(1, token.length() - 1).translateEscapes();
+  }
+}

@@ -1,0 +1,170 @@
+package dev.carryover.thrift;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import dev.carryover.thrift.Type.Scalar;
+import java.lang.invoke.MethodType;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The Java types that hold one scalar. */
+@SuppressWarnings("ImmutableEnumChecker") // A zero is a boxed primitive.
+enum Leaf implements Codec {
+  BOOLEAN(Scalar.BOOL, Boolean.class, false),
+  BYTE(Scalar.I8, Byte.class, (byte) 0),
+  SHORT(Scalar.I16, Short.class, (short) 0),
+  INT(Scalar.I32, Integer.class, 0),
+  LONG(Scalar.I64, Long.class, 0L),
+  DOUBLE(Scalar.DOUBLE, Double.class, 0d),
+  FLOAT(Scalar.DOUBLE, Float.class, 0f),
+  STRING(Scalar.STRING, String.class, null),
+  BUFFER(Scalar.BINARY, ByteBuffer.class, null),
+  BYTES(Scalar.BINARY, byte[].class, null),
+  ID(Scalar.UUID, UUID.class, null);
+
+  final @Nullable Object zero;
+  private final Scalar type;
+  private final Class<?> boxed;
+
+  Leaf(Scalar type, Class<?> boxed, @Nullable Object zero) {
+    this.type = type;
+    this.boxed = boxed;
+    this.zero = zero;
+  }
+
+  static @Nullable Leaf of(Class<?> type) {
+    Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+    return Arrays.stream(values()).filter(leaf -> leaf.boxed == boxed).findAny().orElse(null);
+  }
+
+  static Leaf of(Scalar type) {
+    return Arrays.stream(values()).filter(leaf -> leaf.type == type).findFirst().orElseThrow();
+  }
+
+  @Override
+  public Type type() {
+    return type;
+  }
+
+  private boolean suits(Type other) {
+    return other == type
+        || other.wire() == type.wire()
+        || (Type.isInteger(other.wire()) && Type.isInteger(type.wire()));
+  }
+
+  @Override
+  public Object read(StructReader reader, Type written) {
+    if (!suits(written)) {
+      throw cannotRead(written);
+    }
+    Input in = reader.in;
+    return switch (this) {
+      case BOOLEAN -> in.bool();
+      case BYTE, SHORT, INT, LONG -> integer(in.integer(written.wire()));
+      case DOUBLE, FLOAT -> real(Double.longBitsToDouble(in.real()));
+      case STRING -> text(in.bytes, in.blob(), in.position);
+      case BYTES -> Arrays.copyOfRange(in.bytes, in.blob(), in.position);
+      case BUFFER -> ByteBuffer.wrap(Arrays.copyOfRange(in.bytes, in.blob(), in.position));
+      case ID -> in.uuid();
+    };
+  }
+
+  @Override
+  public void write(StructWriter writer, Type target, Object value) {
+    write(writer.out, target, value);
+  }
+
+  void write(Output out, Type target, Object value) {
+    if (!suits(target)) {
+      throw cannotWrite(target);
+    }
+    switch (this) {
+      case BOOLEAN -> out.bool((Boolean) value);
+      case BYTE, SHORT, INT, LONG -> out.integer(target.wire(), whole(value));
+      case DOUBLE -> out.real(Double.doubleToRawLongBits((Double) value));
+      case FLOAT -> out.real(Double.doubleToRawLongBits((Float) value));
+      case STRING, BYTES, BUFFER -> {
+        byte[] bytes = this == STRING ? Body.utf8((String) value) : bytes(value);
+        if (this != STRING && target == Scalar.STRING && !Cursor.isUtf8(ByteBuffer.wrap(bytes))) {
+          throw new Misfit("the bytes are not UTF-8, which the schema's string needs");
+        }
+        out.blob(bytes, 0, bytes.length);
+      }
+      case ID -> out.uuid((UUID) value);
+    }
+  }
+
+  @Override
+  public Object content(Object value) {
+    return type == Scalar.BINARY ? ByteBuffer.wrap(bytes(value).clone()) : value;
+  }
+
+  /** A default of the IDL as this type, or null if it is not of this kind. */
+  @Nullable Object fromConstant(Object constant) {
+    return switch (this) {
+      case BOOLEAN -> constant instanceof Long number ? (Object) (number != 0) : null;
+      case BYTE, SHORT, INT, LONG -> constant instanceof Long number ? integer(number) : null;
+      case DOUBLE, FLOAT -> constant instanceof Number number ? real(number.doubleValue()) : null;
+      case STRING -> constant instanceof String ? constant : null;
+      case BYTES -> constant instanceof String text ? text.getBytes(UTF_8) : null;
+      case BUFFER -> constant instanceof String text ? ByteBuffer.wrap(text.getBytes(UTF_8)) : null;
+      case ID -> constant instanceof String text ? UUID.fromString(text) : null;
+    };
+  }
+
+  private Object integer(long value) {
+    if (!Input.fits(value, Input.width(type.wire()))) {
+      throw new Fault("the number does not fit the reader's " + type.label());
+    }
+    return switch (this) {
+      case BYTE -> (Object) (byte) value;
+      case SHORT -> (Object) (short) value;
+      case INT -> (Object) (int) value;
+      default -> (Object) value;
+    };
+  }
+
+  private Object real(double value) {
+    if (this == DOUBLE) {
+      return value;
+    }
+    if (Double.doubleToRawLongBits((float) value) != Double.doubleToRawLongBits(value)) {
+      throw new Fault("the number does not fit the reader's float exactly");
+    }
+    return (float) value;
+  }
+
+  /** A generic value may hold any number, and a fraction must not be cut off. */
+  private static long whole(Object value) {
+    if (value instanceof Long number) {
+      return number;
+    } else if (value instanceof Integer number) {
+      return number;
+    }
+    return value instanceof Short number ? number : (Byte) value;
+  }
+
+  private static String text(byte[] bytes, int from, int to) {
+    String text = new String(bytes, from, to - from, UTF_8);
+    if (text.indexOf('\uFFFD') >= 0 && !Cursor.isUtf8(ByteBuffer.wrap(bytes, from, to - from))) {
+      throw new Fault("the string is not UTF-8");
+    }
+    return text;
+  }
+
+  /** Generated classes take a buffer and give an array. */
+  private static byte[] bytes(Object value) {
+    if (value instanceof ByteBuffer buffer) {
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.duplicate().get(bytes);
+      return bytes;
+    }
+    return (byte[]) value;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.carryover.thrift;
+
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import dev.carryover.spi.ParsedSchema;
+import java.util.Arrays;
+import java.util.UUID;
+import org.apache.thrift.protocol.TType;
+
+/** Writes either protocol, byte for byte as libthrift does. Types are {@link TType} codes. */
+final class Output extends Body {
+  /** The compact protocol's codes, by type. */
+  private static final byte[] CODES = {0, 0, 1, 3, 7, 0, 4, 0, 5, 0, 6, 8, 12, 11, 10, 9, 13};
+
+  final boolean compact;
+  private final ThriftSchema schema;
+  private final int bodyStart;
+
+  /** Where the header is that waits for its field's truth, or 0. */
+  private int boolHeader;
+
+  Output(ThriftSchema schema, boolean compact) {
+    this.schema = schema;
+    this.compact = compact;
+    Framing.write(this, schema.index);
+    this.bodyStart = position;
+  }
+
+  @Override
+  public ParsedSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public int framed() {
+    return bodyStart - START;
+  }
+
+  void field(int type, int id, int previousId) {
+    if (!compact) {
+      putByte(type);
+      fixed(id, 2);
+      return;
+    }
+    boolHeader = type == TType.BOOL ? position : 0;
+    if (id > previousId && id - previousId <= 15) {
+      putByte((id - previousId) << 4 | CODES[type]);
+    } else {
+      putByte(CODES[type]);
+      putVarint(zigzag(id));
+    }
+  }
+
+  void items(int element, int size) {
+    if (!compact) {
+      putByte(element);
+      fixed(size, 4);
+      return;
+    }
+    putByte(Math.min(size, 15) << 4 | code(element));
+    if (size >= 15) {
+      putVarint(size);
+    }
+  }
+
+  void entries(int key, int value, int size) {
+    if (!compact) {
+      putByte(key);
+      items(value, size);
+      return;
+    }
+    putVarint(size);
+    if (size > 0) {
+      putByte(code(key) << 4 | code(value));
+    }
+  }
+
+  void bool(boolean value) {
+    if (boolHeader == 0) {
+      putByte(value ? 1 : compact ? 2 : 0);
+    } else if (!value) {
+      buffer[boolHeader]++;
+    }
+    boolHeader = 0;
+  }
+
+  void integer(int type, long value) {
+    int width = Input.width(type);
+    if (!Input.fits(value, width)) {
+      throw new Misfit("the number does not fit the schema's i" + 8 * width);
+    }
+    if (compact && width > 1) {
+      putVarint(zigzag(value));
+    } else {
+      fixed(value, width);
+    }
+  }
+
+  void real(long bits) {
+    fixed(compact ? Long.reverseBytes(bits) : bits, 8);
+  }
+
+  void uuid(UUID value) {
+    fixed(value.getMostSignificantBits(), 8);
+    fixed(value.getLeastSignificantBits(), 8);
+  }
+
+  void blob(byte[] bytes, int from, int to) {
+    if (compact) {
+      putVarint(to - from);
+    } else {
+      fixed(to - from, 4);
+    }
+    putRange(bytes, from, to);
+  }
+
+  void putByte(int value) {
+    reserve(1)[position++] = (byte) value;
+  }
+
+  void putVarint(long value) {
+    position = putVarint(reserve(10), position, value);
+  }
+
+  /** What has been written after the framing. */
+  Input written() {
+    return new Input(Arrays.copyOfRange(buffer, bodyStart, position), 0, compact);
+  }
+
+  /** Takes the message's own bytes if what was written differs from them in spelling alone. */
+  void preferSpellingOf(Message message) {
+    byte[] original = message.bytes;
+    int from = message.bodyStart;
+    if (!message.irregular) {
+      // Only the order within a set or map can differ, which keeps the length and all before it.
+      if (message.firstUnordered < 0
+          || position - bodyStart != original.length - from
+          || Arrays.mismatch(buffer, bodyStart, position, original, from, original.length)
+              < message.firstUnordered - from) {
+        return;
+      }
+    }
+    if (written().content(TType.STRUCT).equals(message.at(from).content(TType.STRUCT))) {
+      position = bodyStart;
+      putRange(original, from, original.length);
+    }
+  }
+
+  private void fixed(long value, int width) {
+    Cursor.LONG.set(reserve(8), position, Long.reverseBytes(value << (64 - 8 * width)));
+    position += width;
+  }
+
+  private static int code(int type) {
+    if (type < 0 || type >= CODES.length || CODES[type] == 0) {
+      throw new Fault("a container's elements have a type that Thrift lacks");
+    }
+    return CODES[type];
+  }
+}

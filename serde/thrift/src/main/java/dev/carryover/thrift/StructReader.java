@@ -1,0 +1,170 @@
+package dev.carryover.thrift;
+
+import dev.carryover.UnknownFields;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Mode;
+import dev.carryover.thrift.Shape.Member;
+import dev.carryover.thrift.Struct.Field;
+import org.apache.thrift.protocol.TType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one message, and notes where its unknown fields are if the mode keeps them. */
+final class StructReader {
+  /** Marks a member that was read, as an enum value that a generated enum lacks. */
+  private static final Object NO_SYMBOL = new Object();
+
+  final Input in;
+  private final Message message;
+  private final Mode mode;
+  private final boolean keeps;
+  private boolean unknownSymbol;
+  private int fieldId;
+
+  /** The struct being read, or at the end the top-level one. Null if nothing is kept. */
+  @Nullable Span current;
+
+  StructReader(Input in, Message message, Mode mode) {
+    this.in = in;
+    this.message = message;
+    this.mode = mode;
+    this.keeps = mode.keepsUnknown();
+  }
+
+  Object read(Shape shape, Struct written) {
+    in.enter();
+    Span parent = current;
+    int parentsField = fieldId;
+    boolean parentsSymbol = unknownSymbol;
+    Span span = keeps ? new Span(message, written, shape, parent, parentsField) : null;
+    current = span;
+    @Nullable Object[] values = new Object[shape.inIdOrder.length + 1];
+    int id = 0;
+    int count = 0;
+    boolean inRun = false;
+    for (int start = in.position, wire; (wire = in.field(id)) != TType.STOP; start = in.position) {
+      Member member = shape.member(in.id);
+      if (span != null && (member != null || !inRun)) {
+        span.addStep(member == null ? Span.UNKNOWN : member.index(), start, id);
+        span.hasUnknown |= member == null;
+      }
+      id = in.id;
+      inRun = member == null;
+      count++;
+      try {
+        if (member != null) {
+          readMember(member, written, wire, values);
+        } else if (mode == Mode.KEY) {
+          throw lostInKey();
+        } else {
+          in.skip(wire);
+        }
+      } catch (Fault fault) {
+        throw fault.in(member == null ? written.nameOf(id) : member.name());
+      }
+    }
+    if (written.isUnion && count != 1) {
+      throw new Fault("a union has " + count + " members set, and needs one");
+    }
+    if (span != null) {
+      span.addStep(Span.UNKNOWN, in.position - 1, id);
+    }
+    Object value = create(shape, written, values, span);
+    current = parent == null ? span : parent;
+    fieldId = parentsField;
+    unknownSymbol = parentsSymbol;
+    in.leave();
+    return value;
+  }
+
+  private void readMember(Member member, Struct written, int wire, @Nullable Object[] values) {
+    Field field = written.field(member.id());
+    if (field == null || field.type().wire() != wire) {
+      throw undeclared();
+    }
+    if (values[member.index()] != null) {
+      throw new Fault("the field occurs twice");
+    }
+    fieldId = member.id();
+    unknownSymbol = false;
+    Object value = member.codec().read(this, field.type());
+    values[member.index()] = value == null ? NO_SYMBOL : value;
+    if (unknownSymbol && current != null) {
+      if (member.holdsStructs()) {
+        throw new Fault("an enum value that the reader lacks cannot be kept in a map with structs");
+      }
+      current.addStandIn(member, value);
+    }
+  }
+
+  private Object create(
+      Shape shape, Struct written, @Nullable Object[] values, @Nullable Span span) {
+    int set = 0;
+    for (Member member : shape.inIdOrder) {
+      Object value = values[member.index()];
+      if (value != null && value != NO_SYMBOL) {
+        set++;
+        continue;
+      }
+      try {
+        Field field = written.field(member.id());
+        if (value == null && field != null && field.isRequired() && !written.isUnion) {
+          throw new Fault("the record lacks this required field");
+        }
+        Object absent =
+            value == null && shape.fillsItself() ? null : standIn(shape, member, field, value);
+        values[member.index()] = shape.fillsItself() ? null : absent;
+        if (value != null && span != null) {
+          span.addStandIn(member, absent);
+        }
+      } catch (Fault fault) {
+        throw fault.in(member.name());
+      }
+    }
+    if (shape.struct.isUnion && set > 1) {
+      throw new Fault("the reader's union cannot hold " + set + " members");
+    }
+    Object value =
+        shape.create(
+            values, span != null && shape.carries() ? new Source(span) : UnknownFields.none());
+    if (span != null) {
+      span.value = value;
+    }
+    return value;
+  }
+
+  /** What a member holds in place of a field that is absent, or of an enum value that it lacks. */
+  private static @Nullable Object standIn(
+      Shape shape, Member member, @Nullable Field field, @Nullable Object read) {
+    return read == null || shape.fillsItself() ? shape.absent(member, field) : null;
+  }
+
+  void metUnknownSymbol() {
+    if (mode == Mode.KEY) {
+      throw lostInKey();
+    }
+    unknownSymbol = true;
+  }
+
+  void metUnordered() {
+    if (keeps && message.firstUnordered < 0) {
+      message.firstUnordered = in.position;
+    }
+  }
+
+  void expectElements(int wire, Type declared, int size) {
+    if (wire != declared.wire()) {
+      if (size > 0) {
+        throw undeclared();
+      }
+      in.irregular |= wire != TType.STOP || !in.compact;
+    }
+  }
+
+  private static Fault undeclared() {
+    return new Fault("the bytes hold another type than the writer's schema declares");
+  }
+
+  private static Fault lostInKey() {
+    return new Fault("the key has a field or value that its type lacks, and keys do not carry");
+  }
+}

@@ -1,0 +1,160 @@
+package dev.carryover.thrift;
+
+import dev.carryover.Tag;
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import dev.carryover.thrift.Type.Enumeration;
+import dev.carryover.thrift.Type.Scalar;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.thrift.TEnum;
+import org.apache.thrift.protocol.TType;
+import org.jspecify.annotations.Nullable;
+
+/** A Java enum. Its constants pair by number if they have one, and else by name. */
+final class Symbols implements Codec {
+  private final Enumeration type;
+  private final Map<String, Object> byName = new HashMap<>();
+  private final ById<Object> byNumber = new ById<>();
+  private final int[] numbers;
+  private final boolean generated;
+  private final @Nullable Object fallback;
+
+  Symbols(Class<?> javaEnum) {
+    Object[] constants = javaEnum.getEnumConstants();
+    List<@Nullable Integer> given = new ArrayList<>();
+    Arrays.stream(constants).forEach(constant -> given.add(numberOf((Enum<?>) constant)));
+    if (given.contains(null) && given.stream().anyMatch(Objects::nonNull)) {
+      throw new IllegalArgumentException(
+          javaEnum.getName() + " needs @Tag on all constants or none");
+    }
+    type = new Enumeration(Shapes.simpleName(Binding.schemaName(javaEnum)), given.contains(null));
+    numbers = new int[constants.length];
+    for (int i = 0; i < constants.length; i++) {
+      numbers[i] = Objects.requireNonNullElse(given.get(i), i);
+      if (byNumber.get(numbers[i]) != null) {
+        throw new IllegalArgumentException(javaEnum.getName() + " has two constants of one number");
+      }
+      String name = ((Enum<?>) constants[i]).name();
+      type.add(name, numbers[i]);
+      byName.put(name, constants[i]);
+      byNumber.put(numbers[i], constants[i]);
+    }
+    generated = TEnum.class.isAssignableFrom(javaEnum);
+    String byDefault = Binding.defaultText(javaEnum);
+    fallback = byDefault == null ? null : named(byDefault);
+  }
+
+  private static @Nullable Integer numberOf(Enum<?> constant) {
+    if (constant instanceof TEnum generated) {
+      return generated.getValue();
+    }
+    try {
+      Tag tag = constant.getDeclaringClass().getField(constant.name()).getAnnotation(Tag.class);
+      return tag == null ? null : tag.value();
+    } catch (NoSuchFieldException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  Object named(String name) {
+    Object constant = byName.get(name);
+    if (constant == null) {
+      throw new IllegalArgumentException(type.label() + " has no constant " + name);
+    }
+    return constant;
+  }
+
+  @Nullable Object constant(Type written, int number) {
+    return type.pairsByName && written instanceof Enumeration theirs
+        ? byName.get(theirs.names.get(number))
+        : byNumber.get(number);
+  }
+
+  private boolean suits(Type other) {
+    return other instanceof Enumeration || (other == Scalar.I32 && !type.pairsByName);
+  }
+
+  @Override
+  public Type type() {
+    return type;
+  }
+
+  @Override
+  public @Nullable Object read(StructReader reader, Type written) {
+    if (!suits(written)) {
+      throw cannotRead(written);
+    }
+    int number = (int) reader.in.integer(TType.I32);
+    Object constant = constant(written, number);
+    if (constant != null) {
+      return constant;
+    }
+    if (fallback == null && !generated) {
+      throw new Fault(
+          "the enum %s lacks the writer's value. Name a stand-in with @Default on the enum"
+              .formatted(type.label()));
+    }
+    reader.metUnknownSymbol();
+    return fallback;
+  }
+
+  @Override
+  public void write(StructWriter writer, Type target, Object value) {
+    if (!suits(target)) {
+      throw cannotWrite(target);
+    }
+    Enum<?> constant = (Enum<?>) value;
+    Integer number = numbers[constant.ordinal()];
+    if (target != type && target instanceof Enumeration theirs) {
+      number = type.pairsByName ? theirs.numbers.get(constant.name()) : number;
+      if (number == null || !theirs.names.containsKey(number)) {
+        throw new Misfit(
+            "the schema's enum %s has no place for the value%s"
+                .formatted(theirs.label(), type.pairsByName ? ", which @Tag can number" : ""));
+      }
+    }
+    writer.out.integer(TType.I32, number);
+  }
+
+  @Override
+  public Object content(Object value) {
+    return ((Enum<?>) value).name();
+  }
+
+  /** An enum of a generic value: its name, or its number if the schema has no name for it. */
+  record Generic(Enumeration type) implements Codec {
+    @Override
+    public Object read(StructReader reader, Type written) {
+      if (written.wire() != TType.I32) {
+        throw cannotRead(written);
+      }
+      int number = (int) reader.in.integer(TType.I32);
+      String name = type.names.get(number);
+      return name == null ? number : name;
+    }
+
+    @Override
+    public void write(StructWriter writer, Type target, Object value) {
+      if (target.wire() != TType.I32) {
+        throw cannotWrite(target);
+      }
+      Integer number = value instanceof Integer given ? given : type.numbers.get((String) value);
+      if (number == null) {
+        throw new Fault("the enum " + type.label() + " has no value of that name");
+      }
+      Transfer.requirePlace(number, type, target);
+      writer.out.integer(TType.I32, number);
+    }
+
+    @Override
+    public Object content(Object value) {
+      return value;
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.carryover.thrift;
+
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
+import dev.carryover.thrift.Struct.Field;
+import dev.carryover.thrift.Type.Enumeration;
+import dev.carryover.thrift.Type.Scalar;
+import java.util.List;
+import java.util.Set;
+import org.apache.thrift.protocol.TType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves carried values from one schema and protocol to another. Fields pair by id, and a value
+ * stays exactly what it is. A null type stands for bytes that no schema declares.
+ */
+final class Transfer {
+  private final Output out;
+  private final @Nullable List<String> unplaced;
+
+  /** Fields that have no place are listed in {@code unplaced}, or are a misfit if it is null. */
+  Transfer(Output out, @Nullable List<String> unplaced) {
+    this.out = out;
+    this.unplaced = unplaced;
+  }
+
+  /** Moves the field whose header was just read, less what is at the removed paths. */
+  void field(Input in, int id, int wire, Struct from, Fields fields, Set<String> removed) {
+    String name = from.nameOf(id);
+    Field source = from.field(id);
+    Field target = fields.target.field(id);
+    boolean declared = source != null && source.type().wire() == wire;
+    try {
+      if (removed.contains(name)) {
+        in.skip(wire);
+      } else if (source != null && declared && target != null) {
+        fields.begin(id, target.type().wire());
+        value(in, wire, source.type(), target.type(), Removals.below(removed, name));
+      } else if (!declared && (target == null || target == source)) {
+        fields.begin(id, wire);
+        value(in, wire, null, null, Removals.below(removed, name));
+      } else {
+        noPlace(from.name + "." + name);
+        in.skip(wire);
+      }
+    } catch (Fault fault) {
+      throw fault.in(name);
+    }
+  }
+
+  void noPlace(String field) {
+    if (unplaced == null) {
+      throw new Misfit(
+          "the schema has no place for this field. To leave it out, set"
+              + " carryover.unplaced.fields=drop");
+    }
+    unplaced.add(field);
+  }
+
+  static void requirePlace(int number, @Nullable Type from, @Nullable Type to) {
+    if (from instanceof Enumeration source
+        && to instanceof Enumeration target
+        && source.names.containsKey(number)
+        && !target.names.containsKey(number)) {
+      throw new Misfit("the schema's enum " + target.label() + " has no place for the value");
+    }
+  }
+
+  private void value(
+      Input in, int wire, @Nullable Type from, @Nullable Type to, Set<String> removed) {
+    if (from != null && from.wire() != wire) {
+      throw new Fault("the bytes hold another type than the writer's schema declares");
+    }
+    if (from != null && to != null) {
+      requireKind(from, to);
+    }
+    switch (wire) {
+      case TType.BOOL -> out.bool(in.bool());
+      case TType.BYTE, TType.I16, TType.I32, TType.I64 -> {
+        long number = in.integer(wire);
+        requirePlace((int) number, from, to);
+        out.integer(wireOf(to, wire), number);
+      }
+      case TType.DOUBLE -> out.real(in.real());
+      case TType.UUID -> out.uuid(in.uuid());
+      case TType.STRING -> out.blob(in.bytes, in.blob(), in.position);
+      case TType.STRUCT -> struct(in, orBare(from), orBare(to), removed);
+      default -> container(in, wire, from, to, removed);
+    }
+  }
+
+  private static void requireKind(Type from, Type to) {
+    boolean alike =
+        from.wire() == to.wire()
+            ? !(from == Scalar.BINARY && to == Scalar.STRING)
+            : Type.isInteger(from.wire()) && Type.isInteger(to.wire());
+    if (!alike) {
+      throw new Misfit(
+          "the carried %s clashes with the schema's %s of the same id"
+              .formatted(from.label(), to.label()));
+    }
+  }
+
+  private void struct(Input in, Struct from, Struct to, Set<String> removed) {
+    Fields fields = new Fields(out, to, from == to && removed.isEmpty());
+    for (int id = 0, wire; (wire = in.field(id)) != TType.STOP; ) {
+      id = in.id;
+      field(in, id, wire, from, fields, removed);
+    }
+    fields.end();
+  }
+
+  private void container(
+      Input in, int wire, @Nullable Type from, @Nullable Type to, Set<String> removed) {
+    int size = in.container(wire);
+    int key = in.keyType;
+    int element = in.elementType;
+    if (wire == TType.MAP) {
+      out.entries(wireOf(Type.keyOf(to), key), wireOf(Type.elementOf(to), element), size);
+    } else {
+      out.items(wireOf(Type.elementOf(to), element), size);
+    }
+    for (int i = 0; i < size; i++) {
+      if (wire == TType.MAP) {
+        value(in, key, Type.keyOf(from), Type.keyOf(to), removed);
+      }
+      value(in, element, Type.elementOf(from), Type.elementOf(to), removed);
+    }
+  }
+
+  private static int wireOf(@Nullable Type type, int otherwise) {
+    return type == null ? otherwise : type.wire();
+  }
+
+  private static Struct orBare(@Nullable Type type) {
+    return type instanceof Struct struct ? struct : new Struct("struct", "");
+  }
+}
