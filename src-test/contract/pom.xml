@@ -36,5 +36,11 @@
       <artifactId>jackson-dataformat-msgpack</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-thrift</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -52,7 +52,7 @@ class ContractTest {
 
   @BeforeEach
   void produce() {
-    config.put("carryover.format", format.name().toLowerCase(Locale.ROOT));
+    config.put("carryover.format", format.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     in = write("in", Next.order(1));
     order = read(Order.class, in);
   }

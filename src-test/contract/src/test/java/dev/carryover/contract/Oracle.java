@@ -27,6 +27,8 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
 import org.msgpack.jackson.dataformat.MessagePackFactory;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TCompactProtocol;
 
 /** Each format's own library, reading a record with nothing but its schema from the registry. */
 enum Oracle {
@@ -63,6 +65,18 @@ enum Oracle {
       assertThat(record[5]).as("the index of the first message").isZero();
       return DynamicMessage.parseFrom(
           file.getMessageTypes().get(0), Arrays.copyOfRange(record, 6, record.length));
+    }
+  },
+  THRIFT_COMPACT {
+    @Override
+    Object decode(SchemaText schema, byte[] record) throws IOException {
+      return ThriftOracle.decode(schema, record, new TCompactProtocol.Factory());
+    }
+  },
+  THRIFT_BINARY {
+    @Override
+    Object decode(SchemaText schema, byte[] record) throws IOException {
+      return ThriftOracle.decode(schema, record, new TBinaryProtocol.Factory());
     }
   };
 
