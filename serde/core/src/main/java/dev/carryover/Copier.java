@@ -40,18 +40,24 @@ final class Copier {
     return value == null ? value : (T) copyOf(value);
   }
 
+  /** Plain loops and few frames, so that the deepest value that can be read fits the stack. */
   private Object copyOf(Object value) {
     if (value instanceof String || value instanceof Number || value instanceof Enum<?>) {
       return value;
     }
     if (value instanceof Collection<?> items) {
       List<@Nullable Object> copy = new ArrayList<>(items.size());
-      items.forEach(item -> copy.add(copy(item)));
+      for (Object item : items) {
+        copy.add(item == null ? null : copyOf(item));
+      }
       return copy;
     }
     if (value instanceof Map<?, ?> entries) {
       Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
-      entries.forEach((key, item) -> copy.put(copy(key), copy(item)));
+      for (Map.Entry<?, ?> entry : entries.entrySet()) {
+        Object item = entry.getValue();
+        copy.put(copy(entry.getKey()), item == null ? null : copyOf(item));
+      }
       return copy;
     }
     if (value instanceof byte[] bytes) {
@@ -63,29 +69,25 @@ final class Copier {
     if (value instanceof UnknownFields fields) {
       return unknown.apply(fields);
     }
-    if (value instanceof Record) {
-      return remembered(
-          value, record -> Binding.of(record.getClass()).rebuild(record, this::copyOf));
+    Format owner = value instanceof Record ? null : Formats.owning(value.getClass());
+    if (owner != null && value instanceof CharSequence) {
+      // Text carries nothing, and hashing a new object by identity is slow.
+      return owner.copy(value, this::copyOf);
     }
-    Format owner = Formats.owning(value.getClass());
-    if (owner == null) {
-      Origin source = origin;
-      return source != null && source.canCopy(value.getClass())
-          ? remembered(value, part -> source.copy(part, this::copyOf))
-          : value;
-    }
-    // Text carries nothing, and hashing a new object by identity is slow.
-    return value instanceof CharSequence
-        ? owner.copy(value, this::copyOf)
-        : remembered(value, part -> owner.copy(part, this::copyOf));
-  }
-
-  private Object remembered(Object value, UnaryOperator<Object> duplicate) {
     Object copy = copies.get(value);
-    if (copy == null) {
-      copy = duplicate.apply(value);
-      copies.put(value, copy);
+    if (copy != null) {
+      return copy;
     }
+    if (value instanceof Record) {
+      copy = Binding.of(value.getClass()).rebuild(value, this::copyOf);
+    } else if (owner != null) {
+      copy = owner.copy(value, this::copyOf);
+    } else if (origin != null && origin.canCopy(value.getClass())) {
+      copy = origin.copy(value, this::copyOf);
+    } else {
+      return value;
+    }
+    copies.put(value, copy);
     return copy;
   }
 }

@@ -26,9 +26,9 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
-import org.msgpack.jackson.dataformat.MessagePackFactory;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TCompactProtocol;
+import org.msgpack.jackson.dataformat.MessagePackFactory;
 
 /** Each format's own library, reading a record with nothing but its schema from the registry. */
 enum Oracle {
