@@ -8,8 +8,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,8 @@ final class Copier {
       return value;
     }
     if (value instanceof Collection<?> items) {
-      List<@Nullable Object> copy = new ArrayList<>(items.size());
+      Collection<@Nullable Object> copy =
+          value instanceof Set ? new LinkedHashSet<>() : new ArrayList<>(items.size());
       for (Object item : items) {
         copy.add(item == null ? null : copyOf(item));
       }
