@@ -7,6 +7,7 @@ import dev.carryover.examples.protobuf.Protobuf;
 import dev.carryover.examples.republish.Republish;
 import dev.carryover.examples.requestreply.RequestReply;
 import dev.carryover.examples.rollingupgrade.RollingUpgrade;
+import dev.carryover.examples.sizes.Sizes;
 import java.util.List;
 
 /** A topology with some input and a check of its output. To add one, list it in {@link #all}. */
@@ -20,11 +21,16 @@ public interface Example {
         new PlainClients(),
         new RequestReply(),
         new Protobuf(),
+        new Sizes(),
         new RollingUpgrade(100_000));
   }
 
   /** As in {@code carryover demo NAME}. */
   String name();
+
+  default boolean needsBroker() {
+    return true;
+  }
 
   Report run(Sandbox sandbox);
 

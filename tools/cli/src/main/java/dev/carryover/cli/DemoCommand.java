@@ -39,7 +39,7 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Map<String, Object> config = cluster.config();
     try (Resources resources = new Resources()) {
-      if (!config.containsKey(BOOTSTRAP_SERVERS)) {
+      if (example.needsBroker() && !config.containsKey(BOOTSTRAP_SERVERS)) {
         System.out.println("Starting a temporary Kafka broker on loopback...\n");
         Path data = resources.temporaryFolder();
         LocalBroker broker = resources.open(() -> LocalBroker.start(data, 0));
