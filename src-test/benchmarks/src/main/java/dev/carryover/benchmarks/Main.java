@@ -26,7 +26,10 @@ public final class Main {
   public static void main(String[] args) throws RunnerException, CommandLineOptionException {
     Main table = new Main();
     List<PeerTable> others =
-        List.of(new PeerTable(ProtobufBenchmark.class), new PeerTable(JsonBenchmark.class));
+        List.of(
+            new PeerTable(ProtobufBenchmark.class),
+            new PeerTable(JsonBenchmark.class),
+            new PeerTable(ThriftBenchmark.class));
     for (RunResult result :
         new Runner(
                 new OptionsBuilder()

@@ -1,0 +1,28 @@
+package dev.carryover.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
+import org.apache.thrift.TException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ThriftBenchmarkTest {
+  @ParameterizedTest
+  @EnumSource(Workload.class)
+  void bothContendersWriteTheSameBody(Workload workload) throws TException {
+    for (boolean compact : List.of(true, false)) {
+      ThriftBenchmark benchmark = new ThriftBenchmark();
+      benchmark.workload = workload;
+      benchmark.compact = compact;
+      benchmark.setUp();
+
+      for (int i = 0; i < Data.RECORDS; i++) {
+        byte[] out = benchmark.throughRecord(benchmark.payloads.get(i));
+        assertThat(Arrays.copyOfRange(out, 7, out.length))
+            .isEqualTo(benchmark.libthrift.republish(benchmark.bodies.get(i)));
+      }
+    }
+  }
+}
