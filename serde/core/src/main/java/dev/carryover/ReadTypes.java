@@ -80,7 +80,7 @@ final class ReadTypes {
     return new ConfigException(
         """
         %1$s has no place for unknown fields, so republishing it would lose them. Choose one:
-          1. Read into a Java record with an UnknownFields component, or into a GenericRecord.
+          1. Read into a Java record with an UnknownFields component, or into the format's generic type, such as GenericRecord.
           2. Keep them in a Carried<T>: CarryoverSerde.wrapping(...), or %2$s=wrap.
           3. Drop them on purpose: CarryoverSerde.dropping(...), or %2$s=drop.\
         """
