@@ -94,9 +94,12 @@ final class AnyFormatEncoder implements Encoder {
     if (!followsOrigin) {
       return usual;
     }
-    Object carried =
-        origin != null || unknown == null || value == null ? origin : Binding.read(unknown, value);
-    return carried instanceof Origin from ? from.format() : usual;
+    Origin own =
+        unknown == null || value == null
+            ? null
+            : Origin.as(Origin.class, Binding.read(unknown, value));
+    Origin carried = own != null ? own : origin;
+    return carried != null ? carried.format() : usual;
   }
 
   private @Nullable Object strip(@Nullable Object value, Format format) {
@@ -108,10 +111,12 @@ final class AnyFormatEncoder implements Encoder {
     return value == null
         ? null
         : new Copier(
-                fields ->
-                    fields instanceof Origin origin && !stays.test(origin)
-                        ? UnknownFields.none()
-                        : fields)
+                fields -> {
+                  Origin origin = Origin.as(Origin.class, fields);
+                  return origin == null || stays.test(origin)
+                      ? fields
+                      : Redacted.applied(null, Redacted.pathsOf(fields));
+                })
             .copy(value);
   }
 

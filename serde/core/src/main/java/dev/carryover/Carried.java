@@ -1,30 +1,35 @@
 package dev.carryover;
 
-import dev.carryover.spi.Binding;
-import dev.carryover.spi.Format;
+import dev.carryover.spi.Names;
 import dev.carryover.spi.Origin;
-import java.lang.invoke.MethodHandle;
+import dev.carryover.spi.RecordView;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value together with the fields that its type has no place for. This is how generated classes
- * carry: read with {@link CarryoverSerde#wrapping}, and keep the wrapper until you write.
+ * A top-level value together with the unknown fields that its type has no place for. Read with
+ * {@link CarryoverSerde#wrapping}, and keep the wrapper until you write. The records within the
+ * value need places of their own.
  */
 public final class Carried<T> {
   private final T value;
-  private final @Nullable Origin origin;
 
-  Carried(T value, @Nullable Origin origin) {
+  /** For the value unless it has its own, and with the paths to remove from it. */
+  private final UnknownFields lent;
+
+  Carried(T value, UnknownFields lent) {
     this.value = value;
-    this.origin = origin;
+    this.lent = lent;
   }
 
   /** Wraps a value that the application made itself, or that holds its own unknown fields. */
   public static <T> Carried<T> of(T fresh) {
-    return new Carried<>(Objects.requireNonNull(fresh, "value"), null);
+    return new Carried<>(Objects.requireNonNull(fresh, "value"), UnknownFields.none());
   }
 
   /** The value. It is null only for a body that says null, which a top-level union can. */
@@ -32,54 +37,85 @@ public final class Carried<T> {
     return value;
   }
 
-  /** The same unknown fields with another value, of any type. */
-  public <U> Carried<U> with(U next) {
-    return new Carried<>(Objects.requireNonNull(next, "value"), origin);
+  /**
+   * The same unknown fields with another value of the same type.
+   *
+   * @throws IllegalArgumentException if it is another type of record, for which there is {@link
+   *     #moveTo}
+   */
+  public Carried<T> with(T next) {
+    String was = typeOf(value);
+    String is = typeOf(Objects.requireNonNull(next, "value"));
+    if (was != null && !was.equals(is)) {
+      throw new IllegalArgumentException(
+          ("The value was a %s and is now a %s. Use moveTo if it should get the unknown fields of"
+                  + " the %1$s, and otherwise Carried.of")
+              .formatted(was, is == null ? next.getClass().getSimpleName() : is));
+    }
+    return new Carried<>(next, lent);
   }
 
-  /** The same unknown fields with the function's result, of any type. */
-  public <U> Carried<U> map(Function<? super T, ? extends U> function) {
+  private static @Nullable String typeOf(@Nullable Object value) {
+    String name = Records.typeName(value);
+    return name == null ? null : Names.simple(name);
+  }
+
+  /** The same unknown fields with the function's result; see {@link #with}. */
+  public Carried<T> map(Function<? super T, ? extends T> function) {
     return with(function.apply(value));
   }
 
-  /**
-   * Lets the mutator change a deep copy of the value. Nested records of the copy keep their unknown
-   * fields however they are changed, which those of a builder's copy cannot.
-   */
+  /** Lets the mutator change a deep copy of the value. */
   public Carried<T> edit(Consumer<? super T> mutator) {
-    Copier copier = new Copier(same -> same);
-    T copy = copier.copy(value);
-    Origin relinked = origin == null ? null : origin.relinked(copier.copies());
+    T copy = new Copier(same -> same).copy(value);
     mutator.accept(copy);
-    return new Carried<>(copy, relinked);
+    return new Carried<>(copy, lent);
   }
 
+  /**
+   * Passes the unknown fields to a value of another type. Its output then has all of them, also
+   * those that writers add in future.
+   *
+   * @throws IllegalArgumentException if the other value has unknown fields of its own
+   */
+  @SuppressWarnings({"unchecked", "ReferenceEquality"}) // A view's copy is of its record's type.
+  public <U> Carried<U> moveTo(U other) {
+    UnknownFields moved = unknown();
+    RecordView view = Records.view(Objects.requireNonNull(other, "value"));
+    Origin own = view == null ? null : Redacted.originOf(view.place());
+    if (view == null || own == null || own == Redacted.originOf(moved)) {
+      return new Carried<>(other, moved);
+    }
+    if (!own.isEmpty()) {
+      throw new IllegalArgumentException(
+          "The other value has unknown fields of its own, which would be lost: " + own.names());
+    }
+    List<@Nullable Object> values = new ArrayList<>();
+    view.fields().forEach(any -> values.add(view.get(values.size())));
+    UnknownFields vacant = Redacted.pending(null, Redacted.pathsOf(view.place()));
+    return new Carried<>((U) view.with(values, vacant), moved);
+  }
+
+  /** The top-level value's unknown fields. */
   public UnknownFields unknown() {
-    Origin carried = originOrOwn();
-    return carried == null ? UnknownFields.none() : carried;
+    RecordView view = value == null ? null : Records.view(value);
+    UnknownFields place = view == null ? null : view.place();
+    Origin origin = Redacted.originOf(place);
+    origin = origin != null ? origin : Redacted.originOf(lent);
+    return Redacted.pending(
+        origin != null || view != null ? origin : Records.originWithin(value),
+        Stream.of(place, lent).flatMap(each -> Redacted.pathsOf(each).stream()).toList());
   }
 
   /** The same value less one unknown field; see {@link UnknownFields#without}. */
   public Carried<T> without(String path) {
-    Origin carried = originOrOwn();
-    return carried == null ? this : new Carried<>(value, carried.without(path));
+    FieldPath parsed = FieldPath.parse(path);
+    Removal.check(value, Redacted.originOf(lent), parsed);
+    return new Carried<>(value, Redacted.adding(lent, parsed));
   }
 
-  /** A value that was wrapped after it was read holds its unknown fields itself. */
-  private @Nullable Origin originOrOwn() {
-    if (origin != null) {
-      return origin;
-    }
-    if (value instanceof Record) {
-      MethodHandle unknown = Binding.of(value.getClass()).unknown();
-      return unknown != null && Binding.read(unknown, value) instanceof Origin own ? own : null;
-    }
-    Format owner = Formats.owning(value.getClass());
-    return owner == null ? null : owner.originOf(value);
-  }
-
-  @Nullable Origin origin() {
-    return origin;
+  UnknownFields lent() {
+    return lent;
   }
 
   @Override

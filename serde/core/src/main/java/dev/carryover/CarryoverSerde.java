@@ -34,16 +34,15 @@ public final class CarryoverSerde<T> implements Serde<T> {
   }
 
   /**
-   * Carries unknown fields inside the value: a Java record with an {@link UnknownFields} component,
-   * or a format's generic type.
+   * Carries each record's unknown fields inside that record.
+   *
+   * @throws org.apache.kafka.common.config.ConfigException if a record type has no place for them
    */
   public static <T> CarryoverSerde<T> of(Class<T> type, Map<String, ?> config) {
-    boolean drops =
-        "drop".equalsIgnoreCase(String.valueOf(config.get(Config.UNKNOWN_FIELDS)).strip());
-    return create(type, config, drops ? "drop" : "carry", false);
+    return create(type, config, Config.modeIn(config).equals("drop") ? "drop" : "carry", false);
   }
 
-  /** Carries unknown fields beside a value of any type, above all a generated class. */
+  /** The same, except that a {@link Carried} holds those of the top-level value. */
   public static <T> CarryoverSerde<Carried<T>> wrapping(Class<T> type, Map<String, ?> config) {
     return create(type, config, "wrap", false);
   }
@@ -63,6 +62,7 @@ public final class CarryoverSerde<T> implements Serde<T> {
 
   private static <T> CarryoverSerde<T> create(
       Class<?> type, Map<String, ?> config, String mode, boolean forKeys) {
+    Config.modeIn(config);
     Map<String, Object> all = new HashMap<>(config);
     all.put(Config.UNKNOWN_FIELDS, mode);
     return new CarryoverSerde<>(new Preset(all, type, forKeys, false));

@@ -10,6 +10,8 @@ import static org.apache.kafka.common.config.ConfigDef.Type.LIST;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 
@@ -21,7 +23,7 @@ final class Config {
   static final String TYPES = "carryover.types";
   static final String UNKNOWN_FIELDS = "carryover.unknown.fields";
   static final String UNPLACED_FIELDS = "carryover.unplaced.fields";
-  static final String IDENTITY = "carryover.identity";
+  static final String DROP_IN = "carryover.drop.unknown.in";
   static final String FORMAT = "carryover.format";
 
   static final String AUTO_REGISTER = "auto.register.schemas";
@@ -64,6 +66,15 @@ final class Config {
 
   private Config() {}
 
+  /**
+   * The mode that a map names, or the default. A factory that overrides it still refuses a typo.
+   */
+  static String modeIn(Map<String, ?> config) {
+    Object given = config.get(UNKNOWN_FIELDS);
+    Map<String, Object> alone = given == null ? Map.of() : Map.of(UNKNOWN_FIELDS, given);
+    return String.valueOf(DEFINITION.parse(alone).get(UNKNOWN_FIELDS)).toLowerCase(Locale.ROOT);
+  }
+
   private static ConfigDef define() {
     ConfigDef keys =
         new ConfigDef()
@@ -80,8 +91,8 @@ final class Config {
                 "carry",
                 CaseInsensitiveValidString.in("carry", "wrap", "drop"),
                 HIGH,
-                "Where unknown fields travel: inside the value (`carry`), in a `Carried` (`wrap`)"
-                    + " or nowhere (`drop`).");
+                "Where unknown fields travel: in each record (`carry`), the same but with a"
+                    + " `Carried` for the top-level value (`wrap`), or nowhere (`drop`).");
     for (String side : List.of("value", "key")) {
       keys.define(
               TYPE.formatted(side),
@@ -106,12 +117,12 @@ final class Config {
             "Classes or packages, matched by schema name, for one configuration over many types."
                 + " Other types arrive generic.")
         .define(
-            IDENTITY,
+            DROP_IN,
             LIST,
             List.of(),
             MEDIUM,
-            "How rebuilt nested records are recognised, such as"
-                + " `Item:sku,Line:order+number,Address:place,Note:none`.")
+            "Classes whose records lose their unknown fields on purpose, by full or simple name. It"
+                + " is the same as `@DropUnknown`.")
         .define(
             UNPLACED_FIELDS,
             STRING,

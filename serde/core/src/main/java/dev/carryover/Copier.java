@@ -1,31 +1,25 @@
 package dev.carryover;
 
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.IdentityTable;
+import dev.carryover.spi.RecordView;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Copies a value deeply and remembers which copy stands for which original. */
+/** Copies a value deeply. */
 final class Copier {
-  private final IdentityTable<Object, Object> copies = new IdentityTable<>();
-
   private final UnaryOperator<UnknownFields> unknown;
 
   /** The copy's records hold what the function makes of their originals' unknown fields. */
   Copier(UnaryOperator<UnknownFields> unknown) {
     this.unknown = unknown;
-  }
-
-  Map<Object, Object> copies() {
-    return copies;
   }
 
   @SuppressWarnings("unchecked") // A copy is of the type under which the original is declared.
@@ -35,7 +29,7 @@ final class Copier {
 
   /** Plain loops and few frames, so that the deepest value that can be read fits the stack. */
   private Object copyOf(Object value) {
-    if (value instanceof String || value instanceof Number || value instanceof Enum<?>) {
+    if (Records.isImmutableScalar(value)) {
       return value;
     }
     if (value instanceof Collection<?> items) {
@@ -60,26 +54,18 @@ final class Copier {
     if (value instanceof ByteBuffer bytes) {
       return ByteBuffer.allocate(bytes.remaining()).put(bytes.duplicate()).flip();
     }
-    if (value instanceof UnknownFields fields) {
-      return unknown.apply(fields);
+    RecordView record = Records.view(value);
+    if (record == null) {
+      Format holder = Records.holder(value);
+      return holder == null ? value : holder.copy(value);
     }
-    Format owner = value instanceof Record ? null : Formats.holding(value.getClass());
-    if (owner != null && value instanceof CharSequence) {
-      // Text carries nothing, and hashing a new object by identity is slow.
-      return owner.copy(value, this::copyOf);
+    int count = record.fields().size();
+    List<@Nullable Object> values = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      Object part = record.get(i);
+      values.add(part == null ? null : copyOf(part));
     }
-    Object copy = copies.get(value);
-    if (copy != null) {
-      return copy;
-    }
-    if (value instanceof Record) {
-      copy = Binding.of(value.getClass()).rebuild(value, this::copyOf);
-    } else if (owner != null) {
-      copy = owner.copy(value, this::copyOf);
-    } else {
-      return value;
-    }
-    copies.add(value, copy);
-    return copy;
+    UnknownFields place = record.place();
+    return record.with(values, place == null ? UnknownFields.none() : unknown.apply(place));
   }
 }

@@ -1,5 +1,6 @@
 package dev.carryover;
 
+import dev.carryover.spi.Decoder;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -42,22 +43,29 @@ final class Meters implements AutoCloseable {
     return all;
   }
 
-  /** Counts records, each of which has that many unknown fields. */
-  Counter recordsRead(Object schema, String reader, boolean carries, int unknownFields) {
+  /** Counts records, and with them the unknown fields that the decoder carries and drops. */
+  Counter recordsRead(Object schema, String reader, boolean carries, Decoder decoder) {
+    int unknown = decoder.unknownFields();
+    int dropped = carries ? decoder.droppedFields() : unknown;
     synchronized (Meters.class) {
       Map<String, String> tags =
           tags("schema", schema, "reader", reader, "mode", carries ? "carry" : "drop");
       Counter records = counter("records-read-total", "Records read", tags);
-      if (COUNTERS.size() < MAX_COUNTERS) {
-        MetricName fields =
-            new MetricName(
-                carries ? "fields-carried-total" : "fields-dropped-total",
-                GROUP,
-                "Fields of writers' schemas that the reader lacks",
-                tags);
-        measure(fields, (config, now) -> (double) records.sum() * unknownFields);
+      if (carries) {
+        measureFields("fields-carried-total", tags, records, unknown - dropped);
+      }
+      if (!carries || dropped > 0) {
+        measureFields("fields-dropped-total", tags, records, dropped);
       }
       return records;
+    }
+  }
+
+  private void measureFields(String name, Map<String, String> tags, Counter records, int each) {
+    if (COUNTERS.size() < MAX_COUNTERS) {
+      measure(
+          new MetricName(name, GROUP, "Fields of writers' schemas that the reader lacks", tags),
+          (config, now) -> (double) records.sum() * each);
     }
   }
 

@@ -10,6 +10,7 @@ record Preset(Map<String, ?> config, @Nullable Class<?> type, boolean forKeys, b
   static final Preset NONE = new Preset(Collections.emptyMap(), null, false, false);
 
   Settings over(Map<String, ?> later, boolean isKey) {
+    Config.modeIn(later);
     Map<String, Object> all = new HashMap<>(later);
     all.putAll(config);
     boolean key = forKeys || isKey;

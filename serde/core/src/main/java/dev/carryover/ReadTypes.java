@@ -1,16 +1,17 @@
 package dev.carryover;
 
-import dev.carryover.spi.Mode;
 import dev.carryover.spi.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The classes that a deserializer may read into. A schema can make it load no others. */
 final class ReadTypes {
   private final Settings settings;
+  private final PlaceCheck places;
   private final ClassLoader loader =
       Objects.requireNonNullElse(
           Thread.currentThread().getContextClassLoader(), ReadTypes.class.getClassLoader());
@@ -19,22 +20,22 @@ final class ReadTypes {
 
   ReadTypes(Settings settings) {
     this.settings = settings;
-    Class<?> type = settings.type();
-    if (type != null) {
-      checked(type);
-    } else if (settings.is(Config.SPECIFIC_READER) && settings.mode() == Mode.CARRY) {
-      throw noPlace("A generated class (" + Config.SPECIFIC_READER + "=true)");
-    }
+    this.places = new PlaceCheck(settings);
     for (String name : settings.list(Config.TYPES)) {
       Class<?> listed = load(name);
       if (listed != null) {
-        classes.add(checked(listed));
+        classes.add(listed);
       } else if (name.matches("(.*\\.)?\\p{Lu}[^.]*")) {
         throw new ConfigException(Config.TYPES, name, "there is no such class");
       } else {
         packages.add(name.replaceFirst("\\.\\*$", ""));
       }
     }
+    check(Stream.concat(Stream.ofNullable(settings.type()), classes.stream()).toList());
+  }
+
+  boolean drops(Class<?> type) {
+    return places.drops(type);
   }
 
   /** The classes among which the format looks for the type of this full name. */
@@ -44,7 +45,7 @@ final class ReadTypes {
     for (String name : packages) {
       Class<?> type = load(name + "." + simpleName);
       if (type != null && (type.isRecord() || Formats.owning(type) != null)) {
-        found.add(checked(type));
+        found.add(type);
       }
     }
     if (found.isEmpty() && settings.is(Config.SPECIFIC_READER)) {
@@ -56,6 +57,8 @@ final class ReadTypes {
       }
       found.add(type);
     }
+    // These were not known at start-up.
+    check(found.subList(classes.size(), found.size()));
     return found;
   }
 
@@ -70,22 +73,9 @@ final class ReadTypes {
     return type;
   }
 
-  private Class<?> checked(Class<?> type) {
-    if (!settings.formatOf(type).carries(type) && settings.mode() == Mode.CARRY) {
-      throw noPlace(type.getName());
-    }
-    return type;
-  }
-
-  private static ConfigException noPlace(String what) {
-    return new ConfigException(
-        """
-        %1$s has no place for unknown fields, so republishing it would lose them. Choose one:
-          1. Read into a Java record with an UnknownFields component, or into the format's generic type, such as GenericRecord.
-          2. Keep them in a Carried<T>: CarryoverSerde.wrapping(...), or %2$s=wrap.
-          3. Drop them on purpose: CarryoverSerde.dropping(...), or %2$s=drop.\
-        """
-            .formatted(what, Config.UNKNOWN_FIELDS));
+  private void check(List<Class<?>> types) {
+    types.forEach(type -> settings.formatOf(type).check(type));
+    places.check(types);
   }
 
   private @Nullable Class<?> load(String name) {

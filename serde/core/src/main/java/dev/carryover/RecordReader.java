@@ -157,6 +157,7 @@ final class RecordReader implements AutoCloseable {
             usable,
             settings.is(Config.LOGICAL_TYPES),
             settings.is(Config.DERIVE_TYPE) ? types::derived : null,
+            types::drops,
             settings.is(Config.JSON_VALIDATES));
     Decoder decoder;
     try {
@@ -168,7 +169,7 @@ final class RecordReader implements AutoCloseable {
     return new Metered(
         decoder,
         mode.keepsUnknown() && decoder.keepsBytes(),
-        meters.recordsRead(name, label, mode.keepsUnknown(), decoder.unknownFields()));
+        meters.recordsRead(name, label, mode.keepsUnknown(), decoder));
   }
 
   private String cannotRead(@Nullable String topic) {

@@ -62,7 +62,6 @@ final class RecordWriter implements AutoCloseable {
         new Encoder.Options(
             settings.mode(),
             settings.schema(),
-            settings.identity(),
             drops ? this::countDropped : null,
             settings.namesFormat() ? settings.text(Config.FORMAT) : null,
             !Boolean.FALSE.equals(settings.find(Config.JSON_VALIDATES)));
@@ -83,8 +82,8 @@ final class RecordWriter implements AutoCloseable {
     try {
       Written written =
           data instanceof Carried<?> carried
-              ? encode(topic, carried.value(), carried.origin())
-              : encode(topic, data, null);
+              ? encodeRemoving(topic, carried.value(), carried.lent())
+              : encodeRemoving(topic, data, UnknownFields.none());
       // Only now, because a failed record goes to a dead-letter topic with these headers.
       removeInheritedHeader(topic, headers);
       written.count().increment();
@@ -109,6 +108,16 @@ final class RecordWriter implements AutoCloseable {
     // A store is handed the headers of whichever record is being processed.
     if (headers != null && Frame.hasHeader(headers, settings.isKey()) && !settings.isState(topic)) {
       Frame.removeHeader(headers, settings.isKey());
+    }
+  }
+
+  private Written encodeRemoving(
+      @Nullable String topic, @Nullable Object value, UnknownFields lent) {
+    try {
+      return encode(topic, value, Origin.as(Origin.class, lent));
+    } catch (Origin.RemovalPending pending) {
+      Removal.Result left = Removal.apply(value, lent);
+      return encode(topic, left.value(), left.origin());
     }
   }
 

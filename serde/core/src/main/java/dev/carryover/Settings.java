@@ -57,6 +57,11 @@ final class Settings {
   }
 
   private static void refuseIfItMatters(String key, @Nullable Object value) {
+    if (key.equals("carryover.identity")) {
+      throw new ConfigException(
+          "Remove carryover.identity: each record keeps its own unknown fields. Give the types that"
+              + " it names an UnknownFields component, or enhance them if they are generated");
+    }
     if (key.startsWith("carryover.") && !key.startsWith("carryover.registry.")) {
       throw new ConfigException(
           "Unknown key %s. The keys are %s"
@@ -157,18 +162,6 @@ final class Settings {
     } catch (Fault e) {
       throw new ConfigException(Config.SCHEMA.formatted(side()) + e.describe());
     }
-  }
-
-  Map<String, List<String>> identity() {
-    Map<String, List<String>> fieldsByType = new HashMap<>();
-    for (String rule : list(Config.IDENTITY)) {
-      String[] parts = rule.split("\\s*:\\s*", -1);
-      if (parts.length != 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
-        throw new ConfigException(Config.IDENTITY, rule, "expected Type:field, as in Item:sku");
-      }
-      fieldsByType.put(parts[0], Arrays.asList(parts[1].split("\\s*\\+\\s*")));
-    }
-    return fieldsByType;
   }
 
   /** Equal for two configurations that name one registry. */

@@ -1,12 +1,17 @@
 package dev.carryover;
 
+import dev.carryover.spi.Origin;
+import dev.carryover.spi.Places;
+import dev.carryover.spi.RecordView;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
- * What a record's writer knew and its reader does not. Give a Java record a component of this type
- * and pass it on when you rebuild the record: the serializer writes the fields back.
+ * What a record's writer knew and its reader does not. Give each of your record types a component
+ * or field of this type, and pass it on when you rebuild the record: the serializer writes the
+ * fields back. It holds the fields of that one record; those within it have their own.
  *
  * <p>Immutable and equal by content. It prints names, never values.
  */
@@ -21,23 +26,67 @@ public abstract class UnknownFields {
     return NONE;
   }
 
+  /**
+   * The unknown fields of a record, such as an instance of an enhanced class.
+   *
+   * @throws IllegalArgumentException if the record's type has no place for them
+   */
+  public static UnknownFields of(Object record) {
+    RecordView view = Records.view(record);
+    UnknownFields fields = view != null ? view.place() : Records.originWithin(record);
+    if (fields == null && (view != null || Records.typeName(record) == null)) {
+      throw noPlaceIn(record);
+    }
+    return fields == null ? NONE : fields;
+  }
+
+  /**
+   * Gives a record these unknown fields in place of its own, and returns it. This is for enhanced
+   * classes, and classes with a field of this type.
+   *
+   * @throws IllegalArgumentException if the record's type has no such place
+   */
+  @SuppressWarnings("CanIgnoreReturnValueSuggester")
+  public static <T> T attach(T record, UnknownFields fields) {
+    Places.Place place = Places.of(record.getClass());
+    if (place == null) {
+      throw noPlaceIn(record);
+    }
+    place.set(record, Objects.requireNonNull(fields, "fields"));
+    return record;
+  }
+
+  private static IllegalArgumentException noPlaceIn(Object record) {
+    return new IllegalArgumentException(
+        record.getClass().getName()
+            + " has no field for unknown fields. A generated class gets one when it is enhanced, and"
+            + " a Java record takes them as a component");
+  }
+
   /** Whether nothing is carried: no field, no enum symbol and no union branch. */
   public abstract boolean isEmpty();
 
-  /**
-   * The carried fields. Those of nested records that have no {@code UnknownFields} of their own
-   * appear as dotted paths, such as {@code items.warehouse}.
-   */
+  /** The names of the carried fields. */
   public abstract Set<String> names();
 
   /**
-   * These fields less the one at a dotted path, which may lead through nested records, lists and
-   * maps. The output has the field's default in its place or, if there is none, no such field. A
-   * path that this record's writer did not have changes nothing.
+   * These fields less the one at a path, such as {@code ssn}, {@code customer.ssn}, {@code
+   * items.serial} or {@code items[0].serial}. The path begins at the record that holds the result
+   * when it is written, and applies whichever messages the records within that came from. The
+   * output has the field's default in its place or, if there is none, no such field. A path that no
+   * writer had changes nothing.
    *
-   * @throws IllegalArgumentException if the application's own type has that field
+   * @throws IllegalArgumentException if the path is malformed, or the application's own type has
+   *     that field
    */
-  public abstract UnknownFields without(String path);
+  public final UnknownFields without(String path) {
+    FieldPath parsed = FieldPath.parse(path);
+    Origin origin = Redacted.originOf(this);
+    if (origin != null) {
+      Removal.check(origin.value(), origin, parsed);
+    }
+    return Redacted.adding(this, parsed);
+  }
 
   /** What is carried, in a form that is equal when the content is. */
   protected abstract Map<String, ?> content();
@@ -67,11 +116,6 @@ public abstract class UnknownFields {
     @Override
     public Set<String> names() {
       return Collections.emptySet();
-    }
-
-    @Override
-    public UnknownFields without(String path) {
-      return this;
     }
 
     @Override

@@ -4,7 +4,9 @@ import static java.lang.invoke.MethodType.methodType;
 
 import dev.carryover.Alias;
 import dev.carryover.Default;
+import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
+import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -19,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * and return primitives and {@code Object}, with null for an empty {@code Optional}.
  *
  * @param components all but the {@link UnknownFields}
- * @param unknown the accessor of the {@link UnknownFields}, if there is one
+ * @param unknown the accessor of the {@link UnknownFields}, if there is one. It throws a {@link
+ *     Fault} for null, which is more likely a mistake than a wish to lose the fields
  * @param constructor takes the components, then an {@link UnknownFields} that it may ignore
  */
 public record Binding(
@@ -84,10 +86,45 @@ public record Binding(
     if (!type.isSealed() || !type.isInterface()) {
       return List.of(type);
     }
-    return Arrays.stream(type.getPermittedSubclasses())
-        .flatMap(permitted -> alternatives(permitted).stream())
-        .distinct()
-        .toList();
+    List<Class<?>> all =
+        Arrays.stream(type.getPermittedSubclasses())
+            .flatMap(permitted -> alternatives(permitted).stream())
+            .distinct()
+            .toList();
+    if (all.stream().filter(Binding::isFallback).count() > 1) {
+      throw new ConfigException(type.getName() + " permits more than one @Fallback");
+    }
+    return all;
+  }
+
+  /**
+   * Whether the type stands for all the types that its sealed interface lacks.
+   *
+   * @throws ConfigException if its shape and its annotations leave that in doubt
+   */
+  public static boolean isFallback(Class<?> type) {
+    boolean suits =
+        type.isRecord()
+            && of(type).components().isEmpty()
+            && of(type).unknown() != null
+            && Arrays.stream(type.getInterfaces()).anyMatch(Class::isSealed);
+    boolean marked = type.isAnnotationPresent(Fallback.class);
+    if (marked && !suits) {
+      throw new ConfigException(
+          type.getName()
+              + " is a @Fallback, so it must be a record of a sealed interface whose only component"
+              + " is UnknownFields");
+    }
+    boolean named =
+        type.isAnnotationPresent(SchemaName.class) || type.isAnnotationPresent(Tag.class);
+    if (suits && !marked && !named) {
+      throw new ConfigException(
+          type.getName()
+              + " has no component but UnknownFields. Mark it @Fallback if it stands for all the"
+              + " types that its interface lacks, or give it a @SchemaName if it is a type without"
+              + " fields");
+    }
+    return marked;
   }
 
   public static List<String> aliases(AnnotatedElement element) {
@@ -126,22 +163,6 @@ public record Binding(
         MethodHandles.filterArguments(collector, 0, each),
         methodType(Object[].class, Object.class),
         new int[each.length]);
-  }
-
-  /** A new record made of what the function returns for each component that is not null. */
-  public Object rebuild(Object record, UnaryOperator<Object> function) {
-    List<@Nullable Object> arguments = new ArrayList<>();
-    for (Component component : components) {
-      Object value = read(component.accessor(), record);
-      arguments.add(value == null ? null : function.apply(value));
-    }
-    Object carried = unknown == null ? null : read(unknown, record);
-    arguments.add(carried == null ? null : function.apply(carried));
-    try {
-      return constructor.invokeWithArguments(arguments);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
   }
 
   /** Calls an accessor from code that is not generated. */
@@ -183,7 +204,12 @@ public record Binding(
         if (unknown != null) {
           throw new ConfigException(type.getName() + " has more than one UnknownFields component");
         }
-        unknown = accessor.asType(accessor.type().erase());
+        MethodHandle refuseNull =
+            lookup.findStatic(
+                Binding.class, "refuseNull", methodType(Object.class, String.class, Object.class));
+        unknown =
+            MethodHandles.filterReturnValue(
+                accessor.asType(accessor.type().erase()), refuseNull.bindTo(component.getName()));
         unknownAt = i;
         continue;
       }
@@ -225,6 +251,17 @@ public record Binding(
             constructor.asType(constructor.type().erase()),
             methodType(Object.class, parameters),
             argumentOf));
+  }
+
+  @SuppressWarnings("UnusedMethod") // Called through a handle.
+  private static Object refuseNull(String component, @Nullable Object unknown) {
+    if (unknown == null) {
+      throw new Fault(
+          ("the component \"%s\" is null. Pass on the UnknownFields of the record that was read,"
+                  + " or give a new record UnknownFields.none()")
+              .formatted(component));
+    }
+    return unknown;
   }
 
   @SuppressWarnings({"UnusedMethod", "NullableOptional"}) // Called through a handle.

@@ -2,6 +2,7 @@ package dev.carryover.spi;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the bodies written with one schema. Shared between threads. */
@@ -30,6 +31,9 @@ public interface Decoder {
   /** How many of the writer's fields the reader lacks, at any depth. */
   int unknownFields();
 
+  /** How many of those are in records that keep none, in a mode that keeps the others. */
+  int droppedFields();
+
   /**
    * What to read into.
    *
@@ -38,6 +42,7 @@ public interface Decoder {
    * @param schema the reader schema for generic values, or null for the writer's
    * @param logicalTypes whether generic values hold Java types such as {@code Instant}
    * @param derived loads a generated class by the name that a schema gives, if that is allowed
+   * @param drops whether the owner of a record class chose to lose its unknown fields
    * @param validates whether to check bodies against rules of the schema that reading does not need
    */
   record Options(
@@ -47,5 +52,11 @@ public interface Decoder {
       @Nullable ParsedSchema schema,
       boolean logicalTypes,
       @Nullable Function<String, Class<?>> derived,
-      boolean validates) {}
+      Predicate<Class<?>> drops,
+      boolean validates) {
+    /** Whether reading gives a record of this class an origin. If not, its place gets none. */
+    public boolean fillsPlaceOf(Class<?> record) {
+      return mode.keepsUnknown() && Places.existsIn(record) && !drops.test(record);
+    }
+  }
 }

@@ -1,13 +1,12 @@
 package dev.carryover.spi;
 
-import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes values, and throws {@link Fault} for those it cannot. Shared between threads. The origin
- * that its methods take is that of a {@link dev.carryover.Carried}; a value may also hold its own.
+ * that its methods take is the one that a {@link dev.carryover.Carried} lends to the top-level
+ * value. It counts only if that value's own place holds none.
  */
 public interface Encoder {
   /** Writes under the value's natural schema, which the body names. */
@@ -32,7 +31,6 @@ public interface Encoder {
    * How to write.
    *
    * @param schema the schema of fresh values that bring none
-   * @param identity for a type's name, the fields by which a rebuilt record is recognised
    * @param dropped told of each field left out because a given schema has no place for it; null
    *     makes that a fault
    * @param format what {@code carryover.format} names, for a format that has several encodings
@@ -41,7 +39,6 @@ public interface Encoder {
   record Options(
       Mode mode,
       @Nullable ParsedSchema schema,
-      Map<String, List<String>> identity,
       @Nullable Consumer<String> dropped,
       @Nullable String format,
       boolean validates) {}

@@ -52,6 +52,14 @@ public class Fault extends RuntimeException {
     return new Fault("the schema's types are nested too deeply for this thread's stack");
   }
 
+  /** For a {@code @Fallback} that has no type to stand for, as it never has under dropping. */
+  public static Fault emptyFallback(String typeName) {
+    return new Fault(
+        typeName
+            + " stands for an unknown type, and carries none or is written by a serde that drops"
+            + " unknown fields. Filter it out");
+  }
+
   /** Notes the field, or at the top the type, that holds the faulty part. */
   public Fault in(String name) {
     path.addFirst("." + name);

@@ -2,8 +2,9 @@ package dev.carryover.spi;
 
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
+import java.lang.reflect.Type;
+import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns message bodies into values and back. Found with {@link java.util.ServiceLoader}. */
@@ -35,11 +36,20 @@ public interface Format {
   }
 
   /**
-   * Whether reading into the type loses nothing without a wrapper.
+   * Checks at start-up that values can be read into the type.
    *
    * @throws org.apache.kafka.common.config.ConfigException if the format cannot hold the type
    */
-  boolean carries(Class<?> type);
+  void check(Class<?> type);
+
+  /**
+   * For a record class of the application's that this format owns or adopts, such as a generated
+   * class or a bean: the types of its fields, or at least those that hold records. Null for any
+   * other type, and for one that always has a place, such as the format's generic type.
+   */
+  default @Nullable List<? extends Type> fieldTypes(Class<?> type) {
+    return null;
+  }
 
   /**
    * Parses a schema, given the texts that it refers to.
@@ -53,13 +63,23 @@ public interface Format {
 
   Encoder encoder(Encoder.Options options);
 
-  /** The origin that a value of a type which this format owns holds within itself, if any. */
+  // The rest is asked only about values of types that this format owns or adopts.
+
+  /** The full name of a record's type, and null for a value that is no record. */
+  @Nullable String typeName(Object value);
+
+  /** Null for a value that is no record, or whose place is not an {@code UnknownFields}. */
+  default @Nullable RecordView view(Object value) {
+    return null;
+  }
+
+  /** The origin that a value without a {@link #view} holds within itself, if any. */
   default @Nullable Origin originOf(Object value) {
     return null;
   }
 
-  /**
-   * Copies a value of a type that this format owns or adopts, with {@code parts} for what it holds.
-   */
-  Object copy(Object value, UnaryOperator<Object> parts);
+  /** A deep copy of a value without a {@link #view}, or the value itself if it cannot change. */
+  default Object copy(Object value) {
+    return value;
+  }
 }

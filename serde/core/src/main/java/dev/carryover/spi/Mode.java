@@ -2,9 +2,9 @@ package dev.carryover.spi;
 
 /** What happens to unknown fields. */
 public enum Mode {
-  /** They travel inside the value. */
+  /** Each record keeps its own. */
   CARRY,
-  /** They travel in a {@link dev.carryover.Carried}. */
+  /** The same, but a {@link dev.carryover.Carried} keeps those of the top-level value. */
   WRAP,
   /** They are skipped on read and stripped on write. */
   DROP,

@@ -1,36 +1,54 @@
 package dev.carryover.spi;
 
 import dev.carryover.UnknownFields;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Where a value came from: its writer's schema and its bytes. */
+/** What reading puts in a record's place: the writer's schema and the bytes of that one record. */
 public abstract class Origin extends UnknownFields {
-  /** The value as it was handed to the application. */
+  /** The value as it was handed to the application, or null while that is being constructed. */
   public abstract @Nullable Object value();
-
-  /** This origin for a deep copy of the value, given each original's copy by identity. */
-  public abstract Origin relinked(Map<Object, Object> copies);
-
-  @Override
-  public abstract Origin without(String path);
 
   /** The format that the value was read from. */
   public abstract Format format();
 
   /**
-   * The unknown fields as the calling format's own kind of origin, or null if there are none.
+   * This origin less one of its unknown fields, or less a field within one. Each step of the dotted
+   * path names a writer's field as {@link FieldName#find} says, and passes through lists and maps.
+   * A path that leads nowhere changes nothing.
    *
-   * @throws Foreign if they were read from another format
+   * <p>Core follows a path through the known fields of every value that has a {@link RecordView}.
+   * The origin of any other value must do that itself.
+   *
+   * @throws IllegalArgumentException if it does so, and the path ends at a known field
+   */
+  public abstract Origin hiding(String path);
+
+  /** The name in the reader's type of the writer's field that a step names, if the type has it. */
+  public @Nullable String readAs(String step) {
+    return null;
+  }
+
+  /** Whether a known field lacks a value that it was read with, which can then be hidden too. */
+  public boolean hasLeftOutOf(String knownField) {
+    return false;
+  }
+
+  /**
+   * What a place holds, as the calling format's own kind of origin, or null for none. Encoders read
+   * every place through this.
+   *
+   * @throws Foreign if it was read from another format
+   * @throws RemovalPending if core has yet to remove fields from the value
    */
   public static <T extends Origin> @Nullable T as(Class<T> kind, @Nullable Object unknown) {
-    if (kind.isInstance(unknown)) {
-      return kind.cast(unknown);
-    }
+    return kind.isInstance(unknown) ? kind.cast(unknown) : asOther(kind, unknown);
+  }
+
+  private static <T extends Origin> @Nullable T asOther(Class<T> kind, @Nullable Object unknown) {
     if (unknown instanceof Origin) {
       throw new Foreign();
     }
-    return null;
+    return unknown instanceof WithRemovals holder ? as(kind, holder.afterRemovals()) : null;
   }
 
   /** The same for a wrapper's origin, which is as good as none if it is foreign and empty. */
@@ -40,12 +58,34 @@ public abstract class Origin extends UnknownFields {
         : null;
   }
 
+  /** What {@link UnknownFields#without} returns. */
+  public abstract static class WithRemovals extends UnknownFields {
+    /**
+     * The origin that is left, if any.
+     *
+     * @throws RemovalPending if the removals have not been applied to the value yet
+     */
+    protected abstract @Nullable Origin afterRemovals();
+  }
+
   /** An encoder met another format's origin. Core decides whether it may be left behind. */
   public static final class Foreign extends Fault {
     private static final long serialVersionUID = 1;
 
     private Foreign() {
       super("the value carries fields of another format");
+    }
+  }
+
+  /**
+   * An encoder met a place with fields to remove. Core then removes them from a copy of the value
+   * and writes that, so values without removals need no walk of their own.
+   */
+  public static final class RemovalPending extends Fault {
+    private static final long serialVersionUID = 1;
+
+    public RemovalPending() {
+      super("the value's own code removes other fields each time that it is copied");
     }
   }
 }

@@ -1,0 +1,25 @@
+package dev.carryover.spi;
+
+import dev.carryover.UnknownFields;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One record taken apart, so that core can copy it or remove fields from it, whatever its kind. */
+public interface RecordView {
+  /** The fields that the record's type knows. */
+  List<FieldName> fields();
+
+  /** The value of one of {@link #fields}, or null if it has none. */
+  @Nullable Object get(int field);
+
+  /** What the record's place holds, or null if its type has no place. */
+  @Nullable UnknownFields place();
+
+  /**
+   * A new record of the same type. This one stays as it is.
+   *
+   * @param values one for each of {@link #fields}
+   * @param place is ignored if the type has no place
+   */
+  Object with(List<@Nullable Object> values, UnknownFields place);
+}
