@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>tools/enhancer</module>
     <module>registry-client</module>
     <module>serde/core</module>
     <module>serde/avro</module>
