@@ -33,6 +33,7 @@
     <module>tools/registry-server</module>
     <module>tools/cli</module>
     <module>src-test/contract</module>
+    <module>src-test/enhancing</module>
     <module>src-test/packages</module>
     <module>src-test/fuzz</module>
     <module>src-test/integration</module>
@@ -178,6 +179,14 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <configuration>
+            <mainClass>dev.carryover.enhancer.Enhancer</mainClass>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>org.apache.avro</groupId>

@@ -62,6 +62,11 @@
       </dependency>
       <dependency>
         <groupId>dev.carryover</groupId>
+        <artifactId>carryover-enhancer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.carryover</groupId>
         <artifactId>carryover-registry-server</artifactId>
         <version>${project.version}</version>
       </dependency>

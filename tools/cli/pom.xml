@@ -44,6 +44,11 @@
     </dependency>
     <dependency>
       <groupId>dev.carryover</groupId>
+      <artifactId>carryover-enhancer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
       <artifactId>carryover-local-broker</artifactId>
       <version>${project.version}</version>
     </dependency>

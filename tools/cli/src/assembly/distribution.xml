@@ -14,6 +14,10 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
+      <source>../enhancer/target/carryover-agent.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>../../LICENSE</source>
     </file>
   </files>

@@ -108,6 +108,20 @@ final class Deferred {
         : value instanceof AsMap map ? map.entries() : value;
   }
 
+  /** A copy of a list or map that is still undecoded, or null for any other value. */
+  static @Nullable Object copyOf(Object value) {
+    if (value instanceof AsList list && list.value.decoded == null) {
+      return new AsList(list.value.twin());
+    }
+    return value instanceof AsMap map && map.value.decoded == null
+        ? new AsMap(map.value.twin())
+        : null;
+  }
+
+  private Deferred twin() {
+    return new Deferred(site, source, from, to);
+  }
+
   /** Called by generated code. Writes a list's bytes if they stand for it, and tells if so. */
   static boolean copyList(Draft out, @Nullable Object value, Schema.Type element) {
     return value instanceof AsList list && list.value.copyTo(out, element);

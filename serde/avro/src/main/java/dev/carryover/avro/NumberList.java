@@ -1,6 +1,7 @@
 package dev.carryover.avro;
 
 import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.Iterator;
@@ -73,6 +74,18 @@ final class NumberList extends AbstractList<Object> implements GenericArray<Obje
       }
       case FLOAT, DOUBLE -> System.arraycopy(in.bytes, in.take(to - from), into, from, to - from);
     }
+  }
+
+  /** An equal list that changes on its own. The two share only what lies in the message. */
+  NumberList copy() {
+    NumberList copy = new NumberList(schema, kind);
+    copy.data = offset != 0 ? data : Arrays.copyOf(data, size * kind.width);
+    copy.offset = offset;
+    copy.size = size;
+    copy.encoded = encoded;
+    copy.encodedFrom = encodedFrom;
+    copy.encodedTo = encodedTo;
+    return copy;
   }
 
   /** Copies the bytes that the list was read from, and tells whether they still stand for it. */

@@ -24,7 +24,7 @@ class BoundariesTest {
   /** Outside its tests, a module may depend only on those of earlier rows. */
   private static final List<List<Pom>> LAYERS =
       List.of(
-          poms("registry-client"),
+          poms("registry-client", "tools/enhancer"),
           poms("serde/core"),
           poms(
               "serde/avro",
