@@ -39,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       CheckCommand.class,
       MergeCommand.class,
+      EnhanceCommand.class,
       RegistryCommand.class,
       ProduceCommand.class,
       ConsumeCommand.class,

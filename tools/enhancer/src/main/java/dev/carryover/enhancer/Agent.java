@@ -33,7 +33,7 @@ public final class Agent {
       } catch (EnhancementException e) {
         System.err.println("carryover-agent: " + e.getMessage());
       } catch (IOException e) {
-        System.err.println("carryover-agent: cannot enhance " + name + ": " + e);
+        System.err.println("carryover-agent: Cannot enhance " + name + ": " + e);
       }
       return null;
     }

@@ -6,15 +6,28 @@ import java.util.List;
 public final class EnhancementException extends Exception {
   private static final long serialVersionUID = 1;
 
+  private final List<String> reasons;
+
   EnhancementException(String subject, String reason) {
-    super("cannot enhance " + subject + ": " + reason);
+    this(List.of("Cannot enhance " + subject + ": " + reason));
   }
 
-  EnhancementException(List<EnhancementException> all) {
-    super(String.join("\n", all.stream().map(Throwable::getMessage).distinct().toList()));
+  private EnhancementException(List<String> reasons) {
+    super(String.join("\n", reasons));
+    this.reasons = reasons;
   }
 
   static EnhancementException ofClass(String internalName, String reason) {
     return new EnhancementException(internalName.replace('/', '.'), reason);
+  }
+
+  static EnhancementException ofAll(List<EnhancementException> all) {
+    return new EnhancementException(
+        all.stream().flatMap(each -> each.reasons.stream()).distinct().toList());
+  }
+
+  /** One sentence for each class or file, and at least one. */
+  public List<String> reasons() {
+    return reasons;
   }
 }

@@ -66,7 +66,7 @@ public final class Enhancer {
         results.add(run.stage(each.getKey(), each.getValue(), replacements));
       }
       if (!run.failures.isEmpty()) {
-        throw new EnhancementException(run.failures);
+        throw EnhancementException.ofAll(run.failures);
       }
       replacements.commit();
       return List.copyOf(results);
