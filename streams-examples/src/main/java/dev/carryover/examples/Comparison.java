@@ -19,7 +19,7 @@ public final class Comparison {
     text = new StringBuilder(introduction);
   }
 
-  public Comparison add(String title, Record expected, Record arrived) {
+  public Comparison add(String title, Record expected, Object arrived) {
     Map<String, String> left = Fields.of(expected);
     Map<String, String> right = Fields.of(arrived);
     Set<String> paths = new LinkedHashSet<>(left.keySet());

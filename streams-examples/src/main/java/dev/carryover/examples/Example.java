@@ -2,6 +2,7 @@ package dev.carryover.examples;
 
 import dev.carryover.examples.aggregate.Aggregate;
 import dev.carryover.examples.enrich.Enrich;
+import dev.carryover.examples.migrate.Migrate;
 import dev.carryover.examples.plainclients.PlainClients;
 import dev.carryover.examples.protobuf.Protobuf;
 import dev.carryover.examples.republish.Republish;
@@ -16,6 +17,7 @@ public interface Example {
   static List<Example> all() {
     return List.of(
         new Republish(),
+        new Migrate(),
         new Enrich(),
         new Aggregate(),
         new PlainClients(),

@@ -5,14 +5,16 @@ import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Flattens a Java record, so that a report can compare it field by field. */
+/** Flattens a Java record or an Avro one, so that a report can compare it field by field. */
 public final class Fields {
   private Fields() {}
 
   /** The values that are not null, by paths such as {@code items[0].sku}. */
-  public static Map<String, String> of(Record record) {
+  public static Map<String, String> of(Object record) {
     Map<String, String> fields = new LinkedHashMap<>();
     collect("", record, fields);
     return fields;
@@ -21,8 +23,11 @@ public final class Fields {
   private static void collect(String path, @Nullable Object value, Map<String, String> fields) {
     if (value instanceof Record record) {
       for (RecordComponent component : record.getClass().getRecordComponents()) {
-        String name = path.isEmpty() ? component.getName() : path + "." + component.getName();
-        collect(name, read(component, record), fields);
+        collect(child(path, component.getName()), read(component, record), fields);
+      }
+    } else if (value instanceof GenericRecord record) {
+      for (Schema.Field field : record.getSchema().getFields()) {
+        collect(child(path, field.name()), record.get(field.pos()), fields);
       }
     } else if (value instanceof List<?> list) {
       for (int i = 0; i < list.size(); i++) {
@@ -31,6 +36,10 @@ public final class Fields {
     } else if (value != null && !(value instanceof UnknownFields)) {
       fields.put(path, value.toString());
     }
+  }
+
+  private static String child(String path, String name) {
+    return path.isEmpty() ? name : path + "." + name;
   }
 
   private static @Nullable Object read(RecordComponent component, Record record) {

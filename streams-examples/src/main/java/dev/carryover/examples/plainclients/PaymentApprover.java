@@ -1,6 +1,5 @@
 package dev.carryover.examples.plainclients;
 
-import dev.carryover.Carried;
 import dev.carryover.CarryoverDeserializer;
 import dev.carryover.CarryoverSerializer;
 import dev.carryover.examples.plainclients.generated.Payment;
@@ -18,10 +17,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/**
- * A consume, change, produce loop on a generated class. The class has no place for unknown fields,
- * so they travel beside it in a {@link Carried}.
- */
+/** A consume, change, produce loop on a generated class, which the build enhances. */
 public final class PaymentApprover {
   private final Map<String, Object> config;
   private volatile boolean stopped;
@@ -34,22 +30,23 @@ public final class PaymentApprover {
     config.put("value.deserializer", CarryoverDeserializer.class);
     config.put("value.serializer", CarryoverSerializer.class);
     config.put("carryover.value.type", Payment.class);
-    config.put("carryover.unknown.fields", "wrap");
     config.put("auto.offset.reset", "earliest");
     config.put("enable.auto.commit", false);
   }
 
   /** Approves payments until {@link #stop}, at least once each. */
   public void run(String from, String to) throws ExecutionException, InterruptedException {
-    try (var consumer = new KafkaConsumer<String, Carried<Payment>>(config);
-        var producer = new KafkaProducer<String, Carried<Payment>>(config)) {
+    try (var consumer = new KafkaConsumer<String, Payment>(config);
+        var producer = new KafkaProducer<String, Payment>(config)) {
       consumer.subscribe(List.of(from));
       while (!stopped) {
         List<Future<?>> writes = new ArrayList<>();
-        for (ConsumerRecord<String, Carried<Payment>> in : consumer.poll(Duration.ofMillis(200))) {
-          Carried<Payment> payment = in.value();
-          Carried<Payment> out = payment == null ? null : payment.edit(PaymentApprover::approve);
-          writes.add(producer.send(new ProducerRecord<>(to, in.key(), out)));
+        for (ConsumerRecord<String, Payment> in : consumer.poll(Duration.ofMillis(200))) {
+          Payment payment = in.value();
+          if (payment != null) { // Null is a tombstone.
+            approve(payment);
+          }
+          writes.add(producer.send(new ProducerRecord<>(to, in.key(), payment)));
         }
         for (Future<?> write : writes) {
           write.get();

@@ -15,7 +15,7 @@ public final class ShipmentRouter {
   public record Shipment(
       @Tag(2) Destination destination, @Tag(3) String depot, UnknownFields unknown) {}
 
-  public record Destination(@Tag(1) String country) {}
+  public record Destination(@Tag(1) String country, UnknownFields unknown) {}
 
   private ShipmentRouter() {}
 

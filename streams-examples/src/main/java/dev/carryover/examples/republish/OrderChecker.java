@@ -12,7 +12,7 @@ import org.apache.kafka.streams.kstream.Produced;
 
 /** A service that was built when orders were at version 1, and has not been touched since. */
 public final class OrderChecker {
-  /** Whatever later versions add, at any depth, travels in {@code unknown}. */
+  /** Whatever later versions add to a record travels in its own {@code unknown}. */
   public record Order(
       String id,
       String status,
@@ -21,9 +21,9 @@ public final class OrderChecker {
       List<Item> items,
       UnknownFields unknown) {}
 
-  public record Address(String city) {}
+  public record Address(String city, UnknownFields unknown) {}
 
-  public record Item(String sku) {}
+  public record Item(String sku, UnknownFields unknown) {}
 
   /** A later version's symbol reads as {@code OTHER}, and is written back as it came. */
   @Default("OTHER")

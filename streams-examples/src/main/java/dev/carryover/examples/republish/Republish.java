@@ -23,15 +23,15 @@ public final class Republish implements Example {
               "order-1",
               "NEW",
               Payment.CARD,
-              new Address("Oslo"),
-              List.of(new Item("tea")),
+              new Address("Oslo", UnknownFields.none()),
+              List.of(new Item("tea", UnknownFields.none())),
               UnknownFields.none()),
           new Version2.Order(
               "order-2",
               "NEW",
               Payment.CARD,
               new Version2.Address("Lima", "4711"),
-              List.of(new Item("mug")),
+              List.of(new Item("mug", UnknownFields.none())),
               "SPRING"),
           new Version3.Order(
               "order-3",

@@ -27,6 +27,7 @@ class ExamplesIT {
 
   @ParameterizedTest
   @CsvSource({
+    "migrate,       order.coupon SPRING SPRING, order.items[1].colour red red",
     "enrich,        coupon SPRING SPRING,       customer.tier GOLD GOLD",
     "aggregate,     items[0].colour blue blue,  items[1].engraving For Ada For Ada",
     "protobuf,      depot Oslo Oslo,            destination.doorCode 4711 4711",
@@ -42,6 +43,7 @@ class ExamplesIT {
 
   @ParameterizedTest
   @CsvSource({
+    "migrate,       order.items[1].colour of \"First invoice\"",
     "enrich,        customer.tier of \"Invoice\"",
     "aggregate,     items[1].engraving of \"Basket\"",
     "request-reply, 'request.country of \"New caller, old server\"'"
