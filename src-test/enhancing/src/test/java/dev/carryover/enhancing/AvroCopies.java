@@ -5,14 +5,17 @@ import static dev.carryover.enhancing.Marks.markOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.carryover.CarryoverSerde;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.BiFunction;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -78,6 +81,11 @@ public final class AvroCopies {
     assertThat(copy).isNotSameAs(order).hasToString(order.toString());
     assertThat(copy.get("customer")).isNotSameAs(order.get("customer"));
     assertThat(marks(copy)).isEqualTo(ALL);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static List<Object> asObjects(Object list) {
+    return (List<Object>) list;
   }
 
   public static void aBuilderFromARecord() {
@@ -198,6 +206,38 @@ public final class AvroCopies {
     ((Item) ((List<?>) order.get("items")).get(0)).put("id", 9);
 
     assertThat(copy).hasToString(before);
+  }
+
+  /** The serde reads lists and maps of scalars lazily, and these are copied undecoded. */
+  public static void listsAndMapsThatWereReadChangeOnTheirOwn() {
+    Order written = Order.newBuilder().setId(1).build();
+    written.put("tags", List.of("a", "b"));
+    written.put("counts", List.of(1L, 2L));
+    written.put("weights", List.of(1.5, 2.5));
+    written.put("labels", Map.of("a", 1));
+    var config = Map.of("schema.registry.url", "mock://" + UUID.randomUUID());
+    try (var serde = CarryoverSerde.of(Order.class, config)) {
+      byte[] bytes = serde.serializer().serialize("orders", written);
+      Order read = serde.deserializer().deserialize("orders", bytes);
+      Order untouched = Order.newBuilder(read).build();
+      Order changed = Order.newBuilder(read).build();
+
+      for (Order order : List.of(changed, read)) {
+        assertThat(order).hasToString(written.toString());
+        for (String list : List.of("tags", "counts", "weights")) {
+          ((List<?>) order.get(list)).remove(0);
+        }
+        ((Map<?, ?>) order.get("labels")).clear();
+      }
+      Order copyOfChanged = Order.newBuilder(changed).build();
+      String expected = changed.toString();
+      ((List<?>) changed.get("weights")).clear();
+      Collections.fill(asObjects(changed.get("counts")), 9L);
+
+      assertThat(serde.serializer().serialize("orders", untouched)).isEqualTo(bytes);
+      byte[] again = serde.serializer().serialize("orders", copyOfChanged);
+      assertThat(serde.deserializer().deserialize("orders", again)).hasToString(expected);
+    }
   }
 
   public static void aRecordThatAvroRefillsLosesItsOldFields() throws IOException {

@@ -1,7 +1,6 @@
 package dev.carryover.enhancing;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.Places;
 import java.util.Map;
 import java.util.Set;
 
@@ -14,13 +13,12 @@ public final class Marks extends UnknownFields {
   }
 
   public static <T> T mark(T record, String name) {
-    Places.of(record.getClass()).set(record, new Marks(name));
-    return record;
+    return UnknownFields.attach(record, new Marks(name));
   }
 
   /** The record's mark, or nothing. */
   public static String markOf(Object record) {
-    return String.join(",", Places.of(record.getClass()).get(record).names());
+    return String.join(",", UnknownFields.of(record).names());
   }
 
   @Override
