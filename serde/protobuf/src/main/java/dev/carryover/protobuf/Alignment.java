@@ -41,7 +41,7 @@ final class Alignment {
    * @param complete whether to declare the constants that no writer has. They are left out until a
    *     value needs one, since the writer may yet number them
    */
-  static ProtoSchema of(Shape shape, Set<Linker.Held> held, boolean complete) {
+  static ProtoSchema of(Shape shape, Set<Held> held, boolean complete) {
     Set<Layout> read = new LinkedHashSet<>();
     held.forEach(each -> reach(each.layout(), read));
     Set<Layout> own = new LinkedHashSet<>();

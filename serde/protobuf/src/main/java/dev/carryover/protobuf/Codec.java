@@ -32,7 +32,7 @@ abstract class Codec {
     return seen;
   }
 
-  boolean isSame(Object value, Object seen, Links links) {
+  boolean isSame(Object value, Object seen) {
     return value.equals(seen);
   }
 

@@ -50,9 +50,6 @@ final class Codecs {
     }
   }
 
-  /** The record and the field number that a codec is for. */
-  private record Owner(Shape shape, int number) {}
-
   private static final Map<Class<?>, Type> SCALARS =
       Map.of(
           Integer.class,
@@ -91,8 +88,8 @@ final class Codecs {
   private Codecs() {}
 
   /** The codec, or null if the field cannot hold the type. */
-  static @Nullable Codec bind(java.lang.reflect.Type type, FieldDescriptor field, Shape shape) {
-    Owner owner = new Owner(shape, field.getNumber());
+  static @Nullable Codec bind(java.lang.reflect.Type type, FieldDescriptor field, Shape owner) {
+
     Class<?> raw = raw(type);
     if (raw == Map.class) {
       if (!field.isMapField()) {
@@ -109,7 +106,7 @@ final class Codecs {
     return single(raw, field, owner);
   }
 
-  private static @Nullable Codec single(Class<?> type, FieldDescriptor field, Owner owner) {
+  private static @Nullable Codec single(Class<?> type, FieldDescriptor field, Shape owner) {
     if (Fields.isMessage(field)) {
       return embedded(type, field, owner);
     }
@@ -130,10 +127,10 @@ final class Codecs {
         : null;
   }
 
-  private static @Nullable Codec embedded(Class<?> type, FieldDescriptor field, Owner owner) {
+  private static @Nullable Codec embedded(Class<?> type, FieldDescriptor field, Shape owner) {
     Descriptor message = field.getMessageType();
     if (type.isRecord()) {
-      return new Embedded.Records(field, owner.shape.relative(type), owner.number);
+      return new Embedded.Records(field, owner.relative(type));
     }
     Descriptor known = wellKnown(type);
     if (known != null) {
@@ -241,7 +238,7 @@ final class Codecs {
     }
 
     @Override
-    boolean isSame(Object value, Object seen, Links links) {
+    boolean isSame(Object value, Object seen) {
       Input.Range range = (Input.Range) seen;
       return bufferOf(value).equals(ByteBuffer.wrap(range.bytes(), range.start(), range.size()));
     }

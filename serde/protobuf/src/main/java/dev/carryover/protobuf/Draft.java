@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Fault;
+import dev.carryover.spi.Memo;
 import dev.carryover.spi.Misfit;
 import dev.carryover.spi.ParsedSchema;
 import java.io.IOException;
@@ -13,15 +14,20 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A body being written in Protobuf's wire format, after its message indexes. */
 final class Draft extends Body {
+  private static final Memo<List<?>, ProtoSchema> RELAXED = new Memo<>();
+
   private ProtoSchema schema;
   private boolean undeclared;
   private @Nullable Set<FieldDescriptor> zeros;
   private @Nullable Supplier<Draft> settling;
+  private boolean mayRelax;
+  private @Nullable Set<FieldDescriptor> lost;
 
   Draft(ProtoSchema schema) {
     this.schema = schema;
@@ -211,8 +217,30 @@ final class Draft extends Body {
     position += to - from;
   }
 
+  /** Lets required fields be lost on purpose, for a caller that goes on with {@link #relaxed}. */
+  Draft mayRelax() {
+    mayRelax = true;
+    return this;
+  }
+
+  /** The body under a schema that no longer requires the fields that were removed or dropped. */
+  Draft relaxed() {
+    Set<FieldDescriptor> fields = lost;
+    if (fields == null) {
+      return this;
+    }
+    Draft out =
+        new Draft(
+            RELAXED.get(
+                List.of(schema, fields),
+                unused -> Merger.withOptional(schema.message(), schema.message(), fields)));
+    out.putRange(buffer, START + framed(), position);
+    release();
+    return out;
+  }
+
   /** Fails unless the message written since the mark has every field that its type requires. */
-  void checkRequired(int mark, List<FieldDescriptor> required) {
+  void checkRequired(int mark, List<FieldDescriptor> required, IntPredicate lostOnPurpose) {
     if (required.isEmpty()) {
       return;
     }
@@ -223,9 +251,14 @@ final class Draft extends Body {
       in.skip(tag);
     }
     for (FieldDescriptor field : required) {
-      if (!present.contains(field.getNumber())) {
+      if (present.contains(field.getNumber())) {
+        continue;
+      }
+      if (!mayRelax || !lostOnPurpose.test(field.getNumber())) {
         throw new Misfit("the schema requires this field, which has no value").in(field.getName());
       }
+      lost = lost != null ? lost : new HashSet<>();
+      lost.add(field);
     }
   }
 }

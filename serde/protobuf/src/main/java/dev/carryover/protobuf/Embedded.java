@@ -1,5 +1,7 @@
 package dev.carryover.protobuf;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.protobuf.Input.Range;
 import dev.carryover.spi.Fault;
@@ -20,7 +22,7 @@ abstract class Embedded extends Codec {
   /** Reads the content, to which the input is limited. */
   abstract Object readContent(Input in, Range content);
 
-  abstract void writeContent(RecordWriter writer, Object value, @Nullable Object seen);
+  abstract void writeContent(RecordWriter writer, Object value);
 
   @Override
   @SuppressWarnings("unchecked") // The list is this method's own.
@@ -48,7 +50,7 @@ abstract class Embedded extends Codec {
   @Override
   final void write(RecordWriter writer, Object value, @Nullable Object seen) {
     int mark = writer.out.begin(number, wireType);
-    writeContent(writer, value, seen);
+    writeContent(writer, value);
     writer.out.end(number, wireType, mark);
   }
 
@@ -60,13 +62,11 @@ abstract class Embedded extends Codec {
   /** A nested Java record, which is seen as its {@link Span}. */
   static final class Records extends Embedded {
     private final Shape shape;
-    private final int slot;
+
     private @Nullable Layout layout; // Found late, since types recurse. A race finds it twice.
 
-    /** The number is the slot's, which for a map is not that of its values' field. */
-    Records(FieldDescriptor field, Shape shape, int slot) {
+    Records(FieldDescriptor field, Shape shape) {
       super(field);
-      this.slot = slot;
       this.shape = shape;
     }
 
@@ -87,17 +87,17 @@ abstract class Embedded extends Codec {
 
     @Override
     Object expose(Object seen) {
-      return ((Span) seen).value();
+      return requireNonNull(((Span) seen).value());
     }
 
     @Override
-    boolean isSame(Object value, Object seen, Links links) {
-      return ((Span) seen).standsFor(value, links.of(slot, value));
+    boolean isSame(Object value, Object seen) {
+      return ((Span) seen).standsFor(value);
     }
 
     @Override
-    void writeContent(RecordWriter writer, Object value, @Nullable Object seen) {
-      writer.nested(slot, value, inside());
+    void writeContent(RecordWriter writer, Object value) {
+      writer.nested(value, inside());
     }
   }
 
@@ -137,12 +137,12 @@ abstract class Embedded extends Codec {
     }
 
     @Override
-    boolean isSame(Object value, Object seen, Links links) {
-      return inner.isSame(value, seen, links);
+    boolean isSame(Object value, Object seen) {
+      return inner.isSame(value, seen);
     }
 
     @Override
-    void writeContent(RecordWriter writer, Object value, @Nullable Object seen) {
+    void writeContent(RecordWriter writer, Object value) {
       inner.write(writer, value, null);
     }
   }
@@ -175,7 +175,7 @@ abstract class Embedded extends Codec {
     }
 
     @Override
-    void writeContent(RecordWriter writer, Object value, @Nullable Object seen) {
+    void writeContent(RecordWriter writer, Object value) {
       Duration time =
           value instanceof Instant instant
               ? Duration.ofSeconds(instant.getEpochSecond(), instant.getNano())

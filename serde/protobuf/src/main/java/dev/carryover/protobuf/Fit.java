@@ -60,7 +60,8 @@ final class Fit {
     int mark = out.position();
     fields(in, from, to, removed);
     if (!purpose.reads()) {
-      out.checkRequired(mark, Fields.required(to));
+      out.checkRequired(
+          mark, Fields.required(to), number -> removed.contains(Fields.nameOf(from, number)));
     }
   }
 

@@ -6,6 +6,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.WireFormat;
+import dev.carryover.UnknownFields;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
@@ -13,6 +14,7 @@ import dev.carryover.spi.Mode;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** Reads Protobuf's wire format. No value may reach past the end of the message that holds it. */
 final class Input extends Cursor {
@@ -27,6 +29,9 @@ final class Input extends Cursor {
   private static final int MAX_JOINS = 16;
 
   Mode mode;
+
+  /** The record types that are given no unknown fields, in a mode that keeps the others'. */
+  Set<Class<?>> dropping = Set.of();
 
   /** The end of the message being read. */
   int limit;
@@ -186,6 +191,13 @@ final class Input extends Cursor {
       all.put(range.bytes, range.start, range.size());
     }
     return new Range(all.array(), 0, size);
+  }
+
+  /** What goes in the place of the record that was read as this span. */
+  UnknownFields placeOf(Span span) {
+    return mode.keepsUnknown() && !dropping.contains(span.layout.shape.type)
+        ? span
+        : UnknownFields.none();
   }
 
   /** The failure as a fault that begins with the top-level type. */

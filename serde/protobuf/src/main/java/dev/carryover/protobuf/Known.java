@@ -13,14 +13,9 @@ interface Known {
    * @param many whether it holds several values
    * @param symbols the enum numbers that it can tell apart
    */
-  record Part(String name, boolean many, IntPredicate symbols, @Nullable Known inside) {}
+  record Part(boolean many, IntPredicate symbols, @Nullable Known inside) {}
 
   @Nullable Part part(int number);
-
-  /** Whether the type has an {@code UnknownFields} of its own, which speaks for it. */
-  default boolean carriesItself() {
-    return false;
-  }
 
   static Known of(Descriptor type) {
     return new ByDescriptor(type);
@@ -36,7 +31,6 @@ interface Known {
       }
       FieldDescriptor value = Fields.valueOf(field);
       return new Part(
-          field.getName(),
           field.isRepeated(),
           symbol -> !Fields.isEnum(value) || value.getEnumType().findValueByNumber(symbol) != null,
           Fields.isMessage(value) ? of(value.getMessageType()) : null);

@@ -3,7 +3,6 @@ package dev.carryover.protobuf;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
-import dev.carryover.UnknownFields;
 import dev.carryover.protobuf.Input.Range;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
@@ -139,7 +138,10 @@ final class Layout implements Known {
         throw Fault.of(e).in(Fields.nameOf(wire, number));
       }
     }
-    Span span = new Span(this, range, seen, sorted);
+    Span span = new Span(this, range, seen, sorted, in.dropping);
+    if (in.mode == Mode.KEY && !span.isEmpty()) {
+      throw Reading.unknownInKey();
+    }
     span.finish(shape.create(values(in, span)));
     in.leave();
     return span;
@@ -180,28 +182,32 @@ final class Layout implements Known {
         throw Fault.of(e).in(member.codec.field.getName());
       }
     }
-    UnknownFields unknown = in.mode.keepsUnknown() ? span : UnknownFields.none();
-    values[shape.unknownCell] = unknown;
-    if (!shape.choices.isEmpty()) {
-      standIn(seen, values, unknown);
+    values[shape.unknownCell] = in.placeOf(span);
+    for (int i = 0; i < shape.choices.size(); i++) {
+      Shape.Choice choice = shape.choices.get(i);
+      if (seen[choice.cell()] instanceof Integer number) {
+        Span unknown = readFallback(in, span.range, choice, number);
+        seen[choice.cell()] = unknown;
+        values[choice.cell()] = unknown.value();
+      }
     }
     return values;
   }
 
   /** A member that a sealed component lacks must not pass for null. */
-  private void standIn(@Nullable Object[] seen, @Nullable Object[] values, UnknownFields unknown) {
-    for (Shape.Choice choice : shape.choices) {
-      if (seen[choice.cell()] instanceof Integer number) {
-        Class<?> other = choice.other();
-        if (other == null) {
-          throw new Fault(
-                  "the oneof holds %s, which the sealed type lacks. Let it permit a record whose only component is UnknownFields"
-                      .formatted(Fields.nameOf(wire, number)))
-              .in(choice.name());
-        }
-        values[choice.cell()] = Shapes.of(other).create(new Object[] {unknown});
-      }
+  private Span readFallback(Input in, Range message, Shape.Choice choice, int number) {
+    if (choice.other() == null) {
+      throw new Fault(
+              "the oneof holds %s, which the sealed type lacks. Let it permit a @Fallback record whose only component is UnknownFields"
+                  .formatted(Fields.nameOf(wire, number)))
+          .in(choice.name());
     }
+    Shape fallback = Shapes.of(choice.other());
+    Range bytes = Oneofs.entriesOf(wire.findFieldByNumber(number), message);
+    Span span = new Span(fallback.layout(wire), bytes, new Object[1], true, in.dropping);
+    span.member = number;
+    span.finish(fallback.create(new Object[] {in.placeOf(span)}));
+    return span;
   }
 
   @Override
@@ -212,14 +218,6 @@ final class Layout implements Known {
     }
     Codec codec = member.codec;
     return new Part(
-        member.slot.name(),
-        codec instanceof ListCodec || codec instanceof MapCodec,
-        codec::hasSymbol,
-        codec.inside());
-  }
-
-  @Override
-  public boolean carriesItself() {
-    return shape.carries;
+        codec instanceof ListCodec || codec instanceof MapCodec, codec::hasSymbol, codec.inside());
   }
 }

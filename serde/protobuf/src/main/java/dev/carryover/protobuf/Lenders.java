@@ -52,6 +52,13 @@ final class Lenders {
     }
   }
 
+  /** The names that writers in the same registry give to the numbers which a type lacks. */
+  static Removals.OtherNames namesBeside(ProtoSchema writer) {
+    return (own, number, name) ->
+        writersOf(own, lender -> Objects.equals(lender.registry, registryOf(writer)))
+            .anyMatch(type -> Fields.areAlike(Fields.nameOf(type, number), name));
+  }
+
   private static @Nullable List<?> registryOf(ProtoSchema schema) {
     Provenance provenance = schema.provenance();
     return provenance == null ? null : provenance.registry();

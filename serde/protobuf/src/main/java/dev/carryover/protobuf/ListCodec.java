@@ -2,11 +2,12 @@ package dev.carryover.protobuf;
 
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
+import dev.carryover.spi.UnknownSymbols;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.RandomAccess;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A list in a repeated field or, while it has at most one element, in a singular one. */
@@ -68,19 +69,19 @@ final class ListCodec extends Codec {
   }
 
   @Override
-  boolean isSame(Object value, Object seen, Links links) {
+  boolean isSame(Object value, Object seen) {
     if (value instanceof Numbers numbers && numbers.isViewOf(seen)) {
       return true;
     }
     List<?> items = listOf(value);
     List<?> before = listOf(seen);
-    return items.size() == before.size() && startsWith(items, before, links);
+    return items.size() == before.size() && startsWith(items, before);
   }
 
-  private boolean startsWith(List<?> items, List<?> before, Links links) {
+  private boolean startsWith(List<?> items, List<?> before) {
     for (int i = 0; i < before.size(); i++) {
       Object item = items.get(i);
-      if (item == null || !element.isSame(item, before.get(i), links)) {
+      if (item == null || !element.isSame(item, before.get(i))) {
         return false;
       }
     }
@@ -100,7 +101,7 @@ final class ListCodec extends Codec {
     if (items.size() > 1 && !field.isRepeated()) {
       throw new Misfit("there are several values where the schema has one");
     }
-    List<?> before =
+    List<@Nullable Object> before =
         seen != null && element instanceof Symbols symbols
             ? unknownSymbols(symbols, items, listOf(seen))
             : List.of();
@@ -139,19 +140,22 @@ final class ListCodec extends Codec {
     }
   }
 
-  /** Only in a list that has merely grown is it certain which default stands for which number. */
-  private static List<?> unknownSymbols(Symbols symbols, List<?> items, List<?> before) {
-    if (before.stream().allMatch(seen -> symbols.hasSymbol((Integer) seen))
-        || items.stream().noneMatch(symbols::isFallback)) {
-      return List.of();
+  /** For each item, the number that it was read from if its enum lacks that, and otherwise null. */
+  private static List<@Nullable Object> unknownSymbols(
+      Symbols symbols, List<?> items, List<?> seen) {
+    List<@Nullable Object> lacked = new ArrayList<>();
+    seen.forEach(number -> lacked.add(symbols.hasSymbol((Integer) number) ? null : number));
+    List<@Nullable Object> sources = new ArrayList<>();
+    if (lacked.stream().anyMatch(Objects::nonNull)) {
+      for (int at :
+          UnknownSymbols.trace(seen.stream().map(symbols::expose).toList(), lacked, items)) {
+        if (at == UnknownSymbols.UNCLEAR) {
+          throw UnknownSymbols.unclear();
+        }
+        sources.add(at == UnknownSymbols.NEW ? null : lacked.get(at));
+      }
     }
-    if (items.size() >= before.size()
-        && IntStream.range(0, before.size())
-            .allMatch(i -> symbols.isSame(items.get(i), before.get(i), Links.NONE))) {
-      return before;
-    }
-    throw new Fault(
-        "the list was rearranged, so it is in doubt which unknown enum values its defaults stand for. Only add to its end, or remove the defaults");
+    return sources;
   }
 
   @Override

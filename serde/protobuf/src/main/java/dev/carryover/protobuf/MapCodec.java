@@ -62,7 +62,7 @@ final class MapCodec extends Codec {
   }
 
   @Override
-  boolean isSame(Object now, Object seen, Links links) {
+  boolean isSame(Object now, Object seen) {
     Map<?, ?> entries = (Map<?, ?>) now;
     Map<?, ?> before = (Map<?, ?>) seen;
     if (entries.size() != before.size()) {
@@ -70,7 +70,7 @@ final class MapCodec extends Codec {
     }
     for (Map.Entry<?, ?> entry : before.entrySet()) {
       Object item = entries.get(entry.getKey());
-      if (item == null || !value.isSame(item, entry.getValue(), links)) {
+      if (item == null || !value.isSame(item, entry.getValue())) {
         return false;
       }
     }

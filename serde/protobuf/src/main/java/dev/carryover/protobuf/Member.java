@@ -108,22 +108,22 @@ final class Member {
     return shown == null || plain ? shown : codec.expose(shown);
   }
 
-  boolean isSame(@Nullable Object value, @Nullable Object seen, Links links) {
+  boolean isSame(@Nullable Object value, @Nullable Object seen) {
     Object before = seen != null ? seen : absent;
     if (value == null || before == null) {
       return value == before;
     }
-    return plain ? value == before || value.equals(before) : codec.isSame(value, before, links);
+    return plain ? value == before || value.equals(before) : codec.isSame(value, before);
   }
 
   /** Whether the value claims its oneof. A primitive cannot be null, so it does by not being 0. */
   boolean isSet(@Nullable Object value) {
-    return value != null && !((primitive || !hasPresence) && isSame(value, null, Links.NONE));
+    return value != null && !((primitive || !hasPresence) && isSame(value, null));
   }
 
   void write(RecordWriter writer, Descriptor wire, @Nullable Object value, @Nullable Object seen) {
     if (!declared) {
-      if (value != null && !isSame(value, null, Links.NONE)) {
+      if (value != null && !isSame(value, null)) {
         if (clash != null) {
           throw new Misfit(clash);
         }
@@ -153,8 +153,6 @@ final class Member {
   }
 
   private boolean isZero(Object value) {
-    return codec instanceof Symbols symbols
-        ? symbols.isZero(value)
-        : isSame(value, null, Links.NONE);
+    return codec instanceof Symbols symbols ? symbols.isZero(value) : isSame(value, null);
   }
 }

@@ -55,14 +55,22 @@ final class Merger {
         .forEach(name -> absorb(name, source, skipped));
   }
 
-  /** Lets a field of the own type tell a zero from no value, wherever it went. */
-  void addPresence(FieldDescriptor own) {
+  /** The base, in which these fields of the own type may be absent and tell that from a zero. */
+  static ProtoSchema withOptional(Descriptor base, Descriptor own, Set<FieldDescriptor> fields) {
+    Merger merger = new Merger(base, own);
+    merger.borrowed.addAll(ProtoSchema.of(base).guesses.borrowed());
+    fields.forEach(merger::makeOptional);
+    return merger.build();
+  }
+
+  private void makeOptional(FieldDescriptor own) {
     for (String name : targets.getOrDefault(own.getContainingType(), Set.of())) {
       var field = Protos.fieldOf(requireNonNull(files.message(name)), own.getNumber());
-      if (field != null
-          && files.homeOf(name).isProto3()
-          && field.getLabel() == FieldDescriptorProto.Label.LABEL_OPTIONAL
-          && !field.hasOneofIndex()) {
+      if (field == null || field.getLabel() == FieldDescriptorProto.Label.LABEL_REPEATED) {
+        continue;
+      }
+      field.setLabel(FieldDescriptorProto.Label.LABEL_OPTIONAL);
+      if (files.homeOf(name).isProto3() && !field.hasOneofIndex()) {
         field.setProto3Optional(true);
       }
     }

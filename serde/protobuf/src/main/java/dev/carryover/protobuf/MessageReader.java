@@ -66,21 +66,33 @@ final class MessageReader implements Reading.Reader {
   public Object read(byte[] bytes, int start) {
     try {
       Range whole = new Range(bytes, start, bytes.length);
-      Range settled = oneofs == null ? whole : oneofs.settled(whole);
-      Message message =
-          parse(
-              needsFit
-                  ? fit(settled, mode == Mode.DROP ? Purpose.READ_LAST : Purpose.READ, type)
-                  : settled);
+      Message message = read(whole);
       if (mode == Mode.KEY && Probe.of(message).findsUnknown(message, 1)) {
         throw Reading.unknownInKey();
       }
-      return mode == Mode.WRAP ? new MessageSource(writer, message, whole, Set.of()) : message;
+      return mode == Mode.WRAP ? new MessageSource(writer, message, whole) : message;
     } catch (InvalidProtocolBufferException e) {
       throw diagnose(bytes, start, e);
     } catch (RuntimeException | StackOverflowError e) {
       throw Input.named(e, type);
     }
+  }
+
+  /** A message of the writer's type, as if it had been written and then read by this. */
+  Message converted(Message message) {
+    try {
+      return read(Range.of(message.toByteArray()));
+    } catch (InvalidProtocolBufferException e) {
+      throw new Fault("protobuf-java refuses it: " + e.getMessage(), e);
+    }
+  }
+
+  private Message read(Range whole) throws InvalidProtocolBufferException {
+    Range settled = oneofs == null ? whole : oneofs.settled(whole);
+    return parse(
+        needsFit
+            ? fit(settled, mode == Mode.DROP ? Purpose.READ_LAST : Purpose.READ, type)
+            : settled);
   }
 
   private Message parse(Range body) throws InvalidProtocolBufferException {

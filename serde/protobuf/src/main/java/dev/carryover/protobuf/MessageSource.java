@@ -4,14 +4,17 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
+import dev.carryover.protobuf.Input.Range;
 import dev.carryover.spi.Fault;
-import dev.carryover.spi.Origin;
-import java.util.HashSet;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
-/** The origin of a wrapped {@code Message}. */
+/**
+ * The origin of a wrapped {@code Message}. A message holds its unknown fields itself, so this adds
+ * its writer's schema and bytes. It lends the fields only to a message that has none.
+ */
 final class MessageSource extends Source {
   ProtoSchema schema;
   Message message;
@@ -19,8 +22,8 @@ final class MessageSource extends Source {
   /** Whether the message was wrapped after it was read, so that its writer is not known. */
   private boolean bare;
 
-  MessageSource(ProtoSchema schema, Message message, Input.Range range, Set<String> removed) {
-    super(range, removed);
+  MessageSource(ProtoSchema schema, Message message, Range range) {
+    super(range, List.of());
     this.schema = schema;
     this.message = message;
   }
@@ -30,29 +33,32 @@ final class MessageSource extends Source {
         new MessageSource(
             ProtoSchema.of(message.getDescriptorForType()),
             message,
-            Input.Range.of(message.toByteArray()),
-            Set.of());
+            Range.of(message.toByteArray()));
     source.bare = true;
     return source;
   }
 
   @Override
-  public Source without(String path) {
-    Source less = super.without(path);
-    if (less == this && bare && !names().isEmpty()) {
-      throw new IllegalArgumentException(
-          "Outside the wrapper that it was read in, a message knows its unknown fields only by number: "
-              + names());
-    }
+  public MessageSource hiding(String path) {
+    MessageSource less = new MessageSource(schema, message, range);
+    less.bare = bare;
+    less.paths = pathsAnd(List.of(path));
+    less.removed(); // Refuses a path to a known field.
     return less;
+  }
+
+  @Override
+  Set<String> removed() {
+    return paths.isEmpty() ? Set.of() : new Removals(paths, wire(), known()).found;
   }
 
   /** The message's own unknown fields, less those that were removed. */
   UnknownFieldSet carried() {
     UnknownFieldSet all = message.getUnknownFields();
-    if (removed.isEmpty()) {
+    if (paths.isEmpty()) {
       return all;
     }
+    Set<String> removed = removed();
     UnknownFieldSet.Builder kept = all.toBuilder();
     all.asMap().keySet().stream()
         .filter(number -> removed.contains(Fields.nameOf(wire(), number)))
@@ -60,9 +66,9 @@ final class MessageSource extends Source {
     return kept.build();
   }
 
-  /** Whether the writer is not known, and the next message is of the original's very type. */
-  boolean isBare(Message next) {
-    return bare && next.getDescriptorForType() == message.getDescriptorForType();
+  /** Whether this knows a writer whose schema can declare the next message's unknown fields. */
+  boolean knowsWriterOf(Message next) {
+    return !bare && (isSameType(next) || !hasOtherFields(next));
   }
 
   boolean isSameType(Message next) {
@@ -70,89 +76,100 @@ final class MessageSource extends Source {
     return type == message.getDescriptorForType() || type.getName().equals(wire().getName());
   }
 
-  /** A wrapper's fields belong to its value, unless that is a part of the original or holds it. */
-  boolean belongsTo(Message next) {
-    Descriptor was = message.getDescriptorForType();
-    Descriptor is = next.getDescriptorForType();
-    if (isSameType(next) || !(Protos.holds(was, is) || Protos.holds(is, was))) {
-      return true;
-    }
-    if (!removed.isEmpty()) {
-      throw new Fault(
-          "the removed fields %s cannot be found in a part or a holder of the message that had them"
-              .formatted(removed));
-    }
-    return false;
+  private boolean hasOtherFields(Message next) {
+    return next.getUnknownFields().asMap().entrySet().stream()
+        .anyMatch(own -> !own.getValue().equals(message.getUnknownFields().getField(own.getKey())));
   }
 
-  /** The next message with the original's unknown fields, which one of another type lacks. */
+  /** The next message, with the original's unknown fields unless it has some itself. */
   Message adoptedBy(Message next) {
     UnknownFieldSet carried = carried();
-    if (carried.isEmpty() || carried == next.getUnknownFields()) {
+    if (carried.isEmpty()) {
+      return next;
+    }
+    if (!next.getUnknownFields().isEmpty()) {
+      if (!isSameType(next) && hasOtherFields(next)) {
+        throw new Fault(
+            "the message has unknown fields of its own, so it cannot take those of a %s. Use Carried.of in place of moveTo"
+                .formatted(wire().getName()));
+      }
       return next;
     }
     Descriptor was = message.getDescriptorForType();
     Descriptor type = next.getDescriptorForType();
-    if (type == was && hasAny(carried, next.getUnknownFields())) {
-      return next;
-    }
-    UnknownFieldSet.Builder all = next.getUnknownFields().toBuilder();
+    UnknownFieldSet.Builder adopted = UnknownFieldSet.newBuilder();
     carried
         .asMap()
         .forEach(
             (number, field) -> {
-              boolean wasKnown = was.findFieldByNumber(number) != null;
-              if (type.findFieldByNumber(number) == null) {
-                if (!wasKnown && !all.hasField(number)) {
-                  all.addField(number, field);
-                }
-              } else if (!wasKnown && !Fields.areNamesakes(wire(), type, number)) {
-                throw Fields.clash(wire(), number, Fields.nameOf(type, number));
+              // What either class knows comes from the message alone, also if that has no value.
+              if (was.findFieldByNumber(number) != null) {
+                return;
+              }
+              FieldDescriptor own = type.findFieldByNumber(number);
+              if (own == null) {
+                adopted.addField(number, field);
+              } else if (isSet(next, own) && !Fields.areNamesakes(wire(), type, number)) {
+                throw Fields.clash(wire(), number, own.getName());
               }
             });
-    return next.toBuilder().setUnknownFields(all.build()).buildPartial();
+    return next.toBuilder().setUnknownFields(adopted.build()).buildPartial();
   }
 
-  /** A message that still has one of the fields is the original's, and lacks others on purpose. */
-  private static boolean hasAny(UnknownFieldSet carried, UnknownFieldSet next) {
-    return carried.asMap().entrySet().stream()
-        .anyMatch(field -> field.getValue().equals(next.getField(field.getKey())));
+  private static boolean isSet(Message message, FieldDescriptor field) {
+    return field.isRepeated() ? message.getRepeatedFieldCount(field) > 0 : message.hasField(field);
+  }
+
+  /**
+   * The numbers of the writer's fields that are not, or are not those of, a message of the type.
+   */
+  Set<Integer> leftBehindBy(Descriptor type) {
+    Descriptor was = message.getDescriptorForType();
+    return wire().getFields().stream()
+        .map(FieldDescriptor::getNumber)
+        .filter(
+            number ->
+                was.findFieldByNumber(number) != null
+                    ? !Fields.areNamesakes(was, type, number)
+                    : type.findFieldByNumber(number) != null
+                        && !Fields.areNamesakes(wire(), type, number))
+        .collect(Collectors.toSet());
   }
 
   /** The paths to remove from a message of that type, which keeps the fields that it declares. */
-  Set<String> removedIn(Descriptor type) {
+  List<String> pathsIn(Descriptor type) {
     if (type == message.getDescriptorForType()) {
-      return removed;
+      return paths;
     }
-    Set<String> paths = new HashSet<>();
-    for (String path : removed) {
-      int dot = path.indexOf('.');
-      if (dot >= 0) {
-        requireInPlace(path, wire().findFieldByName(path.substring(0, dot)), type);
+    List<String> all = new ArrayList<>();
+    for (String path : paths) {
+      int number = Removals.firstNumber(path, wire(), known());
+      boolean isOwn = Removals.firstNumber(path, type, null) != 0;
+      if (number != 0 && !isOwn) {
+        requireInPlace(path, number, type);
       }
-      if (type.getFields().stream()
-          .noneMatch(
-              own ->
-                  Fields.areAlike(own.getName(), path)
-                      || path.equals(Integer.toString(own.getNumber())))) {
-        paths.add(path);
+      if (number == 0 || path.contains(".")) {
+        all.add(path);
+      } else if (type.findFieldByNumber(number) == null) {
+        // It names a carried field, and not the type's own of that name.
+        all.add(Integer.toString(number));
       }
     }
-    return paths;
+    return all;
   }
 
-  /** A path finds nothing in a part that another type holds under another name. */
-  private void requireInPlace(String path, @Nullable FieldDescriptor first, Descriptor type) {
-    FieldDescriptor was =
-        first == null ? null : message.getDescriptorForType().findFieldByNumber(first.getNumber());
-    if (first == null || was == null || !Fields.isMessage(Fields.valueOf(was))) {
-      return;
-    }
-    Descriptor part = Fields.valueOf(was).getMessageType();
-    if (type.findFieldByName(first.getName()) == null && Protos.holds(type, part)) {
+  /** A path finds nothing in a message that another type holds under another name. */
+  private void requireInPlace(String path, int number, Descriptor type) {
+    Descriptor was = message.getDescriptorForType();
+    FieldDescriptor first = was.findFieldByNumber(number);
+    Descriptor holder =
+        first != null && Fields.isMessage(Fields.valueOf(first))
+            ? Fields.valueOf(first).getMessageType()
+            : was;
+    if (Protos.withParts(type).anyMatch(holder::equals)) {
       throw new Fault(
-          "the removed field %s cannot be found in a %s, which holds its %s under another name"
-              .formatted(path, type.getName(), part.getName()));
+          "the removed field %s cannot be found in a %s, where its %s has another path"
+              .formatted(path, type.getName(), holder.getName()));
     }
   }
 
@@ -169,18 +186,5 @@ final class MessageSource extends Source {
   @Override
   Known known() {
     return Known.of(message.getDescriptorForType());
-  }
-
-  @Override
-  Source withRemoved(Set<String> paths) {
-    MessageSource less = new MessageSource(schema, message, range, paths);
-    less.bare = bare;
-    return less;
-  }
-
-  /** Messages are immutable, so a copy is the original. */
-  @Override
-  public Origin relinked(Map<Object, Object> copies) {
-    return this;
   }
 }

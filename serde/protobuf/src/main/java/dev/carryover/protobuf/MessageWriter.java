@@ -14,7 +14,6 @@ import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,91 +25,112 @@ final class MessageWriter {
   private record Kind(ProtoSchema own, @Nullable Class<?> generated, Probe probe) {}
 
   private final Mode mode;
-  private final @Nullable ProtoSchema keySchema;
+  private final @Nullable ProtoSchema configured;
   private final Memo<Object, Kind> kinds = new Memo<>();
   private final Memo<List<?>, ProtoSchema> merged = new Memo<>();
   private final Memo<Pair, List<String>> incompatibilities = new Memo<>();
 
+  private final Memo<Descriptor, MessageReader> narrowers = new Memo<>();
   private final Lenders lenders = new Lenders();
   private @Nullable Kind last; // Most serializers see one class. A race only looks it up again.
 
   MessageWriter(Encoder.Options options) {
     this.mode = options.mode();
-    this.keySchema =
-        mode == Mode.KEY && options.schema() instanceof ProtoSchema given ? given : null;
+    this.configured =
+        !mode.keepsUnknown() && options.schema() instanceof ProtoSchema given ? given : null;
   }
 
   /** Writes under the natural schema. */
-  Draft write(Message message, @Nullable Source source) {
-    if (source instanceof MessageSource read && read.belongsTo(message)) {
-      return read.isBare(message) ? write(less(message, read), null) : republish(message, read);
+  Draft write(Message given, @Nullable Source source) {
+    if (source instanceof MessageSource read && read.knowsWriterOf(given)) {
+      return republish(given, read);
     }
-    if (source instanceof Span) {
-      source.requireEmpty();
-    }
+    Message message = bare(given, source);
     Draft own = own(message);
-    if (keySchema != null) {
-      return fit(
-          own, keySchema.forType(message.getDescriptorForType()), Purpose.WRITE, null, Set.of());
+    if (configured != null && mode == Mode.KEY) {
+      return fit(own, configured.forType(message.getDescriptorForType()), Purpose.WRITE, null);
     }
     if (!own.hasUndeclared()) {
       return own;
     }
-    MessageSource read = source instanceof MessageSource wrapper ? wrapper : null;
-    return read == null && mode != Mode.WRAP
-        ? own.settledBy(() -> settledLater(own, message))
-        : settled(own, message, read);
+    return mode == Mode.WRAP
+        ? settled(own, message)
+        : own.settledBy(() -> settledLater(own, message));
+  }
+
+  /** What is to go out of a message whose writer is not known. */
+  private Message bare(Message message, @Nullable Source source) {
+    if (source instanceof MessageSource read) {
+      return less(read.adoptedBy(message), read.pathsIn(message.getDescriptorForType()));
+    }
+    if (source != null) {
+      source.requireEmpty();
+      return less(message, source.paths);
+    }
+    return configured != null && mode == Mode.DROP ? narrowed(message, configured) : message;
+  }
+
+  /** The message as if a serde that drops had read it with that schema. */
+  private Message narrowed(Message message, ProtoSchema file) {
+    Descriptor own = message.getDescriptorForType();
+    Descriptor narrow = file.forType(own).message();
+    if (narrow == own) {
+      return message;
+    }
+    return narrowers
+        .get(
+            own,
+            unused ->
+                new MessageReader(
+                    ProtoSchema.of(own), DynamicMessage.getDefaultInstance(narrow), mode))
+        .converted(ForeignParts.converted(Plain.withoutShadows(message)));
   }
 
   private Draft settledLater(Draft own, Message message) {
     try {
-      return settled(own, message, null);
+      return settled(own, message);
     } catch (RuntimeException | StackOverflowError e) {
       throw Input.named(e, message.getDescriptorForType());
     }
   }
 
   /** Walking it lets a member that was set win over a carried one of the same oneof. */
-  private Draft settled(Draft own, Message message, @Nullable MessageSource read) {
-    Draft walked = fit(own, own.schema(), Purpose.WRITE_MESSAGE, null, Set.of());
-    return declared(walked, message, read).withUndeclared(true);
+  private Draft settled(Draft own, Message message) {
+    Draft walked = fit(own, own.schema(), Purpose.WRITE_MESSAGE, null);
+    return declared(walked, message, null).withUndeclared(true);
   }
 
   /** Writes under a given schema, which must declare the unknown fields too. */
   Draft write(
-      Message message,
+      Message given,
       @Nullable Source source,
       ProtoSchema file,
       boolean strict,
       @Nullable List<String> unplaced) {
-    if (source instanceof MessageSource read && read.belongsTo(message)) {
-      if (read.isBare(message)) {
-        return write(less(message, read), null, file, strict, unplaced);
-      }
-      Draft natural = republish(message, read);
+    if (source instanceof MessageSource read && read.knowsWriterOf(given)) {
+      Draft natural = republish(given, read);
       ProtoSchema target = file.forType(natural.schema().message());
-      if (!read.isSameType(message)) {
-        checkPlaces(message.getDescriptorForType(), read, target.message());
+      if (!read.isSameType(given)) {
+        checkPlaces(given.getDescriptorForType(), read, target.message());
       }
-      return fit(natural, target, Purpose.WRITE, unplaced, Set.of());
+      return fit(natural, target, Purpose.WRITE, unplaced);
     }
-    if (source instanceof Span) {
-      source.requireEmpty();
-    }
+    Message message = bare(given, source);
     ProtoSchema target = file.forType(message.getDescriptorForType());
     Draft own = own(message);
     if (strict && !own.hasUndeclared() && own.schema().provenance() == null) {
       checkReadable(message.getDescriptorForType(), target.message());
     }
     if (!own.hasUndeclared()) {
-      return fit(own, target, Purpose.WRITE, unplaced, Set.of());
+      return fit(own, target, Purpose.WRITE, unplaced);
     }
-    return own.becomesWhole(target)
-        ? own
-        : fit(own, target, Purpose.DECLARE_MESSAGE, unplaced, Set.of());
+    return own.becomesWhole(target) ? own : fit(own, target, Purpose.DECLARE_MESSAGE, unplaced);
   }
 
   String typeName(Message message, @Nullable Source source) {
+    if (configured != null && mode == Mode.DROP) {
+      return configured.forType(message.getDescriptorForType()).message().getFullName();
+    }
     boolean same = source instanceof MessageSource read && read.isSameType(message);
     return (source != null && same ? source.wire() : message.getDescriptorForType()).getFullName();
   }
@@ -162,7 +182,7 @@ final class MessageWriter {
       throw new Fault("the required fields " + message.findInitializationErrors() + " are not set");
     }
     boolean strips = hasUnknown && !mode.keepsUnknown();
-    Message whole = hasUnknown ? ForeignParts.converted(message) : message;
+    Message whole = hasUnknown ? ForeignParts.converted(Plain.withoutShadows(message)) : message;
     Message plain = strips ? Plain.stripped(whole) : whole;
     if (mode == Mode.KEY && kind.generated == null) {
       plain = Plain.withSortedMaps(plain);
@@ -171,32 +191,62 @@ final class MessageWriter {
   }
 
   private Draft republish(Message message, MessageSource read) {
-    Draft whole;
-    if (message.equals(read.message)) {
-      whole = new Draft(read.schema);
+    boolean untouched = message.equals(read.message);
+    Draft whole = untouched ? new Draft(read.schema) : changed(read.adoptedBy(message), read);
+    if (untouched) {
       whole.putRange(read.range.bytes(), read.range.start(), read.range.end());
-    } else {
-      whole = changed(read.adoptedBy(message), read);
     }
-    return read.removed.isEmpty()
-        ? whole
-        : fit(
-            whole,
-            whole.schema(),
-            Purpose.WRITE,
-            null,
-            read.removedIn(message.getDescriptorForType()));
+    if (read.paths.isEmpty()) {
+      return whole;
+    }
+    Descriptor type = message.getDescriptorForType();
+    Removals removals = removals(read.pathsIn(type), whole.schema(), type);
+    // A changed message may hold parts of writers that have other names for the same fields.
+    removals.check(
+        whole.message(), untouched ? Removals.OtherNames.NONE : Lenders.namesBeside(read.schema));
+    if (removals.found.isEmpty()) {
+      return whole;
+    }
+    Range settled = Oneofs.of(whole.schema().message()).settled(whole.message());
+    return copy(whole, settled, whole.schema(), removals).relaxed();
   }
 
-  /** A message whose writer is not known, less what was removed. It then goes out like any. */
-  private Message less(Message message, MessageSource read) {
-    Draft own = own(read.adoptedBy(message));
-    Draft less = fit(own, own.schema(), Purpose.WRITE, null, read.removed);
+  /** A message whose writer is not known, less what is at the paths. It then goes out like any. */
+  private Message less(Message message, List<String> paths) {
+    if (paths.isEmpty()) {
+      return message;
+    }
+    Descriptor type = message.getDescriptorForType();
+    Draft own = own(message);
+    boolean needsNames =
+        paths.stream()
+            .anyMatch(path -> removals(List.of(path), own.schema(), type).found.isEmpty());
+    ProtoSchema named = needsNames ? lenders.declaring(own, message, null) : own.schema();
+    Removals removals = removals(paths, named, type);
+    removals.check(own.message(), Removals.OtherNames.NONE);
+    Draft less = copy(own, own.message(), named, removals);
     try {
       return less.message().parsedAs(message);
     } finally {
       less.release();
     }
+  }
+
+  private static Removals removals(List<String> paths, ProtoSchema schema, Descriptor type) {
+    try {
+      return new Removals(paths, schema.message(), Known.of(type));
+    } catch (IllegalArgumentException known) {
+      throw new Fault(String.valueOf(known.getMessage()), known);
+    }
+  }
+
+  /** The body, which lies in the draft, less the removed fields. */
+  private static Draft copy(Draft from, Range body, ProtoSchema schema, Removals removals) {
+    Draft out = new Draft(schema).mayRelax();
+    new Fit(out, Purpose.WRITE, null)
+        .message(body.input(), schema.message(), schema.message(), removals.found);
+    from.release();
+    return out;
   }
 
   private Draft changed(Message message, MessageSource read) {
@@ -227,7 +277,7 @@ final class MessageWriter {
       return body;
     }
     body.release();
-    return fit(own(message), schema, Purpose.WRITE_MESSAGE, null, Set.of());
+    return fit(own(message), schema, Purpose.WRITE_MESSAGE, null);
   }
 
   private ProtoSchema withPresence(ProtoSchema base, Descriptor type, Set<FieldDescriptor> zeros) {
@@ -235,19 +285,14 @@ final class MessageWriter {
       return base;
     }
     return merged.get(
-        List.of(base, type, zeros),
-        unused -> {
-          Merger merger = new Merger(base.message(), type);
-          zeros.forEach(merger::addPresence);
-          return merger.build();
-        });
+        List.of(base, type, zeros), unused -> Merger.withOptional(base.message(), type, zeros));
   }
 
   private Draft underWriters(Draft own, Message message, MessageSource read, Purpose purpose) {
     boolean sameType = read.isSameType(message);
     if (sameType) {
       try {
-        return fit(own, read.schema, purpose, null, Set.of());
+        return fit(own, read.schema, purpose, null);
       } catch (Misfit misfit) {
         // The value has a field, a symbol or a number that the writer's schema must grow to hold.
       }
@@ -259,25 +304,15 @@ final class MessageWriter {
             List.of(read.wire(), was, type),
             unused -> {
               Merger merger = new Merger(sameType ? read.wire() : type, type);
-              merger.add(
-                  type,
-                  read.wire(),
-                  was.getFields().stream()
-                      .map(FieldDescriptor::getNumber)
-                      .filter(number -> !Fields.areNamesakes(was, type, number))
-                      .collect(Collectors.toSet()));
+              merger.add(type, read.wire(), read.leftBehindBy(type));
               return merger.build();
             });
-    return fit(own, grown, purpose, null, Set.of());
+    return fit(own, grown, purpose, null);
   }
 
   private static Draft fit(
-      Draft from,
-      ProtoSchema to,
-      Purpose purpose,
-      @Nullable List<String> unplaced,
-      Set<String> removed) {
-    if (purpose == Purpose.WRITE && removed.isEmpty() && from.becomes(to)) {
+      Draft from, ProtoSchema to, Purpose purpose, @Nullable List<String> unplaced) {
+    if (purpose == Purpose.WRITE && from.becomes(to)) {
       return from;
     }
     Draft out = new Draft(to);
@@ -285,7 +320,7 @@ final class MessageWriter {
       Descriptor type = from.schema().message();
       Range body =
           purpose == Purpose.WRITE ? Oneofs.of(type).settled(from.message()) : from.message();
-      new Fit(out, purpose, unplaced).message(body.input(), type, to.message(), removed);
+      new Fit(out, purpose, unplaced).message(body.input(), type, to.message(), Set.of());
       return out;
     } catch (Fault fault) {
       out.release();

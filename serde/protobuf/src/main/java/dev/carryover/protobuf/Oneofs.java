@@ -8,6 +8,7 @@ import dev.carryover.protobuf.Input.Range;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Memo;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Set;
@@ -62,6 +63,23 @@ final class Oneofs {
       }
     }
     return false;
+  }
+
+  /** The entries of the member that a message sets last, less those that another overrode. */
+  static Range entriesOf(FieldDescriptor member, Range message) {
+    ByteArrayOutputStream entries = new ByteArrayOutputStream();
+    for (Input in = message.input(); in.hasMore(); ) {
+      int start = in.position;
+      int tag = in.tag();
+      in.skip(tag);
+      FieldDescriptor field = member.getContainingType().findFieldByNumber(tag >>> 3);
+      if (field == member) {
+        entries.write(in.bytes, start, in.position - start);
+      } else if (field != null && Fields.exclude(member, field)) {
+        entries.reset();
+      }
+    }
+    return Range.of(entries.toByteArray());
   }
 
   /** The same message with no member that a later one overrides: as a rule, these very bytes. */

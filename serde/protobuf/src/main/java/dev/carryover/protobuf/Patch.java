@@ -8,9 +8,11 @@ import dev.carryover.spi.Fault;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a record differs from its span: the members to write anew, and the numbers to leave out. */
@@ -23,15 +25,24 @@ final class Patch {
   int count;
   int lastNumber;
 
+  /** The spans of the fallbacks that came from elsewhere, whose members are to be added. */
+  List<Span> arrivals = List.of();
+
   /** Numbers to leave out beside those of the changed members. */
   private @Nullable Set<Integer> cleared;
 
   /** Carried fields whose numbers the record's new type or schema uses for something else. */
   private @Nullable Map<Integer, Supplier<Fault>> clashes;
 
-  Patch(@Nullable Object[] cells, @Nullable Span span, Layout to, Links links, boolean carries) {
-    if (carries && !to.shape.choices.isEmpty()) {
-      to.shape.choices.forEach(choice -> compare(choice, cells[choice.cell()], span));
+  Patch(@Nullable Object[] cells, @Nullable Span span, Layout to, boolean carries) {
+    for (int i = 0; i < to.shape.choices.size(); i++) {
+      Shape.Choice choice = to.shape.choices.get(i);
+      Object fallback = cells[choice.cell()];
+      try {
+        compare(choice, fallback == null ? null : Span.ofFallback(fallback, carries), span, to);
+      } catch (Fault fault) {
+        throw fault.in(choice.name());
+      }
     }
     if (span == null) {
       return;
@@ -39,7 +50,7 @@ final class Patch {
     Transfer transfer = span.wire() == to.wire ? null : to.shape.transfer(span.layout, to);
     for (Member member : to.members) {
       if ((transfer != null && transfer.reinterprets(member))
-          || !isUnchanged(member, cells[member.cell], span, to, links)) {
+          || !isUnchanged(member, cells[member.cell], span, to)) {
         change(member, cells, span, to);
       }
     }
@@ -65,8 +76,7 @@ final class Patch {
     return was != null && was.slot.type().equals(member.slot.type()) ? was : null;
   }
 
-  private static boolean isUnchanged(
-      Member member, @Nullable Object value, Span span, Layout to, Links links) {
+  private static boolean isUnchanged(Member member, @Nullable Object value, Span span, Layout to) {
     Member was = counterpart(member, span, to);
     if (was == null) {
       return false;
@@ -75,7 +85,7 @@ final class Patch {
     // Under another type, absence need not stand for the value that it stood for here, and bytes
     // that had no declaration need one.
     boolean means = span.wire() == to.wire || (was.declared && (seen != null || was.hasPresence));
-    return means && was.isSame(value, seen, links);
+    return means && was.isSame(value, seen);
   }
 
   private void change(Member member, @Nullable Object[] cells, Span span, Layout to) {
@@ -85,7 +95,9 @@ final class Patch {
     changed[count++] = member;
     lastNumber = Math.max(lastNumber, member.number);
     Member was = span.layout == to ? member : span.layout.member(member.number);
+    // A member without a value wins over the carried field. With one, it may be a mistake.
     if (was == null
+        && member.isSet(cells[member.cell])
         && !Fields.areAlike(Fields.nameOf(span.wire(), member.number), member.slot.name())) {
       refuse(member.number, () -> Fields.clash(span.wire(), member.number, member.slot.name()));
     }
@@ -125,17 +137,26 @@ final class Patch {
     }
   }
 
-  private void compare(Shape.Choice choice, @Nullable Object other, @Nullable Span span) {
-    if (other != null && (span == null || !span.isStandIn(other))) {
-      throw new Fault(
-              "it stands for an unknown member of another record's oneof, and cannot leave that record")
-          .in(choice.name());
-    }
-    if (other == null && span != null) {
+  /** Given the span of the fallback that a sealed component holds, if it holds one. */
+  private void compare(
+      Shape.Choice choice, @Nullable Span unknown, @Nullable Span span, Layout to) {
+    if (span != null) {
       for (Shape.Choice was : span.layout.shape.choices) {
-        if (was.name().equals(choice.name()) && span.seen[was.cell()] != null) {
+        Object seen = was.name().equals(choice.name()) ? span.seen[was.cell()] : null;
+        if (seen != null) {
+          if (seen == unknown) {
+            return;
+          }
           clear(requireNonNull(span.layout.oneofOf(was)), span);
         }
+      }
+    }
+    if (unknown != null) {
+      arrivals = Stream.concat(arrivals.stream(), Stream.of(unknown)).toList();
+      clear(unknown.member);
+      FieldDescriptor field = to.wire.findFieldByNumber(unknown.member);
+      if (span != null && field != null && field.getRealContainingOneof() != null) {
+        clear(field.getRealContainingOneof(), span);
       }
     }
   }

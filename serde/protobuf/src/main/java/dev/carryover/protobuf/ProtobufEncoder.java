@@ -30,7 +30,7 @@ final class ProtobufEncoder implements Encoder {
   public Body write(@Nullable Object value, @Nullable Origin origin) {
     try {
       return value instanceof Record record
-          ? records.write(record, source(origin), null, null)
+          ? records.write(record, origin, null, null)
           : messages.write(message(value), source(origin));
     } catch (RuntimeException | StackOverflowError e) {
       throw failure(e, value);
@@ -66,7 +66,7 @@ final class ProtobufEncoder implements Encoder {
     }
     try {
       return value instanceof Record record
-          ? records.write(record, source(origin), file, unplaced)
+          ? records.write(record, origin, file, unplaced)
           : messages.write(message(value), source(origin), file, strict, unplaced);
     } catch (RuntimeException | StackOverflowError e) {
       throw failure(e, value);
@@ -76,7 +76,7 @@ final class ProtobufEncoder implements Encoder {
   @Override
   public String typeName(@Nullable Object value, @Nullable Origin origin) {
     return value instanceof Record record
-        ? records.typeName(record, source(origin))
+        ? records.typeName(record, origin)
         : messages.typeName(message(value), source(origin));
   }
 

@@ -12,7 +12,6 @@ import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Protobuf, as core finds it. */
@@ -41,13 +40,10 @@ public final class ProtobufFormat implements Format {
   }
 
   @Override
-  public boolean carries(Class<?> type) {
-    return owns(type)
-        || Shapes.alternatives(type).stream()
-            .map(Shapes::of)
-            .filter(shape -> !shape.carries)
-            .toList()
-            .isEmpty();
+  public void check(Class<?> type) {
+    if (!owns(type) && !isGeneric(type)) {
+      Shapes.alternatives(type).forEach(Shapes::of);
+    }
   }
 
   @Override
@@ -71,14 +67,13 @@ public final class ProtobufFormat implements Format {
   }
 
   @Override
-  public Origin originOf(Object value) {
-    return MessageSource.ofBare((Message) value);
+  public String typeName(Object value) {
+    return ((Message) value).getDescriptorForType().getFullName();
   }
 
-  /** Messages are immutable. */
   @Override
-  public Object copy(Object value, UnaryOperator<Object> parts) {
-    return value;
+  public Origin originOf(Object value) {
+    return MessageSource.ofBare((Message) value);
   }
 
   @Override

@@ -239,11 +239,6 @@ final class Protos {
     return type.getFullName().substring(space.isEmpty() ? 0 : space.length() + 1);
   }
 
-  /** Whether a message of one type may hold one of the other, at any depth. */
-  static boolean holds(Descriptor outer, Descriptor inner) {
-    return parts(outer).contains(inner);
-  }
-
   /** The type, and those that it holds at any depth. */
   static Stream<Descriptor> withParts(Descriptor type) {
     return Stream.concat(Stream.of(type), parts(type).stream());

@@ -1,5 +1,7 @@
 package dev.carryover.protobuf;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
@@ -7,12 +9,14 @@ import dev.carryover.spi.Binding;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +62,17 @@ final class Reading implements Decoder {
 
   @Override
   public int unknownFields() {
+    return count(any -> true, true);
+  }
+
+  @Override
+  public int droppedFields() {
+    return count(
+        known -> known instanceof Layout layout && !options.fillsPlaceOf(layout.shape.type),
+        options.mode() != Mode.WRAP);
+  }
+
+  private int count(Predicate<Known> chosen, boolean countsTop) {
     Class<?> type = options.type();
     return Protos.messages(file.descriptor)
         .filter(
@@ -66,7 +81,7 @@ final class Reading implements Decoder {
                     ? options.schema() != null
                     : match(type, message) != null)
         .findFirst()
-        .map(message -> Unknowns.count(message, reader(message).known(), new HashSet<>()))
+        .map(message -> Unknowns.count(message, reader(message).known(), chosen, countsTop))
         .orElse(0);
   }
 
@@ -98,9 +113,17 @@ final class Reading implements Decoder {
           DynamicMessage.getDefaultInstance(given == null ? message : given),
           options.mode());
     }
-    return type.isRecord()
-        ? new RecordReader(Shapes.of(type).layout(message), options.mode())
-        : new MessageReader(writer, MessageReader.prototype(type), options.mode());
+    if (!type.isRecord()) {
+      return new MessageReader(writer, MessageReader.prototype(type), options.mode());
+    }
+    Shape shape = Shapes.of(type);
+    return new RecordReader(
+        shape.layout(message),
+        options.mode(),
+        shape
+            .classes()
+            .filter(each -> !options.fillsPlaceOf(each))
+            .collect(Collectors.toUnmodifiableSet()));
   }
 
   /** The class to read into, or null for a {@code DynamicMessage}. */
@@ -145,7 +168,7 @@ final class Reading implements Decoder {
     return records.stream()
         .filter(record -> Binding.isNamed(record, message.getName()))
         .findFirst()
-        .or(() -> records.stream().filter(Shape::isCatchAll).findFirst())
+        .or(() -> records.stream().filter(Binding::isFallback).findFirst())
         .orElse(null);
   }
 
@@ -169,16 +192,14 @@ final class Reading implements Decoder {
   }
 
   /** Reads into a Java record. */
-  private record RecordReader(Layout layout, Mode mode) implements Reader {
+  private record RecordReader(Layout layout, Mode mode, Set<Class<?>> dropping) implements Reader {
     @Override
     public Object read(byte[] bytes, int start) {
       Input in = new Input(bytes, start, bytes.length, mode);
+      in.dropping = dropping;
       try {
         Span span = layout.read(in, new Input.Range(bytes, start, bytes.length));
-        if (mode == Mode.KEY && !span.isEmpty()) {
-          throw unknownInKey();
-        }
-        return mode == Mode.WRAP ? span : span.value();
+        return mode == Mode.WRAP ? span : requireNonNull(span.value());
       } catch (RuntimeException | StackOverflowError e) {
         throw Input.named(e, layout.wire).atByte(in.position);
       }

@@ -1,7 +1,9 @@
 package dev.carryover.protobuf;
 
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Fault;
+import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -18,66 +20,113 @@ final class RecordWriter {
   boolean isKey;
   @Nullable List<String> unplaced;
 
-  /** Whether the result is void, because a record turned up whose span only linking can tell. */
-  boolean needsLinks;
+  /**
+   * Makes it a misfit to meet a record that was read. A derived schema must first take on the
+   * encoding of such records' writers, and finding them would cost new values a second pass.
+   */
+  boolean onlyIfAllNew;
 
   private boolean carries;
 
-  /** Those of the record being written. */
-  private Links links;
+  /** The types whose unknown fields were dropped when the records around them were read. */
+  private Set<Class<?>> dropping = Set.of();
 
-  private boolean metSpan;
-  private boolean metStranger;
   private int depth;
 
-  RecordWriter(Draft out, Mode mode, Links links, @Nullable List<String> unplaced) {
+  RecordWriter(Draft out, Mode mode, @Nullable List<String> unplaced) {
     this.out = out;
     this.isKey = mode == Mode.KEY;
     this.carries = mode.keepsUnknown();
-    this.links = links;
     this.unplaced = unplaced;
   }
 
-  void nested(int number, Object record, Layout to) {
-    Links outer = links;
-    links = outer.of(number, record);
-    @Nullable Object[] cells = links.cellsOf(to.shape, record);
-    Span span = links != Links.NONE ? links.span : carries ? Linker.ownSpan(to.shape, cells) : null;
-    metStranger |= !to.shape.carries;
-    write(cells, span, to);
-    links = outer;
+  /** Writes the top-level record. */
+  Draft whole(@Nullable Object[] cells, @Nullable Span span, Layout to) {
+    try {
+      write(cells, span, to);
+      return out;
+    } catch (Fault fault) {
+      out.release();
+      throw fault;
+    }
   }
 
-  void write(@Nullable Object[] cells, @Nullable Span span, Layout to) {
+  void nested(Object record, Layout to) {
+    @Nullable Object[] cells = to.shape.cellsOf(record);
+    write(cells, carries ? Span.in(cells[to.shape.unknownCell]) : null, to);
+  }
+
+  private void write(@Nullable Object[] cells, @Nullable Span span, Layout to) {
     if (++depth > Cursor.MAX_DEPTH) {
       throw Cursor.tooDeep();
     }
-    metSpan |= span != null;
-    needsLinks |=
-        links == Links.NONE
-            && ((metSpan && metStranger)
-                || (span != null && (span.original != span || to.isDerived())));
-    if (!needsLinks) {
-      int mark = out.position();
-      Patch patch = new Patch(cells, span, to, links, carries);
-      if (span == null) {
-        for (Member member : to.members) {
-          writeMember(member, cells, null, to);
-        }
-      } else {
-        patch(cells, span, to, patch);
+    if (span != null && onlyIfAllNew) {
+      throw new Misfit("the value holds a record that was read");
+    }
+    int mark = out.position();
+    Patch patch = new Patch(cells, span, to, carries);
+    Set<String> removed = removedFrom(span, to);
+    if (span == null) {
+      for (Member member : to.members) {
+        writeMember(member, cells, null, to);
       }
-      if (span == null || !patch.isEmpty() || span.wire() != to.wire) {
-        out.checkRequired(mark, to.required);
-      }
+    } else {
+      dropping = span.dropping;
+      patch(cells, span, to, patch, removed);
+    }
+    for (int i = 0; i < patch.arrivals.size(); i++) {
+      writeArrival(patch.arrivals.get(i).less(span == null ? List.of() : span.paths), to);
+    }
+    if (!to.required.isEmpty()
+        && (span == null || !patch.isEmpty() || !removed.isEmpty() || span.wire() != to.wire)) {
+      out.checkRequired(
+          mark,
+          to.required,
+          number ->
+              span != null
+                  ? removed.contains(Fields.nameOf(span.wire(), number))
+                  : to.member(number) == null && dropping.contains(to.shape.type));
     }
     depth--;
   }
 
-  private void patch(@Nullable Object[] cells, Span span, Layout to, Patch patch) {
-    Set<String> hidden = links.hidden;
-    if (!hidden.isEmpty() || !Subsumption.holds(span.wire(), to.wire, false)) {
-      refit(span, to, patch, hidden);
+  /** The paths to leave out of the span, once it is certain that none misses its field. */
+  private static Set<String> removedFrom(@Nullable Span span, Layout to) {
+    if (span == null || span.paths.isEmpty()) {
+      return Set.of();
+    }
+    for (String path : span.paths) {
+      Member was = span.memberAt(path);
+      Member is = was == null ? null : to.member(was.number);
+      if (is != null) {
+        throw new Fault(
+            "cannot remove \"%s\": %s calls that field \"%s\""
+                .formatted(path, to.shape.type.getSimpleName(), is.slot.name()));
+      }
+    }
+    Removals removals = span.removals();
+    removals.check(span.range, Removals.OtherNames.NONE);
+    return removals.found;
+  }
+
+  /** Writes the unknown member of a oneof that a fallback brought from another record. */
+  private void writeArrival(Span unknown, Layout to) {
+    FieldDescriptor field = unknown.wire().findFieldByNumber(unknown.member);
+    Member own = to.member(unknown.member);
+    if (own != null) {
+      throw Fields.clash(unknown.wire(), unknown.member, own.slot.name());
+    }
+    if (Transfer.isTaken(field, to.wire)) {
+      throw Transfer.clash(field, to.wire);
+    }
+    new Fit(out, Fit.Purpose.WRITE, unplaced)
+        .fields(unknown.range.input(), unknown.wire(), to.wire, removedFrom(unknown, to));
+  }
+
+  private void patch(
+      @Nullable Object[] cells, Span span, Layout to, Patch patch, Set<String> removed) {
+    if (!removed.isEmpty() || !Subsumption.holds(span.wire(), to.wire, false)) {
+      refit(span, to, patch, removed);
       for (int i = 0; i < patch.count; i++) {
         writeMember(patch.changed[i], cells, span, to);
       }
@@ -112,18 +161,18 @@ final class RecordWriter {
   }
 
   /** Copies the fields that stay into a type that does not take them as they are. */
-  private void refit(Span span, Layout to, Patch patch, Set<String> hidden) {
+  private void refit(Span span, Layout to, Patch patch, Set<String> removed) {
     ByteArrayOutputStream kept = new ByteArrayOutputStream();
     for (Input in = Oneofs.of(span.wire()).settled(span.range).input(); in.hasMore(); ) {
       int start = in.position;
       int tag = in.tag();
       in.skip(tag);
-      if (!hidden.contains(Fields.nameOf(span.wire(), tag >>> 3)) && !patch.drops(tag >>> 3)) {
+      if (!removed.contains(Fields.nameOf(span.wire(), tag >>> 3)) && !patch.drops(tag >>> 3)) {
         kept.write(in.bytes, start, in.position - start);
       }
     }
     new Fit(out, Fit.Purpose.WRITE, unplaced)
-        .fields(new Input(kept.toByteArray(), 0, kept.size()), span.wire(), to.wire, hidden);
+        .fields(new Input(kept.toByteArray(), 0, kept.size()), span.wire(), to.wire, removed);
   }
 
   private void writeMember(

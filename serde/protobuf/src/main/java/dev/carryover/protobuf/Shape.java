@@ -14,6 +14,7 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -38,15 +39,15 @@ final class Shape {
       @Nullable String defaultText) {}
 
   /**
-   * A sealed component. Its own cell holds only the record that stands for members it lacks.
+   * A sealed component. Its own cell holds only the fallback, which stands for members it lacks.
    *
    * @param other the class of that record, if there is one
    */
   record Choice(int cell, String name, List<Slot> members, @Nullable Class<?> other) {}
 
   final Class<?> type;
-  final boolean carries;
-  final boolean isCatchAll;
+
+  final boolean isFallback;
   final int unknownCell;
   final int cells;
 
@@ -56,21 +57,20 @@ final class Shape {
   final List<Choice> choices = new ArrayList<>();
 
   /** The shapes of all the records that one top-level record reaches. */
-  final Map<Class<?>, Shape> family;
+  private final Map<Class<?>, Shape> family;
 
   private final MethodHandle getters;
   private final MethodHandle constructor;
   private final Memo<Descriptor, Layout> layouts = new Memo<>();
   private final Memo<Transfer.Pair, Transfer> transfers = new Memo<>();
   private @Nullable ProtoSchema schema;
-  private boolean recursive;
 
   Shape(Class<?> type, Map<Class<?>, Shape> family) {
     Binding binding = Binding.of(type);
     this.type = type;
     this.family = family;
-    this.carries = binding.unknown() != null;
-    this.isCatchAll = isCatchAll(type);
+
+    this.isFallback = Binding.isFallback(type);
     this.unknownCell = binding.components().size();
     List<Slot> all = new ArrayList<>();
     int next = unknownCell + 1;
@@ -110,7 +110,7 @@ final class Shape {
     List<Slot> members = new ArrayList<>();
     Class<?> other = null;
     for (Class<?> member : Shapes.alternatives(sealed)) {
-      if (isCatchAll(member)) {
+      if (Binding.isFallback(member)) {
         other = member;
       } else {
         String field = Protos.upperSnakeCase(member.getSimpleName()).toLowerCase(Locale.ROOT);
@@ -135,23 +135,29 @@ final class Shape {
     return tag.value();
   }
 
-  static boolean isCatchAll(Class<?> record) {
-    Binding binding = Binding.of(record);
-    return binding.components().isEmpty()
-        && binding.unknown() != null
-        && !record.isAnnotationPresent(Tag.class)
-        && Arrays.stream(record.getInterfaces()).anyMatch(Class::isSealed);
+  /** The elements of a list, the values of a map, or else the value itself. */
+  static Collection<?> valuesOf(@Nullable Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return map.values();
+    }
+    return value instanceof Collection<?> items
+        ? items
+        : value == null ? List.of() : List.of(value);
+  }
+
+  /** Every record class that reading the top-level one may make. */
+  Stream<Class<?>> classes() {
+    return Stream.concat(
+        family.keySet().stream(),
+        family.values().stream()
+            .flatMap(shape -> shape.choices.stream())
+            .map(Choice::other)
+            .filter(Objects::nonNull));
   }
 
   /** Set once, before the family is shared. */
   void define(Descriptor own) {
     schema = ProtoSchema.of(own);
-    recursive = Protos.holds(own, own);
-  }
-
-  /** Whether a record of this type may be a part of another. */
-  boolean isRecursive() {
-    return recursive;
   }
 
   ProtoSchema schema() {

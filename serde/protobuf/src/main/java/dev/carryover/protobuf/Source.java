@@ -7,20 +7,22 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The bytes that a message was read from, and the paths that the application has removed since. */
 abstract sealed class Source extends Origin permits Span, MessageSource {
   // Never changed. Final fields would cost each record a memory fence.
   Range range;
-  Set<String> removed;
 
-  Source(Range range, Set<String> removed) {
+  /** As the application spelled them, since they apply to whichever value is written. */
+  List<String> paths;
+
+  Source(Range range, List<String> paths) {
     this.range = range;
-    this.removed = removed;
+    this.paths = paths;
   }
 
   /** The type that the bytes were written as. */
@@ -28,21 +30,16 @@ abstract sealed class Source extends Origin permits Span, MessageSource {
 
   abstract Known known();
 
-  abstract Source withRemoved(Set<String> paths);
+  /** The paths that lead into these bytes' unknown fields, in the writer's spelling. */
+  abstract Set<String> removed();
+
+  final List<String> pathsAnd(List<String> more) {
+    return Stream.concat(paths.stream(), more.stream()).toList();
+  }
 
   @Override
   public final Format format() {
     return ProtobufFormat.INSTANCE;
-  }
-
-  @Override
-  public Source without(String path) {
-    String resolved = Unknowns.resolve(wire(), known(), path);
-    return resolved == null
-        ? this
-        : withRemoved(
-            Stream.concat(removed.stream(), Stream.of(resolved))
-                .collect(Collectors.toUnmodifiableSet()));
   }
 
   @Override
@@ -59,7 +56,7 @@ abstract sealed class Source extends Origin permits Span, MessageSource {
 
   @Override
   protected final Map<String, ?> content() {
-    return Unknowns.of(this, removed, true);
+    return Unknowns.of(this);
   }
 
   /** For a value of a kind that cannot take what this one carries. */

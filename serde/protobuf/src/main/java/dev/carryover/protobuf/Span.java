@@ -1,16 +1,11 @@
 package dev.carryover.protobuf;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.Descriptors.Descriptor;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.IdentityHashMap;
+import dev.carryover.protobuf.Input.Range;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.Origin;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The origin of a Java record: its bytes, and what was seen of each field that it knows. */
@@ -23,31 +18,42 @@ final class Span extends Source {
   /** Whether the fields came in the order of their numbers. */
   final boolean sorted;
 
-  /** The span as it was read, which differs from this one once the application has amended it. */
-  final Span original;
+  /** The record types whose unknown fields the deserializer dropped. */
+  final Set<Class<?>> dropping;
 
-  /** The spans of the records in deep copies of this one, by identity. */
-  final Map<Object, Span> copies;
+  /** In the fallback of a oneof, the number of the one member that the bytes hold. Otherwise 0. */
+  int member;
 
   private @Nullable Object value;
 
-  Span(Layout layout, Input.Range range, @Nullable Object[] seen, boolean sorted) {
-    super(range, Set.of());
+  Span(
+      Layout layout, Range range, @Nullable Object[] seen, boolean sorted, Set<Class<?>> dropping) {
+    super(range, List.of());
     this.layout = layout;
     this.seen = seen;
     this.sorted = sorted;
-    this.original = this;
-    this.copies = Map.of();
+    this.dropping = dropping;
   }
 
-  private Span(Span span, Set<String> removed, Map<Object, Span> copies) {
-    super(span.range, removed);
-    this.layout = span.layout;
-    this.seen = span.seen;
-    this.sorted = span.sorted;
-    this.original = span.original;
-    this.copies = copies;
-    this.value = span.value;
+  /** What a record's place holds, or null for none. */
+  static @Nullable Span in(@Nullable Object place) {
+    Source source = Origin.as(Source.class, place);
+    if (source instanceof MessageSource) {
+      source.requireEmpty();
+    }
+    return source instanceof Span span ? span : null;
+  }
+
+  /** The span of the unknown member of a oneof that a {@code @Fallback} stands for. */
+  static Span ofFallback(Object fallback, boolean carries) {
+    Span span = carries ? in(Shapes.of(fallback.getClass()).cellsOf(fallback)[0]) : null;
+    if (span == null || span.isEmpty()) {
+      throw Fault.emptyFallback(fallback.getClass().getSimpleName());
+    }
+    if (span.member == 0) {
+      throw new Fault("it stands for no member of a oneof, so it has no field number here");
+    }
+    return span;
   }
 
   void finish(Object record) {
@@ -55,8 +61,8 @@ final class Span extends Source {
   }
 
   @Override
-  public Object value() {
-    return requireNonNull(value);
+  public @Nullable Object value() {
+    return value;
   }
 
   @Override
@@ -70,85 +76,79 @@ final class Span extends Source {
   }
 
   @Override
-  Source withRemoved(Set<String> paths) {
-    return new Span(this, paths, copies);
+  public @Nullable String readAs(String step) {
+    Member known = memberAt(step);
+    return known == null || choiceOf(known) != null ? null : known.slot.name();
   }
 
   @Override
-  public Span relinked(Map<Object, Object> copyByOriginal) {
-    Map<Object, Span> all = new IdentityHashMap<>(copies);
-    forEach(this, span -> all.put(span.value(), span.original));
-    Map<Object, Span> latest = new IdentityHashMap<>();
-    copyByOriginal.forEach(
-        (record, copy) -> {
-          Span span = all.get(record);
-          if (span != null) {
-            latest.put(copy, span);
-          }
-        });
-    return new Span(this, removed, latest);
-  }
-
-  /** Visits every span in what was seen, at any depth. */
-  private static void forEach(@Nullable Object seen, Consumer<Span> visitor) {
-    for (Span span : within(seen)) {
-      visitor.accept(span);
-      for (Object part : span.seen) {
-        forEach(part, visitor);
-      }
+  public Span hiding(String path) {
+    Member known = memberAt(path);
+    Shape.Choice choice = known == null ? null : choiceOf(known);
+    if (choice != null) {
+      throw new IllegalArgumentException(
+          "\"%s\" begins with a member of a sealed component. Begin with the component, \"%s\""
+              .formatted(path, choice.name()));
     }
+    // A path that passes through a fallback goes on within the member that it stands for.
+    return less(member == 0 ? List.of(path) : List.of(path, member + "." + path));
   }
 
-  /** The spans that one field's value consists of. */
-  static List<Span> within(@Nullable Object seen) {
-    if (seen instanceof Span span) {
-      return List.of(span);
-    }
-    Collection<?> items =
-        seen instanceof Map<?, ?> map
-            ? map.values()
-            : seen instanceof ArrayList<?> list ? list : List.of();
-    return items.stream().filter(Span.class::isInstance).map(Span.class::cast).toList();
+  Span less(List<String> more) {
+    Span less = new Span(layout, range, seen, sorted, dropping);
+    less.paths = pathsAnd(more);
+    less.member = member;
+    less.value = value;
+    return less;
   }
 
-  /** Whether it makes no difference which of the two a record gets. */
-  boolean isLike(Span other) {
-    return wire() == other.wire()
-        && Arrays.equals(
-            range.bytes(),
-            range.start(),
-            range.end(),
-            other.range.bytes(),
-            other.range.start(),
-            other.range.end());
+  /** The member that read the writer's field with which the path begins, if any. */
+  @Nullable Member memberAt(String path) {
+    return layout.member(Removals.firstNumber(path, wire(), null));
   }
 
-  /** Whether these bytes are what writing the record would say. */
-  boolean standsFor(Object record, Links links) {
-    if (record.getClass() != layout.shape.type || !links.allows(this)) {
+  private Shape.@Nullable Choice choiceOf(Member known) {
+    return layout.shape.choices.stream()
+        .filter(choice -> choice.members().contains(known.slot))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** What a known field holds comes from the record, so paths into those are left out. */
+  Removals removals() {
+    return new Removals(
+        paths.stream().filter(path -> memberAt(path) == null).toList(), wire(), layout);
+  }
+
+  @Override
+  Set<String> removed() {
+    return paths.isEmpty() ? Set.of() : removals().found;
+  }
+
+  /** Whether these bytes are what writing the record would say, so that they may be copied. */
+  boolean standsFor(Object record) {
+    Shape shape = layout.shape;
+    if (record.getClass() != shape.type) {
       return false;
     }
-    @Nullable Object[] cells = links.cellsOf(layout.shape, record);
-    if (layout.shape.carries && cells[layout.shape.unknownCell] != this) {
+    @Nullable Object[] cells = shape.cellsOf(record);
+    Span own = in(cells[shape.unknownCell]);
+    // A copy must not bring back what a dropping type has lost.
+    if (own != this && !(own == null && dropping.contains(shape.type) && isEmpty())) {
       return false;
     }
-    for (Member member : layout.members) {
-      if (!member.isSame(cells[member.cell], seen[member.cell], links)) {
+    for (Member known : layout.members) {
+      if (!known.isSame(cells[known.cell], seen[known.cell])) {
         return false;
       }
     }
-    for (int i = 0; i < layout.shape.choices.size(); i++) {
-      int cell = layout.shape.choices.get(i).cell();
-      Object other = cells[cell];
-      if (other == null ? seen[cell] != null : !isStandIn(other)) {
+    for (int i = 0; i < shape.choices.size(); i++) {
+      int cell = shape.choices.get(i).cell();
+      Object fallback = cells[cell];
+      if (seen[cell] != (fallback == null ? null : ofFallback(fallback, true))) {
         return false;
       }
     }
     return true;
-  }
-
-  /** Whether the record is the one that was made for this message's unknown oneof member. */
-  boolean isStandIn(Object other) {
-    return Shapes.of(other.getClass()).cellsOf(other)[0] == original;
   }
 }

@@ -156,7 +156,7 @@ final class Symbols extends Codec {
   }
 
   @Override
-  boolean isSame(Object value, Object seen, Links links) {
+  boolean isSame(Object value, Object seen) {
     return value == constants.getOrDefault((Integer) seen, fallback);
   }
 

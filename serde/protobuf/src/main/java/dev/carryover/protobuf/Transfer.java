@@ -3,10 +3,8 @@ package dev.carryover.protobuf;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.spi.Misfit;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -102,19 +100,11 @@ final class Transfer {
     if (!was.declared || before == null || after == null) {
       return;
     }
-    if (valuesOf(value).stream().anyMatch(before::isFallback)) {
-      for (Object number : valuesOf(seen != null || was.hasPresence ? seen : was.codec.zero())) {
+    if (Shape.valuesOf(value).stream().anyMatch(before::isFallback)) {
+      for (Object number :
+          Shape.valuesOf(seen != null || was.hasPresence ? seen : was.codec.zero())) {
         before.checkCarried((Integer) number, after, is.slot.name());
       }
     }
-  }
-
-  private static Collection<?> valuesOf(@Nullable Object value) {
-    if (value instanceof Map<?, ?> map) {
-      return map.values();
-    }
-    return value instanceof Collection<?> items
-        ? items
-        : value == null ? List.of() : List.of(value);
   }
 }

@@ -1,7 +1,6 @@
 package dev.carryover.protobuf;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.DynamicMessage;
@@ -18,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +85,7 @@ class AggregatesTest extends Fixture {
     NEW
   }
 
-  record Item(@Tag(1) String sku) {}
+  record Item(@Tag(1) String sku, UnknownFields unknown) {}
 
   @SchemaName("shop.Order")
   record Entry(
@@ -228,21 +226,6 @@ class AggregatesTest extends Fixture {
           .isEqualTo(expected.get(i));
       assertDeclared(alone);
     }
-  }
-
-  @Test
-  void rebuiltMapValueIsFoundByItsKeyOnlyIfTheConfigurationSaysSo() throws IOException {
-    byte[] in =
-        nextOrder(
-            "extras { key: 'a' value { sku: 's' warehouse: 'n' } } extras { key: 'b' value { sku: 's' warehouse: 'w' } }");
-    UnaryOperator<Entry> rebuild =
-        e -> new Entry(e.qty(), e.status(), Map.of("b", new Item("t")), e.unknown());
-
-    assertThatThrownBy(() -> republish(carrying(Entry.class), in, rebuild))
-        .hasMessageContaining("carryover.identity");
-    config.put("carryover.identity", "Item:place");
-    assertThat(arrived(republish(carrying(Entry.class), in, rebuild)))
-        .isEqualTo(order("extras { key: 'b' value { sku: 't' warehouse: 'w' } }"));
   }
 
   @Test

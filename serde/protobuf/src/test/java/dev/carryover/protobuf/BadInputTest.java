@@ -27,7 +27,7 @@ class BadInputTest extends Fixture {
       @Tag(3000) Order parent,
       UnknownFields unknown) {}
 
-  record Address(@Tag(1) String city) {}
+  record Address(@Tag(1) String city, UnknownFields unknown) {}
 
   private static final List<Class<?>> TYPES =
       List.of(Order.class, example.next.Order.class, DynamicMessage.class);

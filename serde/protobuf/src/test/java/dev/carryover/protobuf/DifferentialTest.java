@@ -170,7 +170,7 @@ class DifferentialTest extends Fixture {
     PAID
   }
 
-  record Item(@Tag(1) String sku) {}
+  record Item(@Tag(1) String sku, UnknownFields unknown) {}
 
   record Order(
       @Tag(1) long qty,
@@ -214,15 +214,7 @@ class DifferentialTest extends Fixture {
       Collections.reverse(o.items());
       List<example.next.Order.Item> items = new ArrayList<>(expected.getItemsList());
       Collections.reverse(items);
-      // A list that still equals what was read is kept whole.
-      if (!items.stream()
-          .map(example.next.Order.Item::getSku)
-          .toList()
-          .equals(expected.getItemsList().stream().map(example.next.Order.Item::getSku).toList())) {
-        expected.clearItems().addAllItems(items);
-      } else {
-        Collections.reverse(o.items());
-      }
+      expected.clearItems().addAllItems(items);
     }
     if (random.nextBoolean()) {
       o.steps().put(12_345, Status.PAID);

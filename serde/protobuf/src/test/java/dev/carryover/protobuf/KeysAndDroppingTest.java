@@ -137,6 +137,30 @@ class KeysAndDroppingTest extends Fixture {
   }
 
   @Test
+  void droppingWithASchemaWritesNothingOutsideIt() throws IOException {
+    byte[] in = nextOrder("qty: 1 coupon: 'X' items { sku: 'a' warehouse: 'w' }");
+    List<Object> whole =
+        List.of(
+            byRegistry(in),
+            read(wrapping(DynamicMessage.class), in),
+            read(carrying(example.next.Order.class), in));
+    config.put(
+        "carryover.value.schema",
+        "syntax = \"proto3\"; package shop; message Order { repeated Item items = 5; message Item { string sku = 1; } }");
+
+    for (int pinned = 0; pinned < 2; pinned++) {
+      for (Object value : whole) {
+        byte[] out = write(dropping(Object.class), value);
+        assertThat(body(out)).isEqualTo(order("items { sku: 'a' }").toByteArray());
+        assertThat(byRegistry(out).getDescriptorForType().findFieldByName("coupon") != null)
+            .isEqualTo(pinned == 1);
+      }
+      config.put("use.schema.id", id(in));
+      config.put("id.compatibility.strict", false);
+    }
+  }
+
+  @Test
   void droppingStripsWhatAProto2EnumLacks() {
     var gold = example.next.Legacy.Tier.GOLD;
     var next =

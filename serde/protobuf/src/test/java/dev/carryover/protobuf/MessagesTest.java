@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.DynamicMessage;
+import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
+import dev.carryover.UnknownFields;
 import dev.carryover.registry.Compatibility;
 import example.old.Address;
 import example.old.Legacy;
@@ -43,7 +45,7 @@ class MessagesTest extends Fixture {
   }
 
   @Test
-  void wrapperKeepsEveryDepthAndNamesIt() throws IOException {
+  void wrapperKeepsEveryDepthAndNamesItsOwnFields() throws IOException {
     byte[] in = nextOrder(FULL);
     Carried<Order> order = read(wrapping(Order.class), in);
 
@@ -51,13 +53,9 @@ class MessagesTest extends Fixture {
 
     assertThat(order.unknown().names())
         .containsExactlyInAnyOrder(
-            "coupon",
-            "ship_to.door_code",
-            "items.warehouse",
-            "extras.warehouse",
-            "wallet",
-            "history",
-            "parent");
+            "coupon", "wallet",
+            "history", "parent");
+    assertThat(UnknownFields.of(order.value().getShipTo()).names()).containsExactly("2");
     assertThat(id(out)).isEqualTo(id(in));
     assertThat(arrived(out)).isEqualTo(order(FULL).toBuilder().setQty(2).build());
   }
@@ -257,11 +255,41 @@ class MessagesTest extends Fixture {
     byte[] in = nextOrder("qty: 1 coupon: 'X'");
 
     Carried<Refund> refund =
-        read(wrapping(Order.class), in).with(Refund.newBuilder().setReason("r").build());
+        read(wrapping(Order.class), in).moveTo(Refund.newBuilder().setReason("r").build());
     byte[] other = wrapping(Refund.class).serializer().serialize("refunds", refund);
 
     assertThat(shown(other)).isEqualTo("reason: \"r\" coupon: \"X\"");
     assertThat(byRegistry(other).getDescriptorForType().getName()).isEqualTo("Refund");
+  }
+
+  @Test
+  void messageWithFieldsOfItsOwnGetsNoStrangers() throws IOException {
+    Carried<Order> first = read(wrapping(Order.class), nextOrder("coupon: 'X' blob: 'b'"));
+    Order second = read(carrying(Order.class), nextOrder("qty: 2 rate: 1"));
+    Address address =
+        read(carrying(Order.class), nextOrder("ship_to { door_code: '1' }")).getShipTo();
+
+    assertThat(arrived(write(wrapping(Order.class), first.with(second))))
+        .isEqualTo(order("qty: 2 rate: 1"));
+    assertThatThrownBy(() -> write(wrapping(Address.class), first.moveTo(address)))
+        .hasMessageContaining("unknown fields of its own");
+    assertThatThrownBy(() -> read(wrapping(Message.class), nextOrder("")).with(address))
+        .hasMessageContaining("Use moveTo");
+  }
+
+  @Test
+  void knownFieldWinsOverTheCarriedOneOfItsNumberAlsoWithoutAValue() {
+    int id = proto3("in-value", "message Order { uint64 margin = 2; string note = 20; }");
+    Carried<Order> order = read(wrapping(Order.class), framed(id, "10 07 a2 01 01 58"));
+    var refund = example.next.Refund.newBuilder();
+    Serde<Carried<example.next.Refund>> serde = wrapping(example.next.Refund.class);
+
+    assertThat(shown(write(serde, order.moveTo(refund.build())))).isEqualTo("note: \"X\"");
+    refund.setUnknownFields(order.value().getUnknownFields());
+    assertThat(shown(write(serde, order.moveTo(refund.build())))).isEqualTo("note: \"X\"");
+    assertThat(shown(write(dropping(Message.class), refund.build()))).isEmpty();
+    assertThat(byRegistry(write(carrying(Message.class), refund.setCents(3).build())).toByteArray())
+        .isEqualTo(hex("10 03 a2 01 01 58"));
   }
 
   @Test
@@ -279,14 +307,6 @@ class MessagesTest extends Fixture {
         .isEqualTo(order("coupon: 'X' items { sku: 'a' } extras { key: 'k' value {} }"));
     assertThatThrownBy(() -> order.without("shipTo.city"))
         .isInstanceOf(IllegalArgumentException.class);
-  }
-
-  @Test
-  void wrapperPutOnAfterReadingRemovesByNumberAndNeverPretends() throws IOException {
-    Carried<Order> late = Carried.of(read(carrying(Order.class), nextOrder("qty: 1 coupon: 'X'")));
-
-    assertThat(shown(write(wrapping(Order.class), late.without("2")))).isEqualTo("qty: 1");
-    assertThatThrownBy(() -> late.without("coupon")).hasMessageContaining("only by number: [2]");
   }
 
   @Test

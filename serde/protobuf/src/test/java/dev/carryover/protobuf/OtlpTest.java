@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
+import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
 import dev.carryover.Alias;
 import dev.carryover.Carried;
@@ -40,7 +41,7 @@ class OtlpTest extends Fixture {
       @Tag(3) String schemaUrl,
       UnknownFields unknown) {}
 
-  record Resource(@Tag(2) int droppedAttributesCount) {}
+  record Resource(@Tag(2) int droppedAttributesCount, UnknownFields unknown) {}
 
   record Scope(@Tag(3) String schemaUrl, UnknownFields unknown) {}
 
@@ -79,7 +80,7 @@ class OtlpTest extends Fixture {
     for (DynamicMessage input : inputs) {
       byte[] in = framed(id, input.toByteArray());
       Carried<DynamicMessage> old = oldReader.deserializer().deserialize("old", in);
-      carried.addAll(old.unknown().names());
+      collectUnknown(old.value(), type, carried);
       LogsData data = read(records, in);
       data.groups()
           .forEach(
@@ -93,6 +94,29 @@ class OtlpTest extends Fixture {
     assertThat(carried)
         .anyMatch(name -> name.endsWith("entity_refs"))
         .anyMatch(name -> name.endsWith(signal.equals("logs") ? "event_name" : "flags"));
+  }
+
+  /** The writer's names of the unknown fields at any depth. */
+  private static void collectUnknown(Object value, Descriptor writer, Set<String> names) {
+    if (value instanceof List<?> items) {
+      items.forEach(item -> collectUnknown(item, writer, names));
+      return;
+    }
+    Message message = (Message) value;
+    message
+        .getUnknownFields()
+        .asMap()
+        .keySet()
+        .forEach(number -> names.add(writer.findFieldByNumber(number).getName()));
+    message
+        .getAllFields()
+        .forEach(
+            (field, part) -> {
+              if (field.getJavaType() == FieldDescriptor.JavaType.MESSAGE) {
+                collectUnknown(
+                    part, writer.findFieldByNumber(field.getNumber()).getMessageType(), names);
+              }
+            });
   }
 
   /** OTLP's JSON spells ids in hex, where Protobuf's has base64. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.carryover.Carried;
 import dev.carryover.Default;
+import dev.carryover.DropUnknown;
+import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
@@ -32,7 +34,7 @@ class RecordsTest extends Fixture {
     OTHER
   }
 
-  record Address(@Tag(1) String city) {}
+  record Address(@Tag(1) String city, UnknownFields unknown) {}
 
   record Item(@Tag(1) String sku, UnknownFields unknown) {}
 
@@ -46,10 +48,6 @@ class RecordsTest extends Fixture {
       UnknownFields unknown) {
     Order with(int next) {
       return new Order(next, status, shipTo, items, card, history, unknown);
-    }
-
-    Order with(Address next) {
-      return new Order(qty, status, next, items, card, history, unknown);
     }
 
     Order paidBy(String next) {
@@ -100,25 +98,35 @@ class RecordsTest extends Fixture {
   }
 
   @Test
-  void unknownSymbolsInAListSurviveAppendingAndNothingElse() throws IOException {
-    byte[] in = nextOrder("history: [STATUS_RETURNED, STATUS_NEW]");
+  void unknownSymbolsInAListStayForAsLongAsItIsClearWhichIsWhich() throws IOException {
+    byte[] in = nextOrder("history: [STATUS_NEW, STATUS_RETURNED, STATUS_PAID]");
     Order appended = read(carrying(Order.class), in);
+    Order shortened = read(carrying(Order.class), in);
     Order reversed = read(carrying(Order.class), in);
+    Order unclear = read(carrying(Order.class), framed(id(in), "5a 03 02 07 00"));
     appended.history().add(Status.PAID);
+    shortened.history().remove(Status.NEW);
     Collections.reverse(reversed.history());
+    unclear.history().remove(Status.OTHER);
 
     assertThat(arrived(write(carrying(Order.class), appended)))
-        .isEqualTo(order("history: [STATUS_RETURNED, STATUS_NEW, STATUS_PAID]"));
-    assertThatThrownBy(() -> write(carrying(Order.class), reversed))
+        .isEqualTo(order("history: [STATUS_NEW, STATUS_RETURNED, STATUS_PAID, STATUS_PAID]"));
+    assertThat(arrived(write(carrying(Order.class), shortened)))
+        .isEqualTo(order("history: [STATUS_RETURNED, STATUS_PAID]"));
+    assertThat(arrived(write(carrying(Order.class), reversed)))
+        .isEqualTo(order("history: [STATUS_PAID, STATUS_RETURNED, STATUS_NEW]"));
+    assertThatThrownBy(() -> write(carrying(Order.class), unclear))
         .hasMessageContaining("Order.history")
-        .hasMessageContaining("in doubt");
+        .hasMessageContaining("unclear which");
   }
 
   sealed interface Payment {}
 
   @Tag(20)
+  @DropUnknown
   record Voucher(@Tag(1) String code) implements Payment {}
 
+  @Fallback
   record OtherPayment(UnknownFields unknown) implements Payment {}
 
   @SchemaName("shop.Order")
@@ -127,6 +135,7 @@ class RecordsTest extends Fixture {
   sealed interface Closed {}
 
   @Tag(8)
+  @DropUnknown
   record Wallet(@Tag(1) String provider) implements Closed {}
 
   @SchemaName("shop.Order")
@@ -216,6 +225,7 @@ class RecordsTest extends Fixture {
       @Tag(9) @Default("7") int absent,
       UnknownFields unknown) {}
 
+  @DropUnknown
   record Audit(@Tag(1) String by) {}
 
   @Test

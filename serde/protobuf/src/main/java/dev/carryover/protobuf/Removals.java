@@ -1,0 +1,182 @@
+package dev.carryover.protobuf;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.protobuf.Input.Range;
+import dev.carryover.spi.Fault;
+import dev.carryover.spi.FieldName;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The paths that were given to {@code without}, looked up in one message type. Protobuf's bytes
+ * hold numbers and no names, so {@link #check} refuses bytes in which a path could miss its field.
+ */
+final class Removals {
+  /** Tells whether some other writer of the application's type gives a number this name. */
+  interface OtherNames {
+    OtherNames NONE = (own, number, name) -> false;
+
+    boolean include(Descriptor own, int number, String name);
+  }
+
+  /** The paths that lead to a field, in the spelling of the message type. */
+  final Set<String> found = new HashSet<>();
+
+  private final List<String> paths;
+  private final Descriptor root;
+  private final Known rootKnown;
+
+  /**
+   * Looks the paths up.
+   *
+   * @throws IllegalArgumentException if one ends at a field that the application's type knows
+   */
+  Removals(List<String> paths, Descriptor root, Known rootKnown) {
+    this.paths = paths;
+    this.root = root;
+    this.rootKnown = rootKnown;
+    paths.forEach(this::find);
+  }
+
+  private void find(String path) {
+    List<String> names = new ArrayList<>();
+    Descriptor wire = root;
+    Known known = rootKnown;
+    Known.Part part = null;
+    for (String step : path.split("\\.", -1)) {
+      int number = numberOf(step, wire, known);
+      if (number == 0) {
+        return;
+      }
+      part = known == null ? null : known.part(number);
+      known = part == null ? null : part.inside();
+      names.add(wire == null ? step : Fields.nameOf(wire, number));
+      FieldDescriptor field = wire == null ? null : wire.findFieldByNumber(number);
+      wire =
+          field != null && Fields.isMessage(Fields.valueOf(field))
+              ? Fields.valueOf(field).getMessageType()
+              : null;
+    }
+    if (part != null) {
+      // Removing it would do nothing, and the caller would believe it gone.
+      throw new IllegalArgumentException(
+          "\"" + path + "\" is a field of the value's own type, so change it there");
+    }
+    found.add(String.join(".", names));
+  }
+
+  /** The number of the field with which the path begins, or 0. */
+  static int firstNumber(String path, Descriptor wire, @Nullable Known known) {
+    return numberOf(path.split("\\.", 2)[0], wire, known);
+  }
+
+  /**
+   * A message class's own names come before the writer's, and exact names before other spellings.
+   */
+  private static int numberOf(String step, @Nullable Descriptor wire, @Nullable Known known) {
+    if (step.matches("\\d{1,9}")) {
+      return Integer.parseInt(step);
+    }
+    List<Descriptor> types = Stream.of(classOf(known), wire).filter(Objects::nonNull).toList();
+    for (Descriptor type : types) {
+      FieldDescriptor exact = type.findFieldByName(step);
+      if (exact != null) {
+        return exact.getNumber();
+      }
+    }
+    for (Descriptor type : types) {
+      List<FieldDescriptor> fields = type.getFields();
+      int at = FieldName.find(step, fields.stream().map(f -> new FieldName(f.getName())).toList());
+      if (at >= 0) {
+        return fields.get(at).getNumber();
+      }
+    }
+    return 0;
+  }
+
+  private static @Nullable Descriptor classOf(@Nullable Known known) {
+    return known instanceof Known.ByDescriptor message ? message.type() : null;
+  }
+
+  /** Fails if the message holds a field that stays, and that a path may have meant. */
+  void check(Range message, OtherNames others) {
+    for (String path : paths) {
+      new Search(path, path.split("\\.", -1), found, others).in(message, root, rootKnown, 0, "");
+    }
+  }
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Search(String path, String[] steps, Set<String> removed, OtherNames others) {
+    void in(Range message, Descriptor wire, @Nullable Known known, int step, String prefix) {
+      int wanted = numberOf(steps[step], wire, known);
+      Descriptor own = classOf(known);
+      for (Input in = message.input(); in.hasMore(); ) {
+        int tag = in.tag();
+        int number = tag >>> 3;
+        FieldDescriptor field = wire.findFieldByNumber(number);
+        Known.Part part = known == null ? null : known.part(number);
+        String name = prefix + Fields.nameOf(wire, number);
+        boolean goesOn = number == wanted && step + 1 < steps.length;
+        if (removed.contains(name)) {
+          in.skip(tag);
+        } else if (goesOn && holdsMessages(field, tag)) {
+          Descriptor type = Fields.valueOf(requireNonNull(field)).getMessageType();
+          for (Range inner : messagesIn(in.content(tag), field)) {
+            in(inner, type, part == null ? null : part.inside(), step + 1, name + ".");
+          }
+        } else if (wanted == 0 && wire.getFullName().equals("google.protobuf.Any")) {
+          throw refusal(
+              "it leads into an Any, whose content is bytes. Unpack that, or remove all of it");
+        } else if (part == null && field == null && (wanted == 0 || goesOn)) {
+          throw refusal(
+              "no schema declares the field \"%s\", which may be or hold it. Remove that too, by its number"
+                  .formatted(name));
+        } else if (part == null
+            && wanted == 0
+            && own != null
+            && others.include(own, number, steps[step])) {
+          throw refusal(
+              "another writer has that name for \"%s\". Remove that too, or correct the path"
+                  .formatted(name));
+        } else {
+          in.skip(tag);
+        }
+      }
+    }
+
+    private Fault refusal(String why) {
+      return new Fault("cannot remove \"" + path + "\": " + why);
+    }
+  }
+
+  private static boolean holdsMessages(@Nullable FieldDescriptor field, int tag) {
+    return field != null
+        && Fields.isMessage(Fields.valueOf(field))
+        && Input.accepts(field, tag & 7);
+  }
+
+  /** The content itself or, if it is a map's entry, the value in it. */
+  private static List<Range> messagesIn(Range content, FieldDescriptor field) {
+    if (!field.isMapField()) {
+      return List.of(content);
+    }
+    List<Range> values = new ArrayList<>();
+    for (Input entry = content.input(); entry.hasMore(); ) {
+      int tag = entry.tag();
+      if (tag == (2 << 3 | Input.SIZED)) {
+        values.add(entry.content(tag));
+      } else {
+        entry.skip(tag);
+      }
+    }
+    return values;
+  }
+}
