@@ -41,6 +41,12 @@
       <version>${avro.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-enhancer</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -71,6 +77,29 @@
               <testSourceDirectory>${project.basedir}/src/test/avro/typed</testSourceDirectory>
               <stringType>String</stringType>
               <enableDecimalLogicalType>true</enableDecimalLogicalType>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The classes in shop.plain stay as they were generated. -->
+            <id>enhance</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>${project.build.testOutputDirectory}/shop/generated</argument>
+                <argument>${project.build.testOutputDirectory}/shop/typed</argument>
+                <argument>${project.build.testOutputDirectory}/dev</argument>
+              </arguments>
+              <skip>${maven.test.skip}</skip>
             </configuration>
           </execution>
         </executions>

@@ -154,21 +154,22 @@ final class Removal {
     UnknownFields place = view.place();
     Origin own = Redacted.originOf(place);
     Origin origin = own != null ? own : Redacted.originOf(lent);
+    List<FieldName> known = view.fields().subList(0, view.knownCount());
     List<FieldPath> paths = new ArrayList<>(inherited);
     for (UnknownFields start : Arrays.asList(lent, onlyChecks ? null : place)) {
       for (FieldPath path : Redacted.pathsOf(start)) {
-        paths.add(withoutTypeName(path, record, view.fields(), origin));
+        paths.add(withoutTypeName(path, record, known, origin));
       }
     }
     Map<Integer, List<FieldPath>> below = new HashMap<>();
     for (FieldPath path : paths) {
-      int field = knownField(path, view.fields(), origin);
+      int field = knownField(path, known, origin);
       if (field >= 0 && !path.isLastStep()) {
         below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.skip(1));
       } else if (field < 0) {
         origin = hideIn(origin, path);
-      } else if (origin != null && origin.hasLeftOutOf(view.fields().get(field).name())) {
-        origin = origin.hiding(view.fields().get(field).name());
+      } else if (origin != null && origin.hasLeftOutOf(known.get(field).name())) {
+        origin = origin.hiding(known.get(field).name());
       } else {
         throw known(path);
       }

@@ -1,13 +1,11 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.Draft.Unplaced;
-import dev.carryover.avro.Linker.Links;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Identities;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
@@ -19,9 +17,11 @@ import org.apache.avro.Schema;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes values: directly where their records are as they were read, and otherwise linked. */
+/**
+ * Writes values: directly where their records were all read alike, and otherwise after a survey.
+ */
 final class AvroEncoder implements Encoder {
-  private record Linked(Key key, Set<Held> held) {}
+  private record Surveyed(Key key, Set<Held> held) {}
 
   private record Text(String text, Key derivedFrom) {}
 
@@ -30,11 +30,15 @@ final class AvroEncoder implements Encoder {
   private final Format format;
   private final Options options;
   private final @Nullable AvroSchema configured;
+
+  /** The configured schema, if nothing outside it may be written. */
+  private final @Nullable AvroSchema narrowsTo;
+
   private final boolean isKey;
   private final Writers writers;
   private final Memo<String, AvroSchema> keySchemas = new Memo<>();
   private final Memo<Key, Route> routes = new Memo<>();
-  private final Memo<Linked, Route> linkedRoutes = new Memo<>();
+  private final Memo<Surveyed, Route> surveyedRoutes = new Memo<>();
   private final Memo<Text, AvroSchema> schemas = new Memo<>();
   private final Memo<Key, List<String>> incompatibilities = new Memo<>();
 
@@ -46,7 +50,8 @@ final class AvroEncoder implements Encoder {
     this.options = options;
     this.configured = options.schema() instanceof AvroSchema schema ? schema : null;
     this.isKey = options.mode() == Mode.KEY;
-    this.writers = new Writers(options.mode().keepsUnknown(), new Identities(options.identity()));
+    this.writers = new Writers(options.mode().keepsUnknown());
+    this.narrowsTo = options.mode() == Mode.DROP ? configured : null;
   }
 
   @Override
@@ -65,6 +70,12 @@ final class AvroEncoder implements Encoder {
       throw Misfit.ofFormat(schema, "Avro");
     }
     Shape shape = writers.shapes.of(value);
+    if (narrowsTo != null && isNarrowed(shape)) {
+      Draft narrow = encode(value, null, null);
+      byte[] bytes = narrow.written();
+      narrow.release();
+      return writeUnder(narrowsTo.exact.read(bytes, 0), null, target);
+    }
     // Carried values and Java types have no schema of their own that a target could be held to.
     boolean carried =
         origin != null
@@ -73,6 +84,10 @@ final class AvroEncoder implements Encoder {
     if (strict && !carried && shape.kind() != Shape.Kind.DERIVED) {
       checkReadable(shape, target);
     }
+    return writeUnder(value, origin, target);
+  }
+
+  private Draft writeUnder(@Nullable Object value, @Nullable Origin origin, AvroSchema target) {
     Draft out = encode(value, origin, target);
     if (options.dropped() != null) {
       out.unplaced().forEach(options.dropped());
@@ -106,8 +121,30 @@ final class AvroEncoder implements Encoder {
   public @Nullable String typeName(@Nullable Object value, @Nullable Origin origin) {
     Span carried = carried(origin);
     Shape shape = shapeOf(value, carried);
+    return narrowsTo != null && isNarrowed(shape)
+        ? narrowsTo.typeName()
+        : route(shape, spanOf(value, shape, carried)).typeName();
+  }
+
+  /** A generic record always is, since it may hold fields that the application has never seen. */
+  private boolean isNarrowed(Shape shape) {
+    return shape instanceof RecordShape record
+        && (record.type == null || pairsWithConfigured(shape));
+  }
+
+  /** The top-level value's own span, or else the one that its wrapper lends it. */
+  private @Nullable Span spanOf(@Nullable Object value, Shape shape, @Nullable Span lent) {
     Span own = writers.carries ? Shapes.ownSpan(value, shape) : null;
-    return route(shape, own != null ? own : carried).typeName();
+    if (own != null || lent == null) {
+      return own;
+    }
+    boolean suits = (lent.layout.shape != null) == (shape instanceof RecordShape);
+    if (!suits && lent.layout.shape != null && !lent.isEmpty()) {
+      throw new Misfit(
+          "the value is no record, so it has no place for the fields %s that its wrapper carries. Use Carried.of to leave them behind"
+              .formatted(lent.names()));
+    }
+    return suits ? lent : null;
   }
 
   private Draft encode(
@@ -116,13 +153,14 @@ final class AvroEncoder implements Encoder {
     Shape shape = shapeOf(value, carried);
     Draft out = new Draft(isKey);
     try {
-      Span own = writers.carries ? Shapes.ownSpan(value, shape) : null;
-      Span span = carried != null ? carried : own;
-      boolean plain =
-          span == null
-              || (span.isPlain() && (own == null ? !span.isOfAnother(value) : own == span));
-      if (!plain || !writeDirectly(out, value, shape, span, target)) {
-        writeLinked(out, value, shape, carried, target);
+      Span span = spanOf(value, shape, carried);
+      if (narrowsTo != null && target == null && isNarrowed(shape)) {
+        out.begin(narrowsTo, null, Unplaced.LIST);
+        writers.get(shape, null, null, narrowsTo.schema, false).write(out, value, null);
+      } else if (span != null && span.marks != 0) {
+        writeRestored(out, value, shape, span, target);
+      } else if (!writeDirectly(out, value, shape, span, target)) {
+        write(out, surveyedRoute(out, value, shape, span), value, span, target);
       }
       if (out.schema().schema.getType() == Schema.Type.BYTES) {
         out.removeLength();
@@ -138,6 +176,21 @@ final class AvroEncoder implements Encoder {
     }
   }
 
+  private void writeRestored(
+      Draft out, @Nullable Object value, Shape shape, Span read, @Nullable AvroSchema target) {
+    Object written = value;
+    Span span;
+    if (value != null && shape instanceof RecordShape record) {
+      span = read.restoring(Restorer.members(value, record, read));
+    } else {
+      written = Restorer.whole(value, read);
+      span = read.restoring(new Object[0]);
+    }
+    if (!writeDirectly(out, written, shape, span, target)) {
+      write(out, surveyedRoute(out, value, shape, span), written, span, target);
+    }
+  }
+
   private boolean writeDirectly(
       Draft out,
       @Nullable Object value,
@@ -150,27 +203,18 @@ final class AvroEncoder implements Encoder {
     }
     try {
       write(out, route, value, span, target);
-      return !out.needsLinks;
+      return !out.needsSurvey;
     } catch (Misfit misfit) {
       // The schema may yet grow to hold what the value's records bring along.
       return false;
     }
   }
 
-  private void writeLinked(
-      Draft out,
-      @Nullable Object value,
-      Shape shape,
-      @Nullable Span carried,
-      @Nullable AvroSchema target) {
-    Links links = new Linker(writers).link(value, shape, carried);
-    Span root = links.root();
-    Route route =
-        linkedRoutes.get(
-            new Linked(keyOf(shape, root), links.held()),
-            unused -> plan(shape, root, links.held()));
-    out.use(links.spans());
-    write(out, route, links.value(), root, target);
+  private Route surveyedRoute(Draft out, @Nullable Object value, Shape shape, @Nullable Span span) {
+    Set<Held> held = Survey.of(writers, value, span);
+    out.noteSurveyed();
+    return surveyedRoutes.get(
+        new Surveyed(keyOf(shape, span), held), unused -> plan(shape, span, held));
   }
 
   private void write(
@@ -186,8 +230,8 @@ final class AvroEncoder implements Encoder {
     out.begin(target, span, options.dropped() == null ? Unplaced.FAIL : Unplaced.LIST);
     route.writerFor(target).write(out, value, span);
     if (span != null
-        && !out.needsLinks
-        && span.isTop()
+        && !out.needsSurvey
+        && span.top
         && (span.source.irregular || out.reordered)
         && target.text().equals(span.source.reading.writer.text())) {
       Route.keepSpelling(out, span);
@@ -201,11 +245,11 @@ final class AvroEncoder implements Encoder {
   private Shape shapeOf(@Nullable Object value, @Nullable Span carried) {
     if (carried != null && carried.layout.shape == null) {
       Shape read = carried.source.reading.shape;
-      if (value == null || (read.accepts(value) && !Linker.isRecord(value))) {
+      if (value == null || (read.accepts(value) && !Content.isRecord(value))) {
         return read;
       }
     }
-    if (configured != null && value != null && !Linker.isRecord(value)) {
+    if (configured != null && value != null && !Content.isRecord(value)) {
       Shape given = writers.shapes.ofToken(configured.schema);
       if (given.accepts(value)) {
         return given;
@@ -230,7 +274,7 @@ final class AvroEncoder implements Encoder {
 
   private static Key keyOf(Shape shape, @Nullable Span span) {
     return new Key(
-        shape, span == null ? null : span.cargo(), span != null && span.isTop() ? shape : null);
+        shape, span == null ? null : span.cargo(), span != null && span.top ? shape : null);
   }
 
   private Route plan(Shape shape, @Nullable Span span, Set<Held> held) {
@@ -249,7 +293,11 @@ final class AvroEncoder implements Encoder {
       return configured != null;
     }
     boolean bringsSchema = shape.kind() != Shape.Kind.DERIVED;
-    return (isKey || !bringsSchema || configured.schema.isUnion())
+    return (isKey || !bringsSchema || configured.schema.isUnion()) && pairsWithConfigured(shape);
+  }
+
+  private boolean pairsWithConfigured(Shape shape) {
+    return configured != null
         && Pairing.branch(shape, Pairing.branches(configured.schema), false) >= 0;
   }
 

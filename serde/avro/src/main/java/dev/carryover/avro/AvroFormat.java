@@ -7,13 +7,11 @@ import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
-import java.lang.reflect.Constructor;
+import dev.carryover.spi.RecordView;
+import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
-import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
@@ -25,14 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro, as core finds it. */
 public final class AvroFormat implements Format {
-  private static final ClassValue<Constructor<?>> CONSTRUCTORS =
-      new ClassValue<>() {
-        @Override
-        protected Constructor<?> computeValue(Class<?> type) {
-          return SchemaShapes.constructor(type);
-        }
-      };
-
   @Override
   public String name() {
     return "avro";
@@ -56,14 +46,17 @@ public final class AvroFormat implements Format {
   }
 
   @Override
-  public boolean carries(Class<?> type) {
-    return ReaderShapes.isGeneric(type)
-        || JavaShapes.of(type).alternatives().stream()
-            .allMatch(
-                each ->
-                    each instanceof RecordShape record
-                        ? record.unknown != null
-                        : !(each instanceof Shape.Symbols));
+  public void check(Class<?> type) {
+    if (!ReaderShapes.isGeneric(type)) {
+      JavaShapes.of(type);
+    }
+  }
+
+  @Override
+  public @Nullable List<Class<?>> fieldTypes(Class<?> type) {
+    return isGenerated(type) && SpecificRecord.class.isAssignableFrom(type)
+        ? SchemaShapes.recordClassesIn(type)
+        : null;
   }
 
   @Override
@@ -79,7 +72,8 @@ public final class AvroFormat implements Format {
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
     AvroSchema schema = (AvroSchema) writer;
-    return new Reading(schema, ReaderShapes.of(schema.schema, options), options.mode());
+    return new Reading(
+        schema, ReaderShapes.of(schema.schema, options), options.mode(), options::fillsPlaceOf);
   }
 
   @Override
@@ -88,43 +82,25 @@ public final class AvroFormat implements Format {
   }
 
   @Override
-  public @Nullable Origin originOf(Object value) {
-    return value instanceof CarryingRecord record ? record.span() : null;
+  public @Nullable String typeName(Object value) {
+    return value instanceof IndexedRecord record ? record.getSchema().getFullName() : null;
   }
 
   @Override
-  public Object copy(Object value, UnaryOperator<Object> parts) {
-    if (value instanceof Utf8 text) {
-      return new Utf8(text);
-    }
-    boolean generated = isGenerated(value.getClass());
-    if (value instanceof CarryingRecord record) {
-      return record.copy(parts);
-    }
-    if (value instanceof IndexedRecord record) {
-      IndexedRecord copy =
-          generated ? (IndexedRecord) create(value) : new GenericData.Record(record.getSchema());
-      copyFields(record, copy, record.getSchema(), parts);
-      return copy;
-    }
+  public @Nullable RecordView view(Object value) {
+    return value instanceof IndexedRecord record ? new AvroRecordView(record) : null;
+  }
+
+  @Override
+  public Object copy(Object value) {
     if (value instanceof GenericFixed fixed) {
       GenericFixed copy =
-          generated ? (GenericFixed) create(value) : new GenericData.Fixed(fixed.getSchema());
+          isGenerated(value.getClass())
+              ? (GenericFixed) AvroRecordView.newLike(value)
+              : new GenericData.Fixed(fixed.getSchema());
       System.arraycopy(fixed.bytes(), 0, copy.bytes(), 0, copy.bytes().length);
       return copy;
     }
-    return value;
-  }
-
-  private static Object create(Object like) {
-    return SchemaShapes.create(CONSTRUCTORS.get(like.getClass()));
-  }
-
-  static void copyFields(
-      IndexedRecord from, IndexedRecord to, Schema schema, UnaryOperator<Object> parts) {
-    for (int i = 0; i < schema.getFields().size(); i++) {
-      Object value = from.get(i);
-      to.put(i, value == null ? null : parts.apply(value));
-    }
+    return value instanceof Utf8 text ? new Utf8(text) : value;
   }
 }

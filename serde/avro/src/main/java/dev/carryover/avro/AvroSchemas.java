@@ -1,5 +1,6 @@
 package dev.carryover.avro;
 
+import dev.carryover.spi.FieldName;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,10 @@ public final class AvroSchemas {
 
   /** For each field of the reader's record, the position of the writer's that it reads, or -1. */
   public static int[] fields(Schema written, Schema reader) {
-    return Pairing.fields(reader.getFields(), written.getFields(), false);
+    // As in the specification, a writer's aliases do not count.
+    return FieldName.pair(
+        Pairing.names(reader.getFields()),
+        written.getFields().stream().map(field -> new FieldName(field.name())).toList(),
+        false);
   }
 }

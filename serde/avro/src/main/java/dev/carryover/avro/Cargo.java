@@ -13,18 +13,25 @@ import org.jspecify.annotations.Nullable;
  * compare it by identity, so its {@link Layout} hands out one instance for each.
  */
 final class Cargo {
+  enum State {
+    AS_READ,
+    /** Known fields may hold {@link Restorer.Verbatim} values. */
+    RESTORED,
+    /** The unknown fields are values, with no bytes to copy. */
+    DECODED
+  }
+
   final Layout layout;
 
   /** Dotted paths of unknown fields that the application removed. */
   final Set<String> hidden;
 
-  /** Whether known fields may hold {@link Restorer.Verbatim} values. */
-  final boolean restored;
+  final State state;
 
-  Cargo(Layout layout, Set<String> hidden, boolean restored) {
+  Cargo(Layout layout, Set<String> hidden, State state) {
     this.layout = layout;
     this.hidden = hidden;
-    this.restored = restored;
+    this.state = state;
   }
 
   /** The span's cargo, or null if the record is written just as a fresh one is. */
@@ -33,7 +40,7 @@ final class Cargo {
       return null;
     }
     Cargo cargo = span.cargo();
-    return cargo.layout.carries || cargo.restored ? cargo : null;
+    return cargo.layout.carries || cargo.state == State.RESTORED ? cargo : null;
   }
 
   /** Called by generated code. */
@@ -85,6 +92,6 @@ final class Cargo {
                 member.field(), prune(member.shape(), Names.below(paths, member.name())), null));
       }
     }
-    return RecordShape.generic(record.schema()).define(kept);
+    return RecordShape.pruned(record.schema()).define(kept);
   }
 }

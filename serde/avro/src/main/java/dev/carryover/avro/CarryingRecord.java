@@ -2,7 +2,6 @@ package dev.carryover.avro;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
@@ -40,12 +39,13 @@ final class CarryingRecord extends GenericData.Record {
     return record instanceof CarryingRecord carrying && !carrying.touched;
   }
 
-  Span span() {
-    return span;
+  /** Called by generated code. What the place of any generic record holds. */
+  static @Nullable Object placeOf(Object record) {
+    return record instanceof CarryingRecord carrying ? carrying.span : null;
   }
 
-  Schema knownSchema() {
-    return view.known();
+  Span span() {
+    return span;
   }
 
   /** The schema of the fields that hold values. */
@@ -117,9 +117,20 @@ final class CarryingRecord extends GenericData.Record {
     return field.pos();
   }
 
-  CarryingRecord copy(UnaryOperator<Object> parts) {
-    CarryingRecord copy = new CarryingRecord(view, span);
-    AvroFormat.copyFields(this, copy, filledSchema(), parts);
+  /** A record like this one for the caller to fill, with the writer's fields too if it is open. */
+  CarryingRecord blankCopy(Span of) {
+    CarryingRecord copy = new CarryingRecord(view, of);
+    copy.open = open;
+    copy.touched = true;
+    return copy;
+  }
+
+  /** An open record for the caller to fill, in place of one that Avro copied. */
+  static CarryingRecord forCopy(Schema schema, Span span) {
+    CarryingRecord copy =
+        new CarryingRecord(Objects.requireNonNull(span.layout.view).under(schema), span);
+    copy.open = true;
+    copy.touched = true;
     return copy;
   }
 

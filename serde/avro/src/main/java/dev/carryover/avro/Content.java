@@ -1,6 +1,5 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Binding;
 import java.nio.ByteBuffer;
 import java.util.AbstractCollection;
 import java.util.AbstractMap;
@@ -8,7 +7,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericEnumSymbol;
 import org.apache.avro.generic.GenericFixed;
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value that is equal by its known content. Its own {@code equals} will not do: that tells {@code
  * Utf8} from {@code String}, compares {@code byte[]} by identity and skips fields that Avro does
- * not sort by.
+ * not sort by. Only generic records are compared by their fields, and any two others are equal.
  */
 final class Content {
   enum Sort {
@@ -29,8 +27,7 @@ final class Content {
     SYMBOL,
     LIST,
     MAP,
-    JAVA_RECORD,
-    AVRO_RECORD,
+    RECORD,
     OTHER
   }
 
@@ -67,8 +64,7 @@ final class Content {
       case SYMBOL -> Restorer.nameOf(one).equals(Restorer.nameOf(other));
       case LIST -> equalItems(Draft.itemsOf(one), Draft.itemsOf(other));
       case MAP -> entriesOf(one).equals(entriesOf(other));
-      case JAVA_RECORD -> one.getClass() == other.getClass() && equalComponents(one, other);
-      case AVRO_RECORD -> equalFields((IndexedRecord) one, (IndexedRecord) other);
+      case RECORD -> equalItems(fieldsOf(one), fieldsOf(other));
       case OTHER -> one.equals(other);
     };
   }
@@ -81,24 +77,13 @@ final class Content {
     return equal;
   }
 
-  private static boolean equalComponents(Object one, Object other) {
-    for (Binding.Component each : Binding.of(one.getClass()).components()) {
-      if (!equal(Binding.read(each.accessor(), one), Binding.read(each.accessor(), other))) {
-        return false;
-      }
+  /** Records of the application's keep their own unknown fields, so nothing depends on theirs. */
+  private static List<?> fieldsOf(Object record) {
+    if (record.getClass() != GenericData.Record.class) {
+      return List.of();
     }
-    return true;
-  }
-
-  private static boolean equalFields(IndexedRecord one, IndexedRecord other) {
-    Schema schema = knownSchema(one);
-    Schema theirs = knownSchema(other);
-    int count = schema.getFields().size();
-    boolean equal = schema.getName().equals(theirs.getName()) && count == theirs.getFields().size();
-    for (int i = 0; equal && i < count; i++) {
-      equal = equal(one.get(i), other.get(i));
-    }
-    return equal;
+    IndexedRecord generic = (IndexedRecord) record;
+    return generic.getSchema().getFields().stream().map(field -> generic.get(field.pos())).toList();
   }
 
   private static int hash(@Nullable Object value) {
@@ -116,17 +101,7 @@ final class Content {
         }
       }
       case MAP -> hash = entriesOf(value).hashCode();
-      case JAVA_RECORD -> {
-        for (Binding.Component each : Binding.of(value.getClass()).components()) {
-          hash = 31 * hash + hash(Binding.read(each.accessor(), value));
-        }
-      }
-      case AVRO_RECORD -> {
-        IndexedRecord record = (IndexedRecord) value;
-        for (int i = knownSchema(record).getFields().size() - 1; i >= 0; i--) {
-          hash = 31 * hash + hash(record.get(i));
-        }
-      }
+      case RECORD -> hash = hash(fieldsOf(value));
       case OTHER -> hash = value.hashCode();
     }
     return hash;
@@ -138,10 +113,10 @@ final class Content {
       return Sort.TEXT;
     } else if (value instanceof Number || value instanceof Boolean) {
       return Sort.OTHER;
-    } else if (value instanceof Record) {
-      return Sort.JAVA_RECORD;
-    } else if (value instanceof SpecificRecordBase || value instanceof GenericData.Record) {
-      return Sort.AVRO_RECORD;
+    } else if (value instanceof Record
+        || value instanceof SpecificRecordBase
+        || value instanceof GenericData.Record) {
+      return Sort.RECORD;
     } else if (value instanceof Enum<?>) {
       return Sort.SYMBOL;
     } else if (value instanceof AbstractMap) {
@@ -158,7 +133,7 @@ final class Content {
         || value instanceof GenericFixed) {
       return Sort.BYTES;
     } else if (value instanceof IndexedRecord) {
-      return Sort.AVRO_RECORD;
+      return Sort.RECORD;
     } else if (value instanceof Collection) {
       return Sort.LIST;
     } else if (value instanceof Map) {
@@ -183,7 +158,7 @@ final class Content {
     return entries;
   }
 
-  private static Schema knownSchema(IndexedRecord record) {
-    return record instanceof CarryingRecord carrying ? carrying.knownSchema() : record.getSchema();
+  static boolean isRecord(Object value) {
+    return value instanceof Record || value instanceof IndexedRecord;
   }
 }

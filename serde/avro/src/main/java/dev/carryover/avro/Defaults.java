@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.io.Encoder;
@@ -40,18 +41,23 @@ final class Defaults {
 
   /** A field like the given one, of another type. */
   static Field retyped(Field field, Schema type) {
-    return like(field, type, Accessor.defaultValue(field));
+    return retyped(field, type, any -> true);
+  }
+
+  static Field retyped(Field field, Schema type, Predicate<String> keepsAlias) {
+    return like(field, type, Accessor.defaultValue(field), keepsAlias);
   }
 
   /** A field like the given one, for a type that will begin with null. */
   static Field nullByDefault(Field field) {
-    return like(field, Schema.create(Schema.Type.NULL), NullNode.getInstance());
+    return like(field, Schema.create(Schema.Type.NULL), NullNode.getInstance(), any -> true);
   }
 
-  private static Field like(Field field, Schema type, @Nullable JsonNode json) {
+  private static Field like(
+      Field field, Schema type, @Nullable JsonNode json, Predicate<String> keepsAlias) {
     Field copy = Accessor.createField(field.name(), type, field.doc(), json, false, field.order());
     copy.putAll(field);
-    field.aliases().forEach(copy::addAlias);
+    field.aliases().stream().filter(keepsAlias).forEach(copy::addAlias);
     return copy;
   }
 

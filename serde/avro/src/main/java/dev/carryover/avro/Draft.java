@@ -1,13 +1,13 @@
 package dev.carryover.avro;
 
 import dev.carryover.spi.Fault;
-import dev.carryover.spi.IdentityTable;
 import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Origin;
 import java.util.AbstractSequentialList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,12 +18,11 @@ import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One value being written, and what generated code needs to know beyond its bytes: above all, the
- * span from which each record was read.
+ * One value being written, and what generated code needs to know beyond its bytes.
  *
- * <p>A first attempt expects only records that were read, mostly in their order, and so finds each
- * span in constant time. On any surprise it sets {@link #needsLinks} and its bytes are thrown away;
- * the second attempt has {@link Linker}'s answers.
+ * <p>A first attempt expects all the value's records to have been read with one pair of schemas. If
+ * one was not, it sets {@link #needsSurvey} and its bytes are thrown away. The second attempt has a
+ * schema that was made from a {@link Survey} of the value.
  */
 final class Draft extends Output {
   /** What to do with a value for which the schema has no field. */
@@ -33,25 +32,18 @@ final class Draft extends Output {
   }
 
   private @Nullable AvroSchema schema;
-  private @Nullable Span root;
-  private @Nullable Span expected;
 
-  /** The spans by their records or those records' copies, if they are not met in order. */
-  private @Nullable Map<Object, Span> known;
+  /** How the top-level record was read. */
+  private @Nullable Reading expected;
 
-  private @Nullable Map<RecordShape, Candidates> keyed;
-
-  /** Whether a record of another message was met. */
-  private boolean isMixed;
-
-  private @Nullable Map<Object, Span> links;
+  private boolean isSurveyed;
   private @Nullable Map<Span, IndexedRecord> decoded;
   private @Nullable List<String> unplaced;
   private boolean listsUnplaced;
   private int depth;
 
   boolean sortsMaps;
-  boolean needsLinks;
+  boolean needsSurvey;
 
   /** Whether a map was written whose order may not be the one in which it was read. */
   boolean reordered;
@@ -68,17 +60,15 @@ final class Draft extends Output {
   void begin(AvroSchema target, @Nullable Span root, Unplaced policy) {
     rewind(START);
     schema = target;
-    this.root = root;
-    expected = root == null ? null : root.firstInside();
-    known = root == null || root.copies().isEmpty() ? null : root.copies();
+    expected = root == null ? null : root.source.reading;
     unplaced = null;
     listsUnplaced = policy == Unplaced.LIST;
     depth = 0;
   }
 
-  void use(Map<Object, Span> answers) {
-    links = answers;
-    needsLinks = false;
+  void noteSurveyed() {
+    isSurveyed = true;
+    needsSurvey = false;
   }
 
   List<String> unplaced() {
@@ -97,85 +87,26 @@ final class Draft extends Output {
     depth--;
   }
 
-  /** The span of a record that holds its own unknown fields. */
-  @Nullable Span ownSpan(Object record, @Nullable Object unknown) {
-    if (links != null) {
-      return links.get(record);
-    }
-    Span span = Origin.as(Span.class, unknown);
+  /** The span to write a nested record with, given what its place holds. */
+  @Nullable Span spanOf(Object record, @Nullable Object place, Shapes shapes) {
+    return place instanceof Span span
+            && span.getClass() == Span.class
+            && span.marks == 0
+            && span.source.reading == expected
+        ? span
+        : otherSpanOf(record, place, shapes);
+  }
+
+  private @Nullable Span otherSpanOf(Object record, @Nullable Object place, Shapes shapes) {
+    Span span = Origin.as(Span.class, place);
     if (span == null) {
       return null;
     }
-    if (root == null || span.source != root.source) {
-      isMixed = true;
-      needsLinks |= root == null || span.source.reading != root.source.reading || keyed != null;
-    }
-    needsLinks |= !span.isPlain();
-    expected = span.next;
-    return span;
-  }
-
-  /** The span of any other record; {@code wanted} is false if its type has nothing to carry. */
-  @Nullable Span spanOf(Object record, boolean wanted) {
-    if (links != null) {
-      return links.get(record);
-    }
-    if (!wanted || needsLinks) {
-      return null;
-    }
-    Span span = readAs(record);
-    needsLinks |= span == null;
-    return span;
-  }
-
-  /** The span that was read as this very object, or that it is an edited copy of. */
-  private @Nullable Span readAs(Object record) {
-    if (known == null) {
-      Span span = expected == null ? null : expected.seek(record);
-      if (span != null) {
-        expected = span.next;
-        return span;
-      }
-      known = root == null ? Map.of() : root.source.spansByValue();
-    }
-    return known.get(record);
-  }
-
-  /**
-   * The span of a record with a key, which only another with that key can rival. Within the
-   * top-level record, that spares the identity benchmarks all of the linking.
-   */
-  @Nullable Span keyedSpan(Object record, RecordShape shape, List<String> key, boolean isFixed) {
-    boolean isRead = expected != null && expected.value() == record;
-    if (isRead || links != null || root == null || isMixed || depth != 1) {
-      return spanOf(record, true);
-    }
-    if (!isFixed) {
-      // A record that was read stays itself, whatever its key has become.
-      if (needsLinks || !root.copies().isEmpty()) {
-        return spanOf(record, true);
-      }
-      Span same = readAs(record);
-      if (same != null) {
-        return same;
-      }
-    }
-    if (keyed == null) {
-      keyed = new IdentityTable<>();
-    }
-    Candidates candidates = keyed.get(shape);
-    if (candidates == null) {
-      candidates = new Candidates(root.original(), shape.schema().getName());
-      keyed.put(shape, candidates);
-    }
-    List<Span> matches = candidates.matching(record, shape, key);
-    return matches.size() == 1 ? matches.get(0) : spanOf(record, true);
-  }
-
-  @Nullable Span genericSpan(Object record, boolean wanted) {
-    return record instanceof CarryingRecord carrying
-        ? ownSpan(record, carrying.span())
-        : spanOf(record, wanted);
+    needsSurvey |=
+        !isSurveyed && (span.source.reading != expected || !span.cargo().hidden.isEmpty());
+    return span.marks == 0 || needsSurvey
+        ? span
+        : span.restoring(Restorer.members(record, shapes.ofRecord(record), span));
   }
 
   void putRun(Span span, int run) {
@@ -189,7 +120,7 @@ final class Draft extends Output {
   /** An unknown field's value, for when its bytes cannot be copied. */
   @Nullable Object carried(Span span, int position) {
     if (decoded == null) {
-      decoded = new IdentityTable<>();
+      decoded = new IdentityHashMap<>();
     }
     return decoded
         .computeIfAbsent(span, s -> (IndexedRecord) Objects.requireNonNull(s.exact()))

@@ -37,7 +37,7 @@ final class Enums {
         throw new Fault("the writer's symbol " + symbol + " is unknown to the reader" + refusal);
       }
       if (symbol != null) {
-        in.markUnknown(symbol);
+        in.mark(Input.REDUCED);
       }
       return constant;
     }
@@ -58,7 +58,7 @@ final class Enums {
       unknown[i] = symbol;
       if (fallback != null) {
         constants[i] =
-            mode == Mode.CARRY && shape.type() == null
+            mode.keepsUnknown() && shape.type() == null
                 ? standIn(own, fallback, symbol)
                 : shape.constants().get(own.getEnumOrdinal(fallback));
       }

@@ -59,8 +59,8 @@ final class Guesses {
       return null;
     }
     List<Schema.Field> own = record.members().stream().map(Member::field).toList();
-    int[] ours = Pairing.fields(own, written.getFields(), true);
-    int[] theirs = Pairing.fields(own, inUse.getFields(), true);
+    int[] ours = Pairing.fields(record, written.getFields());
+    int[] theirs = Pairing.fields(record, inUse.getFields());
     for (int i = 0; i < own.size(); i++) {
       String found =
           ours[i] < 0 || theirs[i] < 0

@@ -1,6 +1,7 @@
 package dev.carryover.avro;
 
 import dev.carryover.registry.internal.SchemaLimits;
+import dev.carryover.spi.FieldName;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,7 +67,8 @@ final class Hazards {
       case MAP -> compare(was.getValueType(), is.getValueType(), path + "{}");
       case RECORD -> {
         if (seen.add(new Key(was, is))) {
-          int[] partners = Pairing.fields(is.getFields(), was.getFields(), true);
+          int[] partners =
+              FieldName.pair(Pairing.names(is.getFields()), Pairing.names(was.getFields()), false);
           for (Field field : is.getFields()) {
             if (partners[field.pos()] >= 0) {
               Schema old = was.getFields().get(partners[field.pos()]).schema();

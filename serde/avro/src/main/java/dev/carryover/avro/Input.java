@@ -46,11 +46,6 @@ class Input extends Cursor {
     marks |= mark;
   }
 
-  /** Notes that the enum just read held a symbol which the reader lacks. */
-  void markUnknown(String symbol) {
-    mark(REDUCED);
-  }
-
   final boolean readBoolean() {
     int value = bytes[take(1)];
     if ((value & ~1) != 0) {

@@ -21,7 +21,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -112,11 +111,7 @@ final class JavaShapes {
     Binding binding = Binding.of(type);
     Schema schema = Schema.createRecord(nameOf(type), null, null, false);
     Binding.aliases(type).forEach(schema::addAlias);
-    boolean catchAll =
-        binding.components().isEmpty()
-            && binding.unknown() != null
-            && Arrays.stream(type.getInterfaces()).anyMatch(Class::isSealed);
-    RecordShape shape = RecordShape.derived(schema, type, binding, catchAll);
+    RecordShape shape = RecordShape.derived(schema, type, binding, Binding.isFallback(type));
     remember(type, shape);
     List<Member> members = new ArrayList<>();
     for (Binding.Component component : binding.components()) {
@@ -148,21 +143,8 @@ final class JavaShapes {
   }
 
   private Shape sealed(Class<?> type, String where) {
-    List<Shape> alternatives = new ArrayList<>();
-    for (Class<?> permitted : type.getPermittedSubclasses()) {
-      for (Shape alternative : derive(permitted, null, where).alternatives()) {
-        if (alternatives.stream().noneMatch(other -> other == alternative)) {
-          alternatives.add(alternative);
-        }
-      }
-    }
-    if (alternatives.stream().filter(Pairing::isCatchAll).count() > 1) {
-      throw new ConfigException(
-          type.getName()
-              + " permits several records whose only component is UnknownFields, and only one can"
-              + " stand for unknown types");
-    }
-    return choice(alternatives);
+    return choice(
+        Binding.alternatives(type).stream().map(each -> derive(each, null, where)).toList());
   }
 
   static Shape choice(List<Shape> alternatives) {

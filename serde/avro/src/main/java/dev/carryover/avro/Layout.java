@@ -1,14 +1,17 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
+import dev.carryover.spi.FieldName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
+import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A writer's record resolved against a reader's: which fields are known, and which are not. */
@@ -16,7 +19,7 @@ final class Layout {
   /** Neighbouring unknown fields, whose bytes are copied in one piece. */
   record Run(int from, int to) {}
 
-  private record Variant(Set<String> hidden, boolean restored) {}
+  private record Variant(Set<String> hidden, Cargo.State state) {}
 
   /** A record, unless the shape is a catch-all or null. */
   final Schema wire;
@@ -38,15 +41,18 @@ final class Layout {
   /** Whether writing needs the span: for unknown fields, or to tell which type the writer's was. */
   boolean carries;
 
-  /** Whether it carries, but the value has no place for its span. */
-  boolean needsFinding;
+  /** Whether reading puts the span in the record's place. */
+  boolean fillsPlace;
+
+  /** {@link Layouts#dropping} of the reading that this belongs to. */
+  List<Layout> dropping = List.of();
 
   @Nullable View view;
 
   /** Members that are bare numbers where the writer had a unit, with that unit. */
   final Map<String, Shape> withUnits = new HashMap<>();
 
-  private final Cargo cargo = new Cargo(this, Set.of(), false);
+  private final Cargo cargo = new Cargo(this, Set.of(), Cargo.State.AS_READ);
   private final Map<Variant, Cargo> variants = new ConcurrentHashMap<>();
   private volatile ReadCompiler.@Nullable Reader unconstructed;
 
@@ -54,14 +60,13 @@ final class Layout {
     this.wire = wire;
     this.shape = shape;
     this.exact = new ExactReader(wire);
-    List<Field> fields =
-        shape != null && wire.getType() == Schema.Type.RECORD ? wire.getFields() : List.of();
+    List<Field> fields = fields();
     this.readers = new Member[fields.size()];
     if (shape == null) {
       return;
     }
     List<Member> members = shape.members();
-    int[] positions = Pairing.fields(members.stream().map(Member::field).toList(), fields, false);
+    int[] positions = Pairing.fields(shape, fields);
     for (int i = 0; i < positions.length; i++) {
       if (positions[i] < 0) {
         defaulted.add(members.get(i));
@@ -84,9 +89,36 @@ final class Layout {
     carries = !unknown.isEmpty() || shape.catchAll;
   }
 
-  boolean isUnknown(String fieldName) {
-    Field field = readers.length == 0 ? null : wire.getField(fieldName);
-    return field != null && readers[field.pos()] == null;
+  /** The writer's fields. */
+  List<Field> fields() {
+    return shape != null && wire.getType() == Schema.Type.RECORD ? wire.getFields() : List.of();
+  }
+
+  boolean isFallback() {
+    return shape != null && shape.catchAll;
+  }
+
+  /**
+   * For each of the writer's fields, the member that stands for it in a record of this type, which
+   * may have been given the unknown fields of another.
+   */
+  @Nullable Member[] membersIn(RecordShape type) {
+    if (type == shape) {
+      return readers;
+    }
+    List<FieldName> names = new ArrayList<>();
+    for (Field field : fields()) {
+      Member reader = readers[field.pos()];
+      names.add(Pairing.nameOf(field, reader == null ? null : reader.field()));
+    }
+    int[] positions = FieldName.pair(type.fieldNames(), names, type.pairsAsJava());
+    @Nullable Member[] members = new Member[readers.length];
+    for (int i = 0; i < positions.length; i++) {
+      if (positions[i] >= 0) {
+        members[positions[i]] = type.members().get(i);
+      }
+    }
+    return members;
   }
 
   /**
@@ -99,33 +131,32 @@ final class Layout {
         && defaulted.isEmpty()
         && (view != null
             ? shape.members().stream().allMatch(Member::isScalar)
-            : shape.members().size() <= WideConstructor.THRESHOLD
-                && shape.cannotChange(shape.members().stream().map(Member::name).toList()));
+            : shape.members().size() <= WideConstructor.THRESHOLD && shape.cannotChange());
   }
 
   Cargo cargo() {
     return cargo;
   }
 
-  Cargo cargo(Set<String> hidden, boolean restored) {
-    return hidden.isEmpty() && !restored
+  Cargo cargo(Set<String> hidden, Cargo.State state) {
+    return hidden.isEmpty() && state == Cargo.State.AS_READ
         ? cargo
         : variants.computeIfAbsent(
-            new Variant(Set.copyOf(hidden), restored), v -> new Cargo(this, v.hidden(), restored));
+            new Variant(Set.copyOf(hidden), state), v -> new Cargo(this, v.hidden(), state));
   }
 
   /**
    * The members' values as they were read, in a generic record. A Java record's constructor may
    * sort or mask what it is given, so the record itself does not tell.
    */
-  @Nullable Object readMembers(RecordShape of, Span span) {
+  IndexedRecord readMembers(Span span) {
+    RecordShape of = Layouts.shapeOf(this);
     ReadCompiler.Reader reader = unconstructed;
     if (reader == null) {
-      List<Member> plain =
-          of.members().stream().map(m -> new Member(m.field(), m.shape(), null)).toList();
-      reader = ReadCompiler.plain(wire, RecordShape.generic(of.schema()).define(plain));
+      reader = ReadCompiler.plain(wire, of.unconstructed());
       unconstructed = reader;
     }
-    return reader.read(new Input(span.source.bytes, span.start));
+    return (IndexedRecord)
+        Objects.requireNonNull(reader.read(new Input(span.source.bytes, span.start)));
   }
 }

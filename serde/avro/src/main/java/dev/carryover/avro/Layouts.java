@@ -2,26 +2,31 @@ package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.spi.Mode;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The layout of every record that a writer's schema and a reader's shape pair. */
 final class Layouts {
   private final Map<Key, Layout> byPair = new LinkedHashMap<>();
-  private final Set<String> carryingNames = new HashSet<>();
+  private final Set<Layout> nested = new HashSet<>();
+  private final List<Layout> dropping = new ArrayList<>();
 
-  Layouts(Schema wire, Shape shape, Mode mode) {
-    resolve(wire, shape, false);
-    if (!mode.keepsUnknown()) {
-      return;
-    }
+  Layouts(Schema wire, Shape shape) {
+    resolve(wire, shape, false, true);
+  }
+
+  /** Decides which records get their span, and which need it when they are written. */
+  void prepareToCarry(Mode mode, Predicate<Class<?>> fillsPlace) {
     Map<Key, Layout> firstByType = new HashMap<>();
     for (Layout layout : all()) {
       Layout first = firstByType.putIfAbsent(new Key(shapeOf(layout).token()), layout);
@@ -44,39 +49,46 @@ final class Layouts {
           layout.carries = true;
         }
       }
-      boolean holdsSpan = record.unknown != null || (mode == Mode.CARRY && record.type == null);
-
-      layout.needsFinding = layout.carries && !holdsSpan;
-      if (layout.carries) {
-        carryingNames.add(record.schema().getFullName());
+      layout.fillsPlace = record.type == null || fillsPlace.test(record.type);
+      layout.dropping = dropping;
+      if (!layout.fillsPlace && (mode != Mode.WRAP || nested.contains(layout))) {
+        dropping.add(layout);
       }
     }
   }
 
-  private void resolve(Schema wire, Shape shape, boolean mayRename) {
+  private void resolve(Schema wire, Shape shape, boolean mayRename, boolean isTop) {
     for (Schema branch : Pairing.branches(wire)) {
       Shape reader = Pairing.reader(branch, shape, mayRename);
       if (reader instanceof Shape.Sequence list) {
         resolveNested(branch.getElementType(), list.element());
       } else if (reader instanceof Shape.Dictionary map) {
         resolveNested(branch.getValueType(), map.value());
-      } else if (reader instanceof RecordShape record
-          && !byPair.containsKey(new Key(branch, record))) {
-        Layout layout = new Layout(branch, record);
-        byPair.put(new Key(branch, record), layout);
-        for (int i = 0; i < layout.readers.length; i++) {
-          Member member = layout.readers[i];
-          if (member != null) {
-            resolveNested(branch.getFields().get(i).schema(), member.shape());
-          }
+      } else if (reader instanceof RecordShape record) {
+        Layout layout = byPair.get(new Key(branch, record));
+        layout = layout != null ? layout : add(branch, record);
+        if (!isTop) {
+          nested.add(layout);
         }
       }
     }
   }
 
+  private Layout add(Schema wire, RecordShape record) {
+    Layout layout = new Layout(wire, record);
+    byPair.put(new Key(wire, record), layout);
+    for (int i = 0; i < layout.readers.length; i++) {
+      Member member = layout.readers[i];
+      if (member != null) {
+        resolveNested(wire.getFields().get(i).schema(), member.shape());
+      }
+    }
+    return layout;
+  }
+
   private void resolveNested(Schema wire, Shape shape) {
     if (shape.holdsRecords()) {
-      resolve(wire, shape, Pairing.mayRename(wire, shape));
+      resolve(wire, shape, Pairing.mayRename(wire, shape), false);
     }
   }
 
@@ -92,19 +104,17 @@ final class Layouts {
     return Objects.requireNonNull(byPair.get(new Key(wire, shape)));
   }
 
-  /** Whether records of this name may have something to carry. */
-  boolean carry(RecordShape shape) {
-    return carryingNames.contains(shape.schema().getFullName());
+  /** Those whose unknown fields are lost, as the owner of their type chose. */
+  List<Layout> dropping() {
+    return dropping;
   }
 
   /** The cargo that a record of this type most likely has. */
   @Nullable Cargo likelyCargo(RecordShape shape) {
-    return !carry(shape)
-        ? null
-        : all().stream()
-            .filter(layout -> layout.carries && shape.isSameType(layout.shape))
-            .map(Layout::cargo)
-            .findFirst()
-            .orElse(null);
+    return all().stream()
+        .filter(layout -> layout.carries && layout.fillsPlace && shape.isSameType(layout.shape))
+        .map(Layout::cargo)
+        .findFirst()
+        .orElse(null);
   }
 }

@@ -1,6 +1,7 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
+import dev.carryover.spi.FieldName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -43,6 +44,10 @@ final class Merger {
     Sketch root =
         base == null ? merger.adopt(shape) : merger.absorb(merger.copy(base), shape, false, false);
     merger.held.forEach(merger::removeWhatHasNoValue);
+    merger.held.stream()
+        .flatMap(Held::droppedAlongside)
+        .distinct()
+        .forEach(merger::removeWhatHasNoValue);
     return new Merged(base == null || merger.changed ? root.build() : base, merger.addsFields);
   }
 
@@ -125,10 +130,11 @@ final class Merger {
     Sketch sketch = start(shape.schema());
     byType.put(new Key(shape.token()), sketch);
     Layout layout = cargo.layout;
+    @Nullable Member[] members = layout.membersIn(shape);
     for (int i = 0; i < layout.readers.length; i++) {
       Field field = layout.wire.getFields().get(i);
       Member was = layout.readers[i];
-      Member is = shape.member(was == null ? field.name() : was.name());
+      Member is = members[i];
       if (was == null ? is == null : is != null && keepsType(was.shape(), is.shape())) {
         sketch.add(
             is == null || is.name().equals(field.name()) ? field : is.field(),
@@ -233,8 +239,10 @@ final class Merger {
     if (shape instanceof Shape.Symbols) {
       changed |= sketch.addSymbols(shape.schema());
     } else if (shape instanceof RecordShape record) {
-      addMembers(sketch, record.members(), written);
-      if (!written) {
+      if (written) {
+        addWritersMembers(sketch, record.members(), Map.of());
+      } else {
+        addOwnMembers(sketch, record);
         byType.putIfAbsent(new Key(record.token()), sketch);
         heldAs(record).forEach(each -> addHeld(sketch, record, each));
       }
@@ -253,37 +261,49 @@ final class Merger {
         && wire != each.shape().schema()
         && wire.getType() == Schema.Type.RECORD
         && done.add(new Key(sketch, wire))) {
-      addMembers(sketch, each.writersMembers(), true);
+      addWritersMembers(sketch, each.writersMembers(), each.ownNames());
     }
   }
 
-  private void addMembers(Sketch sketch, List<Member> members, boolean written) {
-    int[] partners =
-        Pairing.fields(members.stream().map(Member::field).toList(), sketch.fields, written);
+  private void addOwnMembers(Sketch sketch, RecordShape record) {
+    List<Member> members = record.knownMembers();
+    int[] partners = Pairing.fields(record, sketch.fields);
+    for (int i = 0; i < members.size(); i++) {
+      Member member = members.get(i);
+      int at = partners[i] >= 0 ? partners[i] : sketch.indexOf(member.name());
+      sketch.supply(place(sketch, at, member, false), member.field());
+    }
+  }
+
+  /** A field that the value's own type has, under the given name, goes where that member goes. */
+  private void addWritersMembers(Sketch sketch, List<Member> members, Map<String, String> own) {
+    List<FieldName> names = new ArrayList<>();
+    for (Member member : members) {
+      String supplied = sketch.supplied.get(own.getOrDefault(member.name(), ""));
+      names.add(supplied != null ? new FieldName(supplied) : Pairing.nameOf(member.field(), null));
+    }
+    int[] partners = FieldName.pair(names, Pairing.names(sketch.fields), false);
     Set<Integer> shared = new HashSet<>();
     for (int i = 0; i < partners.length; i++) {
-      Member member = members.get(i);
+      String name = members.get(i).name();
       int at =
-          partners[i] >= 0
-              ? partners[i]
-              : sketch.indexOf(
-                  written
-                      ? sketch.supplied.getOrDefault(member.name(), member.name())
-                      : member.name());
-      if (at >= 0) {
-        shared.add(at);
-        sketch.parts.set(at, absorbNested(sketch.parts.get(at), member.shape(), written));
-      } else {
-        at = addMember(sketch, member, written);
-      }
-      if (!written) {
-        sketch.supply(at, member.field());
-      }
+          partners[i] >= 0 ? partners[i] : sketch.indexOf(sketch.supplied.getOrDefault(name, name));
+      shared.add(at);
+      place(sketch, at, members.get(i), true);
     }
     // Versions that differ by a field without a default must still fit in one aggregate.
-    for (int i = 0; written && i < sketch.fields.size(); i++) {
+    for (int i = 0; i < sketch.fields.size(); i++) {
       changed |= !shared.contains(i) && sketch.makeOptional(i);
     }
+  }
+
+  /** Widens the field at that index to hold the member or, for -1, adds one. */
+  private int place(Sketch sketch, int at, Member member, boolean written) {
+    if (at < 0) {
+      return addMember(sketch, member, written);
+    }
+    sketch.parts.set(at, absorbNested(sketch.parts.get(at), member.shape(), written));
+    return at;
   }
 
   private int addMember(Sketch sketch, Member member, boolean written) {
@@ -307,7 +327,10 @@ final class Merger {
                 ? named.get(cargo.layout.wire.getFullName())
                 : byType.get(new Key(each.shape().token()));
     if (sketch != null) {
-      changed |= sketch.doWithout(each.withoutValue(), heldAs(each.shape()).size() > 1);
+      changed |=
+          sketch.doWithout(
+              each.withoutValue(),
+              heldAs(each.shape()).stream().anyMatch(other -> !other.equals(each)));
     }
   }
 }

@@ -12,13 +12,12 @@ import static org.apache.avro.Schema.Type.STRING;
 
 import dev.carryover.avro.Shape.Kind;
 import dev.carryover.avro.Shape.Scalar;
+import dev.carryover.spi.FieldName;
 import dev.carryover.spi.Names;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -175,35 +174,26 @@ final class Pairing {
     return fit;
   }
 
+  /** For each of the record's members, the index of its partner among the fields, or -1. */
+  static int[] fields(RecordShape record, List<Field> fields) {
+    return FieldName.pair(record.fieldNames(), names(fields), record.pairsAsJava());
+  }
+
+  static List<FieldName> names(List<Field> fields) {
+    return fields.stream().map(field -> new FieldName(field.name(), field.aliases())).toList();
+  }
+
   /**
-   * For each of {@code own}, the index of its partner in {@code others}, or -1: by name first, then
-   * by its aliases, then, if asked, by the partner's.
+   * The field's name, with the names of the field that it is known to pair with as more aliases.
    */
-  static int[] fields(List<Field> own, List<Field> others, boolean byTheirAliases) {
-    Map<String, Integer> free = new HashMap<>();
-    for (int i = 0; i < others.size(); i++) {
-      free.put(others.get(i).name(), i);
+  static FieldName nameOf(Field field, @Nullable Field partner) {
+    List<String> aliases = new ArrayList<>();
+    if (partner != null) {
+      aliases.add(partner.name());
+      aliases.addAll(partner.aliases());
     }
-    int[] partners = new int[own.size()];
-    Arrays.setAll(partners, i -> Objects.requireNonNullElse(free.remove(own.get(i).name()), -1));
-    for (int i = 0; i < partners.length; i++) {
-      for (String alias : own.get(i).aliases()) {
-        if (partners[i] < 0 && free.containsKey(alias)) {
-          partners[i] = free.remove(alias);
-        }
-      }
-    }
-    for (int other = 0; byTheirAliases && other < others.size(); other++) {
-      Field field = others.get(other);
-      for (int i = 0; !field.aliases().isEmpty() && i < partners.length; i++) {
-        if (partners[i] < 0
-            && field.aliases().contains(own.get(i).name())
-            && free.remove(field.name()) != null) {
-          partners[i] = other;
-        }
-      }
-    }
-    return partners;
+    aliases.addAll(field.aliases());
+    return new FieldName(field.name(), aliases);
   }
 
   /** Whether bytes written with the first schema mean the same under the second. */

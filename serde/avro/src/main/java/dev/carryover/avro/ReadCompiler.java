@@ -9,6 +9,7 @@ import dev.carryover.avro.Expr.Var;
 import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.avro.Shape.Kind;
 import dev.carryover.spi.Mode;
+import dev.carryover.spi.Places;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +61,7 @@ final class ReadCompiler {
 
   /** A reader that keeps nothing but the value. */
   static Reader plain(Schema wire, Shape shape) {
-    return compile(wire, shape, new Layouts(wire, shape, Mode.DROP), Mode.DROP);
+    return compile(wire, shape, new Layouts(wire, shape), Mode.DROP);
   }
 
   private Expr readNested(Schema wire, Shape shape, Class<?> type) {
@@ -193,7 +194,7 @@ final class ReadCompiler {
     View view = layout.view;
     return sequence(
         outer.set(in.call("suspend")),
-        SPAN.set(in.call("open", constant(layout, Layout.class), in.call("position"))),
+        SPAN.set(in.call("open", constant(layout, Layout.class))),
         body,
         in.call("close", SPAN, RECORD, outer),
         view != null && view.isEager()
@@ -221,7 +222,11 @@ final class ReadCompiler {
                     RECORD,
                     constant(member.field().pos()),
                     value));
-    return sequence(RECORD.set(create), steps.split(List.of(in, RECORD, SPAN)));
+    Places.Place place = layout.fillsPlace && shape.type != null ? Places.of(shape.type) : null;
+    return sequence(
+        RECORD.set(create),
+        place == null ? Expr.NOTHING : Expr.invoke(place.setter(), List.of(RECORD, SPAN)),
+        steps.split(List.of(in, RECORD, SPAN)));
   }
 
   /** Called by generated code. */
@@ -241,7 +246,7 @@ final class ReadCompiler {
         RECORD.set(
             Expr.invoke(
                 Objects.requireNonNull(shape.constructor),
-                Stream.concat(values.stream(), Stream.of(unknown())).toList())),
+                Stream.concat(values.stream(), Stream.of(unknown(layout))).toList())),
         mode.keepsUnknown() && layout.carries && layout.isCopyable()
             ? Kept.check(shape, RECORD, values, SPAN)
             : Expr.NOTHING);
@@ -261,13 +266,16 @@ final class ReadCompiler {
     return sequence(
         values.set(
             Expr.call(
-                WideConstructor.class, "arguments", constant(shape.members().size()), unknown())),
+                WideConstructor.class,
+                "arguments",
+                constant(shape.members().size()),
+                unknown(layout))),
         steps.split(List.of(in, values, SPAN)),
         RECORD.set(constructor.call("construct", values)));
   }
 
-  private Expr unknown() {
-    return mode.keepsUnknown() ? SPAN : constant(UnknownFields.none(), UnknownFields.class);
+  private static Expr unknown(Layout layout) {
+    return layout.fillsPlace ? SPAN : constant(UnknownFields.none(), UnknownFields.class);
   }
 
   private static Class<?> typeOf(Member member) {
@@ -284,11 +292,7 @@ final class ReadCompiler {
       Member member = layout.readers[i];
       Field field = layout.wire.getFields().get(i);
       if (member != null) {
-        Expr read = store.apply(member, readMember(layout, field.schema(), member));
-        boolean nests = mode.keepsUnknown() && member.holdsRecords();
-        steps.add(
-            member.name(),
-            nests ? sequence(in.call("beginMember", constant(member.field().pos())), read) : read);
+        steps.add(member.name(), store.apply(member, readMember(layout, field.schema(), member)));
       } else if (run < layout.runs.size() && layout.runs.get(run).from() == i) {
         steps.add("", skipRun(layout, run++));
       }
@@ -332,7 +336,7 @@ final class ReadCompiler {
               + "default for it");
     }
     ReadCompiler compiler =
-        new ReadCompiler(new Layouts(field.schema(), member.shape(), Mode.DROP), Mode.DROP);
+        new ReadCompiler(new Layouts(field.schema(), member.shape()), Mode.DROP);
     Class<?> type = typeOf(member);
     return new Routine(
             type,

@@ -4,6 +4,7 @@ import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +19,16 @@ final class Reading implements Decoder {
   private final Layout whole;
 
   private final ReadCompiler.Reader reader;
+  private volatile ReadCompiler.@Nullable Reader plainReader;
 
-  Reading(AvroSchema writer, Shape shape, Mode mode) {
+  Reading(AvroSchema writer, Shape shape, Mode mode, Predicate<Class<?>> fillsPlace) {
     this.writer = writer;
     this.shape = shape;
     this.mode = mode;
-    this.layouts = new Layouts(writer.schema, shape, mode);
+    this.layouts = new Layouts(writer.schema, shape);
     this.whole = new Layout(writer.schema, null);
-    if (mode == Mode.CARRY) {
+    if (mode.keepsUnknown()) {
+      layouts.prepareToCarry(mode, fillsPlace);
       View.attach(layouts, writer, shape.schema());
     }
     this.reader = ReadCompiler.compile(writer.schema, shape, layouts, mode);
@@ -44,6 +47,11 @@ final class Reading implements Decoder {
     return layouts.all().stream().mapToInt(layout -> layout.unknown.size()).sum();
   }
 
+  @Override
+  public int droppedFields() {
+    return layouts.dropping().stream().mapToInt(layout -> layout.unknown.size()).sum();
+  }
+
   private @Nullable Object readBody(byte[] bytes, int start) {
     if (!mode.keepsUnknown()) {
       return readAll(new Input(bytes, start));
@@ -52,17 +60,27 @@ final class Reading implements Decoder {
     return mode == Mode.WRAP ? root : root.value();
   }
 
+  /** The top-level value as it was read, whatever the application has done to it since. */
+  @Nullable Object readAgain(Span top) {
+    ReadCompiler.Reader plain = plainReader;
+    if (plain == null) {
+      plain = ReadCompiler.plain(writer.schema, shape);
+      plainReader = plain;
+    }
+    return plain.read(new Input(top.source.bytes, top.start));
+  }
+
   /** Reads a body and returns the span of its top-level value. */
-  Span track(byte[] bytes, int start) {
+  private Span track(byte[] bytes, int start) {
     Source source = new Source(this, bytes, start);
     TrackingInput in = new TrackingInput(source);
     Object value = readAll(in);
-    Span root = source.first;
+    Span root = in.last;
     if (root == null || root.value() != value) {
-      root = in.open(whole, start);
-      in.finish(root, value);
+      root = new Span(source, whole, start);
+      root.finish(value, in.position, in.marks);
     }
-    source.root = root;
+    root.top = true;
     source.irregular = in.irregular;
     return root;
   }

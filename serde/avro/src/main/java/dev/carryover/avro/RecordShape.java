@@ -1,12 +1,10 @@
 package dev.carryover.avro;
 
 import dev.carryover.spi.Binding;
+import dev.carryover.spi.FieldName;
+import dev.carryover.spi.Places;
 import java.lang.invoke.MethodHandle;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +39,6 @@ final class RecordShape implements Shape {
     }
   }
 
-  /** A member that may hold records, and how messages name it. */
-  record Nest(Member member, String label) {}
-
   private final Schema schema;
   private final Kind kind;
 
@@ -53,8 +48,8 @@ final class RecordShape implements Shape {
   /** A Java record's {@link Binding#constructor}, or a generated class's without arguments. */
   final @Nullable MethodHandle constructor;
 
-  /** The accessor of a Java record's {@code UnknownFields}. */
-  final @Nullable MethodHandle unknown;
+  /** Reads the place of a Java record or an enhanced class. */
+  final @Nullable MethodHandle place;
 
   /** Whether this stands for any record type or union branch that the application lacks. */
   final boolean catchAll;
@@ -62,23 +57,25 @@ final class RecordShape implements Shape {
   /** Set if this is the schema of carrying generic records, and so of their copies. */
   final View.@Nullable Lineage lineage;
 
+  /** Whether it leaves out fields of its schema, which were removed. */
+  boolean isPruned;
+
   private List<Member> members = List.of();
-  private List<Nest> nests = List.of();
-  private final Set<String> fixedNames = new HashSet<>();
-  private final Map<String, Member> membersByName = new HashMap<>();
+  private boolean pairsAsJava;
 
   private RecordShape(
       Schema schema,
       Kind kind,
       @Nullable Class<?> type,
       @Nullable MethodHandle constructor,
-      @Nullable MethodHandle unknown,
+      @Nullable MethodHandle place,
       boolean catchAll) {
     this.schema = schema;
     this.kind = kind;
     this.type = type;
     this.constructor = constructor;
-    this.unknown = unknown;
+    this.place = place;
+    this.pairsAsJava = kind == Kind.DERIVED;
     this.catchAll = catchAll;
     this.lineage = kind == Kind.GENERIC ? View.lineageOf(schema) : null;
   }
@@ -88,7 +85,25 @@ final class RecordShape implements Shape {
   }
 
   static RecordShape generated(Schema schema, Class<?> type, MethodHandle constructor) {
-    return new RecordShape(schema, Kind.GENERATED, type, constructor, null, false);
+    Places.Place place = Places.of(type);
+    return new RecordShape(
+        schema, Kind.GENERATED, type, constructor, place == null ? null : place.getter(), false);
+  }
+
+  static RecordShape pruned(Schema schema) {
+    RecordShape shape = generic(schema);
+    shape.isPruned = true;
+    return shape;
+  }
+
+  /**
+   * A generic record with the same members, which reads as this type does but runs no code of it.
+   */
+  RecordShape unconstructed() {
+    RecordShape shape = generic(schema);
+    shape.pairsAsJava = pairsAsJava;
+    return shape.define(
+        members.stream().map(each -> new Member(each.field(), each.shape(), null)).toList());
   }
 
   static RecordShape derived(Schema schema, Class<?> type, Binding binding, boolean catchAll) {
@@ -98,17 +113,6 @@ final class RecordShape implements Shape {
 
   RecordShape define(List<Member> all) {
     members = List.copyOf(all);
-    nests =
-        all.stream()
-            .filter(Member::holdsRecords)
-            .map(member -> new Nest(member, schema.getName() + "." + member.name()))
-            .toList();
-    for (Member member : all) {
-      membersByName.put(member.name(), member);
-      if (member.shape().alternatives().stream().allMatch(RecordShape::isImmutable)) {
-        fixedNames.add(member.name());
-      }
-    }
     return this;
   }
 
@@ -125,13 +129,27 @@ final class RecordShape implements Shape {
     return members;
   }
 
-  /** Whether these are members, at least one, that stay as they are for the life of a record. */
-  boolean cannotChange(List<String> names) {
-    boolean fixed = kind == Kind.DERIVED && !names.isEmpty();
-    for (int i = 0; fixed && i < names.size(); i++) {
-      fixed = fixedNames.contains(names.get(i));
-    }
-    return fixed;
+  List<FieldName> fieldNames() {
+    return Pairing.names(members.stream().map(Member::field).toList());
+  }
+
+  /** Whether its members are spelled in Java's manner; see {@link FieldName#pair}. */
+  boolean pairsAsJava() {
+    return pairsAsJava;
+  }
+
+  /** The members less those that a generic record has only from its writer. */
+  List<Member> knownMembers() {
+    return lineage == null ? members : members.subList(0, lineage.known().getFields().size());
+  }
+
+  /** Whether it has members, and all stay as they are for the life of a record. */
+  boolean cannotChange() {
+    return kind == Kind.DERIVED
+        && !members.isEmpty()
+        && members.stream()
+            .flatMap(member -> member.shape().alternatives().stream())
+            .allMatch(RecordShape::isImmutable);
   }
 
   private static boolean isImmutable(Shape shape) {
@@ -140,14 +158,6 @@ final class RecordShape implements Shape {
             && (scalar.form() == Form.PRIMITIVE
                 || scalar.form() == Form.STRING
                 || scalar.form() == Form.LOGICAL));
-  }
-
-  List<Nest> nests() {
-    return nests;
-  }
-
-  @Nullable Member member(String name) {
-    return membersByName.get(name);
   }
 
   @Override

@@ -2,18 +2,16 @@ package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.spi.Fault;
-import dev.carryover.spi.Mode;
+import dev.carryover.spi.UnknownSymbols;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericEnumSymbol;
@@ -38,7 +36,7 @@ final class Restorer {
 
   private final Set<String> standingIn = new HashSet<>();
   private final Set<String> unexplained = new HashSet<>();
-  private int symbolsKept;
+  private final List<String> symbolsKept = new ArrayList<>();
 
   private Restorer(boolean hasStandIns) {
     this.hasStandIns = hasStandIns;
@@ -52,19 +50,22 @@ final class Restorer {
   /** What to write for each of the record's members, or null where that is its own value. */
   static @Nullable Object[] members(Object record, RecordShape shape, Span span) {
     Layout layout = span.layout;
-    RecordShape readAs = Layouts.shapeOf(layout);
-    IndexedRecord seen = (IndexedRecord) Objects.requireNonNull(layout.readMembers(readAs, span));
+    IndexedRecord seen = layout.readMembers(span);
     IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
-    boolean standIns = span.source.reading.mode == Mode.CARRY && readAs.type == null;
+    @Nullable Member[] members = layout.membersIn(shape);
     @Nullable Object[] restored = new Object[shape.members().size()];
-    for (int i = 0; i < layout.readers.length; i++) {
-      Member was = layout.readers[i];
-      Member is = was == null ? null : shape.member(was.name());
+    for (Schema.Field field : layout.fields()) {
+      Member was = layout.readers[field.pos()];
+      Member is = members[field.pos()];
       if (was != null && is != null) {
-        Schema wire = layout.wire.getFields().get(i).schema();
         try {
           restored[is.field().pos()] =
-              value(is.get(record), seen.get(was.field().pos()), wire, exact.get(i), standIns);
+              value(
+                  is.get(record),
+                  seen.get(was.field().pos()),
+                  field.schema(),
+                  exact.get(field.pos()),
+                  Layouts.shapeOf(layout).type == null && shape.type == null);
         } catch (Fault fault) {
           throw fault.in(is.name());
         }
@@ -73,7 +74,40 @@ final class Restorer {
     return restored;
   }
 
-  static @Nullable Object value(
+  /** What to write for a top-level value that is no record. */
+  static @Nullable Object whole(@Nullable Object now, Span span) {
+    Reading reading = span.source.reading;
+    return value(now, reading.readAgain(span), span.layout.wire, span.exact(), false);
+  }
+
+  /** The symbols in the span's own known fields that its reader lacks. */
+  static List<String> unknownSymbols(Span span) {
+    Restorer restorer = new Restorer(false);
+    Layout layout = span.layout;
+    if ((span.marks & Input.REDUCED) == 0) {
+      return List.of();
+    }
+    if (layout.shape == null) {
+      restorer.restoreAsRead(span.source.reading.readAgain(span), span.exact(), layout.wire);
+      return restorer.symbolsKept;
+    }
+    IndexedRecord seen = layout.readMembers(span);
+    IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+    for (Schema.Field field : layout.fields()) {
+      Member member = layout.readers[field.pos()];
+      if (member != null) {
+        restorer.restoreAsRead(
+            seen.get(member.field().pos()), exact.get(field.pos()), field.schema());
+      }
+    }
+    return restorer.symbolsKept;
+  }
+
+  private void restoreAsRead(@Nullable Object seen, @Nullable Object exact, Schema wire) {
+    restore(seen, new Read(seen, exact), wire);
+  }
+
+  private static @Nullable Object value(
       @Nullable Object now,
       @Nullable Object seen,
       Schema wire,
@@ -83,13 +117,10 @@ final class Restorer {
     Object restored = restorer.restore(now, new Read(seen, exact), wire);
     if (!restorer.unexplained.isEmpty() && !standIns) {
       Restorer all = new Restorer(false);
-      all.restore(seen, new Read(seen, exact), wire);
-      if (all.symbolsKept > restorer.symbolsKept
+      all.restoreAsRead(seen, exact, wire);
+      if (all.symbolsKept.size() > restorer.symbolsKept.size()
           && all.standingIn.stream().anyMatch(restorer.unexplained::contains)) {
-        throw new Fault(
-            "the list or map was changed, and it is unclear which of its %s stand for symbols that the reader lacks."
-                    .formatted(all.standingIn)
-                + " Add the writer's symbols to the enum, or keep their number, order and keys");
+        throw UnknownSymbols.unclear();
       }
     }
     return restored;
@@ -103,7 +134,7 @@ final class Restorer {
     }
     Schema wire =
         type.isUnion() ? type.getTypes().get(GenericData.get().resolveUnion(type, exact)) : type;
-    if (Linker.isRecord(seen) || Enums.isStandIn(now)) {
+    if (Content.isRecord(seen) || Enums.isStandIn(now)) {
       return now;
     }
     if (now instanceof Collection<?> items && seen instanceof List<?> seenItems) {
@@ -116,7 +147,7 @@ final class Restorer {
       return unmatched(now);
     }
     if (wire.getType() == Schema.Type.ENUM && !nameOf(seen).equals(exact.toString())) {
-      symbolsKept++;
+      symbolsKept.add(exact.toString());
       standingIn.add(nameOf(seen));
     }
     return new Verbatim(wire, exact, now);
@@ -124,73 +155,38 @@ final class Restorer {
 
   private List<@Nullable Object> restoreList(
       Collection<?> now, List<?> seen, List<?> exact, Schema wire) {
+    List<Content> given = contents(seen);
+    List<Content> written = contents(exact);
+    List<Content> items = contents(now);
+    int[] sources = UnknownSymbols.trace(given, written, items);
+    // Values other than symbols need no place in the order if all that read alike were alike.
+    Map<Content, Integer> only = new HashMap<>();
+    for (int i = 0; i < given.size(); i++) {
+      only.merge(
+          given.get(i),
+          exact.get(i) instanceof GenericEnumSymbol<?> ? -1 : i,
+          (first, next) ->
+              first >= 0 && next >= 0 && written.get(first).equals(written.get(next)) ? first : -1);
+    }
+    boolean isChanged = !items.equals(given);
     List<@Nullable Object> restored = new ArrayList<>();
-    if (Content.equal(now, seen)) {
-      now.forEach(
-          item ->
-              restored.add(
-                  restore(
-                      item,
-                      new Read(seen.get(restored.size()), exact.get(restored.size())),
-                      wire)));
-      return restored;
-    }
-    // Elements that look alike keep their order among themselves only if the list kept its own.
-    boolean inOrder =
-        isWithin(now, seen) || isWithin(seen, now) || differsOnce(new ArrayList<>(now), seen);
-    Map<Object, List<Read>> alike = new HashMap<>();
-    for (int i = 0; i < seen.size(); i++) {
-      alike
-          .computeIfAbsent(new Content(seen.get(i)), unused -> new ArrayList<>())
-          .add(new Read(seen.get(i), exact.get(i)));
-    }
-    Map<Object, Integer> counts = new HashMap<>();
-    now.forEach(item -> counts.merge(new Content(item), 1, Integer::sum));
-    alike
-        .entrySet()
-        .removeIf(
-            group -> !isClear(group.getValue(), counts.getOrDefault(group.getKey(), 0), inOrder));
-    Map<Object, Integer> taken = new HashMap<>();
     for (Object item : now) {
-      Object key = new Content(item);
-      List<Read> group =
-          hasStandIns && item instanceof GenericEnumSymbol<?> ? null : alike.get(key);
+      int at = restored.size();
+      int source =
+          sources[at] == UnknownSymbols.UNCLEAR
+              ? only.getOrDefault(items.get(at), -1)
+              : sources[at];
+      boolean speaksForItself = isChanged && hasStandIns && item instanceof GenericEnumSymbol<?>;
       restored.add(
-          group == null
+          source < 0 || speaksForItself
               ? unmatched(item)
-              : restore(
-                  item, group.get((taken.merge(key, 1, Integer::sum) - 1) % group.size()), wire));
+              : restore(item, new Read(seen.get(source), exact.get(source)), wire));
     }
     return restored;
   }
 
-  private boolean differsOnce(List<?> one, List<?> other) {
-    return one.size() == other.size()
-        && IntStream.range(0, one.size())
-                .filter(i -> !Content.equal(one.get(i), other.get(i)))
-                .count()
-            == 1;
-  }
-
-  private boolean isWithin(Collection<?> part, Collection<?> whole) {
-    Iterator<?> rest = whole.iterator();
-    for (Object item : part) {
-      do {
-        if (!rest.hasNext()) {
-          return false;
-        }
-      } while (!Content.equal(item, rest.next()));
-    }
-    return true;
-  }
-
-  private boolean isClear(List<Read> group, int count, boolean inOrder) {
-    Read first = group.get(0);
-    boolean oneValue = group.stream().allMatch(read -> Content.equal(read.exact(), first.exact()));
-    // One more of a default symbol may be the application's own.
-    return (inOrder && count == group.size())
-        || (oneValue
-            && (count <= group.size() || !(first.exact() instanceof GenericEnumSymbol<?>)));
+  private static List<Content> contents(Collection<?> items) {
+    return items.stream().map(Content::new).toList();
   }
 
   private Map<Object, @Nullable Object> restoreMap(

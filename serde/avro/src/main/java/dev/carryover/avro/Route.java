@@ -36,7 +36,7 @@ final class Route {
 
   final Shape shape;
 
-  /** Whether the value is of the type that it was read as, so that it may need no linking. */
+  /** Whether the value is of the type that it was read as, so that it may need no survey. */
   final boolean direct;
 
   private final Writers writers;
@@ -53,7 +53,7 @@ final class Route {
   /**
    * Plans for the value's shape and span.
    *
-   * @param nested the records found within it, which is none unless it was linked
+   * @param nested the records found within it, which is none unless it was surveyed
    * @param configured the schema of fresh values, if it applies to this one
    */
   Route(
@@ -68,10 +68,10 @@ final class Route {
     this.shape = shape;
     this.cargo = Cargo.of(span);
     this.reading = span == null ? null : span.source.reading;
-    this.direct = span == null || isAsRead(shape, span);
+    this.direct = span == null || (isAsRead(shape, span) && span.cargo().hidden.isEmpty());
     this.held = new HashSet<>(nested);
     if (span != null && shape instanceof RecordShape record) {
-      held.add(new Held(record, span.layout.cargo(span.cargo().hidden, false)));
+      held.add(Held.of(record, span));
     }
     AvroSchema written = writtenSchema(span);
     this.base = written != null ? written : configured;
@@ -119,10 +119,10 @@ final class Route {
               ? lineage.writer()
               : intern.apply(lineage.wire());
     }
-    AvroSchema schema = span.isTop() ? span.source.reading.writer : intern.apply(span.layout.wire);
+    AvroSchema schema = span.top ? span.source.reading.writer : intern.apply(span.layout.wire);
     boolean sameType =
         shape == span.source.reading.shape
-            || (Pairing.isCatchAll(shape) && direct)
+            || (Pairing.isCatchAll(shape) && isAsRead(shape, span))
             || Pairing.branch(shape, Pairing.branches(schema.schema), false) >= 0
             || (span.layout.shape == null && schema.schema.isUnion());
     return sameType ? schema : null;
@@ -144,11 +144,11 @@ final class Route {
     if (asWritten != null) {
       try {
         asWritten.write(out, value, span, addsFields ? Unplaced.LIST : Unplaced.FAIL);
-        if (out.needsLinks || isSettled(out, span)) {
+        if (out.needsSurvey || isSettled(out, span)) {
           return;
         }
       } catch (Misfit misfit) {
-        if (out.needsLinks) {
+        if (out.needsSurvey) {
           return;
         }
       }
@@ -193,7 +193,7 @@ final class Route {
    */
   private static boolean isUnchanged(Draft out, Span span) {
     Source source = span.source;
-    int from = span.isTop() ? source.start : span.start;
+    int from = span.top ? source.start : span.start;
     if (out.wrote(Draft.START, source.bytes, from, span.end)) {
       return true;
     }

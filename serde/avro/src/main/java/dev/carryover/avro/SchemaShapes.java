@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.avro.Conversion;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalType;
@@ -84,6 +85,28 @@ final class SchemaShapes {
     return schema.getType() == Schema.Type.RECORD
         ? shapes.generatedRecord(schema, type)
         : shapes.of(schema, NONE);
+  }
+
+  /**
+   * The classes of the records that a generated record's fields hold, directly or in containers.
+   */
+  static List<Class<?>> recordClassesIn(Class<?> type) {
+    SchemaShapes shapes = new SchemaShapes(Flavour.GENERATED, type.getClassLoader());
+    return ((GenericContainer) create(constructor(type)))
+        .getSchema().getFields().stream()
+            .flatMap(field -> recordsIn(field.schema()))
+            .<Class<?>>map(record -> shapes.load(SpecificData.getClassName(record)))
+            .toList();
+  }
+
+  private static Stream<Schema> recordsIn(Schema type) {
+    return switch (type.getType()) {
+      case RECORD -> Stream.of(type);
+      case UNION -> type.getTypes().stream().flatMap(SchemaShapes::recordsIn);
+      case ARRAY -> recordsIn(type.getElementType());
+      case MAP -> recordsIn(type.getValueType());
+      default -> Stream.empty();
+    };
   }
 
   private Shape of(Schema schema, Converters converters) {

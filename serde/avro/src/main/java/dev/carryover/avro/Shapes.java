@@ -82,7 +82,8 @@ final class Shapes {
             : value instanceof Map ? Map.class : value.getClass();
   }
 
-  private static Schema schemaOf(Object record) {
+  /** The schema of those fields of a generic record that hold values. */
+  static Schema schemaOf(Object record) {
     return record instanceof CarryingRecord carrying
         ? carrying.filledSchema()
         : ((IndexedRecord) record).getSchema();
@@ -97,8 +98,8 @@ final class Shapes {
     if (value instanceof CarryingRecord record) {
       return record.span();
     }
-    return value != null && shape instanceof RecordShape record && record.unknown != null
-        ? Origin.as(Span.class, Binding.read(record.unknown, value))
+    return value != null && shape instanceof RecordShape record && record.place != null
+        ? Origin.as(Span.class, Binding.read(record.place, value))
         : null;
   }
 

@@ -3,6 +3,7 @@ package dev.carryover.avro;
 import dev.carryover.spi.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -135,8 +136,12 @@ final class Sketch {
       Schema record = Rebuilt.recordLike(model, model.getNamespace());
       built = record;
       List<Field> copies = new ArrayList<>();
+      Set<String> names = new HashSet<>();
+      fields.forEach(field -> names.add(field.name()));
+      // Avro renames by alias before it reads, so an alias that another field has would clash.
       fields.forEach(
-          field -> copies.add(Defaults.retyped(field, parts.get(copies.size()).build())));
+          field ->
+              copies.add(Defaults.retyped(field, parts.get(copies.size()).build(), names::add)));
       record.setFields(copies);
       return record;
     }

@@ -5,8 +5,9 @@ import org.jspecify.annotations.Nullable;
 /** An input that notes where each record lies, so that its unknown fields can be written back. */
 final class TrackingInput extends Input {
   Source source;
-  private @Nullable Span last;
-  private int member;
+
+  /** The span that ended last, which after a whole message is that of its top-level record. */
+  @Nullable Span last;
 
   TrackingInput(Source source) {
     super(source.bytes, source.start);
@@ -21,21 +22,8 @@ final class TrackingInput extends Input {
     return outer;
   }
 
-  Span open(Layout layout, int start) {
-    Span previous = last;
-    Span span = new Span(source, layout, start, source.count++, depth(), member);
-    if (previous == null) {
-      source.first = span;
-    } else {
-      previous.next = span;
-    }
-    last = span;
-    return span;
-  }
-
-  /** Notes which member the records to come belong to. */
-  void beginMember(int index) {
-    member = index;
+  Span open(Layout layout) {
+    return new Span(source, layout, position);
   }
 
   /** Notes where a run of unknown fields begins or ends. */
@@ -44,20 +32,9 @@ final class TrackingInput extends Input {
   }
 
   void close(Span span, Object record, int outerMarks) {
-    finish(span, record);
-    member = span.member;
+    span.finish(record, position, marks);
+    last = span;
     marks = outerMarks;
     leave();
-  }
-
-  void finish(Span span, @Nullable Object value) {
-    span.finish(value, position, marks);
-    source.lossy |= marks != 0;
-  }
-
-  @Override
-  void markUnknown(String symbol) {
-    super.markUnknown(symbol);
-    source.addUnknownSymbol(position - 1, symbol);
   }
 }

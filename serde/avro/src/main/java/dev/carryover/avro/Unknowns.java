@@ -1,22 +1,19 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import dev.carryover.spi.FieldName;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
-import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Looks into what a span carries. Nothing here is needed for a plain republish. */
 final class Unknowns {
@@ -24,157 +21,76 @@ final class Unknowns {
 
   static Set<String> names(Span span) {
     Set<String> names = new LinkedHashSet<>();
-    forEachCarrier(
-        span,
-        (prefix, carrier) -> {
-          if (carrier.layout.readers.length == 0 && isCatchAll(carrier)) {
-            names.add(prefix + carrier.layout.wire.getName());
-          }
-          visible(carrier, prefix, span.removed())
-              .forEach(field -> names.add(prefix + field.name()));
-        });
+    if (isUnknownBranchWithoutFields(span.layout)) {
+      names.add(span.layout.wire.getName());
+    }
+    visible(span).forEach(field -> names.add(field.name()));
     return Collections.unmodifiableSet(names);
   }
 
   static Map<String, ?> content(Span span) {
-    Map<String, List<Object>> content = new LinkedHashMap<>();
-    BiConsumer<String, Object> add =
-        (name, value) -> content.computeIfAbsent(name, unused -> new ArrayList<>()).add(value);
-    forEachCarrier(
-        span,
-        (prefix, carrier) -> {
-          List<Field> fields = visible(carrier, prefix, span.removed());
-          if (isCatchAll(carrier)) {
-            add.accept(prefix + "(type)", carrier.layout.wire.getFullName());
-          }
-          if (!fields.isEmpty()) {
-            IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(carrier.exact());
-            fields.forEach(
-                field -> add.accept(prefix + field.name(), new Content(exact.get(field.pos()))));
-          } else if (carrier.layout.readers.length == 0 && isCatchAll(carrier)) {
-            add.accept(prefix + "(value)", new Content(carrier.exact()));
-          }
-        });
-    span.source.unknownSymbolsIn(span).forEach(symbol -> add.accept("(symbols)", symbol));
+    Map<String, Object> content = new LinkedHashMap<>();
+    List<Field> fields = visible(span);
+    if (span.layout.isFallback()) {
+      content.put("(type)", span.layout.wire.getFullName());
+    }
+    if (isUnknownBranchWithoutFields(span.layout)) {
+      content.put("(value)", new Content(span.exact()));
+    } else if (!fields.isEmpty()) {
+      IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+      fields.forEach(field -> content.put(field.name(), new Content(exact.get(field.pos()))));
+    }
+    span.cargo().hidden.stream()
+        .filter(path -> content.containsKey(path.split("\\.", 2)[0]))
+        .forEach(path -> content.put(path, "(removed)"));
+    List<String> symbols = Restorer.unknownSymbols(span);
+    if (!symbols.isEmpty()) {
+      content.put("(symbols)", symbols);
+    }
     return content;
   }
 
-  private static boolean isCatchAll(Span span) {
-    return span.layout.shape != null && span.layout.shape.catchAll;
+  private static boolean isUnknownBranchWithoutFields(Layout layout) {
+    return layout.isFallback() && layout.readers.length == 0;
   }
 
-  private static List<Field> visible(Span span, String prefix, Set<String> removed) {
-    return span.layout.unknown.stream()
-        .filter(field -> !removed.contains(prefix + field.name()))
+  private static List<Field> visible(Span span) {
+    Set<String> hidden = span.cargo().hidden;
+    return span.layout.unknown.stream().filter(field -> !hidden.contains(field.name())).toList();
+  }
+
+  /** The path in the writer's own names: once for each union branch that has it, if any has. */
+  static List<String> pathsFor(Layout layout, String path) {
+    List<String> steps = List.of(path.split("\\.", -1));
+    return (layout.isFallback() ? pathsIn(layout.wire, steps) : pathsIn(layout.unknown, steps))
         .toList();
   }
 
-  /** Visits the span, and those within it that have no {@code UnknownFields} of their own. */
-  private static void forEachCarrier(Span span, BiConsumer<String, Span> visitor) {
-    visitor.accept("", span);
-    if (span.source.reading.layouts.all().stream().anyMatch(layout -> layout.needsFinding)) {
-      descend(
-          span,
-          (prefix, nested) -> {
-            boolean own = Layouts.shapeOf(nested.layout).unknown != null;
-            if (!own) {
-              visitor.accept(prefix, nested);
-            }
-            return !own;
-          });
-    }
+  private static Stream<String> pathsIn(Schema type, List<String> steps) {
+    return switch (type.getType()) {
+      case RECORD -> pathsIn(type.getFields(), steps);
+      case UNION -> type.getTypes().stream().flatMap(branch -> pathsIn(branch, steps));
+      case ARRAY -> pathsIn(type.getElementType(), steps);
+      case MAP -> pathsIn(type.getValueType(), steps);
+      default -> Stream.empty();
+    };
   }
 
-  /** Tells each span at or below this one which paths from it were removed. */
-  static void spreadRemovals(Span span, BiConsumer<Span, Set<String>> hide) {
-    BiPredicate<String, Span> visitor =
-        (prefix, nested) -> {
-          Set<String> paths =
-              span.removed().stream()
-                  .filter(path -> path.startsWith(prefix))
-                  .map(path -> path.substring(prefix.length()))
-                  .collect(Collectors.toSet());
-          hide.accept(nested.original(), paths);
-          return paths.stream().anyMatch(path -> path.contains("."))
-              || (nested.layout.shape == null && !paths.isEmpty());
-        };
-    if (visitor.test("", span)) {
-      descend(span, visitor);
+  private static Stream<String> pathsIn(List<Field> fields, List<String> steps) {
+    int index = FieldName.find(steps.get(0), Pairing.names(fields));
+    if (index < 0) {
+      return Stream.empty();
     }
+    Field field = fields.get(index);
+    return steps.size() == 1
+        ? Stream.of(field.name())
+        : pathsIn(field.schema(), steps.subList(1, steps.size()))
+            .map(rest -> field.name() + "." + rest);
   }
 
-  /**
-   * Visits the spans within one, with their paths, and goes below those that the visitor accepts.
-   */
-  private static void descend(Span span, BiPredicate<String, Span> visitor) {
-    record Holder(Span span, String prefix) {}
-    Deque<Holder> accepted = new ArrayDeque<>(List.of(new Holder(span, "")));
-    for (Span nested : span.inside()) {
-      while (accepted.getFirst().span().depth >= nested.depth) {
-        accepted.pop();
-      }
-      Holder holder = accepted.getFirst();
-      if (holder.span().depth == nested.depth - 1) {
-        RecordShape shape = holder.span().layout.shape;
-        String prefix =
-            shape == null ? "" : holder.prefix() + shape.members().get(nested.member).name() + ".";
-        if (visitor.test(prefix, nested)) {
-          accepted.push(new Holder(nested, prefix));
-        }
-      }
-    }
-  }
-
-  /** Removing a known field would do nothing, and the caller would believe it gone. */
-  static void checkRemovable(Span span, String path) {
-    Shape shape = span.layout.shape == null ? span.source.reading.shape : span.layout.shape;
-    if (isKnown(shape, path)) {
-      throw new IllegalArgumentException(
-          "\"" + path + "\" is a field of the value's own type, so change it there");
-    }
-  }
-
-  private static boolean isKnown(Shape shape, String path) {
-    String[] steps = path.split("\\.", 2);
-    for (RecordShape record : recordsIn(shape)) {
-      for (Member member : record.members()) {
-        boolean named = member.name().equals(steps[0]);
-        if (member.field().aliases().contains(steps[0])
-            || (named && (steps.length == 1 || isKnown(member.shape(), steps[1])))) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  /** The record types that a shape holds without another record in between. */
-  static List<RecordShape> recordsIn(Shape shape) {
-    List<RecordShape> records = new ArrayList<>();
-    for (Shape alternative : shape.alternatives()) {
-      if (alternative instanceof RecordShape record) {
-        records.add(record);
-      } else if (alternative instanceof Shape.Sequence list) {
-        records.addAll(recordsIn(list.element()));
-      } else if (alternative instanceof Shape.Dictionary map) {
-        records.addAll(recordsIn(map.value()));
-      }
-    }
-    return records;
-  }
-
-  /** Whether writing the record as a fresh one would lose something of its own. */
-  static boolean atStake(Span span, Set<String> hidden) {
-    List<Field> fields = visible(span, "", hidden);
-    if ((span.marks & Input.REDUCED) != 0 || fields.isEmpty()) {
-      return (span.marks & Input.REDUCED) != 0;
-    }
-    IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
-    return fields.stream()
-        .anyMatch(
-            field ->
-                Defaults.bytes(field) == null
-                    || !Content.equal(
-                        exact.get(field.pos()), GenericData.get().getDefaultValue(field)));
+  static @Nullable String readAs(Layout layout, String step) {
+    int index = FieldName.find(step, Pairing.names(layout.fields()));
+    Member member = index < 0 ? null : layout.readers[index];
+    return member == null ? null : member.name();
   }
 }

@@ -3,14 +3,18 @@ package dev.carryover.avro;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.carryover.avro.RecordShape.Member;
+import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Fault;
+import dev.carryover.spi.Mode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +41,34 @@ record View(
    * copy, and a copy that still has it is refused.
    */
   record Lineage(
-      AvroSchema writer, Schema wire, Schema known, int witness, @Nullable Object marker) {
+      AvroSchema writer,
+      Schema wire,
+      Schema known,
+      int witness,
+      @Nullable Object marker,
+      AtomicReference<@Nullable Reading> ownReading) {
+    /** The writer-only fields of a copy, as a place would hold them. */
+    Span spanOf(IndexedRecord copy) {
+      check(copy);
+      // The original reading holds the view, so holding that would keep the view from being freed.
+      Reading reading = ownReading.updateAndGet(made -> made != null ? made : newReading());
+      IndexedRecord written = new GenericData.Record(wire);
+      List<Field> fields = copy.getSchema().getFields();
+      for (Field field : fields.subList(known.getFields().size(), fields.size())) {
+        written.put(wire.getField(field.name()).pos(), copy.get(field.pos()));
+      }
+      return Span.ofCopy(reading, copy, written);
+    }
+
+    private Reading newReading() {
+      SchemaText text = new SchemaText(writer.text().type(), wire.toString());
+      return new Reading(
+          wire == writer.schema ? writer : new AvroSchema(writer.format(), wire, text, null, null),
+          SchemaShapes.generic(known),
+          Mode.CARRY,
+          any -> false);
+    }
+
     /** Called by generated code. */
     void check(Object record) {
       if (witness >= 0 && ((IndexedRecord) record).get(witness) == marker) {
@@ -55,6 +86,11 @@ record View(
   /** Called by generated code. */
   Object create(Span span) {
     return new CarryingRecord(this, span);
+  }
+
+  /** This view for records of an equal schema. */
+  View under(Schema equal) {
+    return new View(equal, known, knownCount, witness, marker, isEager, rest);
   }
 
   /** Gives each generic layout its view. */
@@ -78,7 +114,9 @@ record View(
       View view = Objects.requireNonNull(layout.view);
       view.schema.setFields(fields(layouts, layout, types));
       LINEAGES.put(
-          view.schema, new Lineage(writer, layout.wire, view.known, view.witness, view.marker));
+          view.schema,
+          new Lineage(
+              writer, layout.wire, view.known, view.witness, view.marker, new AtomicReference<>()));
     }
   }
 

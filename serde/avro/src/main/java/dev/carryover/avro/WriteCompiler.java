@@ -5,7 +5,6 @@ import static dev.carryover.avro.Expr.sequence;
 import static dev.carryover.avro.Expr.when;
 import static dev.carryover.avro.WriteSteps.inBranch;
 import static dev.carryover.avro.WriteSteps.index;
-import static dev.carryover.avro.WriteSteps.misfit;
 import static dev.carryover.avro.WriteSteps.mismatch;
 import static dev.carryover.avro.WriteSteps.writeDefault;
 
@@ -16,6 +15,7 @@ import dev.carryover.avro.Placement.Value;
 import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.avro.Writers.Site;
 import dev.carryover.avro.Writers.Writer;
+import dev.carryover.spi.Fault;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,12 +64,16 @@ final class WriteCompiler {
       Schema target,
       boolean mayRename) {
     WriteCompiler compiler = new WriteCompiler(writers, reading);
-    Context context = cargo != null && cargo.restored ? Context.RESTORED : Context.APPLICATION;
+    Context context = isRestored(cargo) ? Context.RESTORED : Context.APPLICATION;
     Expr body =
         shape instanceof RecordShape record
             ? compiler.placeRecord(record, cargo, target, mayRename, context, VALUE, SPAN)
             : compiler.write(shape, target, mayRename, context, VALUE);
     return Emitter.implement(Writer.class, target, PARAMETERS, Expr.compiledAlone(body));
+  }
+
+  private static boolean isRestored(@Nullable Cargo cargo) {
+    return cargo != null && cargo.state == Cargo.State.RESTORED;
   }
 
   private Expr writeNested(Shape shape, Schema target, Context context, Expr value) {
@@ -171,28 +175,19 @@ final class WriteCompiler {
               write,
               other);
     }
-    Expr body = sequence(SPAN.set(writers.carries ? spanOf(shape, likely) : Expr.NULL), write);
+    Expr body = sequence(SPAN.set(spanOf(shape)), write);
     return new Routine(void.class, List.of(OUT, VALUE), () -> body).call(OUT, value);
   }
 
-  private Expr spanOf(RecordShape shape, @Nullable Cargo likely) {
-    if (shape.unknown != null) {
-      return OUT.call("ownSpan", VALUE, Expr.invoke(shape.unknown, List.of(VALUE)));
+  private Expr spanOf(RecordShape shape) {
+    if (!writers.carries || (shape.type != null && shape.place == null)) {
+      return Expr.NULL;
     }
-    List<String> key =
-        likely == null ? List.of() : writers.kinship.between(shape, likely.layout).fields();
-    if (shape.type != null
-        && !key.isEmpty()
-        && key.stream().allMatch(name -> shape.member(name) != null)) {
-      return OUT.call(
-          "keyedSpan",
-          VALUE,
-          constant(shape, RecordShape.class),
-          constant(key, List.class),
-          constant(shape.cannotChange(key)));
-    }
-    boolean wanted = reading != null && reading.layouts.carry(shape);
-    return OUT.call(shape.type == null ? "genericSpan" : "spanOf", VALUE, constant(wanted));
+    Expr place =
+        shape.place != null
+            ? Expr.invoke(shape.place, List.of(VALUE))
+            : Expr.call(CarryingRecord.class, "placeOf", VALUE);
+    return OUT.call("spanOf", VALUE, place, constant(writers.shapes, Shapes.class));
   }
 
   private Expr placeRecord(
@@ -233,8 +228,10 @@ final class WriteCompiler {
 
   private Expr placeUnknownType(
       RecordShape shape, @Nullable Cargo cargo, Schema target, Expr span) {
-    if (cargo == null || !Layouts.shapeOf(cargo.layout).catchAll) {
-      return misfit(shape.schema().getName() + " stands for an unknown type, and carries none");
+    if (cargo == null || !cargo.layout.isFallback()) {
+      return Expr.raise(
+          Expr.call(
+              Fault.class, "emptyFallback", constant(shape.schema().getName(), String.class)));
     }
     Shape wrote = cargo.shape();
     return inBranch(
@@ -251,7 +248,7 @@ final class WriteCompiler {
     Context context =
         exact
             ? Context.EXACT
-            : cargo != null && cargo.restored
+            : isRestored(cargo)
                 ? Context.RESTORED
                 : shape.lineage != null ? Context.COPY : Context.APPLICATION;
     FieldSteps steps = new FieldSteps();

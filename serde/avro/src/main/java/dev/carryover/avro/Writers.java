@@ -1,6 +1,6 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Identities;
+import dev.carryover.spi.Fault;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.Misfit;
 import org.apache.avro.Schema;
@@ -18,11 +18,9 @@ final class Writers {
   final boolean carries;
 
   final Shapes shapes;
-  final Kinship kinship;
   private final Memo<Use, Writer> compiled = new Memo<>();
 
-  Writers(boolean carries, Identities identities) {
-    this.kinship = new Kinship(identities);
+  Writers(boolean carries) {
     this.carries = carries;
     this.shapes = new Shapes(!carries);
   }
@@ -54,7 +52,11 @@ final class Writers {
       Schema target,
       boolean mayRename) {
     void write(Draft out, Object record, @Nullable Span span) {
-      if (!out.needsLinks) {
+      if (declared != null && declared.isPruned) {
+        throw new Fault(
+            "a field is to be removed from a record that was replaced with one of another schema");
+      }
+      if (!out.needsSurvey) {
         Shape shape =
             declared != null && declared.type != null ? declared : writers.shapes.ofRecord(record);
         writers

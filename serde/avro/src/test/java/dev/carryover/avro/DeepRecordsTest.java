@@ -1,5 +1,6 @@
 package dev.carryover.avro;
 
+import static dev.carryover.UnknownFields.none;
 import static dev.carryover.avro.Fixture.assertBadRecord;
 import static dev.carryover.avro.Fixture.child;
 import static dev.carryover.avro.Fixture.read;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class DeepRecordsTest {
   private static final String ADDRESS = " record Address { string street; string door = \"\"; }";
 
-  record Address(String street) {}
+  record Address(String street, UnknownFields unknown) {}
 
   private final Fixture topics = new Fixture();
 
@@ -44,7 +45,7 @@ class DeepRecordsTest {
             republish(
                 topics.serde(Trip.class),
                 in,
-                t -> new Trip(List.of(t.stops().get(0), new Address("b")), t.unknown())),
+                t -> new Trip(List.of(t.stops().get(0), new Address("b", none())), t.unknown())),
         "stops[1]",
         "door",
         "default");
@@ -93,8 +94,8 @@ class DeepRecordsTest {
   }
 
   @Test
-  void recursiveRecordWithoutUnknownFieldsCanBecomeTheRoot() {
-    record Node(int n, @Nullable Node next) {}
+  void innerLevelOfAWrappedRecursiveRecordKeepsItsOwnFields() {
+    record Node(int n, @Nullable Node next, UnknownFields unknown) {}
     byte[] in =
         topics.message(
             schema("record Node { string tag; int n; Node? next = null; }"),
@@ -110,7 +111,7 @@ class DeepRecordsTest {
 
   @Test
   void keptChildKeepsItsFieldsUnderARebuiltParent() {
-    record Stop(Address at, int minutes) {}
+    record Stop(Address at, int minutes, UnknownFields unknown) {}
     record Tour(List<Stop> stops, UnknownFields unknown) {}
     Schema writer =
         schema(
@@ -125,58 +126,14 @@ class DeepRecordsTest {
         republish(
             topics.serde(Tour.class),
             in,
-            t -> new Tour(List.of(new Stop(t.stops().get(1).at(), 5)), t.unknown()));
+            t -> new Tour(List.of(new Stop(t.stops().get(1).at(), 5, none())), t.unknown()));
 
     topics.assertHolds(out, "{stops:[{at:{street:'a',door:'2'},minutes:5}]}");
   }
 
   @Test
-  void childrenOfACopiedParentAreFoundWithinThatParent() {
-    record Stop(String name, Address at) {}
-    record Tour(List<Stop> stops, UnknownFields unknown) {}
-    Schema writer =
-        schema(
-            "record Tour { array<Stop> stops; } record Stop { string name; Address at; }"
-                + ADDRESS);
-    String second = "{name:'y',at:{street:'a',door:'2'}}";
-    byte[] in =
-        topics.message(writer, "{stops:[{name:'x',at:{street:'a',door:'1'}}," + second + "]}");
-
-    byte[] out =
-        republish(
-            topics.serde(Tour.class),
-            in,
-            t -> new Tour(List.of(new Stop("y", new Address("a"))), t.unknown()));
-
-    topics.assertHolds(out, "{stops:[" + second + "]}");
-  }
-
-  @Test
-  void rebuiltParentWithRebuiltChildIsInDoubtThoughOnlyTheChildHasUnknownFields() {
-    record Stop(String name, Address at) {}
-    record Tour(List<Stop> stops, UnknownFields unknown) {}
-    Schema writer =
-        schema(
-            "record Tour { array<Stop> stops; } record Stop { string name; Address at; }"
-                + ADDRESS);
-    byte[] in =
-        topics.message(
-            writer,
-            "{stops:[{name:'x',at:{street:'a',door:'1'}},{name:'y',at:{street:'b',door:'2'}}]}");
-    UnaryOperator<Tour> change =
-        t -> new Tour(List.of(new Stop("y", new Address("B"))), t.unknown());
-
-    assertBadRecord(
-        () -> republish(topics.serde(Tour.class), in, change), "door", "carryover.identity");
-    topics.assertHolds(
-        republish(
-            topics.serde(Tour.class, "carryover.identity", "Stop:name,Address:place"), in, change),
-        "{stops:[{name:'y',at:{street:'B',door:'2'}}]}");
-  }
-
-  @Test
   void recordWithNoKnownFieldsStillFollowsItsObject() {
-    record Blank() {}
+    record Blank(UnknownFields unknown) {}
     record Sheet(List<Blank> cells, UnknownFields unknown) {}
     byte[] in =
         topics.message(
@@ -242,7 +199,7 @@ class DeepRecordsTest {
   }
 
   @Test
-  void wrapperMappedToANestedRecordKeepsThatRecordsFieldsOnly() {
+  void recordTakenOutOfAWrappedValueKeepsItsOwnFieldsOnly() {
     record Tour(Address at) {}
     byte[] in =
         topics.message(
@@ -250,7 +207,7 @@ class DeepRecordsTest {
             "{guide:'g',at:{street:'a',door:'1'}}");
 
     byte[] out =
-        write(topics.wrapping(Address.class), read(topics.wrapping(Tour.class), in).map(Tour::at));
+        write(topics.serde(Address.class), read(topics.wrapping(Tour.class), in).value().at());
 
     topics.assertHolds(out, "{street:'a',door:'1'}");
   }
@@ -295,7 +252,7 @@ class DeepRecordsTest {
 
   @Test
   void removedFieldOfARecursiveTypeIsGoneAtTheLevelNamed() {
-    record Node(int n, @Nullable Node next) {}
+    record Node(int n, @Nullable Node next, UnknownFields unknown) {}
     byte[] in =
         topics.message(
             schema("record Node { string tag = \"\"; int n; Node? next = null; }"),

@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import org.apache.avro.specific.SpecificData;
 import dev.carryover.Carried;
 import dev.carryover.UnknownFields;
 import dev.carryover.registry.Compatibility;
@@ -40,7 +41,7 @@ import shop.typed.Shipment;
 import shop.typed.Stage;
 
 /**
- * Classes from Avro's generator: {@code shop.typed} with String and BigDecimal, and its defaults.
+ * Enhanced classes from Avro's generator: {@code shop.typed} with String and BigDecimal, and its defaults.
  */
 class GeneratedClassesTest {
   private static final Schema WRITER =
@@ -69,19 +70,6 @@ class GeneratedClassesTest {
   private final Serde<Carried<Shipment>> typed = topics.wrapping(Shipment.class);
   private final Serde<Carried<shop.generated.Shipment>> plain =
       topics.wrapping(shop.generated.Shipment.class);
-
-  /** Avro's builders load nested classes by name when they copy, which the serde never does. */
-  @BeforeEach
-  void letBuildersCopy() {
-    ClassSecurityValidator.setGlobal(
-        ClassSecurityValidator.composite(
-            ClassSecurityValidator.DEFAULT, type -> type.getName().startsWith("shop.")));
-  }
-
-  @AfterEach
-  void restoreTrust() {
-    ClassSecurityValidator.setGlobal(ClassSecurityValidator.DEFAULT);
-  }
 
   @Test
   void fieldsHaveTheTypesThatTheGeneratorChose() {
@@ -134,51 +122,61 @@ class GeneratedClassesTest {
   }
 
   @Test
-  void buildersChangedNestedRecordIsInDoubtUntilSettled() {
-    UnaryOperator<Carried<Shipment>> change =
-        c ->
-            c.map(
-                s ->
-                    Shipment.newBuilder(s)
-                        .setToBuilder(Address.newBuilder(s.getTo()).setStreet("low"))
-                        .build());
-
-    assertBadRecord(() -> republish(typed, in, change), "door", "Carried.edit", "Address:place");
-    assertChanged(
-        republish(
-            topics.wrapping(Shipment.class, "carryover.identity", "Address:place"), in, change),
-        "high",
-        "low");
-  }
-
-  @Test
-  void identityComparesUtf8AndStringAlike() {
+  void nestedBuildersKeepTheirRecordsFields() {
     byte[] out =
         republish(
-            topics.wrapping(shop.generated.Shipment.class, "carryover.identity", "Parcel:code"),
+            topics.serde(Shipment.class),
             in,
-            c -> c.edit(s -> s.getParcels().set(1, new shop.generated.Parcel("y", 9))));
-
-    assertChanged(out, "grams:2", "grams:9");
-  }
-
-  @Test
-  void rebuiltRecordIsFoundByTheKeyAsReadAndOneThatWasReadStaysItself() {
-    byte[] out =
-        republish(
-            topics.wrapping(Shipment.class, "carryover.identity", "Parcel:code"),
-            in,
-            c -> {
-              List<Parcel> parcels = c.value().getParcels();
-              Parcel wasY = parcels.get(1);
-              wasY.setCode("x");
-              parcels.set(0, wasY);
-              parcels.set(1, new Parcel("x", 9));
-              return c;
+            s -> {
+              Shipment.Builder builder = Shipment.newBuilder(s);
+              builder.getToBuilder().setStreet("low");
+              return Shipment.newBuilder(builder).build();
             });
 
-    assertChanged(
-        out, X + "," + Y, "{code:'x',bin:'south',grams:2},{code:'x',bin:'north',grams:9}");
+    assertChanged(out, "high", "low");
+  }
+
+  @Test
+  void deepCopyKeepsEveryRecordsFields() {
+    Serde<Shipment> serde = topics.serde(Shipment.class);
+
+    assertThat(republish(serde, in, s -> SpecificData.get().deepCopy(s.getSchema(), s))).isEqualTo(in);
+    assertThat(republish(serde, in, s -> s.getSpecificData().deepCopy(s.getSchema(), s))).isEqualTo(in);
+  }
+
+  @Test
+  void recordsOfSeveralMessagesKeepTheirOwnFieldsInOneValue() {
+    record History(List<Shipment> shipments, UnknownFields unknown) {}
+    Serde<Shipment> serde = topics.serde(Shipment.class);
+    String second = SHIPMENT.replace("4711", "0815").replace("'ship'", "'air'").replace("LOST", "PACKED");
+    List<Shipment> both = List.of(read(serde, in), read(serde, topics.message(WRITER, second)));
+
+    byte[] out = write(topics.serde(History.class), new History(both, UnknownFields.none()));
+
+    topics.assertHolds(out, "{shipments:[" + SHIPMENT + "," + second + "]}");
+  }
+
+  @Test
+  void fieldsPassToAnotherClassOnlyWhenAttached() {
+    Address to = read(topics.serde(Shipment.class), in).getTo();
+    Serde<Parcel> parcels = topics.serde(Parcel.class);
+
+    assertThat(UnknownFields.of(to).names()).containsExactly("door");
+    assertThat(UnknownFields.of(new Parcel("p", 1))).isEqualTo(UnknownFields.none());
+    topics.assertHolds(
+        write(parcels, UnknownFields.attach(new Parcel("p", 1), UnknownFields.of(to))),
+        "{door:'4711',code:'p',grams:1}");
+  }
+
+  @Test
+  void removingLeavesTheApplicationsValueAlone() {
+    Serde<Shipment> serde = topics.serde(Shipment.class);
+    Shipment shipment = read(serde, in);
+
+    assertChanged(write(typed, Carried.of(shipment).without("to.door")), "4711", "");
+    assertThat(write(serde, shipment)).isEqualTo(in);
+    UnknownFields.attach(shipment, UnknownFields.of(shipment).without("parcels[1].bin"));
+    assertChanged(write(serde, shipment), "south", "");
   }
 
   static Stream<Arguments> changes() {
@@ -257,7 +255,7 @@ class GeneratedClassesTest {
 
   @Test
   void freshValueGoesOutUnderItsOwnSchemaAndComesBackEqual() {
-    Shipment fresh = read(typed, in).value();
+    Shipment fresh = read(topics.dropping(Shipment.class), in);
 
     byte[] out = write(typed, Carried.of(fresh));
 
@@ -314,10 +312,12 @@ class GeneratedClassesTest {
   void generatedValueMapsToAJavaRecord() {
     record Manifest(List<Parcel> parcels) {}
 
+    Carried<Shipment> shipment = read(typed, in);
+
     byte[] out =
         write(
             topics.wrapping(Manifest.class),
-            read(typed, in).map(s -> new Manifest(s.getParcels())));
+            shipment.moveTo(new Manifest(shipment.value().getParcels())));
 
     topics.assertHolds(out, "{carrier:'ship',parcels:[" + X + "," + Y + "]}");
   }

@@ -39,7 +39,7 @@ class RepublishTest {
     NEW
   }
 
-  record Item(String sku) {}
+  record Item(String sku, UnknownFields unknown) {}
 
   record Order(String id, Status status, List<Item> items, UnknownFields unknown) {}
 
@@ -58,7 +58,7 @@ class RepublishTest {
             new Order(
                 "b",
                 o.status(),
-                o.items().stream().map(i -> new Item(i.sku())).toList(),
+                o.items().stream().map(i -> new Item(i.sku(), i.unknown())).toList(),
                 o.unknown()));
   }
 
@@ -89,11 +89,23 @@ class RepublishTest {
   @Test
   void generatedClassChangedInPlace() {
     check(
-        topics.wrapping(shop.generated.Order.class),
+        topics.serde(shop.generated.Order.class),
         o -> {
-          o.value().setId("b");
+          o.setId("b");
           return o;
         });
+  }
+
+  @Test
+  void generatedClassFromBuilder() {
+    check(
+        topics.serde(shop.generated.Order.class),
+        o -> shop.generated.Order.newBuilder(o).setId("b").build());
+  }
+
+  @Test
+  void wrappedGeneratedClassEdited() {
+    check(topics.wrapping(shop.generated.Order.class), o -> o.edit(copy -> copy.setId("b")));
   }
 
   private static GenericRecord withNewId(GenericRecord order) {

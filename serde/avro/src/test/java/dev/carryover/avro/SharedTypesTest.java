@@ -27,7 +27,7 @@ class SharedTypesTest {
   private static final String PLACES =
       "{from:{name:'a',zip:'1',door:'x'},to:{name:'b',zip:'2',door:'y'},via:[{name:'c',zip:'3',door:'z'}]}";
 
-  record Place(String name) {}
+  record Place(String name, UnknownFields unknown) {}
 
   record Trip(Place from, Place to, UnknownFields unknown) {}
 
@@ -51,7 +51,7 @@ class SharedTypesTest {
   }
 
   @Test
-  void withoutFollowsARecordThatIsMoved() {
+  void withoutGoesByThePathInTheValueThatIsWritten() {
     byte[] out =
         republish(
             topics.serde(Trip.class),
@@ -60,7 +60,7 @@ class SharedTypesTest {
 
     topics.assertHolds(
         out,
-        "{from:{name:'b',zip:'2',door:'y'},to:{name:'a',zip:'1',door:''},via:[{name:'c',zip:'3',door:'z'}]}");
+        "{from:{name:'b',zip:'2',door:''},to:{name:'a',zip:'1',door:'x'},via:[{name:'c',zip:'3',door:'z'}]}");
   }
 
   @Test
@@ -162,8 +162,8 @@ class SharedTypesTest {
   }
 
   @Test
-  void knownFieldNeverReturnsThroughARecordRecognisedByIdentity() {
-    record Full(String name, String door) {}
+  void knownFieldNeverReturnsThroughANestedRecordOfAnotherType() {
+    record Full(String name, String door, UnknownFields unknown) {}
     record Private(Full from, Full to, UnknownFields unknown) {}
     Schema writer =
         schema(
@@ -176,24 +176,10 @@ class SharedTypesTest {
 
     byte[] out =
         write(
-            topics.serde(Trip.class, "carryover.identity", "Place:name"),
-            new Trip(new Place("a"), new Place("b"), trip.unknown()));
+            topics.serde(Trip.class),
+            new Trip(new Place("a", trip.from().unknown()), new Place("b", trip.to().unknown()), trip.unknown()));
 
     topics.assertHolds(out, "{from:{name:'a',zip:'1'},to:{name:'b',zip:'2'}}");
-  }
-
-  @Test
-  void nestedRecordOfAnotherJavaTypeDoesNotLoseFieldsQuietly() {
-    record Stop(String name) {}
-    record Route(Stop from, Stop to, UnknownFields unknown) {}
-    Trip trip = read(topics.serde(Trip.class), in);
-
-    assertBadRecord(
-        () ->
-            write(
-                topics.serde(Route.class), new Route(new Stop("p"), new Stop("q"), trip.unknown())),
-        "zip",
-        "carryover.identity");
   }
 
   @Test
@@ -212,7 +198,7 @@ class SharedTypesTest {
 
   @Test
   void valueWrappedInAnEnvelopeKeepsItsFields() {
-    record Leg(Place from, Place to) {}
+    record Leg(Place from, Place to, UnknownFields unknown) {}
     record Envelope(long at, Leg leg) {}
     Carried<Leg> leg =
         read(
@@ -222,7 +208,7 @@ class SharedTypesTest {
                     "record Leg { Place from; Place to; string mode; } record Place { string name; string zip; }"),
                 "{from:{name:'a',zip:'1'},to:{name:'b',zip:'2'},mode:'bus'}"));
 
-    byte[] out = write(topics.wrapping(Envelope.class), leg.map(value -> new Envelope(5, value)));
+    byte[] out = write(topics.wrapping(Envelope.class), Carried.of(new Envelope(5, leg.value())));
 
     topics.assertHolds(
         out, "{at:5,leg:{from:{name:'a',zip:'1'},to:{name:'b',zip:'2'},mode:'bus'}}");
@@ -258,9 +244,9 @@ class SharedTypesTest {
     Trip trip = read(serde, in);
 
     assertBadRecord(
-        () -> write(serde, new Trip(trip.from(), new Place("new"), trip.unknown())),
-        "carryover.identity");
-
+        () -> write(serde, new Trip(trip.from(), new Place("new", null), trip.unknown())),
+        "Trip.to",
+        "\"unknown\" is null");
     assertThat(write(serde, trip)).isEqualTo(in);
   }
 }

@@ -7,6 +7,11 @@ import static dev.carryover.avro.Fixture.schema;
 import static dev.carryover.avro.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static dev.carryover.avro.Fixture.assertBadConfig;
+import dev.carryover.Fallback;
+import dev.carryover.Carried;
 import dev.carryover.Default;
 import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
@@ -59,6 +64,7 @@ class SymbolsAndBranchesTest {
 
   record Paid(int cents, UnknownFields unknown) implements Event, KnownEvent {}
 
+  @Fallback
   record Other(UnknownFields unknown) implements Event {}
 
   record Envelope(String id, @Nullable Event payload, UnknownFields unknown) {}
@@ -185,7 +191,7 @@ class SymbolsAndBranchesTest {
 
   @Test
   void unknownSymbolFollowsItsRecordThroughAList() {
-    record Step(int n, Status status) {}
+    record Step(int n, Status status, UnknownFields unknown) {}
     record Log(List<Step> steps, UnknownFields unknown) {}
     Schema writer =
         schema("record Log { array<Step> steps; } record Step { int n; Status status; }" + STATUS);
@@ -196,9 +202,85 @@ class SymbolsAndBranchesTest {
     topics.assertHolds(
         write(logs, new Log(log.steps().subList(1, 2), log.unknown())),
         "{steps:[{n:2,status:'REFUNDED'}]}");
+    topics.assertHolds(
+        write(logs, new Log(List.of(new Step(3, Status.OTHER, UnknownFields.none())), log.unknown())),
+        "{steps:[{n:3,status:'OTHER'}]}");
+    assertThat(log.unknown().isEmpty()).isTrue();
+    assertThat(log.steps().get(0).unknown().isEmpty()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "NEW OTHER PAID NEW | 'NEW','LOST','PAID','NEW'",
+        "NEW OTHER PAID OTHER | 'NEW','LOST','PAID','OTHER'",
+        "OTHER PAID | 'LOST','PAID'",
+        "PAID OTHER NEW | 'PAID','LOST','NEW'",
+        "NEW PAID | 'NEW','PAID'"
+      }, quoteCharacter = '"')
+  void oneUnknownSymbolSurvivesChangesToItsList(String changed, String expected) {
+    List<Status> steps = Stream.of(changed.split(" ")).map(Status::valueOf).toList();
+
+    byte[] out =
+        republish(
+            histories,
+            topics.message(HISTORY, "{steps:['NEW','LOST','PAID']}"),
+            h -> new History(steps, h.byShop(), null, h.unknown()));
+
+    topics.assertHolds(out, "{steps:[" + expected + "],byShop:{},last:null}");
+  }
+
+  @Test
+  void differentUnknownSymbolsKeepTheirOrderOnlyIfTheListDoes() {
+    History history = read(histories, topics.message(HISTORY, "{steps:['REFUNDED','LOST','NEW']}"));
+    List<Status> reversed = List.of(Status.NEW, Status.OTHER, Status.OTHER);
+
     assertBadRecord(
-        () -> write(logs, new Log(List.of(new Step(3, Status.OTHER)), log.unknown())),
-        "carryover.identity");
+        () -> write(histories, new History(reversed, Map.of(), null, history.unknown())),
+        "History.steps",
+        "unclear");
+  }
+
+  sealed interface Signal {}
+
+  @SchemaName("shop.Ping")
+  record Ping(UnknownFields unknown) implements Signal {}
+
+  @Fallback
+  record OtherSignal(UnknownFields unknown) implements Signal {}
+
+  sealed interface Doubtful {}
+
+  record Pong(UnknownFields unknown) implements Doubtful {}
+
+  @Test
+  void eventWithoutFieldsIsNoFallback() {
+    Serde<Signal> signals = topics.serde(Signal.class);
+
+    assertThat(read(signals, topics.message(REFUNDED, "{why:'late'}"))).isInstanceOf(OtherSignal.class);
+    assertThat(read(signals, topics.message(schema("record Ping { int n; }"), "{n:1}"))).isInstanceOf(Ping.class);
+    assertBadConfig(() -> topics.serde(Doubtful.class), "Pong", "@Fallback", "@SchemaName");
+    assertBadConfig(() -> topics.dropping(Doubtful.class), "Pong", "@Fallback");
+  }
+
+  @Test
+  void droppingRefusesToWriteAnUnknownEvent() {
+    Event event = read(topics.serde(Event.class), topics.message(REFUNDED, "{why:'late'}"));
+    Envelope envelope = read(envelopes, envelope("{why:'late'}"));
+
+    assertBadRecord(() -> write(topics.dropping(Event.class), event), "Other", "unknown type");
+    assertBadRecord(
+        () -> write(topics.dropping(Envelope.class), envelope), "Envelope.payload", "unknown type");
+  }
+
+  @Test
+  void wrapperKeepsItsEventType() {
+    Carried<Event> refund = read(topics.wrapping(Event.class), topics.message(REFUNDED, "{why:'late'}"));
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> refund.with(new Paid(1, UnknownFields.none())))
+        .withMessageContainingAll("Other", "Paid", "moveTo");
   }
 
   @Test

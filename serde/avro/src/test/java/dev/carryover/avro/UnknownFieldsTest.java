@@ -41,7 +41,7 @@ class UnknownFieldsTest {
   private static final String FULL =
       "{id:'a',items:[{sku:'x',bin:'north',shelf:4}],coupon:'SECRET',card:{brand:'v',number:'4111'},spare:{k:{brand:'m',number:'5500'}}}";
 
-  record Item(String sku) {}
+  record Item(String sku, UnknownFields unknown) {}
 
   record Order(String id, List<Item> items, UnknownFields unknown) {
     Order without(String path) {
@@ -49,15 +49,8 @@ class UnknownFieldsTest {
     }
   }
 
-  @SchemaName("shop.Item")
-  record OwnItem(String sku, UnknownFields unknown) {}
-
-  @SchemaName("shop.Order")
-  record OwnOrder(String id, List<OwnItem> items, UnknownFields unknown) {}
-
   private final Fixture topics = new Fixture();
   private final Serde<Order> orders = topics.serde(Order.class);
-  private final Serde<OwnOrder> ownOrders = topics.serde(OwnOrder.class);
 
   @Test
   void fieldAddedUpstreamSurvivesAChange() {
@@ -76,17 +69,8 @@ class UnknownFieldsTest {
   }
 
   @Test
-  void namesHaveDottedPathsForNestedRecordsThatCannotCarry() {
-    UnknownFields unknown = read(orders, topics.message(V3, FULL)).unknown();
-
-    assertThat(unknown.names())
-        .containsExactlyInAnyOrder("coupon", "card", "spare", "items.bin", "items.shelf");
-    assertThat(unknown.isEmpty()).isFalse();
-  }
-
-  @Test
   void nestedRecordThatCarriesListsItsOwnNames() {
-    OwnOrder order = read(ownOrders, topics.message(V3, FULL));
+    Order order = read(orders, topics.message(V3, FULL));
 
     assertThat(order.unknown().names()).containsExactlyInAnyOrder("coupon", "card", "spare");
     assertThat(order.items().get(0).unknown().names()).containsExactlyInAnyOrder("bin", "shelf");
@@ -95,14 +79,14 @@ class UnknownFieldsTest {
   @Test
   void printingShowsNamesAndNoValues() {
     assertThat(read(orders, topics.message(V3, FULL)).toString())
-        .contains("coupon", "items.bin")
+        .contains("coupon", "bin")
         .doesNotContain("SECRET", "north", "4111");
   }
 
   @Test
   void recordWithNothingUnknownEqualsAFreshOne() {
     Order order = read(orders, topics.message(V1, "{id:'a',items:[{sku:'x'}]}"));
-    Order fresh = new Order("a", List.of(new Item("x")), UnknownFields.none());
+    Order fresh = new Order("a", List.of(new Item("x", UnknownFields.none())), UnknownFields.none());
 
     assertThat(order.unknown().isEmpty()).isTrue();
     assertThat(order).isEqualTo(fresh).hasSameHashCodeAs(fresh);
@@ -112,13 +96,12 @@ class UnknownFieldsTest {
   @Test
   void equalityIsByUnknownContentAlone() {
     UnknownFields one = unknown("{id:'a',items:[{sku:'x',bin:'n'}],coupon:'X'}");
-    UnknownFields same = unknown("{id:'longer',items:[{sku:'y',bin:'n'}],coupon:'X'}");
+    UnknownFields same = unknown("{id:'longer',items:[{sku:'y',bin:'s'}],coupon:'X'}");
 
     assertThat(one)
         .isEqualTo(same)
         .hasSameHashCodeAs(same)
         .isNotEqualTo(unknown("{id:'a',items:[{sku:'x',bin:'n'}],coupon:'Y'}"))
-        .isNotEqualTo(unknown("{id:'a',items:[{sku:'x',bin:'s'}],coupon:'X'}"))
         .isNotEqualTo(UnknownFields.none());
   }
 
@@ -191,29 +174,18 @@ class UnknownFieldsTest {
   }
 
   @Test
-  void withoutAtTheTopReachesNestedRecordsThatCarry() {
-    byte[] out =
-        republish(
-            ownOrders,
-            topics.message(V3, FULL),
-            o -> new OwnOrder(o.id(), o.items(), o.unknown().without("items.bin")));
-
-    topics.assertHolds(out, FULL.replace("north", ""));
-  }
-
-  @Test
   void withoutOnOneElementLeavesTheOthers() {
     byte[] in = topics.message(V2, "{id:'a',items:[{sku:'x',bin:'n'},{sku:'y',bin:'s'}]}");
 
     byte[] out =
         republish(
-            ownOrders,
+            orders,
             in,
             o ->
-                new OwnOrder(
+                new Order(
                     "a",
                     List.of(
-                        new OwnItem("x", o.items().get(0).unknown().without("bin")),
+                        new Item("x", o.items().get(0).unknown().without("bin")),
                         o.items().get(1)),
                     o.unknown()));
 
@@ -229,14 +201,14 @@ class UnknownFieldsTest {
   }
 
   @Test
-  void noneLeavesTheUnknownFieldsBehind() {
+  void noneLeavesThatRecordsUnknownFieldsBehind() {
     byte[] out =
         republish(
             orders,
             topics.message(V3, FULL),
             o -> new Order(o.id(), o.items(), UnknownFields.none()));
 
-    topics.assertHolds(out, "{id:'a',items:[{sku:'x'}]}");
+    topics.assertHolds(out, "{id:'a',items:[{sku:'x',bin:'north',shelf:4}]}");
   }
 
   @Test
@@ -245,14 +217,14 @@ class UnknownFieldsTest {
 
     byte[] out =
         republish(
-            ownOrders,
+            orders,
             in,
             o ->
-                new OwnOrder(
+                new Order(
                     "a",
                     List.of(
-                        new OwnItem("x", UnknownFields.none()),
-                        new OwnItem("z", o.items().get(1).unknown())),
+                        new Item("x", UnknownFields.none()),
+                        new Item("z", o.items().get(1).unknown())),
                     o.unknown()));
 
     assertThat(out).isEqualTo(topics.message(V2, "{id:'a',items:[{sku:'x'},{sku:'z',bin:'s'}]}"));
@@ -260,21 +232,21 @@ class UnknownFieldsTest {
 
   @Test
   void elementsFromSeveralMessagesAndVersionsKeepTheirFields() {
-    OwnOrder old = read(ownOrders, topics.message(V1, "{id:'old',items:[{sku:'o'}]}"));
-    OwnOrder middle =
-        read(ownOrders, topics.message(V2, "{id:'b',items:[{sku:'m',bin:'s'}],coupon:'C'}"));
-    OwnOrder newest = read(ownOrders, topics.message(V3, FULL));
-    List<OwnItem> all = List.of(old.items().get(0), middle.items().get(0), newest.items().get(0));
+    Order old = read(orders, topics.message(V1, "{id:'old',items:[{sku:'o'}]}"));
+    Order middle =
+        read(orders, topics.message(V2, "{id:'b',items:[{sku:'m',bin:'s'}],coupon:'C'}"));
+    Order newest = read(orders, topics.message(V3, FULL));
+    List<Item> all = List.of(old.items().get(0), middle.items().get(0), newest.items().get(0));
     String items =
         "items:[{sku:'o',bin:'',shelf:0},{sku:'m',bin:'s',shelf:0},{sku:'x',bin:'north',shelf:4}]";
 
     topics.assertHolds(
-        write(ownOrders, new OwnOrder("c", all, middle.unknown())),
+        write(orders, new Order("c", all, middle.unknown())),
         "{id:'c',coupon:'C'," + items + "}");
     topics.assertHolds(
-        write(ownOrders, new OwnOrder("c", all, old.unknown())), "{id:'c'," + items + "}");
+        write(orders, new Order("c", all, old.unknown())), "{id:'c'," + items + "}");
     topics.assertHolds(
-        write(ownOrders, new OwnOrder("c", all, UnknownFields.none())), "{id:'c'," + items + "}");
+        write(orders, new Order("c", all, UnknownFields.none())), "{id:'c'," + items + "}");
   }
 
   @Test
@@ -301,10 +273,10 @@ class UnknownFieldsTest {
 
   @Test
   void versionsThatDisagreeOnAFieldsTypeKeepBothValues() {
-    OwnOrder text = read(ownOrders, topics.message(V2, "{id:'a',items:[{sku:'x',bin:'n'}]}"));
-    OwnOrder number =
+    Order text = read(orders, topics.message(V2, "{id:'a',items:[{sku:'x',bin:'n'}]}"));
+    Order number =
         read(
-            ownOrders,
+            orders,
             topics.message(
                 schema(
                     "record Order { string id; array<Item> items; } record Item { string sku; int bin; }"),
@@ -312,8 +284,8 @@ class UnknownFieldsTest {
 
     byte[] out =
         write(
-            ownOrders,
-            new OwnOrder("c", List.of(text.items().get(0), number.items().get(0)), text.unknown()));
+            orders,
+            new Order("c", List.of(text.items().get(0), number.items().get(0)), text.unknown()));
 
     topics.assertHolds(out, "{id:'c',items:[{sku:'x',bin:'n'},{sku:'y',bin:7}],coupon:null}");
   }
@@ -339,7 +311,7 @@ class UnknownFieldsTest {
             topics.wrapping(Order.class),
             topics.message(V2, "{id:'private',items:[{sku:'x',bin:'n'}],coupon:'C'}"));
 
-    byte[] out = write(topics.wrapping(Redacted.class), order.map(o -> new Redacted(o.items())));
+    byte[] out = write(topics.wrapping(Redacted.class), order.moveTo(new Redacted(order.value().items())));
 
     topics.assertHolds(out, "{items:[{sku:'x',bin:'n'}],coupon:'C'}");
   }
@@ -358,7 +330,7 @@ class UnknownFieldsTest {
     Carried<Order> order = read(topics.wrapping(Order.class), topics.message(V3, FULL));
 
     assertBadRecord(
-        () -> write(topics.wrapping(String.class), order.map(Order::id)), "coupon", "Carried.of");
+        () -> write(topics.wrapping(String.class), order.moveTo(order.value().id())), "coupon", "Carried.of");
   }
 
   private UnknownFields unknown(String json) {

@@ -6,8 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One record taken apart, so that core can copy it or remove fields from it, whatever its kind. */
 public interface RecordView {
-  /** The fields that the record's type knows. */
+  /** The fields that the record's type knows, and then any others that it holds as values. */
   List<FieldName> fields();
+
+  /** How many of {@link #fields} the type knows. The record's place can hide the others. */
+  default int knownCount() {
+    return fields().size();
+  }
 
   /** The value of one of {@link #fields}, or null if it has none. */
   @Nullable Object get(int field);

@@ -10,10 +10,13 @@ import dev.carryover.protobuf.ProtobufSchemas;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
+import dev.carryover.spi.Format;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.spi.RecordView;
 import dev.carryover.thrift.ThriftStruct;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -67,28 +70,30 @@ public final class ReaderSchema {
           });
     }
     var options =
-        new Decoder.Options(Mode.WRAP, null, name -> List.of(), parsed, true, null, false);
+        new Decoder.Options(
+            Mode.WRAP, null, name -> List.of(), parsed, true, null, type -> false, false);
     Decoder wrapping = written.format().decoder(written, options);
     return decoder(
         (payload, first) -> {
           Origin origin = (Origin) requireNonNull(payload.apply(wrapping));
-          if (checked(origin.value(), first) instanceof ThriftStruct struct) {
-            Set<String> fields = new LinkedHashSet<>();
-            carriedIn(struct, "", fields);
-            return new Carrying(fields);
-          }
-          return new Carrying(origin.names());
+          Set<String> fields = new LinkedHashSet<>(origin.names());
+          carriedIn(checked(origin.value(), first), "", fields);
+          return new Carrying(fields);
         });
   }
 
-  /** Each struct holds its own unknown fields. */
-  private static void carriedIn(Object value, String prefix, Set<String> fields) {
-    if (value instanceof ThriftStruct struct) {
-      struct.unknown().names().forEach(name -> fields.add(prefix + name));
-      struct.fields().forEach((name, field) -> carriedIn(field, prefix + name + ".", fields));
+  /** Each record holds its own unknown fields. */
+  private void carriedIn(@Nullable Object value, String prefix, Set<String> fields) {
+    Format format = parsed.format();
+    RecordView record = value != null && format.owns(value.getClass()) ? format.view(value) : null;
+    if (record != null) {
+      requireNonNull(record.place()).names().forEach(name -> fields.add(prefix + name));
+      for (int i = 0; i < record.knownCount(); i++) {
+        carriedIn(record.get(i), prefix + record.fields().get(i).name() + ".", fields);
+      }
     } else if (value instanceof Map<?, ?> map) {
       carriedIn(List.of(map.keySet(), map.values()), prefix, fields);
-    } else if (value instanceof Iterable<?> elements) {
+    } else if (value instanceof Collection<?> elements) {
       elements.forEach(element -> carriedIn(element, prefix, fields));
     }
   }
@@ -126,9 +131,7 @@ public final class ReaderSchema {
   }
 
   private Encoder encoder(String format) {
-    return parsed
-        .format()
-        .encoder(new Encoder.Options(Mode.DROP, null, Map.of(), null, format, true));
+    return parsed.format().encoder(new Encoder.Options(Mode.DROP, null, null, format, true));
   }
 
   private static Decoder decoder(Steps steps) {
@@ -146,6 +149,11 @@ public final class ReaderSchema {
       @Override
       public int unknownFields() {
         throw new UnsupportedOperationException("only a deserializer's metrics ask");
+      }
+
+      @Override
+      public int droppedFields() {
+        return unknownFields();
       }
     };
   }

@@ -43,7 +43,9 @@ public final class WriterSchemas {
 
   /** A decoder into the format's generic values, with numbers and bytes for logical types. */
   public static Decoder decoder(ParsedSchema writer, @Nullable ParsedSchema reader, Mode mode) {
-    var options = new Decoder.Options(mode, null, name -> List.of(), reader, false, null, false);
+    var options =
+        new Decoder.Options(
+            mode, null, name -> List.of(), reader, false, null, type -> false, false);
     return writer.format().decoder(writer, options);
   }
 
