@@ -4,10 +4,13 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import dev.carryover.protobuf.Input.Range;
 import dev.carryover.spi.Fault;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Small questions about fields. */
 final class Fields {
@@ -93,6 +96,29 @@ final class Fields {
       return items.stream().map(item -> mapMessages(item, function)).toList();
     }
     return value instanceof Message message ? function.apply(message) : value;
+  }
+
+  static boolean holdsMessages(@Nullable FieldDescriptor field, int tag) {
+    return field != null
+        && Fields.isMessage(Fields.valueOf(field))
+        && Input.accepts(field, tag & 7);
+  }
+
+  /** The content itself or, if it is a map's entry, the value in it. */
+  static List<Range> messagesIn(Range content, FieldDescriptor field) {
+    if (!field.isMapField()) {
+      return List.of(content);
+    }
+    List<Range> values = new ArrayList<>();
+    for (Input entry = content.input(); entry.hasMore(); ) {
+      int tag = entry.tag();
+      if (tag == (2 << 3 | Input.SIZED)) {
+        values.add(entry.content(tag));
+      } else {
+        entry.skip(tag);
+      }
+    }
+    return values;
   }
 
   static List<FieldDescriptor> required(Descriptor type) {

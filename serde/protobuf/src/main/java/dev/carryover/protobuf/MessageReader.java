@@ -67,7 +67,7 @@ final class MessageReader implements Reading.Reader {
     try {
       Range whole = new Range(bytes, start, bytes.length);
       Message message = read(whole);
-      if (mode == Mode.KEY && Probe.of(message).findsUnknown(message, 1)) {
+      if (mode == Mode.KEY && Probe.of(message).findsUnknown(message)) {
         throw Reading.unknownInKey();
       }
       return mode == Mode.WRAP ? new MessageSource(writer, message, whole) : message;

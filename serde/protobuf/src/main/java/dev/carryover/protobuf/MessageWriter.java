@@ -83,7 +83,7 @@ final class MessageWriter {
             unused ->
                 new MessageReader(
                     ProtoSchema.of(own), DynamicMessage.getDefaultInstance(narrow), mode))
-        .converted(ForeignParts.converted(Plain.withoutShadows(message)));
+        .converted(ForeignParts.converted(Shadows.without(message)));
   }
 
   private Draft settledLater(Draft own, Message message) {
@@ -177,12 +177,12 @@ final class MessageWriter {
 
   private Draft own(Message message) {
     Kind kind = kindOf(message);
-    boolean hasUnknown = kind.probe.findsUnknown(message, 1);
+    boolean hasUnknown = kind.probe.findsUnknown(message);
     if (!message.isInitialized()) {
       throw new Fault("the required fields " + message.findInitializationErrors() + " are not set");
     }
     boolean strips = hasUnknown && !mode.keepsUnknown();
-    Message whole = hasUnknown ? ForeignParts.converted(Plain.withoutShadows(message)) : message;
+    Message whole = hasUnknown ? ForeignParts.converted(Shadows.without(message)) : message;
     Message plain = strips ? Plain.stripped(whole) : whole;
     if (mode == Mode.KEY && kind.generated == null) {
       plain = Plain.withSortedMaps(plain);

@@ -1,6 +1,5 @@
 package dev.carryover.protobuf;
 
-import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -28,45 +27,9 @@ final class Plain {
     }
   }
 
-  /**
-   * The message less the unknown fields that would pass for its known ones, as those of another
-   * type can after {@code setUnknownFields}. They come last in the bytes, so they would win.
-   */
-  static Message withoutShadows(Message message) {
-    UnknownFieldSet all = message.getUnknownFields();
-    UnknownFieldSet.Builder kept = null;
-    Descriptor type = message.getDescriptorForType();
-    for (int i = 0; !all.isEmpty() && i < type.getFieldCount(); i++) {
-      FieldDescriptor own = type.getField(i);
-      if (all.hasField(own.getNumber()) && isShadow(message, own.getNumber())) {
-        kept = (kept != null ? kept : all.toBuilder()).clearField(own.getNumber());
-      }
-    }
-    return kept == null
-        ? message
-        : message.toBuilder().setUnknownFields(kept.build()).buildPartial();
-  }
-
-  /** What a parser itself sets aside is no shadow: a wrong wire type, or a proto2 enum's number. */
-  private static boolean isShadow(Message message, int number) {
-    UnknownFieldSet alone =
-        UnknownFieldSet.newBuilder()
-            .addField(number, message.getUnknownFields().getField(number))
-            .build();
-    try {
-      return !message
-          .newBuilderForType()
-          .mergeFrom(alone.toByteArray())
-          .getUnknownFields()
-          .equals(alone);
-    } catch (InvalidProtocolBufferException noValueOfThatField) {
-      return true;
-    }
-  }
-
   /** Even a parser that discards keeps the numbers that a proto2 enum lacks as unknown fields. */
   static Message withoutSetAside(Message message) {
-    return Probe.of(message).findsUnknown(message, 1)
+    return Probe.of(message).findsUnknown(message)
         ? rebuilt(message, out -> out.setUnknownFields(UnknownFieldSet.getDefaultInstance()))
         : message;
   }
@@ -93,7 +56,7 @@ final class Plain {
   }
 
   /** Applies the edit to the message and to every message within it. */
-  private static Message rebuilt(Message message, Consumer<Message.Builder> edit) {
+  static Message rebuilt(Message message, Consumer<Message.Builder> edit) {
     Message.Builder out = message.toBuilder();
     message
         .getAllFields()

@@ -8,6 +8,7 @@ import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.GeneratedMessage;
 import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
 import dev.carryover.spi.Binding;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Memo;
@@ -19,8 +20,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a message holds an unknown field or enum number at any depth. It calls a generated
- * class's getters, since Protobuf's reflection costs more than writing the message does.
+ * Searches a message, at any depth, for unknown fields and enum numbers or for {@link Shadows}. It
+ * calls a generated class's getters, since Protobuf's reflection costs more than writing the
+ * message does.
  */
 final class Probe {
   private static final PerClass<Probe> GENERATED =
@@ -36,6 +38,8 @@ final class Probe {
     /** A dynamic message takes a part of any type, such as another version's. */
     final boolean takesAny;
 
+    final boolean holdsMessages;
+
     /** A generated class's field holds one class. A race only looks it up again. */
     private @Nullable Probe inside;
 
@@ -43,6 +47,7 @@ final class Probe {
       this.field = field;
       this.getter = generated == null ? null : getter(generated, field);
       this.takesAny = generated == null;
+      this.holdsMessages = Fields.isMessage(Fields.valueOf(field));
     }
 
     Probe probeOf(AbstractMessage nested) {
@@ -59,9 +64,11 @@ final class Probe {
 
   private final @Nullable Class<?> generated;
   private final Part[] parts;
+  private final int[] numbers;
 
   private Probe(Descriptor type, @Nullable Class<?> generated) {
     this.generated = generated;
+    numbers = type.getFields().stream().mapToInt(FieldDescriptor::getNumber).toArray();
     parts =
         type.getFields().stream()
             .filter(
@@ -95,18 +102,35 @@ final class Probe {
     }
   }
 
-  boolean findsUnknown(Message message, int depth) {
+  boolean findsUnknown(Message message) {
+    return finds(message, false, 1);
+  }
+
+  boolean findsShadow(Message message) {
+    return finds(message, true, 1);
+  }
+
+  private boolean finds(Message message, boolean onlyShadows, int depth) {
     if (depth > Cursor.MAX_DEPTH) {
       throw Cursor.tooDeep();
     }
-    if (!message.getUnknownFields().isEmpty()) {
+    if (!message.getUnknownFields().isEmpty() && (!onlyShadows || hasShadow(message))) {
       return true;
     }
     for (Part part : parts) {
-      if (isUnknown(
-          get(part, message),
-          part,
-          part.getter == null && part.field.isMapField() ? depth - 1 : depth)) {
+      int at = part.getter == null && part.field.isMapField() ? depth - 1 : depth;
+      if ((!onlyShadows || part.holdsMessages)
+          && findsIn(get(part, message), part, onlyShadows, at)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasShadow(Message message) {
+    UnknownFieldSet unknown = message.getUnknownFields();
+    for (int number : numbers) {
+      if (unknown.hasField(number) && Shadows.isAt(number, message)) {
         return true;
       }
     }
@@ -126,30 +150,32 @@ final class Probe {
     }
   }
 
-  private static boolean isUnknown(@Nullable Object value, Part part, int depth) {
+  private static boolean findsIn(
+      @Nullable Object value, Part part, boolean onlyShadows, int depth) {
     if (value instanceof Enum<?> constant) {
       return constant.name().equals("UNRECOGNIZED");
     }
     if (part.takesAny
+        && !onlyShadows
         && value instanceof AbstractMessage given
         && !Subsumption.holds(given.getDescriptorForType(), part.field.getMessageType(), false)) {
       return true;
     }
     if (value instanceof AbstractMessage nested) {
       return nested != nested.getDefaultInstanceForType()
-          && part.probeOf(nested).findsUnknown(nested, depth + 1);
+          && part.probeOf(nested).finds(nested, onlyShadows, depth + 1);
     }
     if (value instanceof EnumValueDescriptor symbol) {
       return symbol.getType().findValueByNumber(symbol.getNumber()) == null;
     }
     if (value instanceof List<?> items) {
       for (int i = 0; i < items.size(); i++) {
-        if (isUnknown(items.get(i), part, depth)) {
+        if (findsIn(items.get(i), part, onlyShadows, depth)) {
           return true;
         }
       }
     } else if (value instanceof Map<?, ?> entries) {
-      return entries.values().stream().anyMatch(item -> isUnknown(item, part, depth));
+      return entries.values().stream().anyMatch(item -> findsIn(item, part, onlyShadows, depth));
     }
     return false;
   }

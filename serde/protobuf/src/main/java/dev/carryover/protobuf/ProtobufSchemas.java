@@ -2,7 +2,10 @@ package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
+import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /** For tools, which have schemas and no generated classes. It changes without notice. */
 public final class ProtobufSchemas {
@@ -11,6 +14,14 @@ public final class ProtobufSchemas {
   /** The linked file of a schema that {@link ProtobufFormat} parsed. */
   public static FileDescriptor descriptor(ParsedSchema schema) {
     return ((ProtoSchema) schema).file.descriptor;
+  }
+
+  /** The unknown fields of a message that was read as this origin and of its parts, by path. */
+  public static Set<String> unknownPaths(Origin origin) {
+    Source source = (Source) origin;
+    Set<String> paths = new LinkedHashSet<>();
+    Unknowns.addPaths(source.range, source.wire(), source.known(), "", paths);
+    return paths;
   }
 
   /**

@@ -127,9 +127,9 @@ final class Removals {
         boolean goesOn = number == wanted && step + 1 < steps.length;
         if (removed.contains(name)) {
           in.skip(tag);
-        } else if (goesOn && holdsMessages(field, tag)) {
+        } else if (goesOn && Fields.holdsMessages(field, tag)) {
           Descriptor type = Fields.valueOf(requireNonNull(field)).getMessageType();
-          for (Range inner : messagesIn(in.content(tag), field)) {
+          for (Range inner : Fields.messagesIn(in.content(tag), field)) {
             in(inner, type, part == null ? null : part.inside(), step + 1, name + ".");
           }
         } else if (wanted == 0 && wire.getFullName().equals("google.protobuf.Any")) {
@@ -155,28 +155,5 @@ final class Removals {
     private Fault refusal(String why) {
       return new Fault("cannot remove \"" + path + "\": " + why);
     }
-  }
-
-  private static boolean holdsMessages(@Nullable FieldDescriptor field, int tag) {
-    return field != null
-        && Fields.isMessage(Fields.valueOf(field))
-        && Input.accepts(field, tag & 7);
-  }
-
-  /** The content itself or, if it is a map's entry, the value in it. */
-  private static List<Range> messagesIn(Range content, FieldDescriptor field) {
-    if (!field.isMapField()) {
-      return List.of(content);
-    }
-    List<Range> values = new ArrayList<>();
-    for (Input entry = content.input(); entry.hasMore(); ) {
-      int tag = entry.tag();
-      if (tag == (2 << 3 | Input.SIZED)) {
-        values.add(entry.content(tag));
-      } else {
-        entry.skip(tag);
-      }
-    }
-    return values;
   }
 }

@@ -3,6 +3,7 @@ package dev.carryover.protobuf;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.protobuf.Input.Range;
 import dev.carryover.protobuf.Known.Part;
 import dev.carryover.spi.Fault;
 import java.util.ArrayList;
@@ -87,6 +88,28 @@ final class Unknowns {
 
   private void add(String name, Object value) {
     found.computeIfAbsent(name, unused -> new ArrayList<>()).add(value);
+  }
+
+  /** Adds the path of each field that the bytes hold, at any depth, and that the type lacks. */
+  static void addPaths(
+      Range message, Descriptor wire, Known known, String prefix, Set<String> paths) {
+    for (Input in = message.input(); in.hasMore(); ) {
+      int tag = in.tag();
+      FieldDescriptor field = wire.findFieldByNumber(tag >>> 3);
+      Part part = known.part(tag >>> 3);
+      Known inside = part == null ? null : part.inside();
+      if (inside != null && Fields.holdsMessages(field, tag)) {
+        Descriptor type = Fields.valueOf(field).getMessageType();
+        for (Range inner : Fields.messagesIn(in.content(tag), field)) {
+          addPaths(inner, type, inside, prefix + field.getName() + ".", paths);
+        }
+        continue;
+      }
+      in.skip(tag);
+      if (part == null) {
+        paths.add(prefix + Fields.nameOf(wire, tag >>> 3));
+      }
+    }
   }
 
   /** How many of the writer's fields the chosen ones among the application's types lack. */

@@ -10,6 +10,7 @@ import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.UnknownFields;
 import dev.carryover.registry.Compatibility;
+import dev.carryover.spi.Origin;
 import example.old.Address;
 import example.old.Legacy;
 import example.old.Order;
@@ -55,6 +56,15 @@ class MessagesTest extends Fixture {
         .containsExactlyInAnyOrder(
             "coupon", "wallet",
             "history", "parent");
+    assertThat(ProtobufSchemas.unknownPaths((Origin) order.unknown()))
+        .containsExactlyInAnyOrder(
+            "coupon",
+            "ship_to.door_code",
+            "items.warehouse",
+            "extras.warehouse",
+            "wallet",
+            "history",
+            "parent");
     assertThat(UnknownFields.of(order.value().getShipTo()).names()).containsExactly("2");
     assertThat(id(out)).isEqualTo(id(in));
     assertThat(arrived(out)).isEqualTo(order(FULL).toBuilder().setQty(2).build());
@@ -290,6 +300,19 @@ class MessagesTest extends Fixture {
     assertThat(shown(write(dropping(Message.class), refund.build()))).isEmpty();
     assertThat(byRegistry(write(carrying(Message.class), refund.setCents(3).build())).toByteArray())
         .isEqualTo(hex("10 03 a2 01 01 58"));
+  }
+
+  @Test
+  void knownFieldOfAPartWinsOverTheUnknownOneThatItWasGiven() throws IOException {
+    Order old = read(carrying(Order.class), nextOrder("coupon: 'X'"));
+    var item = example.next.Order.Item.newBuilder().setUnknownFields(old.getUnknownFields());
+    var order =
+        example.next.Order.newBuilder()
+            .putExtras("k", item.build())
+            .addItems(item.setWarehouse("w"));
+
+    assertThat(arrived(write(carrying(example.next.Order.class), order.build())))
+        .isEqualTo(order("extras { key: 'k' value {} } items { warehouse: 'w' }"));
   }
 
   @Test

@@ -104,8 +104,9 @@ public class OlderProtobufBenchmark {
     return generated.encode(renamed(generated.decode(payload)));
   }
 
+  @SuppressWarnings("unchecked") // The contender wraps a message.
   byte[] throughWrapped(byte[] payload) {
-    return wrapped.encode(((Carried<?>) wrapped.decode(payload)).map(this::renamed));
+    return wrapped.encode(((Carried<Object>) wrapped.decode(payload)).map(this::renamed));
   }
 
   byte[] throughBareDynamic(byte[] body) throws InvalidProtocolBufferException {

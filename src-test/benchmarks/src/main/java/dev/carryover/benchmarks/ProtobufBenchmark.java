@@ -120,8 +120,9 @@ public class ProtobufBenchmark {
     return generated.encode(renamed(generated.decode(payload)));
   }
 
+  @SuppressWarnings("unchecked") // The contender wraps a message.
   byte[] throughWrapped(byte[] payload) {
-    return wrapped.encode(((Carried<?>) wrapped.decode(payload)).map(this::renamed));
+    return wrapped.encode(((Carried<Object>) wrapped.decode(payload)).map(this::renamed));
   }
 
   byte[] throughRecord(byte[] payload) {
