@@ -102,9 +102,11 @@ public final class Carried<T> {
     UnknownFields place = view == null ? null : view.place();
     Origin origin = Redacted.originOf(place);
     origin = origin != null ? origin : Redacted.originOf(lent);
+    if (view == null && value != null) {
+      origin = origin != null ? origin.lentTo(value) : Records.originWithin(value);
+    }
     return Redacted.pending(
-        origin != null || view != null ? origin : Records.originWithin(value),
-        Stream.of(place, lent).flatMap(each -> Redacted.pathsOf(each).stream()).toList());
+        origin, Stream.of(place, lent).flatMap(each -> Redacted.pathsOf(each).stream()).toList());
   }
 
   /** The same value less one unknown field; see {@link UnknownFields#without}. */

@@ -23,6 +23,14 @@ public abstract class Origin extends UnknownFields {
    */
   public abstract Origin hiding(String path);
 
+  /**
+   * For a wrapper's origin, when the wrapper's value has no {@link RecordView}: the origin that
+   * speaks of that value's own unknown fields, if it holds any.
+   */
+  public Origin lentTo(Object value) {
+    return this;
+  }
+
   /** The name in the reader's type of the writer's field that a step names, if the type has it. */
   public @Nullable String readAs(String step) {
     return null;
