@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.carryover.protobuf.Input.Range;
 import dev.carryover.spi.Fault;
+import dev.carryover.spi.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +20,11 @@ final class MessageSource extends Source {
   ProtoSchema schema;
   Message message;
 
+  /**
+   * The message whose unknown fields are lent: the one that was read, or a later one with its own.
+   */
+  private Message lender;
+
   /** Whether the message was wrapped after it was read, so that its writer is not known. */
   private boolean bare;
 
@@ -26,6 +32,7 @@ final class MessageSource extends Source {
     super(range, List.of());
     this.schema = schema;
     this.message = message;
+    this.lender = message;
   }
 
   static MessageSource ofBare(Message message) {
@@ -38,10 +45,37 @@ final class MessageSource extends Source {
     return source;
   }
 
+  private MessageSource copy() {
+    MessageSource copy = new MessageSource(schema, message, range);
+    copy.bare = bare;
+    copy.lender = lender;
+    copy.paths = paths;
+    return copy;
+  }
+
+  @Override
+  public Origin lentTo(Object value) {
+    if (!(value instanceof Message next)
+        || next.getUnknownFields().isEmpty()
+        || next.getUnknownFields().equals(lender.getUnknownFields())) {
+      return this;
+    }
+    if (!isSameType(next) && hasOtherFields(next)) {
+      return ofBare(next);
+    }
+    MessageSource later = copy();
+    later.lender = next;
+    return later;
+  }
+
+  @Override
+  Range carriedBytes() {
+    return lender == message ? range : Range.of(lender.getUnknownFields().toByteArray());
+  }
+
   @Override
   public MessageSource hiding(String path) {
-    MessageSource less = new MessageSource(schema, message, range);
-    less.bare = bare;
+    MessageSource less = copy();
     less.paths = pathsAnd(List.of(path));
     less.removed(); // Refuses a path to a known field.
     return less;
@@ -52,9 +86,9 @@ final class MessageSource extends Source {
     return paths.isEmpty() ? Set.of() : new Removals(paths, wire(), known()).found;
   }
 
-  /** The message's own unknown fields, less those that were removed. */
+  /** The unknown fields to lend, less those that were removed. */
   UnknownFieldSet carried() {
-    UnknownFieldSet all = message.getUnknownFields();
+    UnknownFieldSet all = lender.getUnknownFields();
     if (paths.isEmpty()) {
       return all;
     }
@@ -78,7 +112,7 @@ final class MessageSource extends Source {
 
   private boolean hasOtherFields(Message next) {
     return next.getUnknownFields().asMap().entrySet().stream()
-        .anyMatch(own -> !own.getValue().equals(message.getUnknownFields().getField(own.getKey())));
+        .anyMatch(own -> !own.getValue().equals(lender.getUnknownFields().getField(own.getKey())));
   }
 
   /** The next message, with the original's unknown fields unless it has some itself. */

@@ -33,6 +33,11 @@ abstract sealed class Source extends Origin permits Span, MessageSource {
   /** The paths that lead into these bytes' unknown fields, in the writer's spelling. */
   abstract Set<String> removed();
 
+  /** Bytes that hold, among others, all the fields that are carried. */
+  Range carriedBytes() {
+    return range;
+  }
+
   final List<String> pathsAnd(List<String> more) {
     return Stream.concat(paths.stream(), more.stream()).toList();
   }

@@ -30,7 +30,7 @@ final class Unknowns {
       unknowns.walk(source);
     } catch (Fault malformed) {
       // Reading may have passed over the bad bytes, as over a member that a later one replaced.
-      unknowns.add(OF_KNOWN_FIELD, ByteString.copyFrom(source.range.copy()));
+      unknowns.add(OF_KNOWN_FIELD, ByteString.copyFrom(source.carriedBytes().copy()));
     }
     return unknowns.found;
   }
@@ -39,7 +39,7 @@ final class Unknowns {
     Descriptor wire = source.wire();
     Known known = source.known();
     Set<String> removed = source.removed();
-    for (Input in = source.range.input(); in.hasMore(); ) {
+    for (Input in = source.carriedBytes().input(); in.hasMore(); ) {
       int start = in.position;
       int tag = in.tag();
       String name = Fields.nameOf(wire, tag >>> 3);

@@ -288,6 +288,20 @@ class MessagesTest extends Fixture {
   }
 
   @Test
+  void wrapperPassesOnWhatItsPresentMessageHolds() throws IOException {
+    Carried<Order> first = read(wrapping(Order.class), nextOrder("coupon: 'X' blob: 'b'"));
+    UnknownFieldSet rest = first.value().getUnknownFields().toBuilder().clearField(2).build();
+    Carried<Order> cleared = first.map(o -> o.toBuilder().setUnknownFields(rest).build());
+    Carried<Order> second = first.with(read(carrying(Order.class), nextOrder("rate: 1")));
+    Refund refund = Refund.getDefaultInstance();
+
+    assertThat(cleared.unknown().names()).containsExactly("blob");
+    assertThat(shown(write(wrapping(Refund.class), cleared.moveTo(refund))))
+        .isEqualTo("blob: \"b\"");
+    assertThat(shown(write(wrapping(Refund.class), second.moveTo(refund)))).isEqualTo("rate: 1.0");
+  }
+
+  @Test
   void knownFieldWinsOverTheCarriedOneOfItsNumberAlsoWithoutAValue() {
     int id = proto3("in-value", "message Order { uint64 margin = 2; string note = 20; }");
     Carried<Order> order = read(wrapping(Order.class), framed(id, "10 07 a2 01 01 58"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import dev.carryover.Carried;
+import dev.carryover.CarryoverSerde;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
@@ -12,6 +13,7 @@ import dev.carryover.registry.Compatibility;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -174,6 +176,32 @@ class PlacesTest extends Fixture {
     }
     assertThat(republish(carrying(Placeless.class), nothingToDrop, same -> same))
         .isEqualTo(nothingToDrop);
+  }
+
+  @SchemaName("shop.Order")
+  record Counted(@Tag(4) Bare shipTo, UnknownFields unknown) {}
+
+  @Test
+  void droppedFieldsAreCountedApartFromCarriedOnes() {
+    int id =
+        proto3(
+            "in-value",
+            "message Order { int32 qty = 1; Address ship_to = 4; } message Address { string city = 1; string door = 2; string floor = 3; }");
+    config.put("carryover.drop.unknown.in", "Bare");
+
+    read(carrying(Counted.class), framed(id, "22 00"));
+
+    Map<String, Object> values = new HashMap<>();
+    CarryoverSerde.metrics()
+        .forEach(
+            (name, metric) -> {
+              if (Counted.class.getName().equals(name.tags().get("reader"))) {
+                values.put(name.name(), metric.metricValue());
+              }
+            });
+    assertThat(values)
+        .containsEntry("fields-carried-total", 1.0)
+        .containsEntry("fields-dropped-total", 2.0);
   }
 
   @Test

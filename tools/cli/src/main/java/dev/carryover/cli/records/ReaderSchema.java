@@ -76,7 +76,11 @@ public final class ReaderSchema {
     return decoder(
         (payload, first) -> {
           Origin origin = (Origin) requireNonNull(payload.apply(wrapping));
-          Set<String> fields = new LinkedHashSet<>(origin.names());
+          Set<String> fields =
+              new LinkedHashSet<>(
+                  origin.value() instanceof Message
+                      ? ProtobufSchemas.unknownPaths(origin)
+                      : origin.names());
           carriedIn(checked(origin.value(), first), "", fields);
           return new Carrying(fields);
         });
