@@ -170,7 +170,7 @@ final class MessageSource extends Source {
         .collect(Collectors.toSet());
   }
 
-  /** The paths to remove from a message of that type, which keeps the fields that it declares. */
+  /** The paths to remove from a message of that type. */
   List<String> pathsIn(Descriptor type) {
     if (type == message.getDescriptorForType()) {
       return paths;
@@ -182,10 +182,10 @@ final class MessageSource extends Source {
       if (number != 0 && !isOwn) {
         requireInPlace(path, number, type);
       }
-      if (number == 0 || path.contains(".")) {
+      if (number == 0 || path.contains(".") || (isOwn && !path.matches("\\d+"))) {
         all.add(path);
       } else if (type.findFieldByNumber(number) == null) {
-        // It names a carried field, and not the type's own of that name.
+        // The output schema need not have the name of a carried field that was left behind.
         all.add(Integer.toString(number));
       }
     }

@@ -267,11 +267,14 @@ class MeaningTest extends Fixture {
   }
 
   @Test
-  void removingACarriedFieldSparesItsNamesakeInAnotherType() {
-    var next = wrapped("reason").without("reason").moveTo(refund());
+  void carriedFieldWithANamesakeInAnotherTypeIsRemovedByItsNumber() {
+    var byNumber = wrapped("reason").without("2").moveTo(refund());
+    var byName = wrapped("reason").without("reason").moveTo(refund());
 
-    assertThat(shown(write(wrapping(example.old.Refund.class), next)))
+    assertThat(shown(write(wrapping(example.old.Refund.class), byNumber)))
         .isEqualTo("reason: \"mine\"");
+    assertThatThrownBy(() -> write(wrapping(example.old.Refund.class), byName))
+        .hasMessageContaining("\"reason\" is a field of the value's own type");
   }
 
   @Test
