@@ -60,6 +60,11 @@ final class Formats {
     return parts.flatMap(part -> adopters(part, seen));
   }
 
+  /** The names that any format's annotations give a component. */
+  static Stream<String> namesOf(RecordComponent component) {
+    return ALL.stream().flatMap(format -> format.namesOf(component).stream());
+  }
+
   static Format named(String name) {
     return ALL.stream()
         .filter(format -> format.name().equals(name))

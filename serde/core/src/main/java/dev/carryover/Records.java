@@ -9,6 +9,7 @@ import dev.carryover.spi.RecordView;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks into a record of any kind: a Java record, or a value of some format's. */
@@ -21,13 +22,17 @@ final class Records {
             Binding binding = Binding.of(type);
             return new JavaType(
                 binding,
-                binding.components().stream()
-                    .map(each -> new FieldName(each.name(), each.aliases()))
-                    .toList(),
+                binding.components().stream().map(Records::nameOf).toList(),
                 binding.spreadConstructor());
           });
 
   private Records() {}
+
+  private static FieldName nameOf(Binding.Component component) {
+    Stream<String> given = Formats.namesOf(component.declaration());
+    return new FieldName(
+        component.name(), Stream.concat(component.aliases().stream(), given).toList());
+  }
 
   /** Null if the value is no record, or one that only its format can look into. */
   static @Nullable RecordView view(Object value) {

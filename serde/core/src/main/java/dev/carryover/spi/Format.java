@@ -2,6 +2,7 @@ package dev.carryover.spi;
 
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,11 @@ public interface Format {
    */
   default @Nullable List<? extends Type> fieldTypes(Class<?> type) {
     return null;
+  }
+
+  /** What this format's own annotations call a component, so that a path may use those names. */
+  default List<String> namesOf(RecordComponent component) {
+    return List.of();
   }
 
   /**
