@@ -5,33 +5,47 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Describes a Java type in JSON Schema, draft 7. */
 final class Derivation {
   private final Shape root;
   private final boolean open;
+  private final Map<Slot, String> spellings;
   private final Map<ObjectShape, String> names = new HashMap<>();
   private final ObjectNode definitions = JsonNodeFactory.instance.objectNode();
 
-  private Derivation(Shape root, boolean open) {
+  private Derivation(Shape root, boolean open, Map<Slot, String> spellings) {
     this.root = root;
     this.open = open;
+    this.spellings = spellings;
   }
 
-  /** An open schema admits properties and enum symbols that the type lacks. */
-  static JsonSchema of(Shape shape, boolean open) {
-    Derivation derivation = new Derivation(shape, open);
+  static JsonSchema closed(Shape shape) {
+    String title = shape instanceof ObjectShape object ? object.names.get(0) : null;
+    return new Derivation(shape, false, Map.of()).schema(title);
+  }
+
+  /**
+   * A schema that admits properties and enum symbols that the type lacks.
+   *
+   * @param spellings the slots to declare under a writer's spelling
+   */
+  static JsonSchema open(ObjectShape shape, @Nullable String title, Map<Slot, String> spellings) {
+    return new Derivation(shape, true, spellings).schema(title);
+  }
+
+  private JsonSchema schema(@Nullable String title) {
     ObjectNode schema =
         JsonNodeFactory.instance
             .objectNode()
             .put("$schema", "http://json-schema.org/draft-07/schema#");
-    if (shape instanceof ObjectShape object) {
-      schema.put("title", object.names.get(0)).setAll(derivation.define(object));
-    } else {
-      schema.setAll(shape.describe(derivation));
+    if (title != null) {
+      schema.put("title", title);
     }
-    if (!derivation.definitions.isEmpty()) {
-      schema.set("definitions", derivation.definitions);
+    schema.setAll(root instanceof ObjectShape object ? define(object) : root.describe(this));
+    if (!definitions.isEmpty()) {
+      schema.set("definitions", definitions);
     }
     return JsonSchema.of(schema.toString());
   }
@@ -82,9 +96,10 @@ final class Derivation {
       if (slot.declared() != null) {
         property.set("default", slot.declared());
       }
-      properties.set(slot.name(), property);
-      // A property that was read under an alias is written back under it.
-      if (slot.absent() == null && !(open && slot.names().size() > 1)) {
+      properties.set(spellings.getOrDefault(slot, slot.name()), property);
+      // Each record writes a property back under the name that it was read with.
+      boolean hasOtherName = slot.names().size() > 1 || spellings.containsKey(slot);
+      if (slot.absent() == null && !(open && hasOtherName)) {
         required.add(slot.name());
       }
     }

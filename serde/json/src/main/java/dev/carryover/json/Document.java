@@ -162,6 +162,14 @@ abstract class Document extends Cursor {
     return size;
   }
 
+  final int[] keys(int object) {
+    int[] keys = new int[members(object)];
+    for (int i = 0, key = object + 1; i < keys.length; key = nextKey(key)) {
+      keys[i++] = key;
+    }
+    return keys;
+  }
+
   final int[] elements(int array) {
     int[] elements = new int[length(array)];
     for (int i = 0, node = array + 1; i < elements.length; node = after(node)) {

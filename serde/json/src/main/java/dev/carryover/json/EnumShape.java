@@ -31,7 +31,7 @@ final class EnumShape implements Shape {
   }
 
   @Override
-  public Object read(Reading reading, int node) {
+  public Object read(Reading reading, int node, Outline outline) {
     reading.expect(node, JsonNodeType.STRING);
     Object constant = constants.get(reading.document().text(node));
     if (constant != null) {
@@ -49,15 +49,15 @@ final class EnumShape implements Shape {
   }
 
   @Override
-  public boolean write(Writing writing, Object value, int place, Outline outline) {
-    if (place != Document.NONE) {
+  public boolean write(Writing writing, Object value, int node, Outline outline) {
+    if (node != Document.NONE) {
       Reading reading = writing.reading();
-      if (reading.isSymbol(place)) {
-        writing.scope().account(place);
+      if (reading.isSymbol(node) && value == fallback) {
+        writing.outgrown |= writing.isForeign && !outline.allows(reading.document().tree(node));
+        return writing.copy(node);
       }
-      if (reading.isSymbol(place) ? value == fallback : value == reading.value(place)) {
-        writing.outgrown |= reading.isSymbol(place) && writing.isForeign();
-        return writing.copy(place);
+      if (isIntact(reading, value, node)) {
+        return writing.copy(node);
       }
     }
     writing.out.text(((Enum<?>) value).name());

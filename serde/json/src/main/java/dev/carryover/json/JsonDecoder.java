@@ -11,6 +11,7 @@ import dev.carryover.spi.Mode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads the bodies of one schema, in either syntax. */
@@ -19,10 +20,29 @@ final class JsonDecoder implements Decoder {
   private final Options options;
   private final Shape shape;
 
+  /** The record types whose unknown properties are lost in a mode that keeps the others. */
+  private final Set<ObjectShape> dropping = new HashSet<>();
+
+  /** Whether the top-level value's unknown properties or symbol are lost even with a wrapper. */
+  private final boolean dropsAtTop;
+
   JsonDecoder(JsonSchema writer, Options options) {
     this.writer = writer;
     this.options = options;
     this.shape = choose();
+    Class<?> top = shape instanceof ObjectShape object ? object.type : options.type();
+    this.dropsAtTop = top != null && !(shape instanceof TreeShape) && options.drops().test(top);
+    findDropping(shape, new HashSet<>());
+  }
+
+  private void findDropping(Shape within, Set<ObjectShape> seen) {
+    ObjectShape object = Shapes.recordIn(within);
+    if (object != null && seen.add(object)) {
+      if (!options.fillsPlaceOf(object.type)) {
+        dropping.add(object);
+      }
+      object.slots().forEach(slot -> findDropping(slot.shape(), seen));
+    }
   }
 
   private Shape choose() {
@@ -46,13 +66,9 @@ final class JsonDecoder implements Decoder {
       return only;
     }
     return objects(List.of(type))
-        .filter(object -> title != null && writer.describes(object))
+        .filter(object -> title != null && !object.isFallback && writer.describes(object))
         .findFirst()
-        .or(
-            () ->
-                objects(List.of(type))
-                    .filter(object -> object.isHolder() && object.slots().isEmpty())
-                    .findFirst())
+        .or(() -> objects(List.of(type)).filter(object -> object.isFallback).findFirst())
         .orElseThrow(
             () ->
                 new Fault(
@@ -87,18 +103,23 @@ final class JsonDecoder implements Decoder {
             .validator()
             .check(document.trees(writer.vocabulary()).tree(Document.ROOT), writer.outline());
       }
-      Reading reading = new Reading(document, writer, options.mode());
+      Reading reading = new Reading(document, writer, options.mode(), dropping);
       Object value =
           shape instanceof TreeShape tree && document.kind(Document.ROOT) == JsonNodeType.OBJECT
               ? tree.readSourced(reading)
-              : reading.read(shape, Document.ROOT);
+              : reading.read(shape, Document.ROOT, writer.outline());
       if (value == null) {
         throw new Fault("the body is null, which would pass for a tombstone");
       }
       if (value instanceof JsonNode tree && !options.mode().keepsUnknown()) {
         value = withoutUnknown(tree);
       }
-      return options.mode() == Mode.WRAP ? new Source(reading, Document.ROOT) : value;
+      if (options.mode() != Mode.WRAP) {
+        return value;
+      }
+      return dropsAtTop
+          ? Source.empty(JsonSchema.ANY, value)
+          : new Source(reading, shape instanceof ObjectShape object ? object : null);
     } catch (Fault fault) {
       throw shape instanceof ObjectShape object ? fault.in(object.simpleName()) : fault;
     }
@@ -115,30 +136,43 @@ final class JsonDecoder implements Decoder {
   }
 
   /** Only in a mode that keeps unknown fields may a value hold on to the bytes. */
-  private JsonNode detached(JsonNode tree, JsonSchema schema) {
-    return tree instanceof SourcedObject object
-        ? object.from(
-            new Source(new Reading(Document.of("null"), schema, options.mode()), Document.ROOT))
-        : tree;
+  private static JsonNode detached(JsonNode tree, JsonSchema schema) {
+    return tree instanceof SourcedObject object ? object.from(Source.empty(schema, null)) : tree;
   }
 
   @Override
   public int unknownFields() {
-    return unknownFields(shape, writer.outline(), new HashSet<>());
+    return count(shape, writer.outline(), any -> true, new HashSet<>());
   }
 
-  private static int unknownFields(Shape shape, Outline outline, Set<Shape> seen) {
+  @Override
+  public int droppedFields() {
+    boolean lendsPlace = options.mode() == Mode.WRAP && !dropsAtTop;
+    return count(
+        shape,
+        writer.outline(),
+        object -> dropping.contains(object) && !(lendsPlace && object == shape),
+        new HashSet<>());
+  }
+
+  /** Counts the declared properties that the types which pass the test lack. */
+  private static int count(
+      Shape shape, Outline outline, Predicate<ObjectShape> counts, Set<Shape> seen) {
     if (shape instanceof ListShape list) {
-      return unknownFields(list.element(), outline.item(outline.positions()), seen);
+      return count(list.element(), outline.item(outline.positions()), counts, seen);
     }
     if (shape instanceof MapShape map) {
-      return unknownFields(map.element(), outline.values(), seen);
+      return count(map.element(), outline.values(), counts, seen);
     }
     int count = 0;
     if (shape instanceof ObjectShape object && seen.add(object)) {
-      for (String name : outline.declared()) {
-        Slot slot = object.slot(name);
-        count += slot == null ? 1 : unknownFields(slot.shape(), outline.property(name), seen);
+      for (String text : outline.declared()) {
+        PropertyName name = outline.tableOf(object).named(text);
+        if (name != null) {
+          count += count(name.slot.shape(), outline.property(text), counts, seen);
+        } else if (counts.test(object)) {
+          count++;
+        }
       }
     }
     return count;

@@ -8,7 +8,6 @@ import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
-import dev.carryover.spi.Identities;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
@@ -35,6 +34,12 @@ final class JsonEncoder implements Encoder {
     Shape shape;
     @Nullable Source source;
 
+    /** The paths to remove from a tree. */
+    List<String> paths = List.of();
+
+    /** Whether the value chooses its schema, which it may then outgrow. */
+    boolean isNatural;
+
     Job(Object value, Shape shape, @Nullable Source source) {
       this.value = value;
       this.shape = shape;
@@ -43,19 +48,18 @@ final class JsonEncoder implements Encoder {
   }
 
   private final Options options;
-  private final Identities identities;
   private final Memo<Shape, JsonSchema> scalarSchemas = new Memo<>();
   private final Memo<List<?>, JsonSchema> keySchemas = new Memo<>();
   private final BiConsumer<Job, Writing> checkNatural = this::checkNatural;
 
   JsonEncoder(Options options) {
     this.options = options;
-    this.identities = new Identities(options.identity());
   }
 
   @Override
   public Body write(@Nullable Object value, @Nullable Origin origin) {
     Job job = job(value, origin);
+    job.isNatural = true;
     return write(job, natural(job), checkNatural);
   }
 
@@ -73,10 +77,10 @@ final class JsonEncoder implements Encoder {
     if (writing.isKey() && job.value instanceof JsonNode key) {
       requireOneSchema(key, writing.out.schema());
     }
-    if (writing.outgrown && job.shape instanceof ObjectShape object) {
-      writing.out.moveUnder(object.openSchema());
+    if (writing.outgrown && writing.mayMove && job.shape instanceof ObjectShape object) {
+      writing.out.moveUnder(object.openSchema(writing.out.schema(), writing.spellings()));
     }
-    if (options.validates()) {
+    if (options.validates() || (writing.outgrown && !writing.mayMove)) {
       validate(writing.out, writing.out.written());
     }
   }
@@ -119,7 +123,7 @@ final class JsonEncoder implements Encoder {
   public @Nullable String typeName(@Nullable Object value, @Nullable Origin origin) {
     Job job = job(value, origin);
     boolean hasNoSchema =
-        job.shape instanceof TreeShape && job.source == null && options.schema() == null;
+        job.shape instanceof TreeShape && writerOf(job) == null && options.schema() == null;
     return hasNoSchema ? null : natural(job).typeName();
   }
 
@@ -146,10 +150,21 @@ final class JsonEncoder implements Encoder {
     Output out = packed ? new MessagePackOutput(schema) : new JsonOutput(schema);
     boolean done = false;
     try {
-      Writing writing = new Writing(out, options.mode(), identities);
+      JsonSchema limit = limitOf(job);
+      Writing writing = new Writing(out, options.mode());
+      writing.mayMove = job.isNatural && limit == null && job.shape instanceof ObjectShape;
       if (writing.top(job.shape, job.value, writing.keepsUnknown() ? source : null)
           && source != null) {
         out.restore(source.reading.document());
+      }
+      if (limit != null) {
+        JsonNode tree = out.written();
+        if (limit.outline().prune(tree)) {
+          out.replace(tree);
+        }
+      }
+      if (!job.paths.isEmpty()) {
+        removePaths(job, writing);
       }
       check.accept(job, writing);
       done = true;
@@ -163,6 +178,38 @@ final class JsonEncoder implements Encoder {
     }
   }
 
+  /** The configured schema, if a record is to lose all that is outside it. */
+  private @Nullable JsonSchema limitOf(Job job) {
+    return options.mode() == Mode.DROP
+            && job.shape instanceof ObjectShape
+            && options.schema() instanceof JsonSchema own
+        ? given(own, job)
+        : null;
+  }
+
+  /** Removes from a tree that has been written what {@code without} asked for. */
+  private void removePaths(Job job, Writing writing) {
+    Output out = writing.out;
+    Document document = out.document();
+    Hiding hidden = Hiding.NOTHING;
+    // Any of these may say that an object is a map, or give the title that a path begins with.
+    for (ParsedSchema each : Arrays.asList(out.schema(), writerOf(job), options.schema())) {
+      if (each instanceof JsonSchema schema) {
+        for (String path : job.paths) {
+          hidden = hidden.and(document, Document.ROOT, schema.outline(), path);
+          String rest = schema.afterTitle(path);
+          if (rest != null && !((JsonNode) job.value).has(path.substring(0, path.indexOf('.')))) {
+            hidden = hidden.and(document, Document.ROOT, schema.outline(), rest);
+          }
+        }
+      }
+    }
+    if (!hidden.isEmpty()) {
+      writing.outgrown |= hidden.hidesRequired(document, Document.ROOT, out.schema().outline());
+      out.replace(hidden.tree(document, Document.ROOT));
+    }
+  }
+
   private Job job(@Nullable Object value, @Nullable Origin origin) {
     if (value == null) {
       throw new Fault("the value is null");
@@ -173,49 +220,46 @@ final class JsonEncoder implements Encoder {
             value instanceof ByteBuffer
                 ? ByteBuffer.class
                 : value instanceof Enum<?> symbol ? symbol.getDeclaringClass() : value.getClass());
-    Source wrapper = keeps ? Origin.ofWrapper(Source.class, origin) : null;
     if (shape instanceof ObjectShape object) {
-      return new Job(value, shape, keeps ? either(wrapper, object.sourceOf(value)) : null);
+      Source own = ObjectShape.ofRecord(object.sourceOf(value, keeps));
+      return new Job(
+          value,
+          shape,
+          own != null || !keeps
+              ? own
+              : ObjectShape.ofRecord(Origin.ofWrapper(Source.class, origin)));
     }
+    Source wrapper = keeps ? Origin.ofWrapper(Source.class, origin) : null;
     if (wrapper != null && !wrapper.isEmpty() && !shape.hidesSymbols()) {
       throw new Fault(
           "the value carries %s, and only a record or bean has a place for them"
               .formatted(wrapper.names()));
     }
-    Source source =
-        value instanceof SourcedObject object && object.source != null ? object.source : wrapper;
-    if (!keeps && value instanceof JsonNode tree && options.schema() instanceof JsonSchema own) {
-      JsonNode known = tree.deepCopy();
-      if (own.outline().prune(known) && options.mode() == Mode.KEY) {
-        throw new Fault("the key has a property that its schema lacks");
+    Job job = new Job(value, shape, value instanceof SourcedObject tree ? tree.source : wrapper);
+    if (value instanceof JsonNode tree) {
+      job.paths = origin instanceof Source lent ? lent.paths : List.of();
+      if (!keeps && options.schema() instanceof JsonSchema own) {
+        JsonNode known = tree.deepCopy();
+        if (own.outline().prune(known) && options.mode() == Mode.KEY) {
+          throw new Fault("the key has a property that its schema lacks");
+        }
+        job.value = known;
+        job.source = null;
       }
-      return new Job(known, shape, null);
     }
-    return new Job(value, shape, source);
+    return job;
   }
 
-  private static @Nullable Source either(@Nullable Source wrapper, @Nullable Source own) {
-    if (wrapper == null || own == null) {
-      return wrapper == null ? own : wrapper;
-    }
-    if (wrapper.reading.document() == own.reading.document() && wrapper.node == own.node) {
-      return wrapper.less(own);
-    }
-    if (!wrapper.isEmpty() && !own.isEmpty() && !wrapper.equals(own)) {
-      throw new Fault(
-          "the value and its Carried hold the unknown fields of two records. Keep one, with Carried.of or UnknownFields.none()");
-    }
-    return own.isEmpty() ? wrapper : own;
+  private static @Nullable JsonSchema writerOf(Job job) {
+    return job.source == null ? null : job.source.schema();
   }
 
   private JsonSchema natural(Job job) {
-    Source source = job.source;
-    Object original = source == null ? null : source.value();
+    Object original = job.source == null ? null : job.source.value();
     boolean sameType = original != null && original.getClass() == job.value.getClass();
-    JsonSchema writer =
-        source == null || source.node != Document.ROOT ? null : source.reading.writer();
+    JsonSchema writer = writerOf(job);
     if (job.shape instanceof ObjectShape object) {
-      if (writer != null && (sameType || writer.describes(object))) {
+      if (writer != null && (sameType || object.isFallback || writer.describes(object))) {
         return writer;
       }
       return options.schema() instanceof JsonSchema own && own.describes(object)
@@ -232,7 +276,7 @@ final class JsonEncoder implements Encoder {
       throw new Fault(
           "a fresh JsonNode has no schema. Give one in carryover.value.schema or carryover.key.schema, or set use.latest.version or use.schema.id");
     }
-    return scalarSchemas.get(job.shape, shape -> Derivation.of(shape, false));
+    return scalarSchemas.get(job.shape, Derivation::closed);
   }
 
   /** Readers choose a type by the title, so a value never goes out under another type's. */
@@ -240,12 +284,16 @@ final class JsonEncoder implements Encoder {
     if (!(schema instanceof JsonSchema json)) {
       throw Misfit.ofFormat(schema, "JSON");
     }
-    Source source = job.source;
-    if (job.shape instanceof ObjectShape object
-        && !json.describes(object)
-        && (source == null
-            || !object.slots().isEmpty()
-            || !json.declares(source.reading.writer().typeName()))) {
+    if (!(job.shape instanceof ObjectShape object)) {
+      return json;
+    }
+    JsonSchema writer = writerOf(job);
+    if (object.isFallback && writer == null) {
+      throw Fault.emptyFallback(object.simpleName());
+    }
+    if (object.isFallback && writer != null
+        ? !json.declares(writer.typeName())
+        : !json.describes(object)) {
       throw new Misfit(
           "the schema's title is \"%s\", and the value's type is %s"
               .formatted(json.typeName(), object.simpleName()));

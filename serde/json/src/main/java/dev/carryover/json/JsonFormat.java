@@ -12,8 +12,12 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import dev.carryover.spi.RecordView;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** JSON and MessagePack, which share their schemas and their data model. */
@@ -57,18 +61,28 @@ public sealed class JsonFormat implements Format {
   }
 
   @Override
-  public boolean carries(Class<?> type) {
-    boolean carries = true;
-    for (Shape shape : Binding.alternatives(type).stream().map(Shapes::of).toList()) {
-      if (shape instanceof ObjectShape object) {
+  public void check(Class<?> type) {
+    for (Class<?> alternative : Binding.alternatives(type)) {
+      if (Shapes.of(alternative) instanceof ObjectShape object) {
         // Describing a type visits all of it, so what JSON cannot hold fails at start-up.
         object.closedSchema();
-        carries &= object.isHolder();
-      } else {
-        carries &= shape.isTransparent();
       }
     }
-    return carries;
+  }
+
+  @Override
+  public @Nullable List<? extends Type> fieldTypes(Class<?> type) {
+    return Shapes.of(type) instanceof ObjectShape bean
+        ? bean.slots().stream()
+            .flatMap(slot -> Stream.ofNullable(Shapes.recordIn(slot.shape())))
+            .map(record -> record.type)
+            .toList()
+        : null;
+  }
+
+  @Override
+  public List<String> namesOf(RecordComponent component) {
+    return List.of(Members.nameOf(component));
   }
 
   @Override
@@ -92,15 +106,29 @@ public sealed class JsonFormat implements Format {
   }
 
   @Override
-  public @Nullable Origin originOf(Object value) {
-    return value instanceof SourcedObject object ? object.source : null;
+  public String typeName(Object value) {
+    // A tree can take any schema, so one may always stand in for another.
+    return value instanceof JsonNode ? "JsonNode" : Binding.schemaName(value.getClass());
   }
 
   @Override
-  public Object copy(Object value, UnaryOperator<Object> parts) {
-    return value instanceof JsonNode tree
-        ? tree.deepCopy()
-        : ((ObjectShape) Shapes.of(value.getClass())).copy(value, parts);
+  public @Nullable RecordView view(Object value) {
+    return Shapes.of(value.getClass()) instanceof ObjectShape bean
+        ? new BeanView(bean.members(), value)
+        : null;
+  }
+
+  /** Even a fresh tree has one, which takes the paths that {@code without} is given. */
+  @Override
+  public Origin originOf(Object value) {
+    return value instanceof SourcedObject object
+        ? object.source
+        : Source.empty(JsonSchema.ANY, value);
+  }
+
+  @Override
+  public Object copy(Object value) {
+    return ((JsonNode) value).deepCopy();
   }
 
   @Override

@@ -47,7 +47,7 @@ final class JsonOutput extends Output {
   }
 
   @Override
-  void key(ObjectShape.Name name) {
+  void key(PropertyName name) {
     next();
     put(name.opening);
   }

@@ -90,6 +90,18 @@ final class JsonSchema implements ParsedSchema {
     return titleEssence == null || shape.essences.contains(titleEssence);
   }
 
+  /** The rest of a path that begins with the title, as {@code Order.ssn} may. Otherwise null. */
+  @Nullable String afterTitle(String path) {
+    for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
+      String start = path.substring(0, dot);
+      if (start.equals(typeName())
+          || (dot == path.indexOf('.') && essence(start).equals(titleEssence))) {
+        return path.substring(dot + 1);
+      }
+    }
+    return null;
+  }
+
   /** Titles are prose: Confluent's generator calls {@code OrderItem} "Order Item". */
   static String essence(String name) {
     String simple = name.replaceFirst("^(\\w+\\.)+(?=\\p{L})", "");

@@ -6,19 +6,22 @@ import dev.carryover.spi.Fault;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A list, written as an array. */
 record ListShape(Shape element, boolean nullable) implements Shape {
   @Override
-  public Object read(Reading reading, int node) {
+  public Object read(Reading reading, int node, Outline outline) {
     reading.expect(node, JsonNodeType.ARRAY);
     Document document = reading.document();
     List<@Nullable Object> items = new ArrayList<>(document.length(node));
     try {
       for (int at = node + 1; at < document.after(node); at = document.after(at)) {
-        items.add(reading.read(element, at));
+        items.add(reading.read(element, at, outline.item(items.size())));
       }
     } catch (Fault fault) {
       throw fault.inElement(items.size());
@@ -27,23 +30,66 @@ record ListShape(Shape element, boolean nullable) implements Shape {
   }
 
   @Override
-  public boolean write(Writing writing, Object value, int place, Outline outline) {
+  public boolean write(Writing writing, Object value, int node, Outline outline) {
     @Nullable Object[] items = ((Collection<?>) value).toArray();
-    int node = writing.find(value, place, List.class);
-    int[] before = node == Document.NONE ? new int[0] : writing.reading().document().elements(node);
-    int[] places = Pairing.places(writing, element, items, before);
-    boolean unchanged = node != Document.NONE && Arrays.equals(places, before);
+    boolean wasList = node != Document.NONE && writing.reading().value(node) instanceof List;
+    int[] before = wasList ? writing.reading().document().elements(node) : new int[0];
+    int[] nodes = wasList ? nodesOf(writing.reading(), items, node, before) : before;
+    boolean unchanged = wasList && Arrays.equals(nodes, before);
     int mark = writing.out.open(JsonNodeType.ARRAY);
     for (int i = 0; i < items.length; i++) {
       writing.out.next();
       try {
-        unchanged &= writing.element(element, items[i], places[i], outline.item(i));
+        unchanged &=
+            writing.write(
+                element, items[i], i < nodes.length ? nodes[i] : Document.NONE, outline.item(i));
       } catch (Fault fault) {
         throw fault.inElement(i);
       }
     }
-    return writing.close(JsonNodeType.ARRAY, mark, items.length, unchanged ? node : Document.NONE)
-        && node == place;
+    return writing.close(JsonNodeType.ARRAY, mark, items.length, unchanged ? node : Document.NONE);
+  }
+
+  /** For each element, the node to compare it with. A record takes nothing from that node. */
+  private int[] nodesOf(Reading reading, @Nullable Object[] items, int list, int[] before) {
+    if (element.hidesSymbols() && reading.hasSymbolIn(list)) {
+      return Symbols.inList(reading, element, items, before);
+    }
+    int[] nodes = Arrays.copyOf(before, items.length);
+    Arrays.fill(nodes, Math.min(before.length, items.length), items.length, Document.NONE);
+    if (element.isTransparent() && !areInPlace(reading, items, before)) {
+      findMoved(reading, items, before, nodes);
+    }
+    return nodes;
+  }
+
+  private static boolean areInPlace(Reading reading, @Nullable Object[] items, int[] before) {
+    for (int i = 0; i < Math.min(items.length, before.length); i++) {
+      if (items[i] != reading.value(before[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A number that has moved keeps its spelling, which may have more digits than its double. */
+  private static void findMoved(
+      Reading reading, @Nullable Object[] items, int[] before, int[] nodes) {
+    Map<@Nullable Object, Integer> same = new IdentityHashMap<>();
+    Map<@Nullable Object, Integer> equal = new HashMap<>();
+    for (int node : before) {
+      same.put(reading.value(node), node);
+      equal.putIfAbsent(reading.value(node), node);
+    }
+    for (int i = 0; i < items.length; i++) {
+      Object there = nodes[i] == Document.NONE ? null : reading.value(nodes[i]);
+      Object item = items[i];
+      if (item != null && item != there) {
+        nodes[i] =
+            same.getOrDefault(
+                item, item.equals(there) ? nodes[i] : equal.getOrDefault(item, nodes[i]));
+      }
+    }
   }
 
   @Override

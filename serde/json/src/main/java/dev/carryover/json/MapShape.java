@@ -3,6 +3,7 @@ package dev.carryover.json;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.spi.Fault;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A map with string keys, written as an object. Its keys are payload, so paths give positions. */
 record MapShape(Shape element, boolean nullable) implements Shape {
   @Override
-  public Object read(Reading reading, int node) {
+  public Object read(Reading reading, int node, Outline outline) {
     reading.expect(node, JsonNodeType.OBJECT);
     Document document = reading.document();
     Map<String, @Nullable Object> entries = new LinkedHashMap<>();
@@ -20,7 +21,7 @@ record MapShape(Shape element, boolean nullable) implements Shape {
       for (int key = node + 1; key < document.after(node); key = document.nextKey(key)) {
         String name = document.text(key);
         reading.know(key, name);
-        entries.put(name, reading.read(element, key + 1));
+        entries.put(name, reading.read(element, key + 1, outline.values()));
       }
     } catch (Fault fault) {
       throw fault.inElement(entries.size());
@@ -29,12 +30,14 @@ record MapShape(Shape element, boolean nullable) implements Shape {
   }
 
   @Override
-  public boolean write(Writing writing, Object value, int place, Outline outline) {
+  public boolean write(Writing writing, Object value, int node, Outline outline) {
     Map<?, ?> entries = writing.isKey() ? new TreeMap<>((Map<?, ?>) value) : (Map<?, ?>) value;
-    int node = writing.find(value, place, Map.class);
-    Map<Object, Integer> before =
-        node == Document.NONE ? Map.of() : writing.reading().members(node);
-    boolean unchanged = node != Document.NONE && before.size() == entries.size();
+    boolean wasMap = node != Document.NONE && writing.reading().value(node) instanceof Map;
+    Map<String, Integer> before = wasMap ? nodesByKey(writing.reading(), node) : Map.of();
+    if (wasMap && element.hidesSymbols() && writing.reading().hasSymbolIn(node)) {
+      Symbols.checkMap(writing.reading(), element, entries, node);
+    }
+    boolean unchanged = wasMap && before.size() == entries.size();
     int mark = writing.out.open(JsonNodeType.OBJECT);
     int size = 0;
     for (Map.Entry<?, ?> entry : entries.entrySet()) {
@@ -44,7 +47,7 @@ record MapShape(Shape element, boolean nullable) implements Shape {
         }
         writing.out.key(key);
         unchanged &=
-            writing.element(
+            writing.write(
                 element,
                 entry.getValue(),
                 before.getOrDefault(key, Document.NONE),
@@ -54,8 +57,15 @@ record MapShape(Shape element, boolean nullable) implements Shape {
       }
       size++;
     }
-    return writing.close(JsonNodeType.OBJECT, mark, size, unchanged ? node : Document.NONE)
-        && node == place;
+    return writing.close(JsonNodeType.OBJECT, mark, size, unchanged ? node : Document.NONE);
+  }
+
+  private static Map<String, Integer> nodesByKey(Reading reading, int map) {
+    Map<String, Integer> nodes = new HashMap<>();
+    for (int key : reading.document().keys(map)) {
+      nodes.put((String) Objects.requireNonNull(reading.value(key)), key + 1);
+    }
+    return nodes;
   }
 
   @Override

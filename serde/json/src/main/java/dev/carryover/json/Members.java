@@ -11,6 +11,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.common.config.ConfigException;
@@ -20,8 +21,12 @@ import org.jspecify.annotations.Nullable;
  * The parts of a record or bean.
  *
  * @param constructor takes a value for each slot, then the unknown fields
+ * @param copier the same, given also an instance whose state outside the slots is to be kept
  */
-record Members(List<Slot> slots, Function<@Nullable Object[], Object> constructor) {
+record Members(
+    List<Slot> slots,
+    Function<@Nullable Object[], Object> constructor,
+    BiFunction<Object, @Nullable Object[], Object> copier) {
   static Members ofRecord(Class<?> type) {
     Annotations.refuseOthers(type, Set.of("JsonProperty", "JsonIgnoreProperties"));
     Binding binding = Binding.of(type);
@@ -29,16 +34,17 @@ record Members(List<Slot> slots, Function<@Nullable Object[], Object> constructo
     for (Binding.Component component : binding.components()) {
       slots.add(slot(slots.size(), component, type.getSimpleName() + "." + component.name()));
     }
-    MethodHandle constructor = binding.spreadConstructor();
-    return new Members(
-        List.copyOf(slots),
+    MethodHandle handle = binding.spreadConstructor();
+    Function<@Nullable Object[], Object> constructor =
         arguments -> {
           try {
-            return (Object) constructor.invokeExact(arguments);
+            return (Object) handle.invokeExact(arguments);
           } catch (Throwable e) {
             throw Binding.unchecked(e);
           }
-        });
+        };
+    return new Members(
+        List.copyOf(slots), constructor, (original, arguments) -> constructor.apply(arguments));
   }
 
   private static Slot slot(int index, Binding.Component component, String where) {
@@ -48,11 +54,12 @@ record Members(List<Slot> slots, Function<@Nullable Object[], Object> constructo
     Document given = defaultOf(component, shape, where);
     Supplier<@Nullable Object> absent = component.nullable() ? () -> null : null;
     if (given != null) {
-      absent = () -> new Reading(given, JsonSchema.ANY, Mode.DROP).read(shape, Document.ROOT);
+      absent = () -> Reading.valueOf(given, shape, Mode.DROP);
     }
     MethodHandle boxing = component.accessor().asType(MethodType.genericMethodType(1));
     return new Slot(
         index,
+        component.name(),
         List.copyOf(names),
         shape,
         component.nullable(),
@@ -81,7 +88,7 @@ record Members(List<Slot> slots, Function<@Nullable Object[], Object> constructo
     try {
       Document document = Document.of(isJson ? text : TextNode.valueOf(text).toString());
       if (shape.isTransparent() || isText) {
-        new Reading(document, JsonSchema.ANY, Mode.KEY).read(shape, Document.ROOT);
+        Reading.valueOf(document, shape, Mode.KEY);
       }
       return document;
     } catch (Fault fault) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,6 +33,7 @@ final class Outline {
   private final Set<String> required = new HashSet<>();
   private final Map<Regex, JsonNode> patterns = new LinkedHashMap<>();
   private final Map<String, Outline> properties = new ConcurrentHashMap<>();
+  private final Map<ObjectShape, PropertyTable> tables = new ConcurrentHashMap<>();
   private final @Nullable JsonNode fallback;
   private final boolean allowsNull;
   private final boolean isMap;
@@ -48,13 +50,10 @@ final class Outline {
   Outline(References references, List<JsonNode> schemas, Predicate<JsonNode> isPossible) {
     this.references = references;
     this.schemas = schemas;
-    Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<JsonNode> seen = identitySet();
     schemas.forEach(schema -> add(schema, seen, isPossible, true));
     this.fallback = under("default").findFirst().orElse(null);
-    this.allowsNull =
-        schemas.isEmpty()
-            || schemas.stream()
-                .anyMatch(schema -> Glance.mayMatch(references, schema, NullNode.getInstance()));
+    this.allowsNull = allows(NullNode.getInstance());
     this.isMap = others().anyMatch(schema -> !schema.isEmpty());
     this.positions =
         facets.stream().mapToInt(facet -> Keywords.tuple(facet).size()).max().orElse(0);
@@ -119,12 +118,72 @@ final class Outline {
     return required.contains(name);
   }
 
+  /** The properties that an object needs whichever alternative it takes. */
+  Set<String> alwaysRequired() {
+    Set<String> names = new TreeSet<>(required);
+    names.removeIf(name -> schemas.stream().anyMatch(one -> mayLack(one, name, identitySet())));
+    return names;
+  }
+
+  private boolean mayLack(@Nullable JsonNode schema, String name, Set<JsonNode> seen) {
+    if (schema == null || !schema.isObject() || !seen.add(schema)) {
+      return true;
+    }
+    Predicate<JsonNode> mayLack = part -> mayLack(part, name, seen);
+    return Keywords.types(schema).contains("object")
+        && schema.path("required").valueStream().noneMatch(one -> one.asText().equals(name))
+        && mayLack(references.target(schema), name, seen)
+        && schema.path("allOf").valueStream().allMatch(mayLack)
+        && Comparison.UNIONS.stream()
+            .filter(schema::has)
+            .allMatch(union -> schema.get(union).valueStream().anyMatch(mayLack));
+  }
+
+  private static Set<JsonNode> identitySet() {
+    return Collections.newSetFromMap(new IdentityHashMap<>());
+  }
+
+  /** How a type's slots pair with the properties here. */
+  PropertyTable tableOf(ObjectShape shape) {
+    if (this == ANY) {
+      return shape.undeclared(); // Kept here, it would pin the type's class loader.
+    }
+    PropertyTable known = tables.get(shape);
+    return known != null
+        ? known
+        : tables.computeIfAbsent(shape, unused -> new PropertyTable(shape.slots(), this));
+  }
+
   boolean isOptional(String name) {
     return declares(name) && !requires(name);
   }
 
   boolean admits(String name) {
     return !closed || declares(name) || matching(name).findAny().isPresent();
+  }
+
+  /** Whether no closed object refuses a property of the tree, at any depth. */
+  boolean admitsAllOf(JsonNode tree) {
+    if (facets.isEmpty()) {
+      return true;
+    }
+    for (Map.Entry<String, JsonNode> member : tree.properties()) {
+      if (!admits(member.getKey()) || !property(member.getKey()).admitsAllOf(member.getValue())) {
+        return false;
+      }
+    }
+    for (int i = 0; tree.isArray() && i < tree.size(); i++) {
+      if (!item(i).admitsAllOf(tree.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** False if a {@link Glance} rules the value out. */
+  boolean allows(JsonNode value) {
+    return schemas.isEmpty()
+        || schemas.stream().anyMatch(schema -> Glance.mayMatch(references, schema, value));
   }
 
   /** Whether the name is no property's, but a key of a map. */
@@ -165,6 +224,11 @@ final class Outline {
         .map(facet -> Keywords.item(facet, index))
         .filter(schema -> !schema.isMissingNode())
         .toList();
+  }
+
+  /** The outline of a slot's value. A scalar needs none, which saves a lookup. */
+  Outline of(PropertyName name) {
+    return name.slot.shape() instanceof Scalar ? ANY : property(name.text);
   }
 
   Outline property(String name) {

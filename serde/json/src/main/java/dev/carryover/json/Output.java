@@ -50,7 +50,7 @@ abstract class Output extends Body {
   /** Begins a member. */
   abstract void key(String name);
 
-  void key(ObjectShape.Name name) {
+  void key(PropertyName name) {
     key(name.text);
   }
 
@@ -156,11 +156,13 @@ abstract class Output extends Body {
     }
   }
 
+  final Document document() {
+    return Document.of(Arrays.copyOfRange(buffer, START, position), 0);
+  }
+
   /** What has been written, as a reader will see it. */
   final JsonNode written() {
-    return Document.of(Arrays.copyOfRange(buffer, START, position), 0)
-        .trees(schema.vocabulary())
-        .tree(Document.ROOT);
+    return document().trees(schema.vocabulary()).tree(Document.ROOT);
   }
 
   final void replace(JsonNode tree) {

@@ -5,11 +5,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +19,9 @@ final class Reading {
   private JsonSchema writer;
   private Mode mode;
 
+  /** The record types whose owners chose to lose their unknown fields. */
+  private Set<ObjectShape> dropping;
+
   /** For a value, what it was read as; for a key, null unless the reader knows it. */
   private @Nullable Object[] values;
 
@@ -29,14 +30,18 @@ final class Reading {
 
   private @Nullable BitSet symbols;
 
-  // Made when a write first misses something at its place. A race only makes it twice.
-  private volatile @Nullable Map<Object, Integer> nodes;
-
-  Reading(Document document, JsonSchema writer, Mode mode) {
+  Reading(Document document, JsonSchema writer, Mode mode, Set<ObjectShape> dropping) {
     this.document = document;
     this.writer = writer;
     this.mode = mode;
+    this.dropping = dropping;
     this.values = new Object[document.size()];
+  }
+
+  /** Reads a document that has no schema, such as a {@code @Default}. */
+  static @Nullable Object valueOf(Document document, Shape shape, Mode mode) {
+    return new Reading(document, JsonSchema.ANY, mode, Set.of())
+        .read(shape, Document.ROOT, Outline.ANY);
   }
 
   Document document() {
@@ -51,11 +56,15 @@ final class Reading {
     return mode;
   }
 
-  @Nullable Object read(Shape shape, int node) {
+  boolean keepsUnknownOf(ObjectShape shape) {
+    return mode.keepsUnknown() && (dropping.isEmpty() || !dropping.contains(shape));
+  }
+
+  @Nullable Object read(Shape shape, int node, Outline outline) {
     if (isNull(node) && !(shape instanceof TreeShape tree && tree.type() == JsonNode.class)) {
       return null;
     }
-    Object value = shape.read(this, node);
+    Object value = shape.read(this, node, outline);
     values[node] = value;
     return value;
   }
@@ -93,9 +102,9 @@ final class Reading {
     };
   }
 
-  /** Notes that a key is a name of the reader's, or a map's key. */
-  void know(int key, Object as) {
-    values[key] = as;
+  /** Notes what a node was read as. For a key that is a {@link PropertyName}, or a map's key. */
+  void know(int node, Object as) {
+    values[node] = as;
   }
 
   /** Notes an enum symbol that the reader lacks. */
@@ -110,78 +119,21 @@ final class Reading {
     return symbols != null && symbols.get(node);
   }
 
+  /** The nodes of the unknown symbols at or within a node. */
+  IntStream symbolsIn(int node) {
+    return IntStream.range(node, symbols == null ? node : document.after(node))
+        .filter(this::isSymbol);
+  }
+
+  boolean hasSymbolIn(int node) {
+    return symbols != null && symbolsIn(node).findAny().isPresent();
+  }
+
   boolean isNull(int node) {
     return document.kind(node) == JsonNodeType.NULL;
   }
 
   @Nullable Object value(int node) {
     return values[node];
-  }
-
-  /** The node that this very record, list or map was read from. */
-  int nodeOf(Object value) {
-    Map<Object, Integer> known = nodes;
-    if (known == null) {
-      known = new IdentityHashMap<>();
-      for (int node = 0; node < values.length; node++) {
-        if (values[node] instanceof List || values[node] instanceof Map || shapeAt(node) != null) {
-          known.put(values[node], node);
-        }
-      }
-      nodes = known;
-    }
-    return known.getOrDefault(value, Document.NONE);
-  }
-
-  /** The shape that a node was read with, if that is a record's or bean's. */
-  @Nullable ObjectShape shapeAt(int node) {
-    Object value = values[node];
-    return value == null
-            || value instanceof Map
-            || value instanceof JsonNode
-            || document.kind(node) != JsonNodeType.OBJECT
-        ? null
-        : (ObjectShape) Shapes.of(value.getClass());
-  }
-
-  /** What the writer's schema says of a node. */
-  Outline outlineAt(int node) {
-    Outline outline = writer.outline();
-    for (int at = Document.ROOT; at != node; ) {
-      boolean isObject = document.kind(at) == JsonNodeType.OBJECT;
-      int keys = isObject ? 1 : 0;
-      int index = 0;
-      for (at += 1 + keys; document.after(at) <= node; at = document.after(at) + keys) {
-        index++;
-      }
-      outline = isObject ? outline.property(document.text(at - 1)) : outline.item(index);
-    }
-    return outline;
-  }
-
-  /** The nodes of an object's known members, by name. */
-  Map<Object, Integer> members(int node) {
-    Map<Object, Integer> members = new HashMap<>();
-    if (document.kind(node) == JsonNodeType.OBJECT) {
-      for (int key = node + 1; key < document.after(node); key = document.nextKey(key)) {
-        if (values[key] != null) {
-          members.put(
-              values[key] instanceof ObjectShape.Name name ? name.slot.name() : values[key],
-              key + 1);
-        }
-      }
-    }
-    return members;
-  }
-
-  /** This reading as if it had made the copies. */
-  Reading relinked(Map<Object, Object> copies) {
-    Reading next = new Reading(document, writer, mode);
-    next.symbols = symbols;
-    next.treeParts = treeParts;
-    for (int i = 0; i < values.length; i++) {
-      next.values[i] = values[i] == null ? null : copies.getOrDefault(values[i], values[i]);
-    }
-    return next;
   }
 }

@@ -111,7 +111,7 @@ record Scalar(String type, JsonNodeType kind, Reader reader, BiConsumer<Output, 
   }
 
   @Override
-  public Object read(Reading reading, int node) {
+  public Object read(Reading reading, int node, Outline outline) {
     Document document = reading.document();
     if (document.kind(node) != kind) {
       reading.expect(node, kind == JsonNodeType.BINARY ? JsonNodeType.STRING : kind);
@@ -120,9 +120,9 @@ record Scalar(String type, JsonNodeType kind, Reader reader, BiConsumer<Output, 
   }
 
   @Override
-  public boolean write(Writing writing, Object value, int place, Outline outline) {
-    if (place != Document.NONE && isIntact(writing.reading(), value, place)) {
-      return writing.copy(place);
+  public boolean write(Writing writing, Object value, int node, Outline outline) {
+    if (node != Document.NONE && isIntact(writing.reading(), value, node)) {
+      return writing.copy(node);
     }
     writer.accept(writing.out, value);
     return false;
@@ -136,7 +136,7 @@ record Scalar(String type, JsonNodeType kind, Reader reader, BiConsumer<Output, 
     }
     // Bytes change in place.
     return (before instanceof byte[] || before instanceof ByteBuffer)
-        && Objects.deepEquals(value, read(reading, node));
+        && Objects.deepEquals(value, read(reading, node, Outline.ANY));
   }
 
   @Override

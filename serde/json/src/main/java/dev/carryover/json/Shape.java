@@ -4,21 +4,23 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** How one Java type is read, written and described. Null is its caller's business. */
 interface Shape {
-  Object read(Reading reading, int node);
+  /** Reads a node, of which the writer's schema says what the outline does. */
+  Object read(Reading reading, int node, Outline outline);
 
   /**
    * Writes a value.
    *
-   * @param place the node of the current {@link Scope} that was read where the value now is, or
-   *     {@link Document#NONE}
+   * @param node what the record around the value had there when it was read, or {@link
+   *     Document#NONE}. It supplies spellings and unknown symbols, but never unknown properties
    * @param outline what the output schema says of this place
    * @return whether what was written is that node, unchanged
    */
-  boolean write(Writing writing, Object value, int place, Outline outline);
+  boolean write(Writing writing, Object value, int node, Outline outline);
 
   /**
    * Whether a value is what was read at the node, so that its bytes can be copied with those of its
-   * neighbours. What holds a record or an unknown symbol is not: it must be accounted for.
+   * neighbours. One that holds a record or an unknown symbol is not, and goes through {@link
+   * #write}.
    */
   default boolean isIntact(Reading reading, Object value, int node) {
     return false;

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the shape of a Java type. */
 final class Shapes {
@@ -39,6 +40,17 @@ final class Shapes {
   static Shape of(Class<?> type) {
     Scalar scalar = Scalar.of(type);
     return scalar != null ? scalar : BY_CLASS.get(type);
+  }
+
+  /** The record or bean that a shape is, or that its lists and maps hold. */
+  static @Nullable ObjectShape recordIn(Shape shape) {
+    if (shape instanceof ListShape list) {
+      return recordIn(list.element());
+    }
+    if (shape instanceof MapShape map) {
+      return recordIn(map.element());
+    }
+    return shape instanceof ObjectShape object ? object : null;
   }
 
   static Shape of(AnnotatedType type, String where) {

@@ -1,6 +1,7 @@
 package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.spi.Places;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -11,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A component of a record, or a property of a bean.
  *
+ * @param member its name in Java
  * @param names the name to write, then its aliases
  * @param absent makes what a missing property reads as; null if it must not be missing
  * @param declared the default to state in a schema
  */
 record Slot(
     int index,
+    String member,
     List<String> names,
     Shape shape,
     boolean nullable,
@@ -33,19 +36,25 @@ record Slot(
     return absent != null && areEqual(value, absent.get());
   }
 
-  /** Beans are compared by their properties, since few define equality. */
+  /** Beans are compared by their properties and unknown fields, since few define equality. */
   private static boolean areEqual(@Nullable Object one, @Nullable Object other) {
-    if (one == null || other == null || Objects.deepEquals(one, other)) {
-      return Objects.deepEquals(one, other);
-    }
     if (one instanceof List<?> ones && other instanceof List<?> others) {
       return ones.size() == others.size()
           && IntStream.range(0, ones.size()).allMatch(i -> areEqual(ones.get(i), others.get(i)));
     }
-    return one.getClass() == other.getClass()
-        && Beans.isBean(one.getClass())
-        && Shapes.of(one.getClass()) instanceof ObjectShape bean
-        && bean.slots().stream()
-            .allMatch(slot -> areEqual(slot.getter.apply(one), slot.getter.apply(other)));
+    if (one == null
+        || other == null
+        || one.getClass() != other.getClass()
+        || Scalar.of(one.getClass()) != null
+        || one instanceof JsonNode
+        || one instanceof Enum
+        || !Beans.isBean(one.getClass())) {
+      return Objects.deepEquals(one, other);
+    }
+    Places.Place place = Places.of(one.getClass());
+    return (place == null || place.get(one).equals(place.get(other)))
+        && ((ObjectShape) Shapes.of(one.getClass()))
+            .slots().stream()
+                .allMatch(slot -> areEqual(slot.getter.apply(one), slot.getter.apply(other)));
   }
 }

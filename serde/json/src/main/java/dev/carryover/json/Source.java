@@ -1,44 +1,62 @@
 package dev.carryover.json;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
+import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
+import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
-import java.util.BitSet;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The unknown fields of one object: its node, less the keys that {@link #without} removed. */
+/** The node that one record, or a top-level value of any type, was read from. */
 final class Source extends Origin {
-  private static final BitSet NOTHING = new BitSet();
-
   Reading reading;
   int node;
 
-  /** Never changed. */
-  BitSet removed;
+  /** What the writer's schema says of the node. */
+  Outline outline;
 
-  Source(Reading reading, int node) {
-    this(reading, node, NOTHING);
-  }
+  /** The type that it was read as, if that is a record or bean. */
+  @Nullable ObjectShape shape;
 
-  Source(Reading reading, int node, BitSet removed) {
+  /** What {@code without} removed from a record's unknown properties. */
+  Hiding hidden = Hiding.NOTHING;
+
+  /** The paths given to {@code without}, which a tree loses when it is written. */
+  List<String> paths = List.of();
+
+  Source(Reading reading, int node, Outline outline, @Nullable ObjectShape shape) {
     this.reading = reading;
     this.node = node;
-    this.removed = removed;
+    this.outline = outline;
+    this.shape = shape;
   }
 
-  /** This source with the removals of another from the same document. */
-  Source less(Source other) {
-    if (other.removed.isEmpty()) {
-      return this;
+  /** For a whole body. */
+  Source(Reading reading, @Nullable ObjectShape shape) {
+    this(reading, Document.ROOT, reading.writer().outline(), shape);
+  }
+
+  /** One that holds no bytes. Its schema is {@link JsonSchema#ANY} if the value has none. */
+  static Source empty(JsonSchema schema, @Nullable Object value) {
+    Reading reading = new Reading(Document.of("null"), schema, Mode.DROP, Set.of());
+    if (value != null) {
+      reading.know(Document.ROOT, value);
     }
-    BitSet both = (BitSet) removed.clone();
-    both.or(other.removed);
-    return new Source(reading, node, both);
+    return new Source(reading, null);
+  }
+
+  /** The schema that the node was written with, if it was a whole body. */
+  @Nullable JsonSchema schema() {
+    return node == Document.ROOT && reading.writer() != JsonSchema.ANY ? reading.writer() : null;
   }
 
   @Override
@@ -47,73 +65,115 @@ final class Source extends Origin {
   }
 
   @Override
-  public Origin relinked(Map<Object, Object> copies) {
-    return new Source(reading.relinked(copies), node, removed);
-  }
-
-  @Override
   public Format format() {
     return JsonFormat.INSTANCE;
   }
 
   @Override
+  public Source hiding(String path) {
+    Source next = new Source(reading, node, outline, shape);
+    next.paths = Stream.concat(paths.stream(), Stream.of(path)).toList();
+    if (shape != null) {
+      next.hidden = hidden.and(reading.document(), node, outline, path, this::isUnknown);
+    }
+    return next;
+  }
+
+  @Override
+  public @Nullable String readAs(String step) {
+    int key = shape == null ? Document.NONE : Hiding.keyNamed(step, reading.document(), node);
+    return key != Document.NONE && reading.value(key) instanceof PropertyName name
+        ? name.slot.member()
+        : null;
+  }
+
+  boolean isUnknown(int key) {
+    return reading.value(key) == null;
+  }
+
+  private int[] keys() {
+    return shape == null ? new int[0] : reading.document().keys(node);
+  }
+
+  @Override
   public boolean isEmpty() {
-    return cargo(node).isEmpty();
+    return names().isEmpty() && symbols().isEmpty();
   }
 
   @Override
   public Set<String> names() {
-    return Collections.unmodifiableSet(cargo(node).names);
+    Set<String> names = new LinkedHashSet<>();
+    for (int key : keys()) {
+      if (isUnknown(key) && !hidden.hides(key)) {
+        names.add(reading.document().text(key));
+      }
+    }
+    return Collections.unmodifiableSet(names);
+  }
+
+  /** The enum symbols that the reader lacks, by slot, and the title that a fallback stands for. */
+  private Map<String, Object> symbols() {
+    Map<String, Object> symbols = new HashMap<>();
+    if (reading.isSymbol(node)) {
+      symbols.put("", plain(node));
+    } else if (shape != null && shape.isFallback) {
+      symbols.put("", String.valueOf(reading.writer().typeName()));
+    }
+    for (int key : keys()) {
+      if (reading.value(key) instanceof PropertyName name
+          && name.slot.shape().hidesSymbols()
+          && reading.hasSymbolIn(key + 1)) {
+        symbols.put(name.slot.name(), reading.symbolsIn(key + 1).mapToObj(this::plain).toList());
+      }
+    }
+    return symbols;
   }
 
   @Override
   protected Map<String, ?> content() {
-    return cargo(node).content;
-  }
-
-  Cargo cargo(int of) {
-    return new Cargo(this, of, any -> true);
-  }
-
-  @Override
-  public Source without(String path) {
-    BitSet more = (BitSet) removed.clone();
-    remove(node, reading.outlineAt(node), path, path, more);
-    return new Source(reading, node, more);
-  }
-
-  private void remove(int at, Outline outline, String rest, String path, BitSet keys) {
-    Document document = reading.document();
-    ObjectShape shape = reading.shapeAt(at);
-    if (reading.value(at) instanceof JsonNode || (shape != null && shape.slot(rest) != null)) {
-      throw new IllegalArgumentException(
-          path + " is no unknown field: the value's own type has it, so change the value");
+    Map<String, Object> content = new HashMap<>();
+    symbols().forEach((slot, symbols) -> content.put(slot + "=", symbols));
+    for (int key : keys()) {
+      if (isUnknown(key) && !hidden.hides(key)) {
+        content.put(reading.document().text(key), plain(key + 1));
+      }
     }
-    if (document.kind(at) == JsonNodeType.ARRAY) {
-      int[] elements = document.elements(at);
-      for (int i = 0; i < elements.length; i++) {
-        remove(elements[i], outline.item(i), rest, path, keys);
-      }
-    } else if (document.kind(at) == JsonNodeType.OBJECT) {
-      for (int key = at + 1; key < document.after(at); key = document.nextKey(key)) {
-        Object known = reading.value(key);
-        String text = document.text(key);
-        // A path does not name the keys of a map, be it the reader's or only the writer's.
-        if (known instanceof String || (shape == null && outline.isEntry(text))) {
-          remove(key + 1, outline.property(text), rest, path, keys);
-        }
-        if (known instanceof String) {
-          continue;
-        }
-        for (String name :
-            known instanceof ObjectShape.Name own ? own.slot.names() : List.of(text)) {
-          if (rest.equals(name) && known == null) {
-            keys.set(key);
-          } else if (rest.startsWith(name + ".")) {
-            remove(key + 1, outline.property(text), rest.substring(name.length() + 1), path, keys);
-          }
+    return content;
+  }
+
+  /** A value in a form that is equal whatever its syntax and spelling. */
+  private Object plain(int value) {
+    Document document = reading.document();
+    JsonNodeType kind = document.kind(value);
+    if (kind == JsonNodeType.OBJECT) {
+      Map<String, Object> members = new HashMap<>();
+      for (int key : document.keys(value)) {
+        if (!hidden.hides(key)) {
+          members.put(document.text(key), plain(key + 1));
         }
       }
+      return members;
+    }
+    if (kind == JsonNodeType.ARRAY) {
+      List<Object> elements = new ArrayList<>();
+      for (int element : document.elements(value)) {
+        elements.add(plain(element));
+      }
+      return elements;
+    }
+    return switch (kind) {
+      case NUMBER -> number(document, value);
+      case STRING, BINARY -> document.tree(value).asText();
+      default -> document.tree(value);
+    };
+  }
+
+  private static Object number(Document document, int value) {
+    try {
+      return Scalar.decimal(document.number(value)).stripTrailingZeros();
+    } catch (Fault noDecimal) {
+      return ByteBuffer.wrap(
+          document.bytes, document.from(value), document.to(value) - document.from(value));
     }
   }
 }

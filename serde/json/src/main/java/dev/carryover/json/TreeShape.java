@@ -14,15 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** Jackson's tree, which knows all that it holds. */
 record TreeShape(Class<?> type) implements Shape {
   @Override
-  public JsonNode read(Reading reading, int node) {
+  public JsonNode read(Reading reading, int node, Outline outline) {
     return checked(reading.trees().tree(node));
   }
 
   /** Reads a body that is an object, which then remembers its source. */
   JsonNode readSourced(Reading reading) {
     JsonNode tree =
-        new SourcedObject(
-            reading.trees().members(Document.ROOT), new Source(reading, Document.ROOT));
+        new SourcedObject(reading.trees().members(Document.ROOT), new Source(reading, null));
     reading.know(Document.ROOT, tree);
     return checked(tree);
   }
@@ -39,12 +38,16 @@ record TreeShape(Class<?> type) implements Shape {
   }
 
   @Override
-  public boolean write(Writing writing, Object value, int place, Outline outline) {
-    if (place == Document.NONE) {
-      writing.out.tree((JsonNode) value, writing.isKey());
-      return false;
+  public boolean write(Writing writing, Object value, int node, Outline outline) {
+    JsonNode tree = (JsonNode) value;
+    boolean unchanged = node != Document.NONE && write(writing, tree, node);
+    if (node == Document.NONE) {
+      writing.out.tree(tree, writing.isKey());
     }
-    return write(writing, (JsonNode) value, place);
+    if (writing.mayMove && !writing.isOwnSchema && (!unchanged || writing.isForeign)) {
+      writing.outgrown |= !outline.admitsAllOf(tree);
+    }
+    return unchanged;
   }
 
   /** Copies the bytes of whatever is as it was read at the node. */

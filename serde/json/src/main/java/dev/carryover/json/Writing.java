@@ -1,9 +1,12 @@
 package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.Identities;
+import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,20 +20,25 @@ final class Writing {
   /** Whether the schema is that of the value's type, which admits every property of its own. */
   boolean isOwnSchema;
 
+  /** Whether the value may still move under its type's open schema, if it outgrows this one. */
+  boolean mayMove;
+
+  /** Whether the top-level value was read, so that the schema may be its writer's. */
+  boolean wasRead;
+
+  /** Whether the current record was read at another place or under another schema. */
+  boolean isForeign;
+
   private Mode mode;
-  private Identities identities;
-  private @Nullable Scope scope;
 
-  /** The current scope or, within a new holder, the nearest one around it. */
-  private @Nullable Scope nearest;
+  /** That of the record being written, or null within a new one. */
+  private @Nullable Reading reading;
 
-  private @Nullable ObjectShape owner;
-  private @Nullable Slot slot;
+  private @Nullable List<PropertyName> respelled;
 
-  Writing(Output out, Mode mode, Identities identities) {
+  Writing(Output out, Mode mode) {
     this.out = out;
     this.mode = mode;
-    this.identities = identities;
   }
 
   boolean isKey() {
@@ -41,133 +49,68 @@ final class Writing {
     return mode.keepsUnknown();
   }
 
-  /** For a caller that has a node, and so knows that there is a scope. */
-  Scope scope() {
-    return Objects.requireNonNull(scope);
-  }
-
+  /** For a caller that has a node, and so knows that the current record was read. */
   Reading reading() {
-    return scope().reading;
+    return Objects.requireNonNull(reading);
   }
 
-  /** Whether the current scope was read with another schema than is being written. */
-  boolean isForeign() {
-    return reading().writer() != out.schema();
-  }
-
-  void enter(ObjectShape shape, Slot entered) {
-    owner = shape;
-    slot = entered;
-  }
-
-  /** The property being written, such as {@code Order.items}. */
-  String field() {
-    return owner == null || slot == null ? "" : owner.simpleName() + "." + slot.name();
-  }
-
-  boolean write(Shape shape, @Nullable Object value, int place, Outline outline) {
+  boolean write(Shape shape, @Nullable Object value, int node, Outline outline) {
     if (value != null) {
-      return shape.write(this, value, place, outline);
+      return shape.write(this, value, node, outline);
     }
     out.nil();
-    return place != Document.NONE && reading().isNull(place);
-  }
-
-  /** The same for an element of a list or map. */
-  boolean element(Shape shape, @Nullable Object value, int place, Outline outline) {
-    ObjectShape enclosing = owner;
-    Slot current = slot;
-    if (scope != null
-        && value != null
-        && shape instanceof EnumShape symbols
-        && symbols.isFallback(value)
-        && (place == Document.NONE || reading().value(place) != value)) {
-      scope.addStraySymbol(value, field());
-    }
-    boolean unchanged = write(shape, value, place, outline);
-    owner = enclosing;
-    slot = current;
-    return unchanged;
+    return node != Document.NONE && reading().isNull(node);
   }
 
   /** Writes a whole value, and returns whether it is its source's document, unchanged. */
   boolean top(Shape shape, Object value, @Nullable Source source) {
     Outline outline = out.schema().outline();
+    wasRead = source != null;
+    reading = source == null ? null : source.reading;
     if (shape instanceof ObjectShape object) {
       isOwnSchema = object.isDerived(out.schema());
-      return holder(object, value, source, Document.ROOT, outline);
+      return record(object, value, source, Document.ROOT, outline);
     }
-    scope = source == null ? null : new Scope(source, value, null);
-    return shape.write(
-        this,
-        value,
-        source != null && source.node == Document.ROOT ? Document.ROOT : Document.NONE,
-        outline);
+    boolean isRoot = source != null && source.node == Document.ROOT;
+    return shape.write(this, value, isRoot ? Document.ROOT : Document.NONE, outline);
   }
 
   /**
-   * Writes a record in the scope of its own source, and says whether it is the node at its place.
+   * Writes a record with the unknown properties of its own source, and returns whether it is the
+   * given node of the record around it, unchanged.
    */
-  boolean holder(
-      ObjectShape shape, Object value, @Nullable Source source, int place, Outline outline) {
-    if (source != null
-        && !shape.type.isInstance(source.value())
-        && source.reading.shapeAt(source.node) == null) {
-      source = null; // A tree knew all of its properties, so none is left to carry.
+  boolean record(
+      ObjectShape shape, Object value, @Nullable Source source, int node, Outline outline) {
+    if (shape.isFallback && (source == null || source.shape == null || !source.shape.isFallback)) {
+      throw Fault.emptyFallback(shape.simpleName());
     }
-    Scope outer = scope;
-    Scope around = nearest;
-    boolean sameDocument =
-        source != null && outer != null && source.reading.document() == outer.reading.document();
-    if (source != null) {
-      source = asSeenFrom(around, source);
-    }
-    int node = source == null ? Document.NONE : source.node;
-    scope = source == null ? null : new Scope(source, value, around);
-    nearest = scope == null ? around : scope;
-    boolean unchanged = new ObjectWriter(this, shape, value, outline).write(node, Document.NONE);
-    if (scope != null) {
-      scope.settle();
-    }
-    scope = outer;
-    nearest = around;
-    return unchanged && (sameDocument || outer == null) && node == place;
+    Reading outer = reading;
+    boolean wasForeign = isForeign;
+    reading = source == null ? null : source.reading;
+    isForeign = source == null || source.outline != outline;
+    boolean unchanged = new ObjectWriter(this, shape, value, outline).write(source);
+    reading = outer;
+    isForeign = wasForeign;
+    return unchanged && source != null && source.reading == outer && source.node == node;
   }
 
-  /** A source around it knows of later removals, and of the copies that an edit made. */
-  private static Source asSeenFrom(@Nullable Scope around, Source source) {
-    for (Scope at = around; at != null; at = at.outer) {
-      if (at.reading.document() == source.reading.document()) {
-        return (at.reading == source.reading
-                ? source
-                : new Source(at.reading, source.node, source.removed))
-            .less(at.source);
+  /** Notes the name that a slot goes out under. */
+  void spell(PropertyName name) {
+    if (name.isRespelled) {
+      if (respelled == null) {
+        respelled = new ArrayList<>();
       }
+      respelled.add(name);
     }
-    return source;
   }
 
-  int recognise(ObjectShape shape, Object value, int place) {
-    return scope == null ? Document.NONE : scope.recognise(shape, value, place, this);
-  }
-
-  /** The node of a list or map: the one that it was read from, else the one at its place. */
-  int find(Object collection, int place, Class<?> kind) {
-    Object there = place == Document.NONE ? null : reading().value(place);
-    if (scope == null || there == collection) {
-      return place;
+  /** The slots that went out under a writer's spelling. */
+  Map<Slot, String> spellings() {
+    Map<Slot, String> spellings = new HashMap<>();
+    if (respelled != null) {
+      respelled.forEach(name -> spellings.putIfAbsent(name.slot, name.text));
     }
-    int node = scope.nodeOf(collection);
-    return node == Document.NONE && kind.isInstance(there) ? place : node;
-  }
-
-  @Nullable List<String> ruleFor(ObjectShape shape) {
-    return identities.ruleFor(shape.names);
-  }
-
-  boolean isByPlace(ObjectShape shape) {
-    List<String> rule = ruleFor(shape);
-    return rule != null && Identities.isByPlace(rule, name -> shape.slot(name) != null);
+    return spellings;
   }
 
   /** Writes a node as it was read, and returns true for its being unchanged. */

@@ -62,6 +62,10 @@ final class Fixture {
     return ByteBuffer.wrap(record).getInt(1);
   }
 
+  String schemaOf(byte[] record) {
+    return registry.schema(id(record)).orElseThrow().text().replace('"', '\'');
+  }
+
   static byte[] body(byte[] record) {
     return Arrays.copyOfRange(record, 5, record.length);
   }

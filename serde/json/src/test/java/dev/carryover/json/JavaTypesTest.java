@@ -10,6 +10,7 @@ import static dev.carryover.json.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -87,6 +88,7 @@ class JavaTypesTest {
 
   static class Stop {
     private String city = "unset";
+    private UnknownFields unknown;
 
     public String getCity() {
       return city;
@@ -252,5 +254,73 @@ class JavaTypesTest {
     assertThat(republish(serde, in, same -> same)).isEqualTo(in);
     assertThat(text(republish(serde, in, old -> old.edit(trip -> trip.start.setCity("Rome")))))
         .isEqualTo("{'km':1,'start':{'city':'Rome'}}");
+  }
+
+  static class Account {
+    public String name;
+    @JsonIgnore public String session;
+    private UnknownFields rest;
+
+    public UnknownFields getExtra() {
+      return rest;
+    }
+
+    public void setExtra(UnknownFields extra) {
+      rest = extra;
+    }
+  }
+
+  static class Guest {
+    public String name = "g";
+    public UnknownFields unknown;
+  }
+
+  @Test
+  void beansPlaceIsNoProperty() {
+    Serde<Account> accounts = topics.serde(Account.class);
+    Account account = read(accounts, topics.message("{'name':'a','extra':1,'rest':2}"));
+    account.name = "b";
+    byte[] fresh = topics.serde(Guest.class).serializer().serialize("guests", new Guest());
+
+    assertThat(account.getExtra().names()).containsExactly("extra", "rest");
+    assertThat(text(write(accounts, account))).isEqualTo("{'name':'b','extra':1,'rest':2}");
+    assertThat(text(fresh)).isEqualTo("{'name':'g'}");
+    assertThat(topics.schemaOf(fresh)).doesNotContain("unknown");
+  }
+
+  @Test
+  void copyOfABeanKeepsItsPlaceAndWhatJacksonIgnores() {
+    Account account = read(topics.serde(Account.class), topics.message("{'name':'a','x':1}"));
+    account.session = "s";
+
+    Account copy = Carried.of(account).edit(same -> {}).value();
+
+    assertThat(copy).isNotSameAs(account);
+    assertThat(copy.session).isEqualTo("s");
+    assertThat(UnknownFields.of(copy).names()).containsExactly("x");
+  }
+
+  @Test
+  void removalLeadsThroughBeansAndLeavesThemAsTheyAre() {
+    Serde<Carried<Parcel>> serde = CarryoverSerde.wrapping(Parcel.class, topics.config());
+    byte[] in = topics.message("{'kg':1,'stops':[{'city':'Oslo','door':1}]}");
+    Carried<Parcel> parcel = read(serde, in);
+
+    assertThat(text(write(serde, parcel.without("kg").without("stops.door"))))
+        .isEqualTo("{'stops':[{'city':'Oslo'}]}");
+    assertThat(write(serde, parcel)).isEqualTo(in);
+    assertThatThrownBy(() -> parcel.without("tracking_id")).hasMessageContaining("own type");
+  }
+
+  @Test
+  void beanThatLooksLikeTheInitialOneStillKeepsItsFields() {
+    Serde<Carried<Trip>> serde = CarryoverSerde.wrapping(Trip.class, topics.config());
+    Stop stop = read(topics.serde(Stop.class), topics.message("{'door':1}"));
+
+    assertThat(
+            text(
+                republish(
+                    serde, topics.message("{'km':1}"), old -> old.edit(trip -> trip.start = stop))))
+        .isEqualTo("{'km':1,'start':{'door':1}}");
   }
 }

@@ -1,6 +1,7 @@
 package dev.carryover.json;
 
 import static dev.carryover.json.Fixture.assertBadRecord;
+import static dev.carryover.json.Fixture.json;
 import static dev.carryover.json.Fixture.read;
 import static dev.carryover.json.Fixture.republish;
 import static dev.carryover.json.Fixture.text;
@@ -8,10 +9,16 @@ import static dev.carryover.json.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.UnknownFields;
+import java.io.IOException;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
@@ -74,5 +81,59 @@ class TreesTest {
 
     assertThat(restored).isEqualTo(noted);
     assertThat(serde.serializer().serialize("app-store-changelog", restored)).isEqualTo(stored);
+  }
+
+  record Event(JsonNode details, UnknownFields unknown) {}
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cards.pin", "cards[].PIN", "Order.cards.pin"})
+  void withoutRemovesFromAnyTree(String path) throws IOException {
+    String schema = "{'title':'Order','properties':{'cards':{}}}";
+    String body = "{'cards':[{'pin':'secret','fee':1.5}]}";
+    Map<String, Object> config = topics.config("carryover.value.schema", json(schema));
+    Serde<Carried<JsonNode>> wrapping = CarryoverSerde.wrapping(JsonNode.class, config);
+    byte[] in = topics.message(schema, body);
+    JsonNode read = read(CarryoverSerde.of(JsonNode.class, config), in);
+    JsonNode fresh = new ObjectMapper().readTree(json(body));
+
+    for (Carried<JsonNode> tree :
+        List.of(
+            read(wrapping, in),
+            read(wrapping, in).with(fresh),
+            Carried.of(read),
+            Carried.<JsonNode>of(read.deepCopy()),
+            Carried.of(fresh))) {
+      assertThat(text(write(wrapping, tree.without(path)))).isEqualTo("{'cards':[{'fee':1.5}]}");
+      assertThat(text(write(CarryoverSerde.dropping(Object.class, config), tree.without(path))))
+          .isEqualTo("{'cards':[{'fee':1.5}]}");
+      assertThat(text(write(wrapping, tree))).isEqualTo(body);
+    }
+  }
+
+  @Test
+  void removalThatCannotBeDoneIsRefused() {
+    Serde<Carried<JsonNode>> wrapping =
+        CarryoverSerde.wrapping(JsonNode.class, topics.config("json.fail.invalid.schema", false));
+    Carried<JsonNode> tree =
+        read(wrapping, topics.message("{'required':['ssn']}", "{'ssn':'secret'}"));
+    Event event = new Event(tree.value(), UnknownFields.none().without("details.ssn"));
+
+    assertBadRecord(() -> write(wrapping, tree.without("ssn")), "requires the property ssn");
+    assertBadRecord(() -> write(topics.serde(Event.class), event), "own type");
+    assertBadRecord(
+        () -> write(CarryoverSerde.dropping(Event.class, topics.config()), event), "own type");
+  }
+
+  @Test
+  void objectThatMovesIntoAnotherMessageKeepsAllItsProperties() {
+    Serde<Event> events = topics.serde(Event.class);
+    JsonNode details = read(events, topics.message("{'details':{'a':1,'b':2.50}}")).details();
+    byte[] in =
+        topics.message(
+            "{'properties':{'details':{'properties':{'a':{}},'additionalProperties':false}}}",
+            "{'details':{'a':1},'x':1}");
+
+    assertThat(text(republish(events, in, old -> new Event(details, old.unknown()))))
+        .isEqualTo("{'details':{'a':1,'b':2.50},'x':1}");
   }
 }

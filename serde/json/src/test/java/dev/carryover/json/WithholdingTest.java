@@ -155,6 +155,38 @@ class WithholdingTest {
     assertThat(text(out)).isEqualTo("{'box':{'content':{'n':1}}}");
   }
 
+  record Customer(int n, String ssn, Box box) {}
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ",'additionalProperties':false"})
+  void droppingWritesNothingOfARecordOutsideTheConfiguredSchema(String model) {
+    String narrow = "{'properties':{'n':{},'box':{'properties':{}}}" + model + "}";
+    Customer customer = new Customer(1, "secret", new Box(new Narrow(2, none()), none()));
+
+    byte[] out =
+        write(
+            CarryoverSerde.dropping(
+                Customer.class, topics.config("carryover.value.schema", json(narrow))),
+            customer);
+
+    assertThat(text(out)).isEqualTo("{'n':1,'box':{}}");
+    assertThat(topics.schemaOf(out)).isEqualTo(narrow);
+  }
+
+  @Test
+  void removedPropertyThatIsRequiredTakesItsDefault() {
+    byte[] in =
+        topics.message(
+            "{'properties':{'pin':{'default':0}},'required':['pin']}", "{'pin':7,'n':1}");
+
+    byte[] out =
+        republish(
+            topics.serde(Narrow.class), in, old -> new Narrow(1, old.unknown().without("pin")));
+
+    assertThat(text(out)).isEqualTo("{'n':1,'pin':0}");
+    assertThat(topics.schemaOf(out)).isEqualTo(topics.schemaOf(in));
+  }
+
   @Test
   void beanHidesWhatJacksonHides() throws IOException {
     assertThat(body(write(CarryoverSerde.dropping(Login.class, topics.config()), new Login())))
