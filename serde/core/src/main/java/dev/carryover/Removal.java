@@ -119,6 +119,9 @@ final class Removal {
     Map<@Nullable Object, @Nullable Object> left = new LinkedHashMap<>();
     Iterator<?> nextValue = (values != null ? values : entries.values()).iterator();
     (keys != null ? keys : entries.keySet()).forEach(key -> left.put(key, nextValue.next()));
+    if (left.size() < entries.size()) {
+      throw new IllegalArgumentException("without the removed field, two keys of a map are equal");
+    }
     return left;
   }
 
@@ -166,6 +169,11 @@ final class Removal {
       int field = knownField(path, known, origin);
       if (field >= 0 && !path.isLastStep()) {
         below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.skip(1));
+        String name = view.fields().get(field).name();
+        if (origin != null && !path.hasPosition() && origin.hasLeftOutOf(name)) {
+          // An entry that was left out of a map may hold a record too.
+          origin = origin.hiding(name + "." + path.skip(1).dotted());
+        }
       } else if (field < 0) {
         origin = hideIn(origin, path);
       } else if (origin != null && origin.hasLeftOutOf(known.get(field).name())) {
