@@ -32,3 +32,10 @@ struct Ticket {
   1: required i32 seat
   2: optional State state = State.NEW
 }
+
+struct Shelf {
+  1: optional set<Item> items
+  2: optional map<Item, i32> counts
+  3: optional map<State, Item> samples
+  4: optional list<Order> orders
+}

@@ -7,11 +7,13 @@ enum State {
 }
 
 interface Shipment {
-  void setState(State state);
+  Shipment deepCopy();
+
+  Shipment setState(State state);
 }
 
 class Page {
-  void values(Carried<Shipment> shipment, String idl) {
+  void values(Shipment shipment, String idl) {
     BLOCK
   }
 }

@@ -1,11 +1,13 @@
 package dev.carryover.thrift;
 
+import dev.carryover.UnknownFields;
 import dev.carryover.spi.Mode;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a field that a record lacked may be left out again. */
@@ -31,10 +33,17 @@ final class Absence {
     } else if (read.snapshot().matches(span.snapshots[read.index()], part)) {
       return true;
     }
-    Object absent = span.shape.absent(read, span.struct, span.message.reader(0));
+    Object absent = readAs(shape, member, span);
     return absent != null
         && read.codec().content(absent).equals(member.codec().content(part))
-        && !holdsUnknown(member.codec(), part);
+        && carriedIn(read.codec(), absent).equals(carriedIn(member.codec(), part));
+  }
+
+  /** What the reader put in for a member whose field the record lacked. */
+  static @Nullable Object readAs(Shape shape, Member member, Span span) {
+    Member read = span.counterpart(shape, member);
+    StructReader reader = new StructReader(span.message.at(0), span.message, Mode.CARRY);
+    return read == null ? null : span.shape.absent(read, span.struct, reader);
   }
 
   /** Whether a union has a member besides the one that it was read with. */
@@ -57,23 +66,22 @@ final class Absence {
       return false;
     }
     Input in = shape.struct.defaultOf(field);
-    StructReader reader = new StructReader(in, new Message(in, shape.schema()), Mode.DROP);
+    StructReader reader =
+        new StructReader(in, new Message(in, shape.schema(), Set.of()), Mode.DROP);
     Object byDefault = member.codec().read(reader, field.type());
     return byDefault != null
         && member.codec().content(byDefault).equals(member.codec().content(value));
   }
 
-  private static boolean holdsUnknown(Codec codec, Object value) {
-    List<Object> unknown = new ArrayList<>();
-    codec.structs(value, List.of(), (shape, part, place) -> collect(shape, part, unknown));
-    return unknown.stream().anyMatch(fields -> fields instanceof Source own && !own.isEmpty());
+  /** The unknown fields of each struct within a value. */
+  private static List<UnknownFields> carriedIn(Codec codec, Object value) {
+    List<UnknownFields> all = new ArrayList<>();
+    codec.structs(value, (shape, struct) -> collect(shape, struct, all));
+    return all;
   }
 
-  private static void collect(Shape shape, Object value, List<Object> unknown) {
-    Object own = shape.unknownOf(value);
-    if (own != null) {
-      unknown.add(own);
-    }
-    shape.nested(value, (nested, part, place) -> collect(nested, part, unknown));
+  private static void collect(Shape shape, Object value, List<UnknownFields> all) {
+    all.add(Objects.requireNonNullElse(shape.spanOf(value, Mode.CARRY), UnknownFields.none()));
+    shape.nested(value, (nested, struct) -> collect(nested, struct, all));
   }
 }

@@ -7,12 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A shape whose struct is derived from a Java class. */
 abstract class ClassShape extends Shape {
-  final Class<?> type;
   private @Nullable ThriftSchema schema;
 
   ClassShape(Class<?> type, Struct struct) {
-    super(struct);
-    this.type = type;
+    super(type, struct);
   }
 
   /** Adds the fields and members, given the codec of each Java type. */

@@ -3,6 +3,7 @@ package dev.carryover.thrift;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one Java type as any Thrift type that holds it exactly. */
@@ -21,15 +22,15 @@ interface Codec {
   }
 
   /** Visits the outermost structs of a value, in the order in which they are written. */
-  default void structs(Object value, List<Object> place, Visitor visitor) {}
+  default void structs(Object value, BiConsumer<Shape, Object> visitor) {}
+
+  /** The codecs of the structs and enums that {@link Type#declaredIn} finds in its type. */
+  default List<Codec> declared() {
+    return type() instanceof Type.Scalar ? List.of() : List.of(this);
+  }
 
   /** The value in a form that is equal when its known fields are, and that never changes. */
   Object content(Object value);
-
-  interface Visitor {
-    /** The place is the indexes and map keys that lead to the struct within its field. */
-    void visit(Shape shape, Object value, List<Object> place);
-  }
 
   default Fault cannotRead(Type written) {
     return new Fault(written.label() + " cannot be read as " + type().label());

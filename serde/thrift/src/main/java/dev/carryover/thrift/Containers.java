@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.toCollection;
 
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
+import dev.carryover.spi.Mode;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Type.Entries;
 import dev.carryover.thrift.Type.Items;
+import dev.carryover.thrift.UnknownEnumValues.Kept;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,6 +20,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +50,12 @@ final class Containers {
           isSet ? new LinkedHashSet<>() : new ArrayList<>(Math.min(size, 1024));
       for (int i = 0; i < size; i++) {
         Object value = readPart(reader, element, items.element(), i);
-        if (value != null && !values.add(value)) {
+        // Several enum values that the reader lacks read as one default, which keeps them all.
+        if (value != null
+            && !values.add(value)
+            && !(reader.hasMetUnknownSymbol
+                && element instanceof Symbols symbols
+                && symbols.isDefault(value))) {
           throw repeated(i);
         }
       }
@@ -82,7 +91,11 @@ final class Containers {
       int index = 0;
       for (Object item : values) {
         try {
-          element.write(writer, items.element(), present(item));
+          if (item instanceof Kept kept) {
+            writer.transfer().kept(kept, items.element());
+          } else {
+            element.write(writer, items.element(), present(item));
+          }
           index++;
         } catch (Fault fault) {
           throw fault.inElement(index);
@@ -96,11 +109,15 @@ final class Containers {
     }
 
     @Override
-    public void structs(Object value, List<Object> place, Visitor visitor) {
-      int index = 0;
+    public void structs(Object value, BiConsumer<Shape, Object> visitor) {
       for (Object item : (Collection<?>) value) {
-        element.structs(present(item), then(place, index++), visitor);
+        element.structs(present(item), visitor);
       }
+    }
+
+    @Override
+    public List<Codec> declared() {
+      return element.declared();
     }
 
     @Override
@@ -128,9 +145,12 @@ final class Containers {
       reader.expectElements(reader.in.elementType, entries.value(), size);
       Map<Object, Object> values = new LinkedHashMap<>();
       for (int i = 0; i < size; i++) {
+        int dropped = reader.droppedFields;
         Object name = readPart(reader, key, entries.key(), i);
         Object value = readPart(reader, element, entries.value(), i);
-        if (name != null && value != null && values.put(name, value) != null) {
+        if (name == null || value == null) {
+          reader.leftOutEntry(dropped);
+        } else if (values.put(name, value) != null) {
           throw repeated(i);
         }
       }
@@ -148,8 +168,16 @@ final class Containers {
       int index = 0;
       for (Map.Entry<?, ?> entry : values.entrySet()) {
         try {
-          key.write(writer, entries.key(), present(entry.getKey()));
-          element.write(writer, entries.value(), present(entry.getValue()));
+          if (entry.getKey() instanceof Kept kept) {
+            writer.transfer().kept(kept, entries.key());
+          } else {
+            key.write(writer, entries.key(), present(entry.getKey()));
+          }
+          if (entry.getValue() instanceof Kept kept) {
+            writer.transfer().kept(kept, entries.value());
+          } else {
+            element.write(writer, entries.value(), present(entry.getValue()));
+          }
           index++;
         } catch (Fault fault) {
           throw fault.inElement(index);
@@ -163,12 +191,16 @@ final class Containers {
     }
 
     @Override
-    public void structs(Object value, List<Object> place, Visitor visitor) {
+    public void structs(Object value, BiConsumer<Shape, Object> visitor) {
       for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-        List<Object> here = then(place, key.content(present(entry.getKey())));
-        key.structs(entry.getKey(), then(here, "key"), visitor);
-        element.structs(present(entry.getValue()), here, visitor);
+        key.structs(present(entry.getKey()), visitor);
+        element.structs(present(entry.getValue()), visitor);
       }
+    }
+
+    @Override
+    public List<Codec> declared() {
+      return Stream.concat(key.declared().stream(), element.declared().stream()).toList();
     }
 
     @Override
@@ -182,7 +214,7 @@ final class Containers {
 
   /** A Java set may forget the order of the writer's list. */
   static @Nullable Object inWritersOrder(
-      Shape shape, Member member, @Nullable Object part, Span span) {
+      Shape shape, Member member, @Nullable Object part, Span span, int step) {
     if (member.codec() instanceof OfItems items && items.isSet() && part instanceof Set<?> set) {
       Field written = span.struct.field(member.id());
       Member read = span.counterpart(shape, member);
@@ -190,7 +222,10 @@ final class Containers {
           && written.type().wire() == TType.LIST
           && read != null
           && read.codec().type().label().equals(items.type().label())
-          && span.original(read) instanceof Collection<?> original) {
+          && read.codec()
+                  .read(
+                      new StructReader(span.valueAt(step), span.message, Mode.DROP), written.type())
+              instanceof Collection<?> original) {
         return items.inOrderOf(original, set);
       }
     }
@@ -211,11 +246,7 @@ final class Containers {
         .inElement(index);
   }
 
-  private static List<Object> then(List<Object> place, Object step) {
-    return List.of(place, step);
-  }
-
-  private static Object present(@Nullable Object item) {
+  static Object present(@Nullable Object item) {
     if (item == null) {
       throw new Fault("a list, set or map holds null, which Thrift cannot");
     }

@@ -13,7 +13,11 @@ class Fields {
   Struct target;
   int lastId;
   int count;
-  private Output out;
+
+  /** Whether a required field with no value and no default may become optional in the schema. */
+  boolean mayLackRequired;
+
+  Output out;
   private @Nullable Set<Integer> written;
 
   /** Tracking costs time, and is needed only if a field that is left out may have to be filled. */
@@ -41,6 +45,14 @@ class Fields {
     }
   }
 
+  /** Leaves a required field out, and has the schema make it optional. */
+  final void goWithout(Field required) {
+    out.lacks(target, required);
+    if (written != null) {
+      written.add(required.id());
+    }
+  }
+
   final void end() {
     if (written != null) {
       target.required.stream().filter(this::lacks).forEach(this::fill);
@@ -53,6 +65,10 @@ class Fields {
   }
 
   private void fill(Field field) {
+    if (field.byDefault() == null && mayLackRequired) {
+      goWithout(field);
+      return;
+    }
     try {
       if (field.byDefault() == null) {
         throw new Misfit("the schema requires this field, which has no value and no default");

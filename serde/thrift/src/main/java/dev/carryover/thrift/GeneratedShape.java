@@ -3,6 +3,8 @@ package dev.carryover.thrift;
 import static java.util.Comparator.comparing;
 
 import dev.carryover.UnknownFields;
+import dev.carryover.spi.Places;
+import dev.carryover.spi.Places.Place;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Struct.Presence;
 import java.lang.reflect.Constructor;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TEnum;
 import org.apache.thrift.TFieldIdEnum;
@@ -28,6 +29,12 @@ import org.jspecify.annotations.Nullable;
 /** A class from Thrift's compiler, which is reached through {@link TBase} alone. */
 @SuppressWarnings({"unchecked", "rawtypes"}) // TBase's parameters name the class itself.
 final class GeneratedShape extends ClassShape {
+  /** The Java types of its fields. */
+  final List<java.lang.reflect.Type> fieldTypes = new ArrayList<>();
+
+  /** Null unless the class is enhanced. */
+  private final @Nullable Place place;
+
   private final Constructor<?> constructor;
   private final TBase pristine;
   private final List<TFieldIdEnum> ids = new ArrayList<>();
@@ -37,6 +44,7 @@ final class GeneratedShape extends ClassShape {
 
   GeneratedShape(Class<?> type) {
     super(type, new Struct(keyword(type), type.getSimpleName()));
+    place = Places.of(type);
     try {
       constructor = type.getConstructor();
       pristine = (TBase) constructor.newInstance();
@@ -73,6 +81,7 @@ final class GeneratedShape extends ClassShape {
                   && presence != Presence.OPTIONAL
                   && !struct.isUnion);
           ids.add(id);
+          fieldTypes.add(javaType);
           int number = id.getThriftFieldId();
           struct.add(new Field(number, field.fieldName, codec.type(), presence, initial(id)));
           made.add(codec);
@@ -105,13 +114,13 @@ final class GeneratedShape extends ClassShape {
   }
 
   @Override
-  boolean carries() {
-    return false;
+  boolean hasPlace() {
+    return place != null;
   }
 
   @Override
-  @Nullable Object unknownOf(Object value) {
-    return null;
+  @Nullable UnknownFields placeOf(Object value) {
+    return place == null ? null : place.get(value);
   }
 
   @Override
@@ -151,7 +160,7 @@ final class GeneratedShape extends ClassShape {
 
   @Override
   Object create(@Nullable Object[] values, UnknownFields unknown) {
-    TBase value = fresh();
+    TBase value = fresh(unknown);
     for (int i = 0; i < ids.size(); i++) {
       // What the record lacks stays as the constructor left it, and shares nothing.
       if (values[i] != null && !(values[i] == NO_SYMBOL && struct.isUnion)) {
@@ -161,23 +170,28 @@ final class GeneratedShape extends ClassShape {
     return value;
   }
 
-  /** A copy that has the function's result for each field that is set. */
-  Object copy(Object value, UnaryOperator<Object> parts) {
-    TBase copy = fresh();
-    @Nullable Object[] values = values(value);
-    for (int i = 0; i < values.length; i++) {
-      Object part = values[i];
-      boolean isPristine = !((TBase) value).isSet(ids.get(i)) && Objects.equals(part, get(copy, i));
+  @Override
+  Object copy(Object original, List<@Nullable Object> values, UnknownFields unknown) {
+    TBase copy = fresh(unknown);
+    for (int i = 0; i < ids.size(); i++) {
+      Object part = values.get(i);
+      // Setting a primitive marks it as set, which the original's may not be.
+      boolean isPristine =
+          !((TBase) original).isSet(ids.get(i)) && Objects.equals(part, get(copy, i));
       if (!isPristine && (part != null || !struct.isUnion)) {
-        copy.setFieldValue(ids.get(i), part == null ? null : parts.apply(part));
+        copy.setFieldValue(ids.get(i), part);
       }
     }
     return copy;
   }
 
-  private TBase fresh() {
+  private TBase fresh(UnknownFields unknown) {
     try {
-      return (TBase) constructor.newInstance();
+      TBase value = (TBase) constructor.newInstance();
+      if (place != null && unknown != UnknownFields.none()) {
+        place.set(value, unknown);
+      }
+      return value;
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }

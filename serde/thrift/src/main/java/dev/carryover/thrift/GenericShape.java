@@ -20,7 +20,7 @@ final class GenericShape extends Shape {
   private final ThriftSchema file;
 
   private GenericShape(ThriftSchema file, Struct struct) {
-    super(struct);
+    super(ThriftStruct.class, struct);
     this.file = file;
   }
 
@@ -80,12 +80,12 @@ final class GenericShape extends Shape {
   }
 
   @Override
-  boolean carries() {
+  boolean hasPlace() {
     return true;
   }
 
   @Override
-  Object unknownOf(Object value) {
+  UnknownFields placeOf(Object value) {
     return ((ThriftStruct) value).unknown();
   }
 
@@ -97,6 +97,10 @@ final class GenericShape extends Shape {
   @Override
   Object create(@Nullable Object[] values, UnknownFields unknown) {
     return new ThriftStruct(this, values, unknown);
+  }
+
+  String typeName() {
+    return file.fullName(struct);
   }
 
   @Override

@@ -6,10 +6,8 @@ import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
-import java.util.Collection;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import dev.carryover.thrift.Struct.Literal;
+import dev.carryover.thrift.UnknownEnumValues.Kept;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +38,15 @@ final class Members extends Fields {
   private int nextAdded;
 
   Members(StructWriter writer, Shape shape, Struct target, Object value, @Nullable Span span) {
-    super(writer.out, target, mayFill(writer, shape, target, span));
+    super(writer.out, target, mayFill(shape, target, span));
     this.writer = writer;
     this.shape = shape;
     this.type = target;
     this.value = value;
     this.values = shape.values(value);
     this.span = span;
+    this.mayLackRequired =
+        !writer.isGiven && (span != null || (tracks() && writer.hasDropped(shape)));
     if (span != null) {
       if (target == shape.struct && !shape.untagged.isEmpty()) {
         Clashes.requireWritersNumbers(shape, span);
@@ -55,23 +55,19 @@ final class Members extends Fields {
           span.struct.isChoice
               && (span.isOfType(shape) || target.isUnion)
               && Absence.setsAnotherMember(shape, value, values, span);
-      verbatim =
-          isAsRead(writer, shape, target, span)
-              && !replaced
-              && span.message.compact == writer.out.compact;
+      verbatim = isAsRead(shape, target, span) && !replaced && span.message.compact == out.compact;
     }
   }
 
-  private static boolean isAsRead(StructWriter writer, Shape shape, Struct target, Span span) {
-    return span.struct == target && span.shape == shape && writer.removals.of(span).isEmpty();
+  private static boolean isAsRead(Shape shape, Struct target, Span span) {
+    return span.struct == target && span.shape == shape && span.removed.isEmpty();
   }
 
-  private static boolean mayFill(
-      StructWriter writer, Shape shape, Struct target, @Nullable Span span) {
+  private static boolean mayFill(Shape shape, Struct target, @Nullable Span span) {
     return target != shape.struct
         && (span == null
             ? Transfer.mayFill(target, target)
-            : !isAsRead(writer, shape, target, span) && Transfer.mayFill(span.struct, target));
+            : !isAsRead(shape, target, span) && Transfer.mayFill(span.struct, target));
   }
 
   /** Writes up to the next member's value, or else to the end of the struct and gives null. */
@@ -89,9 +85,7 @@ final class Members extends Fields {
     while (nextAdded < shape.inIdOrder.length) {
       Member member = shape.inIdOrder[nextAdded++];
       Object added = values[member.index()];
-      if (added != WRITTEN
-          && !(read != null && added != null && passesOnAbsence(member, added, read))
-          && beginMember(member, added)) {
+      if (added != WRITTEN && beginAdded(member, added)) {
         return member;
       }
     }
@@ -117,7 +111,7 @@ final class Members extends Fields {
         }
       }
       if (step > nextStep) {
-        writer.out.putRange(read.message.bytes, read.offset(nextStep), read.offset(step));
+        out.putRange(read.message.bytes, read.offset(nextStep), read.offset(step));
         lastId = read.idBefore(step);
         count += step - nextStep;
         nextStep = step;
@@ -130,26 +124,51 @@ final class Members extends Fields {
   private boolean beginAgain(Member member, Span read, int step) {
     Object now = values[member.index()];
     values[member.index()] = WRITTEN;
-    if (read.standIns.isEmpty()
-        || replaced
-        || !read.hides(member.id(), writer.removals)
-        || read.counterpart(shape, member) == null) {
-      return beginMember(member, Containers.inWritersOrder(shape, member, now, read));
-    } else if (Optional.ofNullable(now)
-        .map(member.codec()::content)
-        .equals(read.standIns.get(member.id()))) {
+    if (replaced || !read.hasUnknownSymbolIn(member.id())) {
+      return beginMember(member, Containers.inWritersOrder(shape, member, now, read, step));
+    }
+    Object restored = restore(member, now, read, read.valueAt(step));
+    if (restored instanceof Kept || (restored != now && target.field(member.id()) == null)) {
+      // The transfer writes a single value, and reports a field that has no place.
       Field written = requireNonNull(read.struct.field(member.id()));
-      read.fields(step, (in, id, wire) -> writer.transfer().known(in, written, this));
+      writer.transfer().known(read.valueAt(step), written, this);
       return false;
-    } else if (now instanceof Collection<?> items
-        ? items.isEmpty()
-        : !(now instanceof Map<?, ?> map) || map.isEmpty()) {
+    }
+    return beginMember(member, restored);
+  }
+
+  /** For a member that the struct was not read with. */
+  private boolean beginAdded(Member member, @Nullable Object now) {
+    Span read = span;
+    if (read == null || now == null) {
       return beginMember(member, now);
     }
-    throw new Fault(
-            "the container held an enum value that the reader lacks and has changed, so it is"
-                + " unclear where that value belongs. Leave it as it was read, or empty it")
-        .in(member.name());
+    return !passesOnAbsence(member, now, read)
+        && beginMember(member, changedDefault(member, now, read));
+  }
+
+  /** A container that began as the writer's default may hide enum values too. */
+  private @Nullable Object changedDefault(Member member, Object now, Span read) {
+    Field written = read.struct.field(member.id());
+    return written != null
+            && target.field(member.id()) != null
+            && written.byDefault() instanceof Literal
+            && !read.shape.fillsItself()
+            && Absence.readAs(shape, member, read) != null
+        ? restore(member, now, read, read.struct.defaultOf(written))
+        : now;
+  }
+
+  private @Nullable Object restore(Member member, @Nullable Object now, Span read, Input was) {
+    Member readAs = read.counterpart(shape, member);
+    Field written = requireNonNull(read.struct.field(member.id()));
+    try {
+      return readAs == null
+          ? now
+          : UnknownEnumValues.restore(read, written, was, readAs.codec(), member.codec(), now);
+    } catch (Fault fault) {
+      throw fault.in(member.name());
+    }
   }
 
   private void carry(Span read, int step) {
@@ -158,21 +177,16 @@ final class Members extends Fields {
     }
   }
 
+  /** A field that the value's own type has comes only from the value, even if that is null. */
   private void carry(Span read, Input in, int id, int wire) {
-    Set<String> removed = writer.removals.of(read);
-    String name = read.struct.nameOf(id);
     Member member = shape.member(id);
-    if (member != null && !removed.contains(name)) {
-      if (!member.name().equals(name)) {
-        throw Clashes.withCarried(member, name);
-      }
-      if (values[member.index()] != null && values[member.index()] != WRITTEN) {
-        in.skip(wire);
-        return;
-      }
-      values[member.index()] = WRITTEN;
+    if (member == null) {
+      writer.transfer().field(in, id, wire, read.struct, this, read.removed);
+    } else if (member.isCalled(read.struct.nameOf(id)) || read.isRemoved(id)) {
+      in.skip(wire);
+    } else {
+      throw Clashes.withCarried(member, read.struct.nameOf(id));
     }
-    writer.transfer().field(in, id, wire, read.struct, this, removed);
   }
 
   /** For a member that the record lacked: whether it is dealt with as the absence that it was. */
@@ -191,7 +205,7 @@ final class Members extends Fields {
       writer.transfer().known(read.struct.defaultOf(written), written, this);
       return true;
     } else if (read.shape.member(member.id()) == null
-        && !written.name().equals(member.name())
+        && !member.isCalled(written.name())
         && written.name().equals(target.nameOf(member.id()))) {
       throw Clashes.withCarried(member, written.name());
     }
@@ -206,8 +220,7 @@ final class Members extends Fields {
       return false;
     } else if (now == null) {
       if (field.isRequired() && !target.isUnion) {
-        throw new Misfit("the schema requires this field, and the value has none")
-            .in(member.name());
+        lackRequired(member, field);
       }
       return false;
     } else if (writer.isGiven && Clashes.isMovedIn(target, field, member, span)) {
@@ -217,6 +230,18 @@ final class Members extends Fields {
     type = field.type();
     begin(member.id(), field.wire());
     return true;
+  }
+
+  /** A struct need not have what its own writer did not require, or what was taken from it. */
+  private void lackRequired(Member member, Field field) {
+    boolean wasCleared =
+        span != null
+            && span.struct.required.stream().anyMatch(written -> written.id() == field.id())
+            && !span.isRemoved(field.id());
+    if (!mayLackRequired || wasCleared || shape.needs(member)) {
+      throw new Misfit("the schema requires this field, and the value has none").in(member.name());
+    }
+    goWithout(field);
   }
 
   private void leaveOut(Member member, @Nullable Object now) {
@@ -238,6 +263,6 @@ final class Members extends Fields {
             read.struct,
             id -> read.shape.member(id) == null && shape.member(id) == null,
             this,
-            writer.removals.of(read));
+            read.removed);
   }
 }

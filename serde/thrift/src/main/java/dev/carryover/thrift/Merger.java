@@ -23,6 +23,9 @@ final class Merger {
   /** A struct of the value: the type that it has, the one it was read with, and its writer's. */
   record Use(Shape shape, Shape readAs, Struct written) {}
 
+  /** A required field that some struct of a value does not have. */
+  record Gap(Struct struct, int id) {}
+
   /** A declared type of the result. */
   private static final class Draft {
     final Type base;
@@ -63,7 +66,24 @@ final class Merger {
         }
       }
     }
-    List<Struct> structs = base.structs.stream().map(s -> (Struct) merger.build(s)).toList();
+    return merger.result(base);
+  }
+
+  /** The base with some required fields made optional. The same bytes suit both. */
+  static ThriftSchema allowing(ThriftSchema base, Set<Gap> gaps) {
+    Merger merger = new Merger();
+    for (Gap gap : gaps) {
+      merger
+          .draft(gap.struct())
+          .fields
+          .computeIfPresent(
+              gap.id(), (id, field) -> with(field, field.name(), field.type(), Presence.OPTIONAL));
+    }
+    return merger.result(base);
+  }
+
+  private ThriftSchema result(ThriftSchema base) {
+    List<Struct> structs = base.structs.stream().map(struct -> (Struct) build(struct)).toList();
     return ThriftSchema.printed(base.namespace, structs).at(base.index);
   }
 

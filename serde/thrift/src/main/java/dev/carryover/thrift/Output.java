@@ -8,6 +8,8 @@ import dev.carryover.spi.Fault;
 import dev.carryover.spi.Misfit;
 import dev.carryover.spi.ParsedSchema;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,11 @@ final class Output extends Body {
   private static final byte[] CODES = {0, 0, 1, 3, 7, 0, 4, 0, 5, 0, 6, 8, 12, 11, 10, 9, 13};
 
   boolean compact = true;
-  private @Nullable ThriftSchema schema;
+
+  /** The required fields that a struct went without, so that the schema must make them optional. */
+  Set<Merger.Gap> gaps = Set.of();
+
+  @Nullable ThriftSchema schema;
   private int bodyStart;
 
   /** Where the header is that waits for its field's truth, or 0. */
@@ -42,6 +48,11 @@ final class Output extends Body {
   @Override
   public int framed() {
     return bodyStart - START;
+  }
+
+  void lacks(Struct struct, Struct.Field required) {
+    gaps = gaps.isEmpty() ? new HashSet<>() : gaps;
+    gaps.add(new Merger.Gap(struct, required.id()));
   }
 
   void field(int type, int id, int previousId) {

@@ -27,8 +27,8 @@ final class RecordShape extends ClassShape {
   private final Binding binding;
   private final MethodHandle constructor;
   private final MethodHandle accessors;
-
   private final @Nullable MethodHandle unknown;
+  private final boolean isFallback;
 
   RecordShape(Class<?> type) {
     super(type, new Struct("struct", Names.simple(Binding.schemaName(type))));
@@ -38,6 +38,7 @@ final class RecordShape extends ClassShape {
         Binding.together(binding.components().stream().map(Component::accessor))
             .asType(genericMethodType(1));
     unknown = binding.unknown();
+    isFallback = Binding.isFallback(type);
   }
 
   @Override
@@ -114,13 +115,23 @@ final class RecordShape extends ClassShape {
   }
 
   @Override
-  boolean carries() {
+  List<String> aliasesOf(int member) {
+    return binding.components().get(member).aliases();
+  }
+
+  @Override
+  boolean isFallback() {
+    return isFallback;
+  }
+
+  @Override
+  boolean hasPlace() {
     return unknown != null;
   }
 
   @Override
-  @Nullable Object unknownOf(Object value) {
-    return unknown == null ? null : get(unknown, value);
+  @Nullable UnknownFields placeOf(Object value) {
+    return unknown == null ? null : (UnknownFields) get(unknown, value);
   }
 
   @Override

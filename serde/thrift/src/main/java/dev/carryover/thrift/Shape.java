@@ -3,23 +3,37 @@ package dev.carryover.thrift;
 import static java.util.Comparator.comparingInt;
 
 import dev.carryover.UnknownFields;
+import dev.carryover.spi.FieldName;
+import dev.carryover.spi.Mode;
+import dev.carryover.spi.Origin;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Type.Enumeration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A Java type that holds a struct. Members are set after it is made, so it can hold itself. */
 abstract class Shape implements Codec {
   /** A field as the Java type has it. Its index is its position in {@link #values}. */
   record Member(
-      int index, int id, String name, Codec codec, boolean holdsStructs, Snapshot snapshot) {}
+      int index, int id, FieldName names, Codec codec, boolean holdsStructs, Snapshot snapshot) {
+    String name() {
+      return names.name();
+    }
+
+    boolean isCalled(String other) {
+      return name().equals(other) || FieldName.find(other, List.of(names)) == 0;
+    }
+  }
 
   /** Stands for an enum value that a generated enum lacks, in the array that is read. */
   static final Object NO_SYMBOL = new Object();
 
+  final Class<?> type;
   final Struct struct;
   final List<Member> members = new ArrayList<>();
   private final ById<Member> byId = new ById<>();
@@ -30,12 +44,11 @@ abstract class Shape implements Codec {
   /** Those of the members, by index. */
   Snapshot[] snapshots = {};
 
-  boolean nestsStructs;
-
   /** The members with enums whose numbers are only positions. */
   final List<Member> untagged = new ArrayList<>();
 
-  Shape(Struct struct) {
+  Shape(Class<?> type, Struct struct) {
+    this.type = type;
     this.struct = struct;
   }
 
@@ -47,15 +60,14 @@ abstract class Shape implements Codec {
           new Member(
               members.size(),
               field.id(),
-              field.name(),
+              new FieldName(field.name(), aliasesOf(members.size())),
               codec,
               codec.holdsStructs(),
               Snapshot.of(codec));
       members.add(member);
       byId.put(field.id(), member);
-      nestsStructs |= member.holdsStructs();
       if (Type.declaredIn(field.type()).stream()
-          .anyMatch(type -> type instanceof Enumeration symbols && symbols.pairsByName)) {
+          .anyMatch(each -> each instanceof Enumeration symbols && symbols.pairsByName)) {
         untagged.add(member);
       }
     }
@@ -75,16 +87,36 @@ abstract class Shape implements Codec {
   /** The schema of values that were not read from anywhere. */
   abstract ThriftSchema schema();
 
-  /** Whether its values have a place for their own unknown fields. */
-  abstract boolean carries();
+  List<String> aliasesOf(int member) {
+    return List.of();
+  }
 
-  abstract @Nullable Object unknownOf(Object value);
+  /** Whether its values have a place for their own unknown fields. */
+  abstract boolean hasPlace();
+
+  /** What the value's place holds, or null if it has none. */
+  abstract @Nullable UnknownFields placeOf(Object value);
+
+  /** The span in the value's place, if it has one and the mode keeps unknown fields. */
+  final @Nullable Span spanOf(Object value, Mode mode) {
+    return mode.keepsUnknown() ? Origin.as(Span.class, placeOf(value)) : null;
+  }
+
+  /** Whether it stands for all the types that its sealed interface lacks. */
+  boolean isFallback() {
+    return false;
+  }
 
   /** The members' values, with null for those not set, in an array that the caller may change. */
   abstract @Nullable Object[] values(Object value);
 
   /** Takes an array with one place more than there are members, and may keep it. */
   abstract Object create(@Nullable Object[] values, UnknownFields unknown);
+
+  /** A value like the original, with these members and this in its place. */
+  Object copy(Object original, List<@Nullable Object> values, UnknownFields unknown) {
+    return create(Arrays.copyOf(values.toArray(), values.size() + 1), unknown);
+  }
 
   /** What a member reads as when a record of the writer's struct lacks it. */
   abstract @Nullable Object absent(Member member, Struct written, StructReader reader);
@@ -147,17 +179,17 @@ abstract class Shape implements Codec {
   }
 
   @Override
-  public final void structs(Object value, List<Object> place, Visitor visitor) {
-    visitor.visit(of(value), value, place);
+  public final void structs(Object value, BiConsumer<Shape, Object> visitor) {
+    visitor.accept(of(value), value);
   }
 
   /** Visits the structs that a value of this shape holds directly. */
-  final void nested(Object value, Visitor visitor) {
+  final void nested(Object value, BiConsumer<Shape, Object> visitor) {
     @Nullable Object[] values = values(value);
     for (Member member : members) {
       Object part = values[member.index()];
       if (part != null && member.holdsStructs()) {
-        member.codec().structs(part, List.of(), visitor);
+        member.codec().structs(part, visitor);
       }
     }
   }

@@ -1,63 +1,53 @@
 package dev.carryover.thrift;
 
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Names;
+import dev.carryover.spi.Origin;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One struct as it was read. Its bytes are a series of steps, each a known field or a run of
- * unknown ones. It is filled in while its message is read, and never changes afterwards.
+ * One struct as it was read, which is what its place holds. Its bytes are a series of steps, each a
+ * known field or a run of unknown ones. It is filled in while the struct is read, and never changes
+ * afterwards.
  */
-final class Span {
+final class Span extends Origin {
   /** In place of a member's index, for a run of unknown fields. */
   static final int UNKNOWN = -1;
 
   Message message;
   Struct struct;
   Shape shape;
-  @Nullable Span parent;
-
-  /** The id of the parent's field that holds it. */
-  int fieldId;
-
   @Nullable Object value;
-  boolean hasUnknown;
 
   /** For each member, the {@link Snapshot} of what it was read as. */
   @Nullable Object[] snapshots;
 
-  /**
-   * By field id, the content as it was read of members with an enum value that the reader lacks.
-   */
-  Map<Integer, Optional<Object>> standIns = Map.of();
+  /** What {@code without} took away, as dotted paths of the writer's own names. */
+  Set<String> removed = Set.of();
 
-  /** The structs that its members hold directly, in the order of their bytes. */
-  List<Span> children = List.of();
+  /** The ids of the known fields that held an enum value which the reader lacks. */
+  private Set<Integer> withUnknownSymbols = Set.of();
 
   /** For each step, and then for the end: the member, the offset, and the id before it. */
   private int[] steps;
 
   private int size;
 
-  Span(Message message, Struct struct, Shape shape, @Nullable Span parent, int fieldId) {
+  Span(Message message, Struct struct, Shape shape) {
     this.message = message;
     this.struct = struct;
     this.shape = shape;
-    this.parent = parent;
-    this.fieldId = fieldId;
     this.steps = new int[3 * (shape.inIdOrder.length + 3)];
     this.snapshots = new Object[shape.inIdOrder.length];
-    if (parent != null) {
-      parent.children = parent.children.isEmpty() ? new ArrayList<>() : parent.children;
-      parent.children.add(this);
-    }
   }
 
   void addStep(int member, int offset, int previousId) {
@@ -69,28 +59,35 @@ final class Span {
     steps[3 * size++ + 2] = previousId;
   }
 
-  void addStandIn(Member member, @Nullable Object read) {
-    standIns = standIns.isEmpty() ? new HashMap<>() : standIns;
-    standIns.put(member.id(), Optional.ofNullable(read).map(member.codec()::content));
+  void addUnknownSymbolIn(Member member) {
+    withUnknownSymbols = withUnknownSymbols.isEmpty() ? new HashSet<>() : withUnknownSymbols;
+    withUnknownSymbols.add(member.id());
+  }
+
+  /** Whether a known field held an enum value that the reader lacks, and that was not removed. */
+  boolean hasUnknownSymbolIn(int id) {
+    return !withUnknownSymbols.isEmpty() && withUnknownSymbols.contains(id) && !isRemoved(id);
+  }
+
+  boolean isRemoved(int id) {
+    return removed.contains(struct.nameOf(id));
   }
 
   /** The member that was read as this one. In another type, another name is another field. */
   @Nullable Member counterpart(Shape other, Member member) {
-    Member read = other == shape ? member : shape.member(member.id());
-    return read != null && (read.name().equals(member.name()) || isOfType(other)) ? read : null;
+    if (other == shape) {
+      return member;
+    }
+    Member read = shape.member(member.id());
+    return read != null && (isOfType(other) || member.isCalled(read.name())) ? read : null;
   }
 
   boolean isOfType(Shape other) {
     return other == shape || other.answersTo(struct.name) || other.answersTo(shape.struct.name);
   }
 
-  /** Whether it has a field with an enum value that the reader lacks, and that was not removed. */
-  boolean hides(int id, Removals removals) {
-    return standIns.containsKey(id) && !removals.of(this).contains(struct.nameOf(id));
-  }
-
-  boolean hidesAny(Removals removals) {
-    return standIns.keySet().stream().anyMatch(id -> hides(id, removals));
+  boolean isWholeMessage() {
+    return offset(0) == message.bodyStart;
   }
 
   int steps() {
@@ -109,6 +106,13 @@ final class Span {
     return steps[3 * step + 2];
   }
 
+  /** An input at the value of a step that is a known field. */
+  Input valueAt(int step) {
+    Input in = message.at(offset(step));
+    in.field(idBefore(step));
+    return in;
+  }
+
   interface FieldVisitor {
     /** Must read or skip the field's value. */
     void visit(Input in, int id, int wire);
@@ -123,30 +127,83 @@ final class Span {
     }
   }
 
-  /** The value as it was read, whatever has been done to it since. */
-  Object original() {
-    return message.reader(offset(0)).read(shape, struct);
+  @Override
+  public @Nullable Object value() {
+    return value;
   }
 
-  /** The same for one member, or null if the struct lacked it. */
-  @Nullable Object original(Member member) {
-    Field field = struct.field(member.id());
-    for (int step = 0; field != null && step < steps(); step++) {
-      if (member(step) == member.index()) {
-        StructReader reader = message.reader(offset(step));
-        reader.in.field(idBefore(step));
-        return member.codec().read(reader, field.type());
+  @Override
+  public Format format() {
+    return ThriftFormat.INSTANCE;
+  }
+
+  @Override
+  public Origin hiding(String path) {
+    Span less = new Span(message, struct, shape);
+    less.value = value;
+    less.snapshots = snapshots;
+    less.withUnknownSymbols = withUnknownSymbols;
+    less.steps = steps;
+    less.size = size;
+    less.removed = new HashSet<>(removed);
+    less.removed.addAll(WritersPaths.of(path, struct, shape));
+    return less;
+  }
+
+  @Override
+  public @Nullable String readAs(String step) {
+    Field written = struct.find(step);
+    Member member = written == null ? null : shape.member(written.id());
+    return member == null ? null : member.name();
+  }
+
+  /** By the field's type, so that one call of {@code without} suits every record of a topic. */
+  @Override
+  public boolean hasLeftOutOf(String knownField) {
+    Member member = shape.member(knownField);
+    return member != null
+        && member.codec().declared().stream()
+            .anyMatch(codec -> codec instanceof Symbols symbols && symbols.leavesOutUnknown());
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return withUnknownSymbols.stream().allMatch(this::isRemoved) && names().isEmpty();
+  }
+
+  @Override
+  public Set<String> names() {
+    Set<String> names = new LinkedHashSet<>();
+    for (int step = 0; step < steps(); step++) {
+      if (member(step) == UNKNOWN) {
+        fields(
+            step,
+            (in, id, wire) -> {
+              names.add(struct.nameOf(id));
+              in.skip(wire);
+            });
       }
     }
-    return null;
+    names.removeAll(removed);
+    return Collections.unmodifiableSet(names);
   }
 
-  /** Itself and the structs within it, through those that pass the test. */
-  List<Span> tree(Predicate<Span> included) {
-    List<Span> all = new ArrayList<>(List.of(this));
-    for (int i = 0; i < all.size(); i++) {
-      all.get(i).children.stream().filter(included).forEach(all::add);
+  @Override
+  protected Map<String, ?> content() {
+    Map<String, Object> content = new HashMap<>();
+    for (int step = 0; step < steps(); step++) {
+      if (member(step) == UNKNOWN || hasUnknownSymbolIn(idBefore(step + 1))) {
+        fields(
+            step,
+            (in, id, wire) -> {
+              String name = struct.nameOf(id);
+              Field field = struct.field(id);
+              Type type = field == null || field.wire() != wire ? null : field.type();
+              content.put(name, in.content(wire, type, Names.below(removed, name)));
+            });
+      }
     }
-    return all;
+    content.keySet().removeAll(removed);
+    return content;
   }
 }

@@ -1,5 +1,6 @@
 package dev.carryover.thrift;
 
+import dev.carryover.spi.FieldName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -83,6 +84,16 @@ final class Struct implements Type {
 
   @Nullable Field field(String fieldName) {
     return byName.get(fieldName);
+  }
+
+  /** The field that a step of a path names, in any spelling that {@link FieldName} allows. */
+  @Nullable Field find(String step) {
+    Field exact = field(step);
+    if (exact != null) {
+      return exact;
+    }
+    int at = FieldName.find(step, fields.stream().map(each -> new FieldName(each.name())).toList());
+    return at < 0 ? null : fields.get(at);
   }
 
   /** The default of one of its fields. */

@@ -15,29 +15,40 @@ final class StructReader {
   private static final int DEFAULTS_FOR_EACH_BYTE = 256;
 
   Input in;
+
+  /** Whether the field being read has had an enum value that the reader lacks. */
+  boolean hasMetUnknownSymbol;
+
+  /** How many unknown fields were skipped in structs that keep none. */
+  int droppedFields;
+
   private Message message;
   private Mode mode;
   private boolean keeps;
-  private long defaultBytes;
-  private boolean unknownSymbol;
-  private int fieldId;
+  private long defaultBytesLeft;
 
-  /** The struct being read, or at the end the top-level one. Null if nothing is kept. */
-  @Nullable Span current;
+  /** That of the struct being read, if it keeps its unknown fields. */
+  private @Nullable Span current;
 
   StructReader(Input in, Message message, Mode mode) {
     this.in = in;
     this.message = message;
     this.mode = mode;
     this.keeps = mode.keepsUnknown();
+    this.defaultBytesLeft =
+        DEFAULTS_AT_LEAST + (long) DEFAULTS_FOR_EACH_BYTE * message.bytes.length;
   }
 
   Object read(Shape shape, Struct written) {
+    return read(
+        shape, written, keeps && !message.drops(shape) ? new Span(message, written, shape) : null);
+  }
+
+  /** Fills in the span, if there is one. */
+  Object read(Shape shape, Struct written, @Nullable Span span) {
     in.enter();
     Span parent = current;
-    int parentsField = fieldId;
-    boolean parentsSymbol = unknownSymbol;
-    Span span = keeps ? new Span(message, written, shape, parent, parentsField) : null;
+    boolean parentsSymbol = hasMetUnknownSymbol;
     current = span;
     @Nullable Object[] values = new Object[shape.inIdOrder.length + 1];
     int id = 0;
@@ -47,7 +58,6 @@ final class StructReader {
       Member member = shape.member(in.id);
       if (span != null && (member != null || !inRun)) {
         span.addStep(member == null ? Span.UNKNOWN : member.index(), start, id);
-        span.hasUnknown |= member == null;
       }
       id = in.id;
       inRun = member == null;
@@ -58,6 +68,7 @@ final class StructReader {
         } else if (mode == Mode.KEY) {
           throw lostInKey();
         } else {
+          droppedFields += span == null ? 1 : 0;
           in.skip(wire);
         }
       } catch (Fault fault) {
@@ -71,9 +82,8 @@ final class StructReader {
       span.addStep(Span.UNKNOWN, in.position - 1, id);
     }
     Object value = create(shape, written, values, span);
-    current = parent == null ? span : parent;
-    fieldId = parentsField;
-    unknownSymbol = parentsSymbol;
+    current = parent;
+    hasMetUnknownSymbol = parentsSymbol;
     in.leave();
     return value;
   }
@@ -93,15 +103,11 @@ final class StructReader {
     if (values[member.index()] != null) {
       throw new Fault("the field occurs twice");
     }
-    fieldId = member.id();
-    unknownSymbol = false;
+    hasMetUnknownSymbol = false;
     Object value = read(member.codec(), field.type());
     values[member.index()] = value == null ? Shape.NO_SYMBOL : value;
-    if (unknownSymbol && current != null) {
-      if (member.holdsStructs()) {
-        throw new Fault("an enum value that the reader lacks cannot be kept in a map with structs");
-      }
-      current.addStandIn(member, value);
+    if (hasMetUnknownSymbol && current != null) {
+      current.addUnknownSymbolIn(member);
     }
   }
 
@@ -125,9 +131,7 @@ final class StructReader {
     if (shape.struct.isUnion && set > 1) {
       throw new Fault("the reader's union cannot hold " + set + " members");
     }
-    Object value =
-        shape.create(
-            values, span != null && shape.carries() ? new Source(span) : UnknownFields.none());
+    Object value = shape.create(values, span != null ? span : UnknownFields.none());
     if (span != null) {
       span.value = value;
     }
@@ -148,16 +152,29 @@ final class StructReader {
 
   /** A new value each time, as the application may change it. */
   @Nullable Object readDefault(Codec codec, Struct struct, Field field) {
-    StructReader reader = new StructReader(struct.defaultOf(field), message, Mode.DROP);
+    Input bytes = struct.defaultOf(field);
+    StructReader reader =
+        new StructReader(
+            bytes, new Message(bytes, message.schema, message.dropping), keeps ? mode : Mode.DROP);
     // A default may hold structs that have defaults of their own.
-    reader.defaultBytes = defaultBytes + reader.in.bytes.length;
-    if (reader.defaultBytes
-        > DEFAULTS_AT_LEAST + (long) DEFAULTS_FOR_EACH_BYTE * message.bytes.length) {
+    reader.defaultBytesLeft = defaultBytesLeft - bytes.bytes.length;
+    if (reader.defaultBytesLeft < 0) {
       throw new Fault("the schema's defaults are too large for a record of this size");
     }
     Object value = codec.read(reader, field.type());
-    defaultBytes = reader.defaultBytes;
+    defaultBytesLeft = reader.defaultBytesLeft;
     return value;
+  }
+
+  /**
+   * A map's entry that the reader cannot show is kept as bytes, which must hold nothing dropped.
+   */
+  void leftOutEntry(int droppedBefore) {
+    if (current != null && droppedFields > droppedBefore) {
+      throw new Fault(
+          "an entry with an enum value that the reader lacks can only be kept whole, and it holds"
+              + " a struct whose unknown fields are to be dropped");
+    }
   }
 
   void metDisallowed(Object value) {
@@ -171,7 +188,7 @@ final class StructReader {
     if (mode == Mode.KEY) {
       throw lostInKey();
     }
-    unknownSymbol = true;
+    hasMetUnknownSymbol = true;
   }
 
   void metUnordered() {

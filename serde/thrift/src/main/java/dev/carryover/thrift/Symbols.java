@@ -77,6 +77,15 @@ final class Symbols implements Codec {
         : byNumber.get(number);
   }
 
+  /** Whether a value that it lacks reads as nothing, as with libthrift, and not as a default. */
+  boolean leavesOutUnknown() {
+    return generated && fallback == null;
+  }
+
+  boolean isDefault(Object constant) {
+    return constant == fallback;
+  }
+
   private boolean suits(Type other) {
     return other instanceof Enumeration || (other == Scalar.I32 && !type.pairsByName);
   }

@@ -8,8 +8,10 @@ import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.Misfit;
+import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.thrift.Merger.Gap;
 import dev.carryover.thrift.Merger.Use;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -23,31 +25,35 @@ import org.jspecify.annotations.Nullable;
 final class ThriftEncoder implements Encoder {
   private record Merge(ThriftSchema base, Shape shape, List<Use> uses) {}
 
-  /** A value with its shape, the unknown fields at its top, and those of its wrapper. */
+  private record Loosening(ThriftSchema base, Set<Gap> gaps) {}
+
+  /** A top-level value with its shape and its unknown fields. */
   private static final class Value {
     Object value;
     Shape shape;
-    @Nullable Source source;
-    @Nullable Source wrapper;
+    @Nullable Span span;
 
-    Value(Object value, Shape shape, @Nullable Source source, @Nullable Source wrapper) {
+    Value(Object value, Shape shape, @Nullable Span span) {
       this.value = value;
       this.shape = shape;
-      this.source = source;
-      this.wrapper = wrapper;
+      this.span = span;
     }
 
     /** The writer's schema if the value is still of that type, and else its own. */
     ThriftSchema base() {
-      return source != null
-              && (source.span.shape == shape || shape.answersTo(source.span.struct.name))
-          ? source.span.message.schema.of(source.span.struct)
+      return span != null && (span.shape == shape || shape.answersTo(span.struct.name))
+          ? span.message.schema.of(span.struct)
           : shape.schema();
     }
   }
 
   private final Options options;
   private final Memo<Merge, ThriftSchema> merges = new Memo<>();
+  private final Memo<Loosening, ThriftSchema> loosened = new Memo<>();
+  private final Memo<ThriftSchema, GenericShape> genericShapes = new Memo<>();
+
+  /** The configured schema under {@code dropping}, outside which nothing is written. */
+  private final @Nullable ThriftSchema limit;
 
   /** Null to keep the protocol that a value was read in. */
   private final @Nullable Boolean compact;
@@ -58,13 +64,20 @@ final class ThriftEncoder implements Encoder {
   ThriftEncoder(Options options, @Nullable Boolean compact) {
     this.options = options;
     this.compact = compact;
+    this.limit =
+        options.mode() == Mode.DROP && options.schema() instanceof ThriftSchema given
+            ? given
+            : null;
   }
 
   @Override
   public Body write(@Nullable Object object, @Nullable Origin origin) {
     Value value = value(object, origin);
+    if (limit != null) {
+      return writeWithin(limit, value);
+    }
     ThriftSchema base = value.base();
-    if (value.source == null
+    if (value.span == null
         && options.schema() instanceof ThriftSchema given
         && given.declares(base.typeName())) {
       base = structIn(given, value);
@@ -84,6 +97,9 @@ final class ThriftEncoder implements Encoder {
       throw Misfit.ofFormat(schema, "Thrift");
     }
     Value value = value(object, origin);
+    if (limit != null) {
+      value = cutDownTo(limit, value);
+    }
     Consumer<String> dropped = options.dropped();
     List<String> unplaced = new ArrayList<>();
     Body body = write(value, structIn(file, value), true, dropped == null ? null : unplaced);
@@ -96,6 +112,19 @@ final class ThriftEncoder implements Encoder {
   @Override
   public String typeName(@Nullable Object object, @Nullable Origin origin) {
     return value(object, origin).base().typeName();
+  }
+
+  private Output writeWithin(ThriftSchema file, Value value) {
+    return write(value, structIn(file, value), true, new ArrayList<>());
+  }
+
+  /** A generic value with only what the file declares, to be written under another schema. */
+  private Value cutDownTo(ThriftSchema file, Value value) {
+    Input in = Framing.open(writeWithin(file, value).finish(Body.START), 0);
+    ThriftSchema schema = Framing.readStruct(in, file);
+    GenericShape shape = genericShapes.get(schema, GenericShape::of);
+    StructReader reader = new StructReader(in, new Message(in, schema, Set.of()), Mode.DROP);
+    return new Value(reader.read(shape, schema.struct()), shape, null);
   }
 
   private static ThriftSchema structIn(ThriftSchema file, Value value) {
@@ -123,24 +152,27 @@ final class ThriftEncoder implements Encoder {
   private Value value(@Nullable Object object, @Nullable Origin origin) {
     Shape shape = shapeOf(object);
     Object value = requireNonNull(object);
-    Source wrapper = options.mode().keepsUnknown() ? Origin.ofWrapper(Source.class, origin) : null;
-    Source own = Source.of(shape, value, options.mode());
-    if (own != null && wrapper != null && own.span != wrapper.span && !wrapper.isEmpty()) {
-      throw new Fault("the value and its Carried hold the unknown fields of different records")
-          .in(shape.struct.name);
+    Span span = shape.spanOf(value, options.mode());
+    if (span == null && options.mode().keepsUnknown()) {
+      span = Origin.ofWrapper(Span.class, origin);
     }
-    return new Value(value, shape, own != null ? own : wrapper, wrapper);
+    StructWriter.requireTypeFor(shape, span);
+    return new Value(value, shape, span);
   }
 
   private Output write(
       Value value, ThriftSchema schema, boolean isGiven, @Nullable List<String> unplaced) {
-    Source source = value.source;
+    Span span = value.span;
     Output out =
-        new Output(
-            schema, compact != null ? compact : source == null || source.span.message.compact);
+        new Output(schema, compact != null ? compact : span == null || span.message.compact);
     try {
-      new StructWriter(out, options, isGiven, unplaced)
-          .writeTop(value.shape, schema.struct(), value.value, source, value.wrapper);
+      new StructWriter(out, options.mode(), isGiven, unplaced)
+          .writeTop(value.shape, schema.struct(), value.value, span);
+      if (!out.gaps.isEmpty()) {
+        out.schema =
+            loosened.get(
+                new Loosening(schema, out.gaps), key -> Merger.allowing(key.base(), key.gaps()));
+      }
       return out;
     } catch (RuntimeException | StackOverflowError e) {
       out.release();
@@ -156,7 +188,7 @@ final class ThriftEncoder implements Encoder {
   private ThriftSchema merged(ThriftSchema base, Value value) {
     Set<Use> uses = new LinkedHashSet<>();
     try {
-      collect(value.shape, value.value, value.source, uses);
+      collect(value.shape, value.value, value.span, uses);
       return merges.get(
           new Merge(base, value.shape, List.copyOf(uses)),
           merge -> Merger.merge(merge.base(), merge.shape(), merge.uses()));
@@ -167,21 +199,13 @@ final class ThriftEncoder implements Encoder {
     }
   }
 
-  private void collect(Shape shape, Object value, @Nullable Source source, Set<Use> uses) {
-    if (source != null) {
-      uses.add(new Use(shape, source.span.shape, source.span.struct));
-      // These may have been moved to a field whose type is another of the writer's.
-      for (Span part : source.span.tree(nested -> !nested.shape.carries())) {
-        if (part != source.span) {
-          uses.add(new Use(part.shape, part.shape, part.struct));
-        }
-      }
+  private void collect(Shape shape, Object value, @Nullable Span span, Set<Use> uses) {
+    if (span != null) {
+      uses.add(new Use(shape, span.shape, span.struct));
     } else if (shape instanceof GenericShape) {
       uses.add(new Use(shape, shape, shape.struct));
     }
     shape.nested(
-        value,
-        (nested, part, place) ->
-            collect(nested, part, Source.of(nested, part, options.mode()), uses));
+        value, (nested, part) -> collect(nested, part, nested.spanOf(part, options.mode()), uses));
   }
 }

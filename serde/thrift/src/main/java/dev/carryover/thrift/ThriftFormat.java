@@ -8,11 +8,11 @@ import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import dev.carryover.spi.RecordView;
+import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.apache.thrift.TBase;
 import org.jspecify.annotations.Nullable;
 
@@ -59,10 +59,17 @@ public abstract sealed class ThriftFormat implements Format {
   }
 
   @Override
-  public boolean carries(Class<?> type) {
-    return isGeneric(type)
-        || Binding.alternatives(type).stream().map(Shapes::of).toList().stream()
-            .allMatch(Shape::carries);
+  public void check(Class<?> type) {
+    if (!isGeneric(type)) {
+      Binding.alternatives(type).forEach(Shapes::of);
+    }
+  }
+
+  @Override
+  public @Nullable List<java.lang.reflect.Type> fieldTypes(Class<?> type) {
+    return !isGeneric(type) && Shapes.of(type) instanceof GeneratedShape generated
+        ? generated.fieldTypes
+        : null;
   }
 
   @Override
@@ -77,7 +84,7 @@ public abstract sealed class ThriftFormat implements Format {
 
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
-    return new Reading((ThriftSchema) writer, options);
+    return new ThriftDecoder((ThriftSchema) writer, options);
   }
 
   @Override
@@ -88,17 +95,15 @@ public abstract sealed class ThriftFormat implements Format {
   }
 
   @Override
-  public @Nullable Origin originOf(Object value) {
-    return value instanceof ThriftStruct generic && generic.unknown() instanceof Origin own
-        ? own
-        : null;
+  public String typeName(Object value) {
+    return value instanceof ThriftStruct generic
+        ? generic.shape.typeName()
+        : Binding.schemaName(value.getClass());
   }
 
   @Override
-  public Object copy(Object value, UnaryOperator<Object> parts) {
-    return value instanceof ThriftStruct generic
-        ? generic.copy(parts)
-        : ((GeneratedShape) Shapes.of(value.getClass())).copy(value, parts);
+  public RecordView view(Object value) {
+    return new StructView(Shapes.ofValue(value), value);
   }
 
   @Override

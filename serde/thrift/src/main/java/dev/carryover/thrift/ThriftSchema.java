@@ -95,7 +95,11 @@ final class ThriftSchema implements ParsedSchema {
 
   @Override
   public String typeName() {
-    return namespace.isEmpty() ? struct().name : namespace + "." + struct().name;
+    return fullName(struct());
+  }
+
+  String fullName(Struct struct) {
+    return namespace.isEmpty() ? struct.name : namespace + "." + struct.name;
   }
 
   @Override

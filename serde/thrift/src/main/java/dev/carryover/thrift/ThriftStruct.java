@@ -4,12 +4,10 @@ import dev.carryover.UnknownFields;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Memo;
 import dev.carryover.thrift.Shape.Member;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,12 +86,6 @@ public final class ThriftStruct {
   /** A copy less one unknown field; see {@link UnknownFields#without}. */
   public ThriftStruct without(String path) {
     return new ThriftStruct(shape, values, unknown.without(path));
-  }
-
-  ThriftStruct copy(UnaryOperator<Object> parts) {
-    @Nullable Object[] copies =
-        Arrays.stream(values).map(part -> part == null ? null : parts.apply(part)).toArray();
-    return new ThriftStruct(shape, copies, (UnknownFields) parts.apply(unknown));
   }
 
   private int indexOf(String field) {

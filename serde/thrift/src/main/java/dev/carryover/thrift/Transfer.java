@@ -6,6 +6,8 @@ import dev.carryover.spi.Names;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Type.Enumeration;
 import dev.carryover.thrift.Type.Scalar;
+import dev.carryover.thrift.UnknownEnumValues.Kept;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -87,6 +89,11 @@ final class Transfer {
     }
   }
 
+  /** Moves an element, key or value that the reader could not show. */
+  void kept(Kept kept, Type to) {
+    value(kept.open(), kept.type.wire(), kept.type, to, kept.removed);
+  }
+
   /** Writes out the defaults of absent fields where another version's would take their place. */
   void keepDefaults(Struct from, IntPredicate isCarried, Fields fields, Set<String> removed) {
     for (Field field : isGiven || fields.target.isUnion ? List.<Field>of() : from.defaulted) {
@@ -160,6 +167,7 @@ final class Transfer {
 
   private void struct(Input in, Struct from, Struct to, Set<String> removed) {
     Fields fields = new Fields(out, to, (from != to || !removed.isEmpty()) && mayFill(from, to));
+    fields.mayLackRequired = !isGiven;
     for (int id = 0, wire; (wire = in.field(id)) != TType.STOP; ) {
       id = in.id;
       field(in, id, wire, from, fields, removed);
@@ -178,7 +186,18 @@ final class Transfer {
     } else {
       out.items(wireOf(Type.elementOf(to), element), size);
     }
+    Set<Object> distinct = wire == TType.LIST || removed.isEmpty() ? null : new HashSet<>();
     for (int i = 0; i < size; i++) {
+      if (distinct != null) {
+        Input ahead = new Input(in.bytes, in.position, in.compact);
+        if (!distinct.add(
+            wire == TType.MAP
+                ? ahead.content(key, Type.keyOf(from), removed)
+                : ahead.content(element, Type.elementOf(from), removed))) {
+          throw new Fault(
+              "without the removed field, two elements of a set or keys of a map are equal");
+        }
+      }
       if (wire == TType.MAP) {
         value(in, key, Type.keyOf(from), Type.keyOf(to), removed);
       }

@@ -162,13 +162,17 @@ class CarryTest {
   }
 
   @Test
-  void requiredFieldTakesItsDefaultOrFailsTheWrite() {
+  void removedRequiredFieldTakesItsDefaultOrBecomesOptional() {
     String idl = "struct Order { 1: i32 qty, 5: required string a = 'd', 6: required string b }";
     Order order = topics.read(Order.class, record(idl, struct(1, 1, 5, "x", 6, "y")));
 
     assertThat(topics.arrives(new Order(1, null, order.unknown().without("a"))))
         .isEqualTo(struct(1, 1, 5, "d", 6, "y"));
-    topics.assertRefused(new Order(1, null, order.unknown().without("b")), "Order.b", "requires");
+    Order less = new Order(1, null, order.unknown().without("b"));
+    assertThat(topics.arrives(less)).isEqualTo(struct(1, 1, 5, "x"));
+    assertThat(topics.idlOf(topics.write(less))).contains("required string a", "optional string b");
+    topics.config.put("use.schema.id", topics.register(idl));
+    topics.assertRefused(less, "Order.b", "requires");
   }
 
   record Everything(

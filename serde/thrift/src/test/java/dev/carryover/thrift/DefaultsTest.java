@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.carryover.BadRecordException;
+import dev.carryover.Carried;
 import dev.carryover.Default;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
@@ -78,6 +79,17 @@ class DefaultsTest {
     assertThat(
             topics.arrives(new Parcel(bare.tags(), bare.rates(), to, bare.state(), bare.unknown())))
         .isEqualTo(struct(3, place));
+  }
+
+  @Test
+  void structOfTheWritersDefaultHasItsUnknownFields() {
+    String idl = PARCEL.replace("\"Oslo\"", "\"Oslo\", \"door\": \"1\"");
+    Parcel parcel = read(Parcel.class, idl, struct());
+
+    assertThat(topics.arrives(parcel)).isEqualTo(struct());
+    assertThat(topics.arrives(parcel.to())).isEqualTo(struct(1, "Oslo", 2, "1"));
+    assertThat(topics.arrives(Carried.of(parcel).without("to.door")))
+        .isEqualTo(struct(3, struct(1, "Oslo")));
   }
 
   @Test

@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.Tag;
+import dev.carryover.UnknownFields;
 import dev.carryover.thrift.Libthrift.Fields;
 import generated.Item;
 import generated.Order;
 import generated.Payment;
+import generated.Shelf;
 import generated.State;
 import generated.Ticket;
 import java.util.Collections;
@@ -26,7 +28,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Classes from Thrift's compiler, which lack fields, an enum value and a union member. */
+/** Enhanced classes from Thrift's compiler, which lack fields, an enum value and a union member. */
 @ParameterizedClass
 @ValueSource(booleans = {true, false})
 class GeneratedClassesTest {
@@ -64,40 +66,60 @@ class GeneratedClassesTest {
   @Parameter boolean compact;
   private final Topics topics = new Topics();
 
-  private Carried<Order> read(Fields struct) {
+  private Order read(Fields struct) {
+    return topics.read(Order.class, topics.record(NEXT, struct, compact));
+  }
+
+  private Carried<Order> wrap(Fields struct) {
     return topics.wrap(Order.class, topics.record(NEXT, struct, compact));
   }
 
   @Test
   void fieldEnumValueAndUnionMemberAddedUpstreamSurviveAChange() {
-    Carried<Order> order = read(WHOLE);
+    Order order = read(WHOLE);
 
-    assertThat(order.value().isSetState()).isFalse();
-    assertThat(order.value().getNote()).isEqualTo("none");
-    assertThat(order.unknown().names())
-        .containsExactlyInAnyOrder("coupon", "items.warehouse", "payment.voucher");
+    assertThat(order.isSetState()).isFalse();
+    assertThat(order.getNote()).isEqualTo("none");
+    assertThat(UnknownFields.of(order).names()).containsExactly("coupon");
+    assertThat(UnknownFields.of(order.getItems().get(0)).names()).containsExactly("warehouse");
+    assertThat(UnknownFields.of(order.getPayment()).names()).containsExactly("voucher");
     assertThat(topics.write(order)).isEqualTo(topics.record(NEXT, WHOLE, compact));
-    assertThat(topics.write(order.edit(copy -> copy.setQty(2))))
+    assertThat(topics.write(order.setQty(2)))
         .isEqualTo(topics.record(NEXT, WHOLE.with(1, 2), compact));
+  }
+
+  @Test
+  void changeMadeInPlaceIsNeverMissed() {
+    Order order = read(WHOLE);
+    order.qty = 3;
+    order.items.get(0).sku = "pot";
+    order.labels.add("m");
+    order.seal.put(0, (byte) 't');
+
+    assertThat(topics.arrives(order))
+        .isEqualTo(
+            WHOLE
+                .with(1, 3)
+                .with(4, List.of(TEA.with(1, "pot"), MUG))
+                .with(6, Set.of("l", "m"))
+                .with(30, "t"));
   }
 
   @Test
   void settingAValueOrMemberReplacesTheCarriedOne() {
     Fields expected = WHOLE.with(3, 2).with(5, struct(1, 9L));
+    Order order = read(WHOLE).setState(State.PAID);
+    order.getPayment().setCash(9);
 
-    assertThat(
-            topics.arrives(read(WHOLE).edit(o -> o.setState(State.PAID).getPayment().setCash(9))))
-        .isEqualTo(expected);
-    assertThat(
-            topics.arrives(
-                read(WHOLE).edit(o -> o.setState(State.PAID).setPayment(Payment.cash(9)))))
+    assertThat(topics.arrives(order)).isEqualTo(expected);
+    assertThat(topics.arrives(read(WHOLE).setState(State.PAID).setPayment(Payment.cash(9))))
         .isEqualTo(expected);
   }
 
   @Test
   void editedItemKeepsItsFieldsWhereverItMoves() {
     Carried<Order> edited =
-        read(WHOLE)
+        wrap(WHOLE)
             .edit(
                 order -> {
                   Collections.reverse(order.getItems());
@@ -110,25 +132,95 @@ class GeneratedClassesTest {
   }
 
   @Test
-  void deepCopyIsRecognisedOnlyWhileItsItemsAreEqual() {
-    Fields whole = WHOLE.with(5, null);
-    Carried<Order> copy = read(whole).map(Order::deepCopy);
-    copy.value().getItems().remove(0);
-
-    assertThat(topics.arrives(copy)).isEqualTo(whole.with(4, List.of(MUG)));
-    copy.value().getItems().get(0).setSku("cup");
-    topics.assertRefused(copy, "Order.items", "warehouse");
+  void copiesKeepTheFieldsAtEveryDepth() {
+    Order order = read(WHOLE);
+    for (Order copy : List.of(new Order(order), order.deepCopy())) {
+      assertThat(topics.write(copy)).isEqualTo(topics.record(NEXT, WHOLE, compact));
+      copy.getItems().remove(0);
+      copy.getItems().get(0).setSku("cup");
+      assertThat(topics.arrives(copy)).isEqualTo(WHOLE.with(4, List.of(MUG.with(1, "cup"))));
+    }
+    assertThat(topics.arrives(order)).isEqualTo(WHOLE);
   }
 
   @Test
-  void changedListThatHidAnEnumValueFails() {
-    topics.assertRefused(
-        read(WHOLE).edit(o -> o.addToHistory(State.PAID)), "Order.history", "unclear");
+  void structsMoveBetweenMessagesIntoAnAggregateAndOutAlone() {
+    Fields southern = TEA.with(2, "south");
+    Fields other = struct(1, 2, 2, "Y", 4, List.of(southern), 5, struct(3, "w"));
+    Order first = read(WHOLE);
+    Order second = read(other);
+    Shelf stored =
+        topics.read(Shelf.class, topics.write(new Shelf().setOrders(List.of(first, second))));
+    first.getItems().addAll(second.getItems());
+    first.setPayment(second.getPayment());
+
+    assertThat(topics.arrives(first))
+        .isEqualTo(WHOLE.with(4, List.of(TEA, MUG, southern)).with(5, struct(3, "w")));
+    assertThat(topics.arrives(stored.getOrders().get(1))).isEqualTo(other.with(32, "none"));
+    assertThat(topics.arrives(stored.getOrders().get(0))).isEqualTo(WHOLE.with(32, "none"));
+    assertThat(topics.arrives(second.getItems().get(0))).isEqualTo(southern);
+    assertThat(topics.arrives(second.getPayment())).isEqualTo(struct(3, "w"));
   }
+
+  @Test
+  void elementsOfSetsAndKeysOfMapsKeepTheirFields() {
+    String idl = "struct Shelf { 1: set<Item> items, 2: map<Item, i32> counts } " + NEXT;
+    Fields whole = struct(1, Set.of(TEA, MUG), 2, Map.of(TEA, 1, MUG, 2));
+    byte[] in = topics.record(idl, whole, compact);
+    Shelf copy = topics.read(Shelf.class, in).deepCopy();
+
+    assertThat(topics.write(copy)).isEqualTo(in);
+    copy.getItems().remove(new Item("mug"));
+    copy.getCounts().merge(new Item("tea"), 5, Integer::sum);
+    assertThat(topics.arrives(copy)).isEqualTo(struct(1, Set.of(TEA), 2, Map.of(TEA, 6, MUG, 2)));
+    assertThat(topics.arrives(Carried.of(copy).without("counts.warehouse")))
+        .isEqualTo(struct(1, Set.of(TEA), 2, Map.of(struct(1, "tea"), 6, struct(1, "mug"), 2)));
+    byte[] twins = topics.record(idl, struct(1, Set.of(TEA, TEA.with(2, "east"))), compact);
+    assertThatThrownBy(() -> topics.read(Shelf.class, twins))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContainingAll("Shelf.items[1]", "equal");
+  }
+
+  record Payments(@Tag(1) Set<Payment> all, UnknownFields unknown) {}
+
+  @Test
+  void setOfUnionsThatTheClassCannotTellApartIsABadRecord() {
+    byte[] in =
+        topics.record(
+            "struct Payments { 1: set<Payment> all } " + NEXT,
+            struct(1, Set.of(struct(3, "v"), struct(3, "w"))),
+            compact);
+
+    assertThatThrownBy(() -> topics.read(Payments.class, in))
+        .isInstanceOf(BadRecordException.class);
+  }
+
+  @Test
+  void removalLeavesTheApplicationsValueAsItIs() {
+    Order order = read(WHOLE.with(1, null));
+
+    assertThat(topics.arrives(Carried.of(order).without("items.warehouse").without("coupon")))
+        .isEqualTo(
+            WHOLE.with(1, null).with(2, null).with(4, List.of(struct(1, "tea"), struct(1, "mug"))));
+    assertThat(topics.arrives(order)).isEqualTo(WHOLE.with(1, null));
+  }
+
+  @Test
+  void attachedFieldsNeverFillAFieldThatTheClassLeavesUnset() {
+    String idl = "struct Note { 3: i32 state, 9: string text }";
+    Note note = topics.read(Note.class, topics.record(idl, struct(3, 1, 9, "t"), compact));
+
+    assertThat(topics.arrives(UnknownFields.attach(new Ticket(4), note.unknown())))
+        .isEqualTo(struct(1, 4, 2, 1, 3, 1, 9, "t"));
+    assertThat(topics.arrives(UnknownFields.attach(new Order(4), note.unknown())))
+        .isEqualTo(struct(1, 4, 9, "t", 32, "none"));
+  }
+
+  record Note(UnknownFields unknown) {}
 
   @Test
   void fieldThatOnlyTheClassHasGrowsTheSchema() {
-    byte[] out = topics.write(read(WHOLE).edit(order -> order.setGift(true)));
+    byte[] out = topics.write(read(WHOLE).setGift(true));
 
     assertThat(topics.idlOf(out)).contains("8: optional bool gift", "2: string coupon");
     assertThat(topics.read(ThriftStruct.class, out).fields())
@@ -151,13 +243,12 @@ class GeneratedClassesTest {
 
     assertThat(Topics.body(out))
         .isEqualTo(new TSerializer(Libthrift.protocol(compact)).serialize(order));
-    assertThat((Object) topics.wrap(Order.class, out).value()).isEqualTo(order);
-    assertThatThrownBy(() -> topics.read(Order.class, out)).hasMessageContaining("no place");
+    assertThat((Object) topics.read(Order.class, out)).isEqualTo(order);
   }
 
   @Test
   void absentPrimitiveIsWrittenOnceItIsSetEvenToZero() {
-    Carried<Order> order = read(struct(2, "X"));
+    Carried<Order> order = wrap(struct(2, "X"));
 
     assertThat(topics.arrives(order.edit(o -> o.setSeal(new byte[] {0}))))
         .isEqualTo(struct(2, "X", 30, "\0"));
@@ -167,18 +258,18 @@ class GeneratedClassesTest {
   @Test
   void enumValueThatTheClassCannotShowIsRemovedByName() {
     Fields whole = struct(1, 1, 3, 7, 31, List.of(7, 1));
-    Carried<Order> less = read(whole).without("state").without("history");
+    Carried<Order> less = wrap(whole).without("state").without("history");
 
     assertThat(less.unknown().isEmpty()).isTrue();
     assertThat(topics.arrives(less)).isEqualTo(struct(1, 1, 31, List.of(1)));
-    assertThat(topics.arrives(read(whole.with(3, 2)).without("state"))).isEqualTo(whole.with(3, 2));
+    assertThat(topics.arrives(wrap(whole.with(3, 2)).without("state"))).isEqualTo(whole.with(3, 2));
   }
 
   record Summary(@Tag(3) @Nullable Integer discount) {}
 
   @Test
   void hiddenEnumValueNeverFillsAFieldOfAnotherType() {
-    assertThat(topics.arrives(read(struct(3, 7)).with(new Summary(null)))).isEqualTo(struct());
+    assertThat(topics.arrives(wrap(struct(3, 7)).moveTo(new Summary(null)))).isEqualTo(struct());
   }
 
   private Carried<Ticket> ticket(Fields struct) {
