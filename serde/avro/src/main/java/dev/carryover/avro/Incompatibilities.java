@@ -1,5 +1,7 @@
 package dev.carryover.avro;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import dev.carryover.registry.internal.SchemaLimits;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -108,9 +110,16 @@ final class Incompatibilities {
       case ENUM -> compareSymbols(reader, writer, flaws);
       case RECORD -> {
         for (Field field : reader.getFields()) {
-          Field written = SchemaCompatibility.lookupWriterField(writer, field);
-          if (written != null) {
-            add(flaws, "." + field.name(), flaws(field.schema(), written.schema()));
+          List<Field> written =
+              Stream.concat(Stream.of(field.name()), field.aliases().stream())
+                  .distinct()
+                  .map(writer::getField)
+                  .filter(Objects::nonNull)
+                  .toList();
+          if (written.size() > 1) {
+            add(flaws, "." + field.name(), "its name and aliases match several of the writer's fields: " + written.stream().map(Field::name).toList());
+          } else if (written.size() == 1) {
+            add(flaws, "." + field.name(), flaws(field.schema(), written.get(0).schema()));
           } else if (!field.hasDefaultValue()) {
             add(flaws, "." + field.name(), lacked(field.schema()));
           }

@@ -53,7 +53,8 @@ class BadInputTest {
       @Nullable String note,
       Map<String, ByteBuffer> tags,
       List<Double> weights,
-      long at) {}
+      long at,
+      UnknownFields unknown) {}
 
   record Order(String id, List<Line> lines, UnknownFields unknown) {}
 

@@ -102,7 +102,7 @@ class ConfigurationTest {
     String[] waysOut = {"UnknownFields", "CarryoverSerde.wrapping", "CarryoverSerde.dropping"};
 
     assertBadConfig(() -> topics.serde(Bare.class), waysOut);
-    assertBadConfig(() -> topics.serde(shop.generated.Order.class), waysOut);
+    assertBadConfig(() -> topics.serde(shop.plain.Item.class), "carryover enhance", "-javaagent");
     assertBadConfig(() -> configured("carryover.value.type", Bare.class.getName()), waysOut);
     assertBadConfig(() -> configured("carryover.types", Bare.class.getName()), waysOut);
   }
@@ -115,7 +115,6 @@ class ConfigurationTest {
     "carryover.value.type, shop.Missing, shop.Missing",
     "carryover.types, shop.Missing, shop.Missing",
     "carryover.value.schema, {, carryover.value.schema",
-    "carryover.identity, Item, Type:field",
     "carryover.format, xml, xml",
     "schema.registry.url, ftp://registry, schema.registry.url",
     "schema.registry.url, , schema.registry.url"

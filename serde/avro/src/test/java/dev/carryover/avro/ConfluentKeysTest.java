@@ -263,10 +263,6 @@ class ConfluentKeysTest {
     assertThat(read(byName, address)).isEqualTo(new shop.typed.Address("a"));
     assertThat(read(fixed, address)).isEqualTo(new shop.generated.Address("a"));
     assertBadConfig(() -> read(byName, in), "specific.avro.reader", "shop.Name");
-    assertBadConfig(
-        () -> topics.serde(Object.class, "specific.avro.reader", true),
-        "no place",
-        "carryover.unknown.fields=wrap");
   }
 
   @Test

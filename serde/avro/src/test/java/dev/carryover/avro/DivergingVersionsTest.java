@@ -99,7 +99,7 @@ class DivergingVersionsTest {
   }
 
   @Test
-  void writersAliasDoesNotTakeTheReadersField() {
+  void readersFieldGoesOutUnderTheNameThatTheWriterGaveIt() {
     byte[] in =
         topics.message(
             schema("record Contact { string? @aliases([\"email\"]) address = null; }"),
@@ -109,7 +109,7 @@ class DivergingVersionsTest {
         republish(
             topics.serde(Contact.class), in, old -> new Contact(Optional.of("new"), old.unknown()));
 
-    topics.assertHolds(out, "{address: 'old', email: 'new'}");
+    topics.assertHolds(out, "{address: 'new'}");
   }
 
   @Test
@@ -135,7 +135,7 @@ class DivergingVersionsTest {
     Serde<Carried<Event>> serde = topics.wrapping(Event.class);
 
     byte[] out =
-        republish(serde, topics.raw(union, "00 02 61 02 54"), event -> event.with(new Paid("a")));
+        republish(serde, topics.raw(union, "00 02 61 02 54"), event -> event.moveTo(new Paid("a")));
 
     topics.assertHolds(out, "{id: 'a', trace: 'T'}");
   }

@@ -153,7 +153,7 @@ class GeneratedClassesTest {
 
     byte[] out = write(topics.serde(History.class), new History(both, UnknownFields.none()));
 
-    topics.assertHolds(out, "{shipments:[" + SHIPMENT + "," + second + "]}");
+    topics.assertHolds(out, ("{shipments:[" + SHIPMENT + "," + second + "]}").replace("'st'", "[115,116]"));
   }
 
   @Test

@@ -223,13 +223,13 @@ class GenericRecordsTest {
   }
 
   @Test
-  void wrappedRecordShowsOnlyTheReadersFields() {
+  void wrappedRecordIsLikeAnyOther() {
     Serde<Carried<GenericRecord>> wrapped =
         topics.wrapping(GenericRecord.class, "carryover.value.schema", READER.toString());
     Carried<GenericRecord> order = read(wrapped, in);
 
-    assertThat(order.value()).isEqualTo(topics.oracle(in, READER));
-    assertThat(order.unknown().names()).contains("at", "card", "items.bin");
+    assertThat(order.value()).isEqualTo(read(orders, in));
+    assertThat(order.unknown().names()).containsExactly("at", "card");
     assertThat(write(wrapped, order.edit(o -> children(o, "items").get(0).put("sku", "z"))))
         .isEqualTo(topics.message(WRITER, ORDER.replace("sku:'x'", "sku:'z'")));
   }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** Reading and writing Java records, which need no code generation. */
 class JavaRecordsTest {
-  record Circle(int radius) {}
+  record Circle(int radius, UnknownFields unknown) {}
 
   private final Fixture topics = new Fixture();
 
@@ -91,10 +91,10 @@ class JavaRecordsTest {
   }
 
   @Test
-  void unknownFieldsMayStandAnywhereAndBeNull() {
+  void unknownFieldsMayStandAnywhere() {
     record R(UnknownFields unknown, int n) {}
 
-    topics.assertHolds(write(topics.serde(R.class), new R(null, 1)), "{n:1}");
+    topics.assertHolds(write(topics.serde(R.class), new R(UnknownFields.none(), 1)), "{n:1}");
   }
 
   @Test

@@ -84,12 +84,12 @@ class LimitsTest {
         .isEqualTo(changed);
     assertThat(republish(topics.serde(Head.class), in, o -> new Head(2, o.unknown())))
         .isEqualTo(changed);
-    assertThat(republish(topics.wrapping(Node.class), in)).isEqualTo(in);
+    assertThat(republish(topics.wrapping(OwnNode.class), in)).isEqualTo(in);
     assertThat(
             republish(
-                topics.wrapping(Node.class, "carryover.identity", "Node:place"),
+                topics.wrapping(OwnNode.class),
                 in,
-                c -> c.map(o -> new Node(2, o.next()))))
+                c -> c.map(o -> new OwnNode(2, o.next(), UnknownFields.none()))))
         .isEqualTo(changed);
     assertThat(republish(generic, in)).isEqualTo(in);
     assertThat(republish(wrapped, in, c -> c.edit(o -> o.put("n", 2)))).isEqualTo(changed);
@@ -98,12 +98,12 @@ class LimitsTest {
   }
 
   @Test
-  void deepestValueCanBeRebuiltComparedAndStripped() {
+  void deepestValueCanBeCopiedComparedAndStripped() {
     byte[] in = chain(1000, 1);
-    Serde<Carried<Node>> serde = topics.wrapping(Node.class);
-    Carried<Node> chain = read(serde, in);
+    Serde<Carried<OwnNode>> serde = topics.wrapping(OwnNode.class);
+    Carried<OwnNode> chain = read(serde, in);
 
-    assertThat(write(serde, chain.with(nodes(1000)))).isEqualTo(in);
+    assertThat(write(serde, chain.edit(copy -> {}))).isEqualTo(in);
     assertThat(chain.unknown())
         .isEqualTo(read(serde, in).unknown())
         .hasSameHashCodeAs(read(serde, in).unknown());
@@ -122,7 +122,7 @@ class LimitsTest {
         .isEqualTo(expected);
     assertThat(body(republish(topics.serde(OwnNode.class, "use.schema.id", id), chain(1000, 1))))
         .isEqualTo(expected);
-    assertThat(body(republish(topics.wrapping(Node.class, "use.schema.id", id), chain(1000, 1))))
+    assertThat(body(republish(topics.wrapping(OwnNode.class, "use.schema.id", id), chain(1000, 1))))
         .isEqualTo(expected);
     assertThat(
             body(republish(topics.serde(GenericRecord.class, "use.schema.id", id), chain(1000, 1))))
@@ -131,7 +131,7 @@ class LimitsTest {
 
   @Test
   void deepestValueMayNestThroughListsMapsAndUnions() {
-    record Tree(int n, Map<String, List<@Nullable Tree>> kids) {}
+    record Tree(int n, Map<String, List<@Nullable Tree>> kids, UnknownFields unknown) {}
     Schema writer = schema("record Tree { int n; string tag; map<array<Tree?>> kids; }");
     String rest = "0274" + "02 026b 02 02 02 0274".repeat(999) + "00" + "00 00".repeat(999);
     byte[] in = topics.raw(writer, "02" + rest);
@@ -142,14 +142,9 @@ class LimitsTest {
 
     assertThat(write(generic, tree)).isEqualTo(topics.raw(writer, "04" + rest));
     assertThat(republish(topics.wrapping(Tree.class), in, c -> c.edit(t -> {}))).isEqualTo(in);
-    assertThat(republish(topics.wrapping(Tree.class), in, c -> c.map(t -> new Tree(2, t.kids()))))
+    assertThat(republish(topics.wrapping(Tree.class), in, c -> c.map(t -> new Tree(2, t.kids(), t.unknown()))))
         .isEqualTo(topics.raw(writer, "04" + rest));
-    assertThat(
-            republish(
-                topics.wrapping(Tree.class),
-                in,
-                c -> c.with(read(topics.dropping(Tree.class), in))))
-        .isEqualTo(in);
+    assertThat(republish(topics.wrapping(Tree.class), in, c -> c.without("nothing"))).isEqualTo(in);
   }
 
   @Test
@@ -163,9 +158,10 @@ class LimitsTest {
     assertBadRecord(() -> write(topics.dropping(Node.class), nodes(1001)), "topic \"out\"", "1000");
     assertBadRecord(() -> write(serde, fresh), "1000");
     assertBadRecord(() -> write(serde, carrying), "1000");
+    Serde<Carried<Node>> wrapped = topics.wrapping(Node.class, "carryover.drop.unknown.in", "Node");
+    assertBadRecord(() -> republish(wrapped, chain(2, 1), c -> c.with(nodes(100_000))), "1000");
     assertBadRecord(
-        () -> republish(topics.wrapping(Node.class), chain(2, 1), c -> c.with(nodes(100_000))),
-        "1000");
+        () -> republish(wrapped, chain(2, 1), c -> c.without("tag").with(nodes(100_000))), "1000");
   }
 
   @ParameterizedTest

@@ -163,14 +163,14 @@ class MergedSchemasTest {
   @Test
   void addedTypeThatClashesWithOneOfTheWritersIsRefused() {
     @SchemaName("shop.Note")
-    record Note(String text) {}
+    record Note(String text, UnknownFields unknown) {}
     record Trip(@Nullable Note mine, UnknownFields unknown) {}
     byte[] in =
         topics.message(
             schema("record Trip { Note theirs; } enum Note { HIGH, LOW }"), "{theirs:'LOW'}");
 
     assertBadRecord(
-        () -> republish(topics.serde(Trip.class), in, t -> new Trip(new Note("a"), t.unknown())),
+        () -> republish(topics.serde(Trip.class), in, t -> new Trip(new Note("a", UnknownFields.none()), t.unknown())),
         "Trip.mine",
         "shop.Note");
   }

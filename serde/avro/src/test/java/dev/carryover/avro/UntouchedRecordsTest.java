@@ -33,7 +33,7 @@ class UntouchedRecordsTest {
 
   @Test
   void everyKindOfScalarComesBack() {
-    record Card(String number, short pin, float rate, boolean live, Optional<String> note) {}
+    record Card(String number, short pin, float rate, boolean live, Optional<String> note, UnknownFields unknown) {}
     record Order(Card card, UnknownFields unknown) {}
 
     assertThat(republish(topics.serde(Order.class), in)).isEqualTo(in);
@@ -41,7 +41,7 @@ class UntouchedRecordsTest {
 
   @Test
   void whatAConstructorMasksStaysMasked() {
-    record Card(String number, int pin) {
+    record Card(String number, int pin, UnknownFields unknown) {
       Card {
         pin = 0;
       }
@@ -53,7 +53,7 @@ class UntouchedRecordsTest {
 
   @Test
   void whatAnAccessorMasksStaysMasked() {
-    record Card(String number, int pin) {
+    record Card(String number, int pin, UnknownFields unknown) {
       @Override
       public String number() {
         return "*".repeat(number.length());
@@ -66,7 +66,7 @@ class UntouchedRecordsTest {
 
   @Test
   void anAccessorThatThrowsDoesNotFailTheRead() {
-    record Card(int pin, @Nullable String note) {
+    record Card(int pin, @Nullable String note, UnknownFields unknown) {
       @Override
       public String note() {
         return Objects.requireNonNull(note);

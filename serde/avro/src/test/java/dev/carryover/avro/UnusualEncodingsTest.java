@@ -210,7 +210,7 @@ class UnusualEncodingsTest {
 
   @Test
   void recordUnderARepeatedKeyKeepsTheFieldsOfTheLastOne() {
-    record Point(int x) {}
+    record Point(int x, UnknownFields unknown) {}
     record Points(Map<String, Point> v, int n, UnknownFields unknown) {}
     Schema writer = schema("record Points { map<Point> v; int n; } record Point { int x; int y; }");
     byte[] in = topics.raw(writer, "04 02 61 02 02 02 61 02 04 00 02");
