@@ -9,14 +9,16 @@ import dev.carryover.spi.RecordView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +34,24 @@ final class Removal {
   /** A value, and for a top-level one the origin that its wrapper lends it. */
   record Result(@Nullable Object value, @Nullable Origin origin) {}
 
+  /**
+   * A record, list or map that was taken apart.
+   *
+   * @param paths what to remove from each part
+   * @param rebuild makes a copy from what is left of the parts
+   * @param hides whether the copy differs even if its parts do not
+   */
+  private record Parts(
+      List<? extends @Nullable Object> values,
+      IntFunction<List<FieldPath>> paths,
+      Function<List<@Nullable Object>, Object> rebuild,
+      boolean hides) {}
+
   /** A check follows only the given path, and copies nothing. */
   private final boolean onlyChecks;
 
-  private int depth;
+  /** What is left of the origin of the record that was last taken apart. */
+  private @Nullable Origin left;
 
   private Removal(boolean onlyChecks) {
     this.onlyChecks = onlyChecks;
@@ -74,12 +90,14 @@ final class Removal {
   private Result fromTop(@Nullable Object value, UnknownFields lent) {
     RecordView view = value == null ? null : Records.view(value);
     if (view != null && value != null) {
-      return fromRecord(value, view, lent, List.of());
+      Parts parts = partsOfRecord(value, view, lent, List.of());
+      Origin origin = left;
+      return new Result(from(value, parts, 1), origin);
     }
     Origin origin = Redacted.originOf(lent);
     List<FieldPath> paths = Redacted.pathsOf(lent);
     if (Records.typeName(value) == null) {
-      return new Result(from(value, paths), origin);
+      return new Result(from(value, partsOf(value, paths), 0), origin);
     }
     origin = origin != null ? origin : Records.originWithin(value);
     for (FieldPath path : paths) {
@@ -88,72 +106,99 @@ final class Removal {
     return new Result(value, origin);
   }
 
-  private @Nullable Object from(@Nullable Object value, List<FieldPath> paths) {
-    if (value == null || Records.isImmutableScalar(value) || (onlyChecks && paths.isEmpty())) {
+  /** Only this small method recurses, so that the deepest value that can be read fits the stack. */
+  private @Nullable Object from(@Nullable Object value, @Nullable Parts parts, int depth) {
+    if (parts == null) {
       return value;
+    }
+    if (depth > Cursor.MAX_DEPTH) {
+      throw Cursor.tooDeep();
+    }
+    boolean changed = parts.hides;
+    List<@Nullable Object> values = new ArrayList<>(parts.values.size());
+    for (Object part : parts.values) {
+      Parts inner = partsOf(part, parts.paths.apply(values.size()));
+      boolean isContainer = part instanceof Collection || part instanceof Map;
+      Object after = inner == null ? part : from(part, inner, isContainer ? depth : depth + 1);
+      changed |= !isSame(after, part);
+      values.add(after);
+    }
+    return changed && !onlyChecks ? parts.rebuild.apply(values) : value;
+  }
+
+  /** Null if there is nothing within the value to look at. */
+  private @Nullable Parts partsOf(@Nullable Object value, List<FieldPath> paths) {
+    if (value == null || Records.isImmutableScalar(value) || (onlyChecks && paths.isEmpty())) {
+      return null;
+    }
+    if (value instanceof Collection<?> items) {
+      return new Parts(
+          new ArrayList<>(items),
+          position -> at(position, paths),
+          values -> value instanceof Set ? toSet(values) : values,
+          false);
+    }
+    if (value instanceof Map<?, ?> entries) {
+      return partsOfMap(entries, paths);
     }
     RecordView view = Records.view(value);
     if (view != null) {
-      return fromRecord(value, view, UnknownFields.none(), paths).value();
-    }
-    if (value instanceof Collection<?> items) {
-      List<@Nullable Object> left = fromEach(items, paths);
-      return left == null ? value : value instanceof Set ? new LinkedHashSet<>(left) : left;
-    }
-    if (value instanceof Map<?, ?> entries) {
-      return fromMap(entries, paths);
+      return partsOfRecord(value, view, UnknownFields.none(), paths);
     }
     if (!paths.isEmpty() && Records.typeName(value) != null) {
       throw known(paths.get(0));
     }
-    return value;
+    return null;
   }
 
-  private Object fromMap(Map<?, ?> entries, List<FieldPath> paths) {
-    // Thrift's maps may have records as keys.
-    List<@Nullable Object> keys = fromEach(entries.keySet(), paths);
-    List<@Nullable Object> values = fromEach(entries.values(), paths);
-    if (keys == null && values == null) {
-      return entries;
-    }
-    Map<@Nullable Object, @Nullable Object> left = new LinkedHashMap<>();
-    Iterator<?> nextValue = (values != null ? values : entries.values()).iterator();
-    (keys != null ? keys : entries.keySet()).forEach(key -> left.put(key, nextValue.next()));
-    if (left.size() < entries.size()) {
-      throw new IllegalArgumentException("without the removed field, two keys of a map are equal");
-    }
-    return left;
+  /** Keys are parts too, since Thrift's may be records. */
+  private static Parts partsOfMap(Map<?, ?> entries, List<FieldPath> paths) {
+    List<@Nullable Object> keysAndValues = new ArrayList<>(2 * entries.size());
+    entries.forEach((key, value) -> Collections.addAll(keysAndValues, key, value));
+    return new Parts(
+        keysAndValues,
+        index -> at(index / 2, paths),
+        values -> {
+          Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+          for (int i = 0; i < values.size(); i += 2) {
+            copy.put(values.get(i), values.get(i + 1));
+          }
+          return distinct(copy, copy.size(), entries.size());
+        },
+        false);
   }
 
-  /** What is left of each element, or null if none changed. */
-  private @Nullable List<@Nullable Object> fromEach(Collection<?> items, List<FieldPath> paths) {
-    for (FieldPath path : paths) {
-      if (!path.isLastStep() && path.first() instanceof String name && name.matches("\\d+")) {
-        throw FieldPath.malformed(path.text());
-      }
+  private static Object toSet(List<@Nullable Object> values) {
+    Set<@Nullable Object> set = new LinkedHashSet<>(values);
+    return distinct(set, set.size(), values.size());
+  }
+
+  private static Object distinct(Object copy, int size, int sizeBefore) {
+    if (size < sizeBefore) {
+      throw new IllegalArgumentException(
+          "without the removed field, two keys of a map or elements of a set are equal");
     }
-    List<@Nullable Object> left = new ArrayList<>(items.size());
-    boolean changed = false;
-    for (Object item : items) {
-      Object after = from(item, paths.isEmpty() ? paths : at(left.size(), paths));
-      changed |= !isSame(after, item);
-      left.add(after);
-    }
-    return changed ? left : null;
+    return copy;
   }
 
   private static List<FieldPath> at(int position, List<FieldPath> paths) {
-    return paths.stream()
-        .filter(path -> !(path.first() instanceof Integer wanted) || wanted == position)
-        .map(path -> path.first() instanceof Integer ? path.skip(1) : path)
-        .toList();
+    List<FieldPath> here = paths.isEmpty() ? paths : new ArrayList<>();
+    for (FieldPath path : paths) {
+      if (path.first() instanceof Integer wanted) {
+        here.addAll(wanted == position ? List.of(path.skip(1)) : List.of());
+      } else if (!path.isLastStep()
+          && path.first().toString().chars().allMatch(Character::isDigit)) {
+        // As in items.0.serial, which would otherwise pass for a field that no writer has.
+        throw FieldPath.malformed(path.text());
+      } else {
+        here.add(path);
+      }
+    }
+    return here;
   }
 
-  private Result fromRecord(
+  private Parts partsOfRecord(
       Object record, RecordView view, UnknownFields lent, List<FieldPath> inherited) {
-    if (++depth > Cursor.MAX_DEPTH) {
-      throw Cursor.tooDeep();
-    }
     UnknownFields place = view.place();
     Origin own = Redacted.originOf(place);
     Origin origin = own != null ? own : Redacted.originOf(lent);
@@ -169,7 +214,7 @@ final class Removal {
       int field = knownField(path, known, origin);
       if (field >= 0 && !path.isLastStep()) {
         below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.skip(1));
-        String name = view.fields().get(field).name();
+        String name = known.get(field).name();
         if (origin != null && !path.hasPosition() && origin.hasLeftOutOf(name)) {
           // An entry that was left out of a map may hold a record too.
           origin = origin.hiding(name + "." + path.skip(1).dotted());
@@ -182,19 +227,17 @@ final class Removal {
         throw known(path);
       }
     }
-    boolean changed = place != null && !paths.isEmpty();
     List<@Nullable Object> values = new ArrayList<>(view.fields().size());
     for (int i = 0; i < view.fields().size(); i++) {
-      Object value = onlyChecks && !below.containsKey(i) ? null : view.get(i);
-      values.add(from(value, below.getOrDefault(i, List.of())));
-      changed |= !isSame(values.get(i), value);
+      values.add(onlyChecks && !below.containsKey(i) ? null : view.get(i));
     }
-    depth--;
-    return new Result(
-        changed && !onlyChecks
-            ? view.with(values, Redacted.applied(origin, Redacted.pathsOf(place)))
-            : record,
-        origin);
+    left = origin;
+    UnknownFields rest = Redacted.applied(origin, Redacted.pathsOf(place));
+    return new Parts(
+        values,
+        field -> below.getOrDefault(field, List.of()),
+        after -> view.with(after, rest),
+        place != null && !paths.isEmpty());
   }
 
   /** The known field that the path begins with, under its own name or its writer's, or -1. */

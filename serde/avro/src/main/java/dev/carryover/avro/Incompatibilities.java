@@ -1,7 +1,5 @@
 package dev.carryover.avro;
 
-import java.util.Objects;
-import java.util.stream.Stream;
 import dev.carryover.registry.internal.SchemaLimits;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,8 +7,10 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.SchemaCompatibility;
@@ -117,7 +117,11 @@ final class Incompatibilities {
                   .filter(Objects::nonNull)
                   .toList();
           if (written.size() > 1) {
-            add(flaws, "." + field.name(), "its name and aliases match several of the writer's fields: " + written.stream().map(Field::name).toList());
+            add(
+                flaws,
+                "." + field.name(),
+                "its name and aliases match several of the writer's fields: "
+                    + written.stream().map(Field::name).toList());
           } else if (written.size() == 1) {
             add(flaws, "." + field.name(), flaws(field.schema(), written.get(0).schema()));
           } else if (!field.hasDefaultValue()) {

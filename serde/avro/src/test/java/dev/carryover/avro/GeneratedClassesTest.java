@@ -10,7 +10,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import org.apache.avro.specific.SpecificData;
 import dev.carryover.Carried;
 import dev.carryover.UnknownFields;
 import dev.carryover.registry.Compatibility;
@@ -22,14 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
-import org.apache.avro.util.ClassSecurityValidator;
+import org.apache.avro.specific.SpecificData;
 import org.apache.avro.util.Utf8;
 import org.apache.kafka.common.serialization.Serde;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -41,7 +37,8 @@ import shop.typed.Shipment;
 import shop.typed.Stage;
 
 /**
- * Enhanced classes from Avro's generator: {@code shop.typed} with String and BigDecimal, and its defaults.
+ * Enhanced classes from Avro's generator: {@code shop.typed} with String and BigDecimal, and its
+ * defaults.
  */
 class GeneratedClassesTest {
   private static final Schema WRITER =
@@ -140,20 +137,24 @@ class GeneratedClassesTest {
   void deepCopyKeepsEveryRecordsFields() {
     Serde<Shipment> serde = topics.serde(Shipment.class);
 
-    assertThat(republish(serde, in, s -> SpecificData.get().deepCopy(s.getSchema(), s))).isEqualTo(in);
-    assertThat(republish(serde, in, s -> s.getSpecificData().deepCopy(s.getSchema(), s))).isEqualTo(in);
+    assertThat(republish(serde, in, s -> SpecificData.get().deepCopy(s.getSchema(), s)))
+        .isEqualTo(in);
+    assertThat(republish(serde, in, s -> s.getSpecificData().deepCopy(s.getSchema(), s)))
+        .isEqualTo(in);
   }
 
   @Test
   void recordsOfSeveralMessagesKeepTheirOwnFieldsInOneValue() {
     record History(List<Shipment> shipments, UnknownFields unknown) {}
     Serde<Shipment> serde = topics.serde(Shipment.class);
-    String second = SHIPMENT.replace("4711", "0815").replace("'ship'", "'air'").replace("LOST", "PACKED");
+    String second =
+        SHIPMENT.replace("4711", "0815").replace("'ship'", "'air'").replace("LOST", "PACKED");
     List<Shipment> both = List.of(read(serde, in), read(serde, topics.message(WRITER, second)));
 
     byte[] out = write(topics.serde(History.class), new History(both, UnknownFields.none()));
 
-    topics.assertHolds(out, ("{shipments:[" + SHIPMENT + "," + second + "]}").replace("'st'", "[115,116]"));
+    topics.assertHolds(
+        out, ("{shipments:[" + SHIPMENT + "," + second + "]}").replace("'st'", "[115,116]"));
   }
 
   @Test

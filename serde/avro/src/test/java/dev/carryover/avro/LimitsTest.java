@@ -142,7 +142,11 @@ class LimitsTest {
 
     assertThat(write(generic, tree)).isEqualTo(topics.raw(writer, "04" + rest));
     assertThat(republish(topics.wrapping(Tree.class), in, c -> c.edit(t -> {}))).isEqualTo(in);
-    assertThat(republish(topics.wrapping(Tree.class), in, c -> c.map(t -> new Tree(2, t.kids(), t.unknown()))))
+    assertThat(
+            republish(
+                topics.wrapping(Tree.class),
+                in,
+                c -> c.map(t -> new Tree(2, t.kids(), t.unknown()))))
         .isEqualTo(topics.raw(writer, "04" + rest));
     assertThat(republish(topics.wrapping(Tree.class), in, c -> c.without("nothing"))).isEqualTo(in);
   }

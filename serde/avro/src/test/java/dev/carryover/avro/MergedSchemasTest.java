@@ -170,7 +170,11 @@ class MergedSchemasTest {
             schema("record Trip { Note theirs; } enum Note { HIGH, LOW }"), "{theirs:'LOW'}");
 
     assertBadRecord(
-        () -> republish(topics.serde(Trip.class), in, t -> new Trip(new Note("a", UnknownFields.none()), t.unknown())),
+        () ->
+            republish(
+                topics.serde(Trip.class),
+                in,
+                t -> new Trip(new Note("a", UnknownFields.none()), t.unknown())),
         "Trip.mine",
         "shop.Note");
   }

@@ -1,8 +1,6 @@
 package dev.carryover.avro;
 
 import static dev.carryover.UnknownFields.none;
-import static dev.carryover.avro.Fixture.assertBadConfig;
-import static dev.carryover.avro.Fixture.assertBadRecord;
 import static dev.carryover.avro.Fixture.read;
 import static dev.carryover.avro.Fixture.republish;
 import static dev.carryover.avro.Fixture.schema;
@@ -15,15 +13,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Unknown fields follow their own record, and a new record has none. */
 class NestedRecordsTest {
@@ -64,7 +59,8 @@ class NestedRecordsTest {
 
   @Test
   void reorderedElementsKeepTheirOwnFields() {
-    check(TWO_ITEMS,
+    check(
+        TWO_ITEMS,
         o -> o.with(List.of(o.items().get(1), o.items().get(0))),
         "items:[{sku:'y',bin:'south'},{sku:'x',bin:'north'}]");
   }
@@ -76,42 +72,48 @@ class NestedRecordsTest {
 
   @Test
   void repeatedElementKeepsItsFieldsBothTimes() {
-    check(TWO_ITEMS,
+    check(
+        TWO_ITEMS,
         o -> o.with(Collections.nCopies(2, o.items().get(1))),
         "items:[{sku:'y',bin:'south'},{sku:'y',bin:'south'}]");
   }
 
   @Test
   void addedElementGetsTheWritersDefaults() {
-    check(TWO_ITEMS,
+    check(
+        TWO_ITEMS,
         o -> o.with(List.of(new Item("z", 0, 1, none()), o.items().get(0), o.items().get(1))),
         "items:[{sku:'z'},{sku:'x',bin:'north'},{sku:'y',bin:'south'}]");
   }
 
   @Test
   void elementsThatLookAlikeKeepTheirOwnFields() {
-    check("items:[{sku:'x',bin:'north'},{sku:'x',bin:'south'}]",
+    check(
+        "items:[{sku:'x',bin:'north'},{sku:'x',bin:'south'}]",
         o -> o.with(List.of(o.items().get(1), o.items().get(0))),
         "items:[{sku:'x',bin:'south'},{sku:'x',bin:'north'}]");
   }
 
   @Test
   void recordMovedFromListToMapKeepsItsFields() {
-    check(TWO_ITEMS,
+    check(
+        TWO_ITEMS,
         o -> o.with(List.of(o.items().get(0))).with(Map.of("g", o.items().get(1))),
         "items:[{sku:'x',bin:'north'}],gifts:{g:{sku:'y',bin:'south'}}");
   }
 
   @Test
   void recordUnderAnotherMapKeyKeepsItsFields() {
-    check("gifts:{a:{sku:'x',bin:'north'},b:{sku:'y',bin:'south'}}",
+    check(
+        "gifts:{a:{sku:'x',bin:'north'},b:{sku:'y',bin:'south'}}",
         o -> o.with(Map.of("a", o.gifts().get("b"))),
         "gifts:{a:{sku:'y',bin:'south'}}");
   }
 
   @Test
   void swappedRecordsKeepTheirOwnFields() {
-    check("home:{street:'a',door:'1'},work:{street:'b',door:'2'}",
+    check(
+        "home:{street:'a',door:'1'},work:{street:'b',door:'2'}",
         o -> o.at(o.work(), o.home()),
         "home:{street:'b',door:'2'},work:{street:'a',door:'1'}");
   }
@@ -123,7 +125,8 @@ class NestedRecordsTest {
 
   @Test
   void newAddressBesideTheOldOneIsFresh() {
-    check("home:{street:'a',door:'1'}",
+    check(
+        "home:{street:'a',door:'1'}",
         o -> o.at(new Address("b", none()), o.home()),
         "home:{street:'b'},work:{street:'a',door:'1'}");
   }
@@ -132,7 +135,9 @@ class NestedRecordsTest {
   void newRecordsInheritNothingFromEqualOnes() {
     check(
         "home:{street:'a',door:'4711'}," + TWO_ITEMS,
-        o -> o.at(new Address("a", none()), null).with(List.of(new Item("x", 0, 1, none()), new Item("y", 0, 1, none()))),
+        o ->
+            o.at(new Address("a", none()), null)
+                .with(List.of(new Item("x", 0, 1, none()), new Item("y", 0, 1, none()))),
         "home:{street:'a'},items:[{sku:'x'},{sku:'y'}]");
   }
 
@@ -165,11 +170,15 @@ class NestedRecordsTest {
     String before = items(order.stream());
     Collections.shuffle(order, new Random(1));
 
-    check(before,
-        o -> o.with(order.stream().map(o.items()::get).toList()),
-        items(order.stream()));
-    check(before,
-        o -> o.with(order.stream().map(o.items()::get).map(i -> new Item(i.sku(), 0, 0, i.unknown())).toList()),
+    check(before, o -> o.with(order.stream().map(o.items()::get).toList()), items(order.stream()));
+    check(
+        before,
+        o ->
+            o.with(
+                order.stream()
+                    .map(o.items()::get)
+                    .map(i -> new Item(i.sku(), 0, 0, i.unknown()))
+                    .toList()),
         items(order.stream()));
   }
 

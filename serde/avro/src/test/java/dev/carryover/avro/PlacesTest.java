@@ -62,7 +62,8 @@ class PlacesTest {
 
     assertBadConfig(() -> topics.wrapping(Node.class), "Node has no place");
     assertBadConfig(() -> topics.wrapping(shop.plain.Order.class), "shop.plain.Item has no place");
-    byte[] item = topics.message(WRITER.getField("items").schema().getElementType(), "{sku:'x',bin:'b'}");
+    byte[] item =
+        topics.message(WRITER.getField("items").schema().getElementType(), "{sku:'x',bin:'b'}");
     topics.assertHolds(
         republish(topics.wrapping(shop.plain.Item.class), item, c -> c.edit(i -> i.setSku("y"))),
         "{sku:'y',bin:'b'}");
@@ -77,7 +78,12 @@ class PlacesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Item", "Other, dev.carryover.avro.PlacesTest.Item", "dev.carryover.avro.PlacesTest$Item"})
+  @ValueSource(
+      strings = {
+        "Item",
+        "Other, dev.carryover.avro.PlacesTest.Item",
+        "dev.carryover.avro.PlacesTest$Item"
+      })
   void typeThatIsNamedDropsItsOwnFieldsOnly(String names) {
     byte[] out = republish(topics.serde(Order.class, "carryover.drop.unknown.in", names), in);
 
@@ -91,7 +97,8 @@ class PlacesTest {
     Schema writer = schema("record Parcel { string code; int grams; string bin; }");
 
     topics.assertHolds(
-        republish(parcels, topics.message(writer, "{code:'p',grams:1,bin:'b'}")), "{code:'p',grams:1}");
+        republish(parcels, topics.message(writer, "{code:'p',grams:1,bin:'b'}")),
+        "{code:'p',grams:1}");
   }
 
   @Test
@@ -147,7 +154,8 @@ class PlacesTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> order.map(value -> new Stats(1)))
         .withMessageContainingAll("Order", "Stats", "moveTo");
-    Carried<Order> typed = read(topics.wrapping(Order.class, "carryover.drop.unknown.in", "Item"), in);
+    Carried<Order> typed =
+        read(topics.wrapping(Order.class, "carryover.drop.unknown.in", "Item"), in);
     topics.assertHolds(
         write(topics.wrapping(Stats.class), typed.moveTo(new Stats(1))), "{coupon:'C',count:1}");
   }
@@ -168,22 +176,30 @@ class PlacesTest {
   void classThatIsNotEnhancedSaysSo() {
     shop.plain.Item item = new shop.plain.Item("x");
 
-    assertThatIllegalArgumentException().isThrownBy(() -> UnknownFields.of(item)).withMessageContaining("enhanced");
-    assertThatIllegalArgumentException().isThrownBy(() -> UnknownFields.attach(item, none())).withMessageContaining("enhanced");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> UnknownFields.of(item))
+        .withMessageContaining("enhanced");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> UnknownFields.attach(item, none()))
+        .withMessageContaining("enhanced");
   }
 
   @Test
   void misspeltModeIsRefusedByEveryFactory() {
     assertBadConfig(() -> topics.serde(String.class, "carryover.unknown.fields", "dorp"), "dorp");
-    assertBadConfig(() -> topics.wrapping(String.class, "carryover.unknown.fields", "dorp"), "dorp");
     assertBadConfig(
-        () -> topics.serde(String.class).configure(Map.of("carryover.unknown.fields", "dorp"), false),
+        () -> topics.wrapping(String.class, "carryover.unknown.fields", "dorp"), "dorp");
+    assertBadConfig(
+        () ->
+            topics.serde(String.class).configure(Map.of("carryover.unknown.fields", "dorp"), false),
         "dorp");
   }
 
   @Test
   void identityKeyGivesTheUpgradeStep() {
     assertBadConfig(
-        () -> topics.serde(String.class, "carryover.identity", "Item:sku"), "UnknownFields", "enhance");
+        () -> topics.serde(String.class, "carryover.identity", "Item:sku"),
+        "UnknownFields",
+        "enhance");
   }
 }

@@ -9,8 +9,8 @@ import static dev.carryover.avro.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.carryover.SchemaName;
 import dev.carryover.Carried;
+import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
 import dev.carryover.registry.Compatibility;
 import java.util.List;
@@ -75,14 +75,30 @@ class RemovingTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "", ".", "ssn.", "items..sku", " ssn", "items[", "items[x].a", "items[-1].a", "items[0]",
-        "items.*.serial", "items.0.serial", "/items/serial", "$.ssn", "card[0].pin", "Order.id",
-        "items[0].sku", "ID"
+        "",
+        ".",
+        "ssn.",
+        "items..sku",
+        " ssn",
+        "items[",
+        "items[x].a",
+        "items[-1].a",
+        "items[0]",
+        "items.*.serial",
+        "items.0.serial",
+        "/items/serial",
+        "$.ssn",
+        "card[0].pin",
+        "Order.id",
+        "items[0].sku",
+        "ID"
       })
   void pathThatCouldNotRemoveAnythingIsRefused(String path) {
     Carried<Order> order = read(orders, in);
 
-    assertThatIllegalArgumentException().isThrownBy(() -> order.without(path)).withMessageContaining(path);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> order.without(path))
+        .withMessageContaining(path);
     assertThatIllegalArgumentException().isThrownBy(() -> order.value().unknown().without(path));
   }
 
@@ -91,13 +107,17 @@ class RemovingTest {
     Customer customer =
         read(
             topics.serde(Customer.class),
-            topics.message(schema("record Customer { string name; string ssn; int age; }"), "{name:'n',ssn:'MINE',age:4}"));
+            topics.message(
+                schema("record Customer { string name; string ssn; int age; }"),
+                "{name:'n',ssn:'MINE',age:4}"));
     UnknownFields fields = read(orders, in).unknown().without("card");
     Serde<Invoice> invoices = topics.serde(Invoice.class);
     topics.registry.setCompatibility("out-value", Compatibility.NONE);
 
     topics.assertHolds(
-        write(topics.wrapping(Invoice.class), Carried.of(new Invoice(customer, fields)).without("customer.ssn")),
+        write(
+            topics.wrapping(Invoice.class),
+            Carried.of(new Invoice(customer, fields)).without("customer.ssn")),
         "{ssn:'SSN',customer:{name:'n',age:4}}");
     topics.assertHolds(
         write(invoices, new Invoice(customer, fields.without("Invoice.customer.ssn"))),
@@ -170,7 +190,9 @@ class RemovingTest {
     GenericRecord record = treatment.apply(read(topics.generic(READER), in));
 
     topics.assertHolds(
-        write(topics.serde(Customer.class), new Customer("n", UnknownFields.of(record).without("gifts"))),
+        write(
+            topics.serde(Customer.class),
+            new Customer("n", UnknownFields.of(record).without("gifts"))),
         "{ssn:'SSN',card:{brand:'v',pin:'PIN'},name:'n'}");
   }
 
@@ -181,13 +203,17 @@ class RemovingTest {
     int wide =
         topics.register(
             "wide",
-            schema("record Order { string id; array<Item> items; string ssn = \"\"; } record Item { string sku; }"));
+            schema(
+                "record Order { string id; array<Item> items; string ssn = \"\"; } record Item { string sku; }"));
 
     topics.assertHolds(
         write(topics.dropping(GenericRecord.class, "carryover.value.schema", narrow), whole),
         "{id:'a',items:[{sku:'x'},{sku:'y'}]}");
     topics.assertHolds(
-        write(topics.dropping(GenericRecord.class, "carryover.value.schema", narrow, "use.schema.id", wide), whole),
+        write(
+            topics.dropping(
+                GenericRecord.class, "carryover.value.schema", narrow, "use.schema.id", wide),
+            whole),
         "{id:'a',items:[{sku:'x'},{sku:'y'}],ssn:''}");
     assertBadRecord(
         () ->

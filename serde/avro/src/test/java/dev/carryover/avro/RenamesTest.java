@@ -2,6 +2,7 @@ package dev.carryover.avro;
 
 import static dev.carryover.UnknownFields.none;
 import static dev.carryover.avro.Fixture.assertBadRecord;
+import static dev.carryover.avro.Fixture.assertRefused;
 import static dev.carryover.avro.Fixture.read;
 import static dev.carryover.avro.Fixture.republish;
 import static dev.carryover.avro.Fixture.schema;
@@ -9,7 +10,6 @@ import static dev.carryover.avro.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import static dev.carryover.avro.Fixture.assertRefused;
 import dev.carryover.Alias;
 import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
@@ -83,16 +83,22 @@ class RenamesTest {
             "{id:'a',email_address:'x',EmailAddress:'y'}");
 
     assertBadRecord(
-        () -> read(topics.serde(Mailed.class), in), "emailAddress", "email_address", "EmailAddress");
+        () -> read(topics.serde(Mailed.class), in),
+        "emailAddress",
+        "email_address",
+        "EmailAddress");
   }
 
   @Test
   void maskInAnotherTypeReplacesTheCarriedField() {
     record Contact(String phone, String emailAddress, UnknownFields unknown) {}
     Schema writer =
-        schema("record User { string id; string @aliases([\"phone\"]) mobile; string email_address; int age; }");
+        schema(
+            "record User { string id; string @aliases([\"phone\"]) mobile; string email_address; int age; }");
     Bare bare =
-        read(topics.serde(Bare.class), topics.message(writer, "{id:'a',mobile:'555',email_address:'me',age:4}"));
+        read(
+            topics.serde(Bare.class),
+            topics.message(writer, "{id:'a',mobile:'555',email_address:'me',age:4}"));
 
     topics.assertHolds(
         write(topics.serde(Contact.class), new Contact("*", "**", bare.unknown())),
@@ -142,7 +148,8 @@ class RenamesTest {
   @Test
   void mergedSchemaHasNoAliasThatNamesAnotherField() {
     @SchemaName("shop.User")
-    record Both(@Nullable String phone, @Alias("phone") @Nullable String mobile, UnknownFields unknown) {}
+    record Both(
+        @Nullable String phone, @Alias("phone") @Nullable String mobile, UnknownFields unknown) {}
 
     byte[] out =
         republish(

@@ -177,7 +177,10 @@ class SharedTypesTest {
     byte[] out =
         write(
             topics.serde(Trip.class),
-            new Trip(new Place("a", trip.from().unknown()), new Place("b", trip.to().unknown()), trip.unknown()));
+            new Trip(
+                new Place("a", trip.from().unknown()),
+                new Place("b", trip.to().unknown()),
+                trip.unknown()));
 
     topics.assertHolds(out, "{from:{name:'a',zip:'1'},to:{name:'b',zip:'2'}}");
   }

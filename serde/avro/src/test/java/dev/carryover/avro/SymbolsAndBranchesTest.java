@@ -1,18 +1,17 @@
 package dev.carryover.avro;
 
+import static dev.carryover.avro.Fixture.assertBadConfig;
 import static dev.carryover.avro.Fixture.assertBadRecord;
 import static dev.carryover.avro.Fixture.read;
 import static dev.carryover.avro.Fixture.republish;
 import static dev.carryover.avro.Fixture.schema;
 import static dev.carryover.avro.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
-
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static dev.carryover.avro.Fixture.assertBadConfig;
-import dev.carryover.Fallback;
+
 import dev.carryover.Carried;
 import dev.carryover.Default;
+import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
 import java.util.List;
@@ -24,6 +23,7 @@ import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Enum symbols, union branches and event types that the application lacks. */
@@ -203,7 +203,8 @@ class SymbolsAndBranchesTest {
         write(logs, new Log(log.steps().subList(1, 2), log.unknown())),
         "{steps:[{n:2,status:'REFUNDED'}]}");
     topics.assertHolds(
-        write(logs, new Log(List.of(new Step(3, Status.OTHER, UnknownFields.none())), log.unknown())),
+        write(
+            logs, new Log(List.of(new Step(3, Status.OTHER, UnknownFields.none())), log.unknown())),
         "{steps:[{n:3,status:'OTHER'}]}");
     assertThat(log.unknown().isEmpty()).isTrue();
     assertThat(log.steps().get(0).unknown().isEmpty()).isFalse();
@@ -218,7 +219,8 @@ class SymbolsAndBranchesTest {
         "OTHER PAID | 'LOST','PAID'",
         "PAID OTHER NEW | 'PAID','LOST','NEW'",
         "NEW PAID | 'NEW','PAID'"
-      }, quoteCharacter = '"')
+      },
+      quoteCharacter = '"')
   void oneUnknownSymbolSurvivesChangesToItsList(String changed, String expected) {
     List<Status> steps = Stream.of(changed.split(" ")).map(Status::valueOf).toList();
 
@@ -258,8 +260,10 @@ class SymbolsAndBranchesTest {
   void eventWithoutFieldsIsNoFallback() {
     Serde<Signal> signals = topics.serde(Signal.class);
 
-    assertThat(read(signals, topics.message(REFUNDED, "{why:'late'}"))).isInstanceOf(OtherSignal.class);
-    assertThat(read(signals, topics.message(schema("record Ping { int n; }"), "{n:1}"))).isInstanceOf(Ping.class);
+    assertThat(read(signals, topics.message(REFUNDED, "{why:'late'}")))
+        .isInstanceOf(OtherSignal.class);
+    assertThat(read(signals, topics.message(schema("record Ping { int n; }"), "{n:1}")))
+        .isInstanceOf(Ping.class);
     assertBadConfig(() -> topics.serde(Doubtful.class), "Pong", "@Fallback", "@SchemaName");
     assertBadConfig(() -> topics.dropping(Doubtful.class), "Pong", "@Fallback");
   }
@@ -276,7 +280,8 @@ class SymbolsAndBranchesTest {
 
   @Test
   void wrapperKeepsItsEventType() {
-    Carried<Event> refund = read(topics.wrapping(Event.class), topics.message(REFUNDED, "{why:'late'}"));
+    Carried<Event> refund =
+        read(topics.wrapping(Event.class), topics.message(REFUNDED, "{why:'late'}"));
 
     assertThatIllegalArgumentException()
         .isThrownBy(() -> refund.with(new Paid(1, UnknownFields.none())))

@@ -86,7 +86,8 @@ class UnknownFieldsTest {
   @Test
   void recordWithNothingUnknownEqualsAFreshOne() {
     Order order = read(orders, topics.message(V1, "{id:'a',items:[{sku:'x'}]}"));
-    Order fresh = new Order("a", List.of(new Item("x", UnknownFields.none())), UnknownFields.none());
+    Order fresh =
+        new Order("a", List.of(new Item("x", UnknownFields.none())), UnknownFields.none());
 
     assertThat(order.unknown().isEmpty()).isTrue();
     assertThat(order).isEqualTo(fresh).hasSameHashCodeAs(fresh);
@@ -185,8 +186,7 @@ class UnknownFieldsTest {
                 new Order(
                     "a",
                     List.of(
-                        new Item("x", o.items().get(0).unknown().without("bin")),
-                        o.items().get(1)),
+                        new Item("x", o.items().get(0).unknown().without("bin")), o.items().get(1)),
                     o.unknown()));
 
     topics.assertHolds(out, "{id:'a',items:[{sku:'x',bin:''},{sku:'y',bin:'s'}],coupon:null}");
@@ -241,10 +241,8 @@ class UnknownFieldsTest {
         "items:[{sku:'o',bin:'',shelf:0},{sku:'m',bin:'s',shelf:0},{sku:'x',bin:'north',shelf:4}]";
 
     topics.assertHolds(
-        write(orders, new Order("c", all, middle.unknown())),
-        "{id:'c',coupon:'C'," + items + "}");
-    topics.assertHolds(
-        write(orders, new Order("c", all, old.unknown())), "{id:'c'," + items + "}");
+        write(orders, new Order("c", all, middle.unknown())), "{id:'c',coupon:'C'," + items + "}");
+    topics.assertHolds(write(orders, new Order("c", all, old.unknown())), "{id:'c'," + items + "}");
     topics.assertHolds(
         write(orders, new Order("c", all, UnknownFields.none())), "{id:'c'," + items + "}");
   }
@@ -311,7 +309,8 @@ class UnknownFieldsTest {
             topics.wrapping(Order.class),
             topics.message(V2, "{id:'private',items:[{sku:'x',bin:'n'}],coupon:'C'}"));
 
-    byte[] out = write(topics.wrapping(Redacted.class), order.moveTo(new Redacted(order.value().items())));
+    byte[] out =
+        write(topics.wrapping(Redacted.class), order.moveTo(new Redacted(order.value().items())));
 
     topics.assertHolds(out, "{items:[{sku:'x',bin:'n'}],coupon:'C'}");
   }
@@ -330,7 +329,9 @@ class UnknownFieldsTest {
     Carried<Order> order = read(topics.wrapping(Order.class), topics.message(V3, FULL));
 
     assertBadRecord(
-        () -> write(topics.wrapping(String.class), order.moveTo(order.value().id())), "coupon", "Carried.of");
+        () -> write(topics.wrapping(String.class), order.moveTo(order.value().id())),
+        "coupon",
+        "Carried.of");
   }
 
   private UnknownFields unknown(String json) {

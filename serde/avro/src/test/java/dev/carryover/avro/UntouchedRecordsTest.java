@@ -33,7 +33,13 @@ class UntouchedRecordsTest {
 
   @Test
   void everyKindOfScalarComesBack() {
-    record Card(String number, short pin, float rate, boolean live, Optional<String> note, UnknownFields unknown) {}
+    record Card(
+        String number,
+        short pin,
+        float rate,
+        boolean live,
+        Optional<String> note,
+        UnknownFields unknown) {}
     record Order(Card card, UnknownFields unknown) {}
 
     assertThat(republish(topics.serde(Order.class), in)).isEqualTo(in);
