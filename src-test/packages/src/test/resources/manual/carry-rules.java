@@ -1,17 +1,10 @@
 import dev.carryover.*;
-
-interface Shipment {
-  String getId();
-
-  void setStatus(String status);
-}
-
-record Summary(String id) {}
+import java.util.List;
 
 class Page {
   BLOCK
 
-  void change(Carried<Shipment> carried) {
+  void remove(Order order) {
     BLOCK
   }
 }
