@@ -9,7 +9,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <!-- Other modules' builds run this one, so it depends on none of them. Its tests, which do, are
+  <!-- Other modules' builds run this one, so it depends on none of them. Most of its tests do, and are
        in src-test/enhancing. -->
   <artifactId>carryover-enhancer</artifactId>
   <description>Gives generated Avro and Thrift classes a place for their unknown fields</description>

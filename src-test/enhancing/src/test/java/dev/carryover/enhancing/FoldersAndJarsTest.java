@@ -16,6 +16,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -25,6 +26,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
 
 /** What enhancing does to files, and that a failed run does nothing. */
 class FoldersAndJarsTest {
@@ -232,6 +237,45 @@ class FoldersAndJarsTest {
 
     compile("Own", handWritten("@dev.carryover.DropUnknown", builder));
     assertThat(enhance(own).changedFiles()).isZero();
+  }
+
+  private static void rewrite(Path file, Consumer<ClassNode> change) throws IOException {
+    ClassNode type = new ClassNode();
+    new ClassReader(Files.readAllBytes(file)).accept(type, 0);
+    change.accept(type);
+    ClassWriter writer = new ClassWriter(0);
+    type.accept(writer);
+    Files.write(file, writer.toByteArray());
+  }
+
+  @Test
+  void classesThatCannotTakeTheChangeAreNamed() throws IOException {
+    rewrite(
+        classes.resolve("post/Part.class"),
+        part -> part.methods.removeIf(method -> method.desc.equals("(Lpost/Part;)V")));
+    rewrite(
+        classes.resolve("shop/Address$Builder.class"),
+        builder -> {
+          builder.methods.removeIf(method -> method.name.equals("build"));
+          var full =
+              builder.visitMethod(Opcodes.ACC_PUBLIC, "build", "()Lshop/Address;", null, null);
+          for (int size = 2; size < 65_535; size++) {
+            full.visitInsn(Opcodes.NOP);
+          }
+          full.visitInsn(Opcodes.ACONST_NULL);
+          full.visitInsn(Opcodes.ARETURN);
+        });
+    Path own =
+        compile(
+            "Old",
+            "class Old { Object o = org.apache.avro.specific.SpecificData.get().deepCopy(null, 1); }");
+    rewrite(own.resolve("Old.class"), old -> old.version = Opcodes.V1_7);
+
+    assertRefused(
+        List.of(classes, own),
+        "post.Part: it lacks the copy constructor",
+        "shop.Address$Builder: its method build would pass",
+        "Old: it calls Avro's deepCopy, and is compiled for a Java before 8");
   }
 
   @Test
