@@ -99,7 +99,10 @@ final class Removal {
     if (Records.typeName(value) == null) {
       return new Result(from(value, partsOf(value, paths), 0), origin);
     }
-    origin = origin != null ? origin : Records.originWithin(value);
+    // An encoder ignores another format's empty origin, and would ignore the paths with it.
+    if (origin == null || (origin.isEmpty() && !origin.format().equals(Records.holder(value)))) {
+      origin = Records.originWithin(value);
+    }
     for (FieldPath path : paths) {
       origin = hideIn(origin, withoutTypeName(path, value, List.of(), origin));
     }
