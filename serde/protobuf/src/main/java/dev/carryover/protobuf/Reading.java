@@ -62,17 +62,21 @@ final class Reading implements Decoder {
 
   @Override
   public int unknownFields() {
-    return count(any -> true, true);
+    return count(any -> true, any -> true);
   }
 
   @Override
   public int droppedFields() {
+    Predicate<Class<?>> drops = type -> !options.fillsPlaceOf(type);
     return count(
-        known -> known instanceof Layout layout && !options.fillsPlaceOf(layout.shape.type),
-        options.mode() != Mode.WRAP);
+        ofRecords(options.mode() == Mode.WRAP ? options.drops() : drops), ofRecords(drops));
   }
 
-  private int count(Predicate<Known> chosen, boolean countsTop) {
+  private static Predicate<Known> ofRecords(Predicate<Class<?>> types) {
+    return known -> known instanceof Layout layout && types.test(layout.shape.type);
+  }
+
+  private int count(Predicate<Known> atTop, Predicate<Known> within) {
     Class<?> type = options.type();
     return Protos.messages(file.descriptor)
         .filter(
@@ -81,7 +85,11 @@ final class Reading implements Decoder {
                     ? options.schema() != null
                     : match(type, message) != null)
         .findFirst()
-        .map(message -> Unknowns.count(message, reader(message).known(), chosen, countsTop))
+        .map(
+            message -> {
+              Known known = reader(message).known();
+              return Unknowns.count(message, known, within, atTop.test(known));
+            })
         .orElse(0);
   }
 
@@ -123,7 +131,8 @@ final class Reading implements Decoder {
         shape
             .classes()
             .filter(each -> !options.fillsPlaceOf(each))
-            .collect(Collectors.toUnmodifiableSet()));
+            .collect(Collectors.toUnmodifiableSet()),
+        options.drops().test(type));
   }
 
   /** The class to read into, or null for a {@code DynamicMessage}. */
@@ -192,14 +201,17 @@ final class Reading implements Decoder {
   }
 
   /** Reads into a Java record. */
-  private record RecordReader(Layout layout, Mode mode, Set<Class<?>> dropping) implements Reader {
+  private record RecordReader(Layout layout, Mode mode, Set<Class<?>> dropping, boolean dropsAtTop)
+      implements Reader {
     @Override
     public Object read(byte[] bytes, int start) {
       Input in = new Input(bytes, start, bytes.length, mode);
       in.dropping = dropping;
       try {
         Span span = layout.read(in, new Input.Range(bytes, start, bytes.length));
-        return mode == Mode.WRAP ? span : requireNonNull(span.value());
+        return mode != Mode.WRAP
+            ? requireNonNull(span.value())
+            : dropsAtTop ? span.dropped() : span;
       } catch (RuntimeException | StackOverflowError e) {
         throw Input.named(e, layout.wire).atByte(in.position);
       }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The origin of a Java record: its bytes, and what was seen of each field that it knows. */
 final class Span extends Source {
+  private static final Range NOTHING = Range.of(new byte[0]);
+
   final Layout layout;
 
   /** By cell; null for a field that was absent. */
@@ -41,7 +43,7 @@ final class Span extends Source {
     if (source instanceof MessageSource) {
       source.requireEmpty();
     }
-    return source instanceof Span span ? span : null;
+    return source instanceof Span span && !span.isDropped() ? span : null;
   }
 
   /** The span of the unknown member of a oneof that a {@code @Fallback} stands for. */
@@ -54,6 +56,17 @@ final class Span extends Source {
       throw new Fault("it stands for no member of a oneof, so it has no field number here");
     }
     return span;
+  }
+
+  /** What a wrapper gets in place of this span if the record's type drops its unknown fields. */
+  Span dropped() {
+    Span empty = new Span(layout, NOTHING, new Object[seen.length], true, dropping);
+    empty.value = value;
+    return empty;
+  }
+
+  private boolean isDropped() {
+    return range == NOTHING;
   }
 
   void finish(Object record) {

@@ -205,11 +205,16 @@ class PlacesTest extends Fixture {
   }
 
   @Test
-  void recordsWithinADroppingOneKeepTheirs() throws IOException {
+  void recordsWithinADroppingOneKeepTheirsAndNoWrapperUndoesTheDrop() throws IOException {
+    byte[] in = nextOrder("coupon: 'X' items { warehouse: 'W' }");
     config.put("carryover.drop.unknown.in", "Order");
 
-    assertThat(written(orderOf("coupon: 'X' items { warehouse: 'W' }")))
+    assertThat(arrived(republish(carrying(Order.class), in, same -> same)))
         .isEqualTo(order("items { warehouse: 'W' }"));
+    assertThat(arrived(republish(wrapping(Order.class), in, same -> same)))
+        .isEqualTo(order("items { warehouse: 'W' }"));
+    assertThat(arrived(republish(wrapping(Order.class), in, c -> c.without("items.warehouse"))))
+        .isEqualTo(order("items {}"));
   }
 
   @SchemaName("shop.Order")
