@@ -48,6 +48,27 @@ public interface SchemaRegistry extends AutoCloseable {
 
   Optional<SchemaVersion> lookup(String subject, SchemaText schema, boolean includeDeleted);
 
+  /**
+   * This registry as a reader of the subject's records sees it. Each of Confluent's contexts counts
+   * its own ids, so an id means nothing without the subject of the record that bears it. The result
+   * shares this registry's connection, and is not to be closed.
+   *
+   * @param subject a subject, or only a context such as {@code :.staging:}
+   */
+  default SchemaRegistry forSubject(String subject) {
+    return this;
+  }
+
+  /**
+   * The subjects that Confluent's registry associates with the topic's keys or values.
+   *
+   * @param clusterId the topic's Kafka cluster, or null for any
+   */
+  default List<String> associatedSubjects(@Nullable String clusterId, String topic, boolean isKey) {
+    return List.of();
+  }
+
+  /** The schema with this id. If the registry may have contexts, use {@link #forSubject} first. */
   Optional<SchemaText> schema(int id);
 
   Optional<SchemaText> schema(UUID guid);

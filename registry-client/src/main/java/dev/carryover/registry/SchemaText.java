@@ -16,6 +16,11 @@ public record SchemaText(String type, String text, List<Reference> references) {
     this(type, text, List.of());
   }
 
+  /** This schema with other references. */
+  public SchemaText withReferences(List<Reference> others) {
+    return new SchemaText(type, text, others);
+  }
+
   /** Another registered schema that this one uses under {@code name}. */
   public record Reference(String name, String subject, int version) {}
 }

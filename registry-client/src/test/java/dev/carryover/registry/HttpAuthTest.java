@@ -114,10 +114,12 @@ class HttpAuthTest {
             "sasl.oauthbearer.token.endpoint.url",
             issuer.url(),
             "sasl.jaas.config",
-            "a.Module required clientId='app' clientSecret='hunter2' extension_logicalCluster='c';");
+            "a.Module required clientId='app' clientSecret='hunter2' extension_logicalCluster='c'"
+                + " extension_identityPoolId='p';");
 
     assertThat(asked.authorization()).isEqualTo("Bearer t1");
-    assertThat(asked.headers().getFirst("target-sr-cluster")).isEqualTo("c");
+    assertThat(asked.headers().getFirst("target-sr-cluster")).isNull();
+    assertThat(asked.headers().getFirst("Confluent-Identity-Pool-Id")).isEqualTo("p");
     assertThat(issuer.asked.get(0).authorization()).isEqualTo(basic("app:hunter2"));
   }
 

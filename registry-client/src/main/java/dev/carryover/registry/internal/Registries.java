@@ -48,6 +48,7 @@ public final class Registries {
       return new JournalRegistry(MemoryJournal.of(urls.get(0).substring(MOCK.length())), normalize);
     }
     if (urls.size() == 1 && urls.get(0).startsWith(KAFKA)) {
+      refusePasswordInServers(config);
       String topic = urls.get(0).substring(KAFKA.length());
       return new JournalRegistry(SharedJournal.open(topic, config), normalize);
     }
@@ -55,5 +56,13 @@ public final class Registries {
       return HttpRegistry.open(urls, config, normalize);
     }
     throw new ConfigException(URL_CONFIG + " must be one of these, unmixed: " + FORMS);
+  }
+
+  /** Kafka's clients take no password there, and would repeat it in their errors and logs. */
+  public static void refusePasswordInServers(Map<String, ?> config) {
+    if (String.valueOf(config.get("bootstrap.servers")).contains("@")) {
+      throw new ConfigException(
+          "bootstrap.servers takes only host:port. A user and password go in sasl.jaas.config");
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.carryover.registry.DeleteRefusedException;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.internal.Json;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -26,6 +27,11 @@ record Answer(Endpoint registry, Call call, int status, JsonNode body) {
   /** The body, read; empty only if the registry itself says that the thing does not exist. */
   <T> Optional<T> ifFound(Function<JsonNode, T> read) {
     return status == 404 && ABSENT.contains(code()) ? Optional.empty() : Optional.of(value(read));
+  }
+
+  /** The list in the body, for a route that only some servers have; empty if this one lacks it. */
+  <T> List<T> listIfServed(Function<JsonNode, T> item) {
+    return status == 404 ? List.of() : value(json -> Json.list(json, item));
   }
 
   <T> T value(Function<JsonNode, T> read) {
@@ -85,6 +91,10 @@ record Answer(Endpoint registry, Call call, int status, JsonNode body) {
     return this;
   }
 
+  boolean isNoRoute() {
+    return status == 404 && code() / 100 != 404;
+  }
+
   private int code() {
     return body.path("error_code").asInt();
   }
@@ -98,7 +108,7 @@ record Answer(Endpoint registry, Call call, int status, JsonNode body) {
           + ": it refuses this client. Check the credentials, and that"
           + " basic.auth.credentials.source or bearer.auth.credentials.source selects them";
     }
-    if (status == 404 && code() / 100 != 404) {
+    if (isNoRoute()) {
       return summary + ": it has no such route. Check schema.registry.url";
     }
     JsonNode message = body.path("message");

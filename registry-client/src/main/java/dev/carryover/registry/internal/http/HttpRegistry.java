@@ -3,74 +3,110 @@ package dev.carryover.registry.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.registry.internal.Json;
 import dev.carryover.registry.internal.Settings;
 import dev.carryover.registry.internal.Subjects;
+import dev.carryover.registry.internal.http.SchemaCache.Fetched;
 import java.net.URLEncoder;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A registry behind Confluent's REST API. Only schemas by id and GUID are cached. */
 public final class HttpRegistry implements SchemaRegistry {
-  private record Fetched(SchemaText schema, Optional<UUID> guid) {}
-
   private static final int PAGE = 1000;
 
   private final RestClient rest;
   private final boolean normalize;
-  private final Cache<String, Fetched> found;
+  private final UrlContext home;
+  private final SchemaCache cache;
 
-  /** For each missing path, the count of registrations when it was asked for. */
-  private final Cache<String, Long> missing;
+  /** The subject for which ids are resolved. Null unless this came from {@link #forSubject}. */
+  private final @Nullable String idSubject;
 
-  private final AtomicLong registrations = new AtomicLong();
-
-  private HttpRegistry(RestClient rest, Settings settings, boolean normalize) {
+  private HttpRegistry(
+      RestClient rest,
+      boolean normalize,
+      UrlContext home,
+      SchemaCache cache,
+      @Nullable String idSubject) {
     this.rest = rest;
     this.normalize = normalize;
-    this.found = cache(settings).build();
-    this.missing = cache(settings).expireAfterWrite(settings.seconds(HttpKeys.MISSING_TTL)).build();
+    this.home = home;
+    this.cache = cache;
+    this.idSubject = idSubject;
   }
 
   public static SchemaRegistry open(List<String> urls, Map<String, ?> config, boolean normalize) {
     Settings settings = HttpKeys.parse(config);
     List<Endpoint> endpoints =
         urls.stream().map(url -> Endpoint.parseBase(URL_CONFIG, url)).toList();
-    return new HttpRegistry(new RestClient(endpoints, settings, config), settings, normalize);
+    UrlContext home = UrlContext.of(endpoints);
+    var rest = new RestClient(endpoints, settings, config);
+    return new HttpRegistry(rest, normalize, home, new SchemaCache(rest, home, settings), null);
   }
 
-  private static Caffeine<Object, Object> cache(Settings settings) {
-    return Caffeine.newBuilder()
-        .executor(Runnable::run)
-        .maximumSize(settings.number(HttpKeys.CACHE_SIZE));
+  @Override
+  public SchemaRegistry forSubject(String subject) {
+    return new HttpRegistry(rest, normalize, home, cache, subject);
+  }
+
+  private String idSubject() {
+    return Objects.requireNonNullElse(idSubject, "");
+  }
+
+  @Override
+  public List<String> associatedSubjects(@Nullable String clusterId, String topic, boolean isKey) {
+    String path =
+        "/associations/resources/%s/%s?resourceType=topic&associationType=%s"
+            .formatted(
+                clusterId == null ? "-" : encoded(clusterId),
+                encoded(topic),
+                isKey ? "key" : "value");
+    Answer answer = rest.read(Call.get(path));
+    if (answer.isNoRoute()) {
+      // So says a registry without associations, but also a gateway that has lost the registry.
+      Answer probe = rest.read(Call.get("/schemas/types"));
+      if (probe.isNoRoute()) {
+        throw new RegistryException(probe.describe(), null);
+      }
+    }
+    return answer.listIfServed(json -> home.relative(Json.text(json, "subject")));
   }
 
   @Override
   public int register(String subject, SchemaText schema) {
-    Answer answer = rest.write(post(versionsPath(subject) + "?", schema));
-    registrations.incrementAndGet();
+    Answer answer = rest.write(post(versionsPath(subject) + "?", home.toSend(schema, subject)));
+    cache.noteRegistration();
     return answer.unlessSchemaRefused(schema.type()).value(json -> Json.integer(json, "id"));
   }
 
   @Override
   public Optional<SchemaVersion> lookup(String subject, SchemaText schema, boolean includeDeleted) {
+    return Stream.of(home.toSend(schema, subject), home.inFull(schema, subject))
+        .distinct()
+        .flatMap(spelling -> lookupAsSpelled(subject, spelling, includeDeleted).stream())
+        .findFirst();
+  }
+
+  private Optional<SchemaVersion> lookupAsSpelled(
+      String subject, SchemaText schema, boolean includeDeleted) {
     return rest.read(post(subjectPath(subject) + "?deleted=" + includeDeleted + "&", schema))
         .unlessSchemaRefused(schema.type())
-        .ifFound(Json::version)
+        .ifFound(home::version)
         .flatMap(
             match ->
                 // Karapace leaves the references out of this answer.
@@ -81,55 +117,34 @@ public final class HttpRegistry implements SchemaRegistry {
 
   @Override
   public Optional<SchemaText> schema(int id) {
-    return fetch("/schemas/ids/" + id).map(Fetched::schema);
+    return cache.byId(id, idSubject()).map(Fetched::schema);
   }
 
   @Override
   public Optional<SchemaText> schema(UUID guid) {
-    return fetch("/schemas/guids/" + guid).map(Fetched::schema);
+    return cache.byGuid(guid, idSubject()).map(Fetched::schema);
   }
 
   @Override
   public void forget(SchemaText schema) {
-    found.asMap().values().removeIf(fetched -> fetched.schema().equals(schema));
+    cache.forget(schema);
   }
 
   @Override
   public Optional<UUID> guid(int id) {
     // A GUID computed here would be of no use: a server that states none cannot resolve one.
-    return fetch("/schemas/ids/" + id).flatMap(Fetched::guid);
-  }
-
-  private Optional<Fetched> fetch(String path) {
-    Fetched known = found.getIfPresent(path);
-    Long now = registrations.get();
-    if (known != null || now.equals(missing.getIfPresent(path))) {
-      return Optional.ofNullable(known);
-    }
-    Optional<Fetched> fetched = rest.read(Call.get(path)).ifFound(HttpRegistry::fetched);
-    fetched.ifPresentOrElse(value -> found.put(path, value), () -> missing.put(path, now));
-    return fetched;
-  }
-
-  private static Fetched fetched(JsonNode json) {
-    try {
-      return new Fetched(
-          Json.schema(json),
-          Optional.ofNullable(json.path("guid").textValue()).map(UUID::fromString));
-    } catch (IllegalArgumentException e) {
-      throw new Json.ShapeException("expected a UUID as \"guid\"");
-    }
+    return cache.byId(id, idSubject()).flatMap(Fetched::guid);
   }
 
   @Override
   public Optional<SchemaVersion> version(String subject, int version, boolean includeDeleted) {
     String path = versionsPath(subject) + "/" + version + "?deleted=" + includeDeleted;
-    return version < 1 ? Optional.empty() : rest.read(Call.get(path)).ifFound(Json::version);
+    return version < 1 ? Optional.empty() : rest.read(Call.get(path)).ifFound(home::version);
   }
 
   @Override
   public Optional<SchemaVersion> latest(String subject) {
-    return rest.read(Call.get(versionsPath(subject) + "/latest")).ifFound(Json::version);
+    return rest.read(Call.get(versionsPath(subject) + "/latest")).ifFound(home::version);
   }
 
   @Override
@@ -140,15 +155,19 @@ public final class HttpRegistry implements SchemaRegistry {
 
   @Override
   public List<String> subjects(boolean includeDeleted) {
-    return sorted(pages("/subjects?deleted=" + includeDeleted + "&", Json::texts));
+    return pages("/subjects?deleted=" + includeDeleted + "&", Json::texts).stream()
+        .map(home::relative)
+        .sorted()
+        .toList();
   }
 
   @Override
   public List<SchemaVersion> usages(int id) {
     record Use(String subject, int version) {}
     Function<JsonNode, Use> use =
-        json -> new Use(Json.text(json, "subject"), Json.integer(json, "version"));
-    return pages("/schemas/ids/" + id + "/versions?", json -> Json.list(json, use)).stream()
+        json -> new Use(home.relative(Json.text(json, "subject")), Json.integer(json, "version"));
+    String path = cache.path(id, "/versions", idSubject());
+    return pages(path + (path.contains("?") ? "&" : "?"), json -> Json.list(json, use)).stream()
         .flatMap(
             at ->
                 schema(id)
@@ -181,7 +200,7 @@ public final class HttpRegistry implements SchemaRegistry {
 
   @Override
   public List<String> incompatibilities(String subject, SchemaText schema) {
-    Answer answer = check(versionsPath(subject), schema);
+    Answer answer = check(versionsPath(subject), home.toSend(schema, subject));
     if (answer.status() != 404 && answer.status() != 405) {
       return answer.value(HttpRegistry::verdict);
     }
@@ -199,7 +218,7 @@ public final class HttpRegistry implements SchemaRegistry {
   public List<String> incompatibilities(String subject, int version, SchemaText schema) {
     return version < 1
         ? List.of()
-        : check(versionsPath(subject) + "/" + version, schema)
+        : check(versionsPath(subject) + "/" + version, home.toSend(schema, subject))
             .ifFound(HttpRegistry::verdict)
             .orElse(List.of());
   }
@@ -290,7 +309,7 @@ public final class HttpRegistry implements SchemaRegistry {
   private Answer delete(String path, boolean permanent) {
     Answer answer = rest.write(Call.delete(path + "?permanent=" + permanent));
     if (permanent) {
-      found.invalidateAll();
+      cache.clear();
     }
     return answer.unlessDeleteRefused();
   }
@@ -311,13 +330,19 @@ public final class HttpRegistry implements SchemaRegistry {
     return "/config/" + segment(subject);
   }
 
-  /** Servers disagree on what a plus sign in a path means, so none is sent. */
   private static String segment(String subject) {
-    return URLEncoder.encode(Subjects.requireValid(subject), UTF_8).replace("+", "%20");
+    return encoded(Subjects.requireValid(subject));
+  }
+
+  /** Servers disagree on what a plus sign in a path means, so none is sent. */
+  private static String encoded(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
   @Override
   public void close() {
-    rest.close();
+    if (idSubject == null) {
+      rest.close();
+    }
   }
 }

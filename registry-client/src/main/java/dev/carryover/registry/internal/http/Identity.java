@@ -85,9 +85,9 @@ final class Identity {
   Map<String, String> headers(Map<String, ?> config) {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     if (bearerSource.isPresent()) {
+      // JAAS's extension_logicalCluster names the Kafka cluster, which is not the registry's.
       settings
           .text(HttpKeys.CLUSTER)
-          .or(() -> Optional.ofNullable(jaas.get("extension_logicalCluster")))
           .ifPresent(id -> headers.put("target-sr-cluster", headerValue(HttpKeys.CLUSTER, id)));
       settings
           .text(HttpKeys.POOL)
