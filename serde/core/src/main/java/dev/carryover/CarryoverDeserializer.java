@@ -2,6 +2,8 @@ package dev.carryover;
 
 import java.nio.ByteBuffer;
 import java.util.Map;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It throws {@link BadRecordException} for a record that can never be read, and {@link
  * dev.carryover.registry.RegistryException} when the registry is down or refuses it.
  */
-public final class CarryoverDeserializer<T> implements Deserializer<T> {
+public final class CarryoverDeserializer<T> implements Deserializer<T>, ClusterResourceListener {
   private final Preset preset;
   private volatile @Nullable RecordReader reader;
 
@@ -71,6 +73,15 @@ public final class CarryoverDeserializer<T> implements Deserializer<T> {
   @SuppressWarnings("unchecked") // The configured type is T.
   private @Nullable T cast(@Nullable Object value) {
     return (T) value;
+  }
+
+  /** A Kafka client names its cluster, which decides between associations. */
+  @Override
+  public void onUpdate(ClusterResource cluster) {
+    RecordReader current = reader;
+    if (current != null && cluster.clusterId() != null) {
+      current.setClusterId(cluster.clusterId());
+    }
   }
 
   /**

@@ -1,6 +1,8 @@
 package dev.carryover;
 
 import java.util.Map;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serializer;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Writes a value of any supported type, with the unknown fields that it carries, after its schema's
  * id. Null is a tombstone. Safe to share between threads.
  */
-public final class CarryoverSerializer<T> implements Serializer<T> {
+public final class CarryoverSerializer<T> implements Serializer<T>, ClusterResourceListener {
   private final Preset preset;
   private volatile @Nullable RecordWriter writer;
 
@@ -46,6 +48,15 @@ public final class CarryoverSerializer<T> implements Serializer<T> {
       throw new ConfigException("The serializer was not configured with " + Config.REGISTRY_URL);
     }
     return current.write(topic, headers, data);
+  }
+
+  /** A Kafka client names its cluster, which decides between associations. */
+  @Override
+  public void onUpdate(ClusterResource cluster) {
+    RecordWriter current = writer;
+    if (current != null && cluster.clusterId() != null) {
+      current.setClusterId(cluster.clusterId());
+    }
   }
 
   /**

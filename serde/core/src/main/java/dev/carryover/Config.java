@@ -34,6 +34,9 @@ final class Config {
   static final String ID_STRICT = "id.compatibility.strict";
   static final String LATEST_TTL = "latest.cache.ttl.sec";
   static final String SUBJECT_STRATEGY = "%s.subject.name.strategy";
+  static final String FALLBACK = "subject.name.strategy.fallback.type";
+  static final String CLUSTER_ID = "subject.name.strategy.kafka.cluster.id";
+  static final String CONTEXT_STRATEGY = "context.name.strategy";
   static final String ID_SERIALIZER = "%s.schema.id.serializer";
   static final String ID_DESERIALIZER = "%s.schema.id.deserializer";
   static final String SPECIFIC_READER = "specific.avro.reader";
@@ -58,8 +61,6 @@ final class Config {
           "use.latest.with.metadata",
           "schema.reflection",
           "avro.reflection.allow.null",
-          "context.name.strategy",
-          "subject.name.strategy.fallback.type",
           "rule.executors");
 
   static final ConfigDef DEFINITION = define();
@@ -138,6 +139,15 @@ final class Config {
             MEDIUM,
             "The format in which to write values whose type has none, such as Java records. Unset, they keep the format that they were read from, and fresh ones are Avro unless another format is the only one on the class path. A Jackson bean, or a record that holds one or a `JsonNode`, is JSON.");
     return defineJsons(defineProtobufs(defineConfluents(keys)));
+  }
+
+  /** Whether the serde judges this key, though it has no say in which subject a topic has. */
+  static boolean concernsOnlyValues(String key) {
+    boolean judged =
+        DEFINITION.names().contains(key)
+            || UNSUPPORTED.contains(key)
+            || key.startsWith("carryover.");
+    return judged && !key.equals(REGISTRY_URL) && !key.matches("(?!reference).*name\\.strategy.*");
   }
 
   private static ConfigDef defineJsons(ConfigDef keys) {
@@ -231,7 +241,28 @@ final class Config {
             BOOLEAN,
             false,
             LOW,
-            "Register generated classes' schemas without `avro.java.string`.");
+            "Register generated classes' schemas without `avro.java.string`.")
+        .define(
+            FALLBACK,
+            STRING,
+            "TOPIC",
+            CaseInsensitiveValidString.in("TOPIC", "RECORD", "TOPIC_RECORD", "NONE"),
+            LOW,
+            "How `AssociatedNameStrategy` names the subject of a topic that has no association:"
+                + " `TOPIC`, `RECORD`, `TOPIC_RECORD`, or `NONE` to fail.")
+        .define(
+            CLUSTER_ID,
+            STRING,
+            null,
+            LOW,
+            "The Kafka cluster whose associations count. A producer or consumer supplies its own."
+                + " Elsewhere, unset means any cluster.")
+        .define(
+            CONTEXT_STRATEGY,
+            STRING,
+            null,
+            LOW,
+            "A class whose `String contextName(String topic)` gives each topic's context.");
     for (String side : List.of("value", "key")) {
       keys.define(
               SPECIFIC_TYPE.formatted(side),
@@ -242,10 +273,10 @@ final class Config {
           .define(
               SUBJECT_STRATEGY.formatted(side),
               STRING,
-              STRATEGIES + "TopicNameStrategy",
+              STRATEGIES + "AssociatedNameStrategy",
               MEDIUM,
-              "Confluent's `TopicNameStrategy`, `RecordNameStrategy` or `TopicRecordNameStrategy`"
-                  + " by name, or a `dev.carryover.SubjectNameStrategy`.")
+              "Confluent's `AssociatedNameStrategy`, `TopicNameStrategy`, `RecordNameStrategy` or"
+                  + " `TopicRecordNameStrategy` by name, or a `dev.carryover.SubjectNameStrategy`.")
           .define(
               ID_SERIALIZER.formatted(side),
               STRING,

@@ -29,6 +29,10 @@ final class Frame {
     return bytes.length >= Body.START && bytes[0] == BY_ID;
   }
 
+  static boolean namesSchema(byte[] bytes) {
+    return startsWithId(bytes) || (bytes.length >= GUID_SIZE && bytes[0] == BY_GUID);
+  }
+
   static int id(byte[] bytes) {
     return (int) INT.get(bytes, 1);
   }
@@ -38,7 +42,7 @@ final class Frame {
     if (startsWithId(bytes)) {
       return id(bytes);
     }
-    if (bytes.length >= GUID_SIZE && bytes[0] == BY_GUID) {
+    if (namesSchema(bytes)) {
       ByteBuffer guid = ByteBuffer.wrap(bytes, 1, 16);
       return new UUID(guid.getLong(), guid.getLong());
     }
@@ -78,14 +82,18 @@ final class Frame {
   static byte[] inHeader(Body body, UUID guid, Headers headers, boolean isKey) {
     int framed = body.framed();
     byte[] bytes = body.finish(Body.START);
-    headers.add(
-        headerName(isKey),
+    byte[] frame =
         ByteBuffer.allocate(GUID_SIZE + framed)
             .put(BY_GUID)
             .putLong(guid.getMostSignificantBits())
             .putLong(guid.getLeastSignificantBits())
             .put(bytes, 0, framed)
-            .array());
+            .array();
+    // A record that is sent again has its header already, and Kafka has made that read-only.
+    if (!Arrays.equals(frame, header(headers, isKey))) {
+      removeHeader(headers, isKey);
+      headers.add(headerName(isKey), frame);
+    }
     return framed == 0 ? bytes : Arrays.copyOfRange(bytes, framed, bytes.length);
   }
 

@@ -7,6 +7,7 @@ import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaRules.Source;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.util.ArrayList;
@@ -78,9 +79,8 @@ final class History {
 
   /** A source subject may hold several event types, of which the output's wants only this one. */
   private boolean isSameType(SchemaVersion version, ParsedSchema schema) {
-    boolean sameFormat = version.schema().type().equals(schema.text().type());
-    ParsedSchema other = sameFormat ? schemas.find(version.id(), version.subject()) : null;
-    return other != null && other.declares(schema.typeName());
+    return version.schema().type().equals(schema.text().type())
+        && schemas.parse(version).declares(schema.typeName());
   }
 
   /** The schema as a version of the subject that it was read from, if that can be told. */
@@ -91,12 +91,12 @@ final class History {
     }
     String likeliest = provenance.subject();
     Optional<SchemaVersion> source =
-        likeliest == null ? Optional.empty() : lookup(likeliest, schema);
+        Contexts.bare(likeliest).isEmpty() ? Optional.empty() : lookup(likeliest, schema);
     Integer id = provenance.id();
     if (source.isPresent() || id == null) {
       return source.orElse(null);
     }
-    return registry.call(r -> r.subjects(id)).stream()
+    return registry.call(r -> r.forSubject(likeliest).subjects(id)).stream()
         .filter(subject -> !subject.equals(output))
         .flatMap(subject -> lookup(subject, schema).stream())
         .max(Comparator.comparingInt(SchemaVersion::version))

@@ -4,6 +4,7 @@ import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.spi.Memo;
 import dev.carryover.spi.ParsedSchema;
 import java.util.List;
@@ -32,15 +33,13 @@ final class OutputSchemas {
   private final Settings settings;
   private final Schemas schemas;
   private final Registrar registrar;
-  private final SubjectNameStrategy strategy;
   private final Memo<Use, Verdict> verdicts = new Memo<>();
   private final Memo<Use, Versions> versions = new Memo<>();
 
-  OutputSchemas(Settings settings, Schemas schemas, SubjectNameStrategy strategy) {
+  OutputSchemas(Settings settings, Schemas schemas) {
     this.settings = settings;
     this.schemas = schemas;
     this.registrar = new Registrar(settings, schemas);
-    this.strategy = strategy;
   }
 
   Verdict verdict(@Nullable String topic, ParsedSchema natural) {
@@ -50,9 +49,7 @@ final class OutputSchemas {
 
   Verdict askAgain(@Nullable String topic, ParsedSchema natural) {
     Verdict verdict =
-        topic == null || settings.isState(topic)
-            ? forState(natural)
-            : offer(strategy.subjectName(topic, settings.isKey(), natural.typeName()), natural);
+        topic == null || settings.isState(topic) ? forState(topic, natural) : offer(topic, natural);
     return verdicts.put(new Use(topic, natural), verdict);
   }
 
@@ -66,9 +63,7 @@ final class OutputSchemas {
   List<ParsedSchema> versions(String topic, ParsedSchema natural) {
     Versions known = versions.find(new Use(topic, natural));
     String subject =
-        known != null
-            ? known.subject()
-            : strategy.subjectName(topic, settings.isKey(), natural.typeName());
+        known != null ? known.subject() : schemas.subjects().of(topic, natural.typeName());
     ParsedSchema latest = schemas.latest(subject);
     if (known != null && Objects.equals(known.latest(), latest)) {
       return known.schemas();
@@ -82,31 +77,48 @@ final class OutputSchemas {
   }
 
   /** State must always be writable, so a new schema gets a subject of its own. */
-  private Verdict forState(ParsedSchema schema) {
+  private Verdict forState(@Nullable String topic, ParsedSchema schema) {
     SchemaText text = textOf(schema);
-    String subject = Registrar.stateSubject(text);
-    Integer known = schemas.knownId(schema);
+    String context = Contexts.of(schemas.subjects().forIds(topic));
+    String subject = context + Registrar.stateSubject(text);
+    Integer known = schemas.knownId(schema, topic);
     if (known != null) {
       return new Verdict(subject, known, null);
     }
     // A schema that was found by its GUID has its id under the subject that it was read from.
-    Optional<SchemaVersion> source =
-        Optional.ofNullable(new History(schemas).sourceOf(schema, subject));
+    SchemaVersion source = new History(schemas).sourceOf(schema, subject);
+    if (source != null && schemas.resolvesIn(topic, source)) {
+      return new Verdict(subject, source.id(), null);
+    }
+    SchemaVersion own;
     try {
-      return new Verdict(
-          subject, source.orElseGet(() -> registrar.registerAlone(schema)).id(), null);
+      own = registrar.registerAlone(context, schema);
     } catch (RegistryException e) {
       throw new RegistryException(
           "%s. State needs this schema under subject \"%s\":%n%s"
               .formatted(e.getMessage(), subject, text.text()),
           e);
     }
+    return new Verdict(subject, readableId(topic, own), null);
   }
 
-  private Verdict offer(String subject, ParsedSchema schema) {
+  private int readableId(@Nullable String topic, SchemaVersion version) {
+    if (!schemas.resolvesIn(topic, version)) {
+      throw new RegistryException(
+          "subject \"%s\" has the schema under id %d, which the topic's readers would look up in another context. End %s with /contexts/.NAME"
+              .formatted(version.subject(), version.id(), Config.REGISTRY_URL),
+          null);
+    }
+    return version.id();
+  }
+
+  private Verdict offer(String topic, ParsedSchema schema) {
+    String subject = schemas.subjects().of(topic, schema.typeName());
     Optional<SchemaVersion> found = registrar.find(subject, schema);
     if (found.isPresent()) {
-      return new Verdict(subject, found.get().id(), null);
+      SchemaVersion version = found.get();
+      boolean strayed = Contexts.strayed(subject, version.subject());
+      return new Verdict(subject, strayed ? readableId(topic, version) : version.id(), null);
     }
     if (!settings.is(Config.AUTO_REGISTER)) {
       return new Verdict(
@@ -131,7 +143,7 @@ final class OutputSchemas {
   private void registerEarlierVersions(String subject, ParsedSchema schema) {
     for (SchemaText earlier : new History(schemas).before(schema, subject)) {
       try {
-        registrar.register(subject, earlier);
+        registrar.registerAgain(subject, earlier);
       } catch (SchemaRefusedException e) {
         LOG.debug("Subject {} refuses an earlier version of the schema", subject, e);
       }

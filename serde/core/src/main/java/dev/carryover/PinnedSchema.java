@@ -15,24 +15,20 @@ final class PinnedSchema {
 
   private final Settings settings;
   private final Schemas schemas;
-  private final SubjectNameStrategy strategy;
   private final @Nullable Object name;
   private final boolean strict;
   private final boolean registers;
   private final Memo<Use, String> subjects = new Memo<>();
 
-  private PinnedSchema(
-      Settings settings, Schemas schemas, SubjectNameStrategy strategy, @Nullable Object name) {
+  private PinnedSchema(Settings settings, Schemas schemas, @Nullable Object name) {
     this.settings = settings;
     this.schemas = schemas;
-    this.strategy = strategy;
     this.name = name;
     this.registers = settings.is(Config.AUTO_REGISTER);
     this.strict = settings.is(name == null ? Config.LATEST_STRICT : Config.ID_STRICT);
   }
 
-  static @Nullable PinnedSchema of(
-      Settings settings, Schemas schemas, SubjectNameStrategy strategy) {
+  static @Nullable PinnedSchema of(Settings settings, Schemas schemas) {
     // As with Confluent, asking for registration switches the other keys off.
     if (settings.given().get(Config.AUTO_REGISTER) != null && settings.is(Config.AUTO_REGISTER)) {
       return null;
@@ -40,7 +36,7 @@ final class PinnedSchema {
     Object name = name(settings);
     return name == null && !settings.is(Config.USE_LATEST)
         ? null
-        : new PinnedSchema(settings, schemas, strategy, name);
+        : new PinnedSchema(settings, schemas, name);
   }
 
   private static @Nullable Object name(Settings settings) {
@@ -63,10 +59,10 @@ final class PinnedSchema {
       @Nullable String topic, Encoder encoder, @Nullable Object value, @Nullable Origin origin) {
     // Only a pinned key stays pinned in state, where it must have the bytes that it has elsewhere.
     if (topic == null || settings.isState(topic)) {
-      return name != null && settings.isKey() ? byName(name) : null;
+      return name != null && settings.isKey() ? byName(name, topic) : null;
     }
     if (name != null) {
-      return byName(name);
+      return byName(name, topic);
     }
     String subject = subject(topic, encoder.typeName(value, origin));
     ParsedSchema latest = schemas.latest(subject);
@@ -87,12 +83,11 @@ final class PinnedSchema {
   }
 
   private String subject(String topic, @Nullable String typeName) {
-    return subjects.get(
-        new Use(topic, typeName), use -> strategy.subjectName(topic, settings.isKey(), typeName));
+    return subjects.get(new Use(topic, typeName), use -> schemas.subjects().of(topic, typeName));
   }
 
-  private ParsedSchema byName(Object pinned) {
-    ParsedSchema schema = schemas.find(pinned, null);
+  private ParsedSchema byName(Object pinned, @Nullable String topic) {
+    ParsedSchema schema = schemas.find(pinned, topic);
     if (schema == null) {
       throw new RegistryException("the registry lacks the pinned " + Frame.describe(pinned), null);
     }

@@ -25,11 +25,15 @@ final class RecordReader implements AutoCloseable {
   private final Mode mode;
   private final ReadTypes types;
   private final @Nullable ParsedSchema readerSchema;
-  private final SubjectNameStrategy strategy;
   private final boolean readsHeaders;
   private final boolean readsLatest;
   private final Schemas schemas;
   private final Memo<Object, Metered> decoders = new Memo<>();
+  private final UnreadTopics unread = new UnreadTopics();
+
+  /** By id or GUID, the decoders that have read a record of the topic. */
+  private final TopicMemo<Object, Metered> proven = new TopicMemo<>();
+
   private final Memo<Use, String> subjects = new Memo<>();
 
   RecordReader(Settings settings) {
@@ -37,7 +41,6 @@ final class RecordReader implements AutoCloseable {
     this.mode = settings.mode();
     this.types = new ReadTypes(settings);
     this.readerSchema = settings.schema();
-    this.strategy = Subjects.strategy(settings);
     this.readsHeaders = settings.text(Config.ID_DESERIALIZER).endsWith("DualSchemaIdDeserializer");
     Class<?> type = settings.type();
     Format owner = type == null ? null : Formats.owning(type);
@@ -52,19 +55,32 @@ final class RecordReader implements AutoCloseable {
       @Nullable String topic, @Nullable Headers headers, byte[] payload, boolean owned) {
     byte[] header =
         headers == null || !readsHeaders ? null : Frame.header(headers, settings.isKey());
-    // A store is handed the headers of whichever record is being processed.
-    if (header != null && !settings.isState(topic)) {
-      return readByHeader(topic, header, payload, owned);
+    boolean byHeader = header != null && !settings.isStore(topic);
+    try {
+      if (header != null && byHeader) {
+        return readByHeader(topic, header, payload, owned);
+      }
+      if (Frame.startsWithId(payload)) {
+        return read(topic, Frame.id(payload), null, payload, owned);
+      }
+      return read(topic, schemaName(topic, payload, ""), null, payload, owned);
+    } catch (BadRecordException e) {
+      boolean namesSchema = byHeader || Frame.namesSchema(payload);
+      throw namesSchema && unread.noteFailure(topic) ? e.doubtingRegistry() : e;
     }
-    if (Frame.startsWithId(payload)) {
-      return read(topic, Frame.id(payload), null, payload, owned);
-    }
-    Object name = schemaName(topic, payload, "");
-    return read(topic, name, null, payload, owned);
   }
 
   private @Nullable Object readByHeader(
       @Nullable String topic, byte[] header, byte[] payload, boolean owned) {
+    // Streams' topics may hold a prefix under the header of an input record. Ids are small, so a
+    // body that merely starts with a zero seldom costs a request.
+    if (Frame.startsWithId(payload) && payload[1] == 0 && settings.isNamedLikeInternal(topic)) {
+      try {
+        return read(topic, Frame.id(payload), null, payload, owned);
+      } catch (BadRecordException notAPrefix) {
+        // The header is this record's own.
+      }
+    }
     String where = " by its header " + Frame.headerName(settings.isKey());
     try {
       return read(topic, schemaName(topic, header, where), header, payload, owned);
@@ -96,7 +112,7 @@ final class RecordReader implements AutoCloseable {
       byte[] payload,
       boolean owned) {
     try {
-      Metered known = readsLatest ? null : decoders.find(name);
+      Metered known = readsLatest ? null : proven.find(topic, name);
       Metered metered = known != null ? known : decoder(topic, name);
       byte[] bytes =
           metered.keepsBytes() && !owned ? Arrays.copyOf(payload, payload.length) : payload;
@@ -104,6 +120,9 @@ final class RecordReader implements AutoCloseable {
           header == null
               ? metered.decoder().read(bytes, Frame.sizeOf(name))
               : metered.decoder().read(header, Frame.sizeOf(name), bytes);
+      if (known == null) {
+        noteRead(topic, name, metered);
+      }
       metered.records().increment();
       return mode == Mode.WRAP ? wrap((Origin) Objects.requireNonNull(value)) : value;
     } catch (Fault fault) {
@@ -115,18 +134,25 @@ final class RecordReader implements AutoCloseable {
     }
   }
 
+  private void noteRead(@Nullable String topic, Object name, Metered metered) {
+    unread.noteRead(topic);
+    if (!readsLatest) {
+      proven.put(topic, name, metered);
+    }
+  }
+
   @SuppressWarnings("NullAway") // A top-level union may hold null, which is no tombstone.
   private static Carried<Object> wrap(Origin origin) {
     return new Carried<>(origin.value(), origin);
   }
 
   private Metered decoder(@Nullable String topic, Object name) {
-    ParsedSchema writer = schemas.find(name, topic == null ? null : topic + "-" + settings.side());
+    ParsedSchema writer = schemas.find(name, topic);
     if (writer == null) {
       throw new Fault("the registry has no such schema; the writer may use another registry");
     }
     if (!readsLatest) {
-      return decoders.get(name, unused -> decoder(name, writer, readerSchema));
+      return decoders.get(writer, unused -> decoder(name, writer, readerSchema));
     }
     ParsedSchema latest =
         topic == null || settings.isState(topic)
@@ -134,7 +160,7 @@ final class RecordReader implements AutoCloseable {
             : schemas.latest(
                 subjects.get(
                     new Use(topic, writer),
-                    use -> strategy.subjectName(topic, settings.isKey(), writer.typeName())));
+                    use -> schemas.subjects().of(topic, writer.typeName())));
     ParsedSchema reader = latest == null ? writer : latest;
     return decoders.get(List.of(writer, reader), unused -> decoder(name, writer, reader));
   }
@@ -174,6 +200,10 @@ final class RecordReader implements AutoCloseable {
 
   private String cannotRead(@Nullable String topic) {
     return "Cannot read " + settings.describe("from", topic);
+  }
+
+  void setClusterId(String id) {
+    schemas.subjects().setClusterId(id);
   }
 
   @Override

@@ -13,7 +13,6 @@ import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.config.ConfigException;
@@ -46,7 +45,6 @@ final class RecordWriter implements AutoCloseable {
   private final @Nullable PinnedSchema pinned;
   private final Map<Format, Encoder> encodersByFormat = new ConcurrentHashMap<>();
   private final Memo<Class<?>, Encoder> encoders = new Memo<>();
-  private final Memo<Integer, UUID> guids = new Memo<>();
   private final Memo<Integer, Counter> records = new Memo<>();
   private final Memo<String, Dropped> dropped = new Memo<>();
 
@@ -66,11 +64,10 @@ final class RecordWriter implements AutoCloseable {
             settings.namesFormat() ? settings.text(Config.FORMAT) : null,
             !Boolean.FALSE.equals(settings.find(Config.JSON_VALIDATES)));
     settings.formatOf(settings.type());
-    SubjectNameStrategy strategy = Subjects.strategy(settings);
     this.meters = new Meters(settings);
     this.schemas = new Schemas(settings, meters);
-    this.outputs = new OutputSchemas(settings, schemas, strategy);
-    this.pinned = PinnedSchema.of(settings, schemas, strategy);
+    this.outputs = new OutputSchemas(settings, schemas);
+    this.pinned = PinnedSchema.of(settings, schemas);
   }
 
   byte @Nullable [] write(
@@ -85,11 +82,9 @@ final class RecordWriter implements AutoCloseable {
               ? encodeRemoving(topic, carried.value(), carried.lent())
               : encodeRemoving(topic, data, UnknownFields.none());
       // Only now, because a failed record goes to a dead-letter topic with these headers.
-      removeInheritedHeader(topic, headers);
+      byte[] bytes = frame(topic, written, headers);
       written.count().increment();
-      return writesHeader && !settings.isState(topic)
-          ? frameInHeader(written, headers)
-          : Frame.prefixed(written.body(), written.id());
+      return bytes;
     } catch (Fault fault) {
       throw new BadRecordException(cannotWrite(topic) + fault.describe(), fault.getCause());
     } catch (SchemaRefusedException e) {
@@ -105,8 +100,7 @@ final class RecordWriter implements AutoCloseable {
   }
 
   private void removeInheritedHeader(@Nullable String topic, @Nullable Headers headers) {
-    // A store is handed the headers of whichever record is being processed.
-    if (headers != null && Frame.hasHeader(headers, settings.isKey()) && !settings.isState(topic)) {
+    if (headers != null && Frame.hasHeader(headers, settings.isKey()) && !settings.isStore(topic)) {
       Frame.removeHeader(headers, settings.isKey());
     }
   }
@@ -236,7 +230,7 @@ final class RecordWriter implements AutoCloseable {
 
   /** A schema pinned by its GUID has an id only through the topic's subject. */
   private int idOf(ParsedSchema schema, @Nullable String topic) {
-    Integer id = schemas.knownId(schema);
+    Integer id = schemas.knownId(schema, topic);
     if (id != null) {
       return id;
     }
@@ -249,27 +243,18 @@ final class RecordWriter implements AutoCloseable {
     return verdict.id();
   }
 
-  private byte[] frameInHeader(Written written, @Nullable Headers headers) {
+  private byte[] frame(@Nullable String topic, Written written, @Nullable Headers headers) {
+    if (!writesHeader || settings.isState(topic)) {
+      removeInheritedHeader(topic, headers);
+      return Frame.prefixed(written.body(), written.id());
+    }
     if (headers == null) {
       throw new ConfigException(
           Config.ID_SERIALIZER.formatted(settings.side())
               + " asks for a record header, but the serializer was called without headers");
     }
-    UUID guid =
-        guids.get(
-            written.id(),
-            id ->
-                schemas
-                    .registry()
-                    .call(registry -> registry.guid(id))
-                    .orElseThrow(
-                        () ->
-                            new RegistryException(
-                                "the registry gives no GUID for schema id "
-                                    + id
-                                    + ", which the record-header form needs",
-                                null)));
-    return Frame.inHeader(written.body(), guid, headers, settings.isKey());
+    return Frame.inHeader(
+        written.body(), schemas.guid(written.id(), topic), headers, settings.isKey());
   }
 
   private Encoder encoderFor(Class<?> type) {
@@ -299,6 +284,10 @@ final class RecordWriter implements AutoCloseable {
 
   private String cannotWrite(@Nullable String topic) {
     return "Cannot write " + settings.describe("for", topic);
+  }
+
+  void setClusterId(String id) {
+    schemas.subjects().setClusterId(id);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.spi.ParsedSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,12 +40,22 @@ final class Registrar {
     return plain ? schema.plainText() : schema.text();
   }
 
+  /**
+   * The subject's version with this schema. Without auto-registration it may lie in another
+   * context, as it may for Confluent's serializer.
+   */
   Optional<SchemaVersion> find(String subject, ParsedSchema schema) {
     // A key's id is part of its bytes, so it must not depend on what one subject happens to hold.
     boolean mayVary = !settings.isKey() || !settings.is(Config.AUTO_REGISTER);
     SchemaText text = textOf(schema);
-    Optional<SchemaVersion> found =
-        withImports(schema, this::find).flatMap(whole -> lookup(subject, whole));
+    Function<SchemaText, Optional<SchemaVersion>> lookup =
+        linked ->
+            withImports(subject, schema, linked, this::find).flatMap(all -> lookup(subject, all));
+    Relinker links = relinker(subject, schema.referenced());
+    Optional<SchemaVersion> found = links.holds(text) ? lookup.apply(text) : Optional.empty();
+    if (found.isEmpty() && !text.references().isEmpty()) {
+      found = links.toCopies(text, this::lookup).flatMap(lookup);
+    }
     if (found.isEmpty() && mayVary && !schema.plainText().equals(text)) {
       found = lookup(subject, schema.plainText());
     }
@@ -57,15 +70,35 @@ final class Registrar {
 
   /** Registers the schema after its imports, and returns its id. */
   int register(String subject, ParsedSchema schema) {
-    return register(subject, withImports(schema, this::registerImport).orElseThrow());
+    return register(subject, linkedFor(subject, schema));
   }
 
-  /** The same with every subject derived from content, so that no level can refuse it. */
-  SchemaVersion registerAlone(ParsedSchema schema) {
-    SchemaText text =
-        withImports(schema, (subject, file) -> Optional.of(registerAlone(file))).orElseThrow();
-    String subject = stateSubject(text);
-    return lookup(subject, text)
+  /** Registers a schema that the registry has under another subject. */
+  void registerAgain(String subject, SchemaText text) {
+    register(subject, relinked(subject, text, schemas.referenced(text), this::registerReferenced));
+  }
+
+  /** Registers with every subject derived from content, so that no level can refuse it. */
+  SchemaVersion registerAlone(String context, ParsedSchema schema) {
+    SchemaText linked =
+        relinked(
+            context,
+            textOf(schema),
+            schema.referenced(),
+            (subject, text) -> Optional.of(registerAlone(context, text)));
+    return registerAlone(
+        context,
+        withImports(
+                context,
+                schema,
+                linked,
+                (subject, file) -> Optional.of(registerAlone(context, file)))
+            .orElseThrow());
+  }
+
+  private SchemaVersion registerAlone(String context, SchemaText text) {
+    String subject = context + stateSubject(text);
+    return lookupInContext(subject, text)
         .orElseGet(() -> new SchemaVersion(subject, 1, register(subject, text), text));
   }
 
@@ -73,7 +106,7 @@ final class Registrar {
     return "carryover-state-" + UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8));
   }
 
-  int register(String subject, SchemaText text) {
+  private int register(String subject, SchemaText text) {
     return registry.call(r -> r.register(subject, text));
   }
 
@@ -81,7 +114,12 @@ final class Registrar {
   void warn(String subject, int id) {
     try {
       registry
-          .call(r -> r.schema(id).map(text -> r.warnings(subject, text)).orElse(List.of()))
+          .call(
+              r ->
+                  r.forSubject(subject)
+                      .schema(id)
+                      .map(text -> r.warnings(subject, text))
+                      .orElse(List.of()))
           .forEach(warning -> LOG.warn("Schema id {} in subject {}: {}", id, subject, warning));
     } catch (RegistryException e) {
       LOG.debug("Cannot check schema id {} against the history of subject {}", id, subject, e);
@@ -89,16 +127,20 @@ final class Registrar {
   }
 
   private Optional<SchemaVersion> registerImport(String subject, ParsedSchema file) {
-    Optional<SchemaVersion> found = find(subject, file);
-    if (found.isPresent()) {
-      return found;
-    }
+    return find(subject, file).or(() -> add(subject, () -> linkedFor(subject, file)));
+  }
+
+  private Optional<SchemaVersion> registerReferenced(String subject, SchemaText text) {
+    return lookup(subject, text).or(() -> add(subject, () -> text));
+  }
+
+  private Optional<SchemaVersion> add(String subject, Supplier<SchemaText> imported) {
     if (settings.is(Config.REFERENCE_LOOKUP_ONLY)) {
       throw new SchemaRefusedException(
           "subject \"%s\" lacks an imported file, and %s is true"
               .formatted(subject, Config.REFERENCE_LOOKUP_ONLY));
     }
-    SchemaText text = withImports(file, this::registerImport).orElseThrow();
+    SchemaText text = imported.get();
     register(subject, text);
     return Optional.of(
         lookup(subject, text)
@@ -109,20 +151,48 @@ final class Registrar {
                         null)));
   }
 
+  /** The text to register under the subject. All that it refers to is registered first. */
+  private SchemaText linkedFor(String subject, ParsedSchema schema) {
+    SchemaText text =
+        relinked(subject, textOf(schema), schema.referenced(), this::registerReferenced);
+    return withImports(subject, schema, text, this::registerImport).orElseThrow();
+  }
+
+  private SchemaText relinked(
+      String subject,
+      SchemaText text,
+      Map<String, SchemaText> referenced,
+      BiFunction<String, SchemaText, Optional<SchemaVersion>> copy) {
+    Relinker links = relinker(subject, referenced);
+    return links.holds(text)
+        ? text
+        : links
+            .toCopies(text, copy)
+            .orElseThrow(
+                () -> new SchemaRefusedException("two of the schema's references have one name"));
+  }
+
+  private Relinker relinker(String subject, Map<String, SchemaText> referenced) {
+    return new Relinker(registry, Contexts.of(subject), referenced);
+  }
+
   /** The text with a reference for each import; empty if {@code locate} finds none for one. */
   private Optional<SchemaText> withImports(
-      ParsedSchema schema, BiFunction<String, ParsedSchema, Optional<SchemaVersion>> locate) {
-    SchemaText text = textOf(schema);
+      String subject,
+      ParsedSchema schema,
+      SchemaText text,
+      BiFunction<String, ParsedSchema, Optional<SchemaVersion>> locate) {
     List<Reference> references = new ArrayList<>(text.references());
     for (Map.Entry<String, ParsedSchema> file : schema.imports().entrySet()) {
-      Optional<SchemaVersion> version = locate.apply(subjectOf(file.getKey()), file.getValue());
+      Optional<SchemaVersion> version =
+          locate.apply(Contexts.of(subject) + subjectOf(file.getKey()), file.getValue());
       if (version.isEmpty()) {
         return Optional.empty();
       }
       references.add(
           new Reference(file.getKey(), version.get().subject(), version.get().version()));
     }
-    return Optional.of(new SchemaText(text.type(), text.text(), references));
+    return Optional.of(text.withReferences(references));
   }
 
   private String subjectOf(String path) {
@@ -132,6 +202,14 @@ final class Registrar {
   }
 
   private Optional<SchemaVersion> lookup(String subject, SchemaText text) {
-    return registry.call(r -> r.lookup(subject, text));
+    return settings.is(Config.AUTO_REGISTER)
+        ? lookupInContext(subject, text)
+        : registry.call(r -> r.lookup(subject, text));
+  }
+
+  private Optional<SchemaVersion> lookupInContext(String subject, SchemaText text) {
+    return registry
+        .call(r -> r.lookup(subject, text))
+        .filter(version -> !Contexts.strayed(subject, version.subject()));
   }
 }

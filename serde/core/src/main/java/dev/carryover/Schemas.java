@@ -3,6 +3,7 @@ package dev.carryover;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Memo;
@@ -19,24 +20,39 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A registry's schemas, fetched and parsed once. */
+/**
+ * A registry's schemas, fetched and parsed once. An id is always taken together with a topic, since
+ * two topics may lie in two contexts, each of which counts its own ids.
+ */
 final class Schemas implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Schemas.class);
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   private static final long ABSENT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  private static final int NO_ID = -1;
+
   /** The schema is null if the subject has no version. */
   private record Latest(@Nullable ParsedSchema schema, long expiresAt) {}
 
+  /** An id or a GUID, and what it turned out to name. */
+  private record Named(Object name, SchemaText text) {}
+
+  private final Settings settings;
   private final RegistryLink registry;
+  private final Subjects subjects;
   private final List<?> address;
   private final long latestNanos;
-  private final Memo<Object, ParsedSchema> byName = new Memo<>();
+  private final Memo<Named, ParsedSchema> parsed = new Memo<>();
+  private final TopicMemo<Object, ParsedSchema> byName = new TopicMemo<>();
+  private final TopicMemo<ParsedSchema, Integer> ids = new TopicMemo<>();
+  private final TopicMemo<Integer, UUID> guids = new TopicMemo<>();
   private final Memo<String, Latest> latest = new Memo<>();
 
   Schemas(Settings settings, Meters meters) {
+    this.settings = settings;
     this.registry = new RegistryLink(settings.given(), meters);
+    this.subjects = new Subjects(settings, this::associatedSubjects);
     this.address = settings.registry();
     int seconds = settings.number(Config.LATEST_TTL);
     this.latestNanos = seconds < 0 ? Long.MAX_VALUE / 2 : TimeUnit.SECONDS.toNanos(seconds);
@@ -46,15 +62,72 @@ final class Schemas implements AutoCloseable {
     return registry;
   }
 
-  /** The schema with this id or GUID, or null if the registry has none. */
-  @Nullable ParsedSchema find(Object name, @Nullable String subject) {
-    ParsedSchema known = byName.find(name);
+  Subjects subjects() {
+    return subjects;
+  }
+
+  private List<String> associatedSubjects(@Nullable String clusterId, String topic) {
+    return registry.call(r -> r.associatedSubjects(clusterId, topic, settings.isKey()));
+  }
+
+  /** The schema that this id or GUID names in the topic, or null if the registry has none. */
+  @Nullable ParsedSchema find(Object name, @Nullable String topic) {
+    ParsedSchema known = byName.find(topic, name);
     if (known != null) {
       return known;
     }
-    Optional<SchemaText> text =
-        registry.call(r -> name instanceof UUID guid ? r.schema(guid) : r.schema((int) name));
-    return text.isEmpty() ? null : parse(name, text.get(), subject);
+    return textIn(topic, name)
+        .map(text -> byName.put(topic, name, parse(name, text, subjects.forIds(topic))))
+        .orElse(null);
+  }
+
+  private Optional<SchemaText> textIn(@Nullable String topic, Object name) {
+    String subject = subjects.forIds(topic);
+    Optional<SchemaText> text = textFor(subject, name);
+    // Our state has ids of the topic's own context. What Confluent's serdes left has those of
+    // whichever context holds the topic's subject.
+    if (topic != null
+        && settings.isInternal(topic)
+        && text.isPresent()
+        && textFor(Contexts.of(subject), name).filter(own -> !own.equals(text.get())).isPresent()) {
+      throw new RegistryException(
+          "the id names one schema in the default context, and another in a context that has the subject \"%s\". End %s with /contexts/.NAME, or with /contexts/. for the default one"
+              .formatted(subject, Config.REGISTRY_URL),
+          null);
+    }
+    return text;
+  }
+
+  private Optional<SchemaText> textFor(String subject, Object name) {
+    return registry.call(
+        r ->
+            name instanceof UUID guid
+                ? r.forSubject(subject).schema(guid)
+                : r.forSubject(subject).schema((int) name));
+  }
+
+  /** Whether the topic's readers will take the version's id for its schema. */
+  boolean resolvesIn(@Nullable String topic, SchemaVersion version) {
+    return version.subject().equals(subjects.forIds(topic))
+        || textIn(topic, version.id()).equals(textFor(version.subject(), version.id()));
+  }
+
+  /** The GUID of the schema that this id names in the topic. */
+  UUID guid(int id, @Nullable String topic) {
+    UUID known = guids.find(topic, id);
+    if (known != null) {
+      return known;
+    }
+    String subject = subjects.forIds(topic);
+    return registry
+        .call(r -> r.forSubject(subject).guid(id))
+        .map(guid -> guids.put(topic, id, guid))
+        .orElseThrow(
+            () ->
+                new RegistryException(
+                    "the registry gives no GUID for schema id %d, which the record-header form needs"
+                        .formatted(id),
+                    null));
   }
 
   /** The subject's latest schema, which may be as old as the configuration allows. */
@@ -104,10 +177,19 @@ final class Schemas implements AutoCloseable {
     return parse(version.id(), version.schema(), version.subject());
   }
 
-  /** The schema's id if it was read from this registry by id. */
-  @Nullable Integer knownId(ParsedSchema schema) {
+  /** The id under which the schema was read, if that names the same schema in this topic. */
+  @Nullable Integer knownId(ParsedSchema schema, @Nullable String topic) {
+    Integer known = ids.find(topic, schema);
     Provenance provenance = schema.provenance();
-    return provenance != null && holds(provenance) ? provenance.id() : null;
+    if (known == null && provenance != null && holds(provenance)) {
+      Integer id = provenance.id();
+      boolean same =
+          id != null
+              && (provenance.subject().equals(subjects.forIds(topic))
+                  || textIn(topic, id).equals(Optional.of(schema.text())));
+      known = ids.put(topic, schema, id != null && same ? id : NO_ID);
+    }
+    return known == null || known == NO_ID ? null : known;
   }
 
   Map<String, SchemaText> referenced(SchemaText text) {
@@ -118,9 +200,9 @@ final class Schemas implements AutoCloseable {
     return provenance.registry().equals(address);
   }
 
-  private ParsedSchema parse(Object name, SchemaText text, @Nullable String subject) {
-    return byName.get(
-        name,
+  private ParsedSchema parse(Object name, SchemaText text, String subject) {
+    return parsed.get(
+        new Named(name, text),
         unused -> {
           String which = Frame.describe(name).replace("schema ", "");
           Format format = Formats.forSchemaType(text.type());
@@ -133,7 +215,8 @@ final class Schemas implements AutoCloseable {
           }
           Integer id = name instanceof Integer number ? number : null;
           try {
-            return format.parse(text, referenced(text), new Provenance(address, id, subject));
+            Map<String, SchemaText> referenced = referenced(text);
+            return format.parse(text, referenced, new Provenance(address, id, subject, referenced));
           } catch (Fault fault) {
             // Not a bad record either: the registry's answer may be damaged, and the record good.
             registry.reject(text);

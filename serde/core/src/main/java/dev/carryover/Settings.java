@@ -1,9 +1,9 @@
 package dev.carryover;
 
+import dev.carryover.StreamsTopics.Kind;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Memo;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.ParsedSchema;
 import java.util.Arrays;
@@ -13,19 +13,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The configuration of one serializer or deserializer, for keys or for values. */
 final class Settings {
-  /** Changelogs, repartition topics, and the topics and pseudo-topics of foreign-key joins. */
-  private static final Pattern STREAMS_TOPIC =
-      Pattern.compile(
-          "-(changelog|repartition|(subscription-(registration|response)"
-              + "|KTABLE-FK-JOIN-SUBSCRIPTION-(REGISTRATION|RESPONSE)-\\d{10})-topic(-pk|-fk|-vh)?)$");
-
-  private final Memo<String, Boolean> stateTopics = new Memo<>();
+  private final StreamsTopics streams;
   private final Map<String, Object> given;
   private final Map<String, Object> parsed;
   private final boolean isKey;
@@ -33,6 +26,7 @@ final class Settings {
 
   Settings(Map<String, ?> config, boolean isKey, boolean forStores) {
     this.given = Collections.unmodifiableMap(new HashMap<>(config));
+    this.streams = new StreamsTopics(config.get("application.id"));
     this.isKey = isKey;
     this.forStores = forStores;
     Map<String, Object> values = new HashMap<>();
@@ -71,9 +65,8 @@ final class Settings {
                       .filter(name -> name.startsWith("carryover."))
                       .toList()));
     }
-    String text = String.valueOf(value).strip();
-    boolean harmless =
-        text.matches("(?i)|null|false|topic") || text.endsWith(".NullContextNameStrategy");
+    // An empty list or map prints as its brackets.
+    boolean harmless = String.valueOf(value).strip().matches("(?i)|null|false|\\[]|\\{}");
     if (Config.UNSUPPORTED.contains(key) && !harmless) {
       throw new ConfigException(key + " would change the bytes, and Carryover does not support it");
     }
@@ -170,15 +163,26 @@ final class Settings {
     return Arrays.asList(url, url.startsWith("kafka:") ? given.get("bootstrap.servers") : null);
   }
 
-  /** Whether the topic is one that Kafka Streams names for its own state. */
+  /** Whether values are written as state: with the prefix, and under no subject of the topic. */
   boolean isState(@Nullable String topic) {
-    return forStores || topic == null || stateTopics.get(topic, this::hasStreamsName);
+    return forStores || topic == null || isInternal(topic);
   }
 
-  private boolean hasStreamsName(String topic) {
-    Object application = given.get("application.id");
-    return (application == null || topic.startsWith(application + "-"))
-        && STREAMS_TOPIC.matcher(topic).find();
+  /** Whether the topic is one that Kafka Streams made for itself. */
+  boolean isInternal(String topic) {
+    Kind kind = streams.kindOf(topic);
+    return kind == Kind.STORE || kind == Kind.TRANSIT;
+  }
+
+  boolean isNamedLikeInternal(@Nullable String topic) {
+    return topic != null && streams.kindOf(topic) != Kind.ORDINARY;
+  }
+
+  /**
+   * Whether the headers that come with a value are those of whichever record is being processed.
+   */
+  boolean isStore(@Nullable String topic) {
+    return forStores || topic == null || streams.kindOf(topic) == Kind.STORE;
   }
 
   /** Such as {@code the value from topic "orders"}. */

@@ -66,6 +66,7 @@ final class Fixture {
   /** The registry's address, with these keys and values. */
   Map<String, Object> config(Object... pairs) {
     Map<String, Object> config = new HashMap<>(Map.of("schema.registry.url", url));
+    config.put("application.id", "app");
     for (int i = 0; i < pairs.length; i += 2) {
       config.put((String) pairs[i], pairs[i + 1]);
     }

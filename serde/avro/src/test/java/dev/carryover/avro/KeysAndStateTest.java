@@ -144,12 +144,7 @@ class KeysAndStateTest {
 
   @ParameterizedTest
   @NullSource
-  @ValueSource(
-      strings = {
-        "app-store-changelog",
-        "app-join-repartition",
-        "app-join-subscription-registration-topic-vh"
-      })
+  @ValueSource(strings = {"app-store-changelog", "app-join-subscription-registration-topic-vh"})
   void stateKeepsKnownIdsAndIgnoresPinsAndHeaders(String topic) {
     Serde<Order> serde =
         topics.serde(

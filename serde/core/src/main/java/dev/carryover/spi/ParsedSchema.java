@@ -31,6 +31,12 @@ public interface ParsedSchema {
   /** Null for a schema that was not read from a registry. */
   @Nullable Provenance provenance();
 
+  /** What the references of its text stand for, directly or not, by name. */
+  default Map<String, SchemaText> referenced() {
+    Provenance provenance = provenance();
+    return provenance == null ? Map.of() : provenance.referenced();
+  }
+
   /** Whether it can describe a value of this type, which a file of several types may. */
   default boolean declares(@Nullable String typeName) {
     return Objects.equals(typeName(), typeName);

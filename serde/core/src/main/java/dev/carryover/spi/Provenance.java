@@ -1,6 +1,8 @@
 package dev.carryover.spi;
 
+import dev.carryover.registry.SchemaText;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param registry equal for two clients of one registry
  * @param id null if the schema was found by its GUID
- * @param subject the likeliest of its subjects
+ * @param subject the subject for which the id was resolved, or only a context, which may be empty
+ * @param referenced what the schema's references stood for there, by name
  */
-public record Provenance(List<?> registry, @Nullable Integer id, @Nullable String subject) {}
+public record Provenance(
+    List<?> registry, @Nullable Integer id, String subject, Map<String, SchemaText> referenced) {}

@@ -19,7 +19,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 /** A registry of its own, and records written by hand. Single quotes stand for double ones. */
 final class Fixture {
   private final Map<String, Object> config =
-      Map.of("schema.registry.url", "mock://" + UUID.randomUUID());
+      Map.of("schema.registry.url", "mock://" + UUID.randomUUID(), "application.id", "app");
   final SchemaRegistry registry = SchemaRegistry.open(config);
 
   static String json(String text) {

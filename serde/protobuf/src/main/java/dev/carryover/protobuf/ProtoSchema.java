@@ -10,6 +10,7 @@ import dev.carryover.spi.Misfit;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -119,6 +120,23 @@ final class ProtoSchema implements ParsedSchema {
     file.references.forEach(reference -> missing.remove(reference.name()));
     missing.keySet().removeIf(BuiltIns::has);
     return missing;
+  }
+
+  /** A merged file and an imported one have references too, but no provenance. */
+  @Override
+  public Map<String, SchemaText> referenced() {
+    Map<String, SchemaText> referenced = new HashMap<>();
+    addImports(file, referenced);
+    return referenced;
+  }
+
+  private static void addImports(ProtoFile from, Map<String, SchemaText> referenced) {
+    for (ProtoFile imported : from.imports) {
+      if (!imported.isReprinted()
+          && referenced.putIfAbsent(imported.descriptor.getName(), imported.text()) == null) {
+        addImports(imported, referenced);
+      }
+    }
   }
 
   @Override

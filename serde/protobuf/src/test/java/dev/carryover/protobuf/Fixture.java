@@ -26,7 +26,8 @@ import org.apache.kafka.common.serialization.Serde;
 /** A registry of its own for each test, and the bytes of other people's serializers. */
 class Fixture {
   final Map<String, Object> config =
-      new HashMap<>(Map.of("schema.registry.url", "mock://" + UUID.randomUUID()));
+      new HashMap<>(
+          Map.of("schema.registry.url", "mock://" + UUID.randomUUID(), "application.id", "app"));
   final SchemaRegistry registry = SchemaRegistry.open(config);
 
   int register(String subject, String text) {

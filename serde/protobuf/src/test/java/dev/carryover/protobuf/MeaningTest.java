@@ -78,7 +78,7 @@ class MeaningTest extends Fixture {
         carrying(Summary.class)
             .serializer()
             .serialize("summaries", new Summary(order.status(), order.unknown()));
-    byte[] stored = carrying(Batch.class).serializer().serialize("batches-changelog", batch);
+    byte[] stored = carrying(Batch.class).serializer().serialize("app-batches-changelog", batch);
 
     assertThat(body(summary)).isEqualTo(hex("08 02"));
     assertThat(shown(summary)).isEqualTo("status: PAID");

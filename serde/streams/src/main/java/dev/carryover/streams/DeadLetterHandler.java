@@ -18,7 +18,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Sends the input record to the dead-letter topic and goes on when reading or writing throws {@link
  * BadRecordException}. Any other failure, above all the registry's, stops processing, and so does a
- * bad record for which no dead letter can be sent.
+ * bad record for which no dead letter can be sent, or one that {@linkplain
+ * BadRecordException#isRegistryInDoubt casts doubt on the registry}.
  *
  * <pre>
  * deserialization.exception.handler=dev.carryover.streams.DeadLetterHandler
@@ -74,11 +75,13 @@ public final class DeadLetterHandler
   }
 
   private boolean maySetAside(ErrorHandlerContext context, Exception failure) {
-    if (!(failure instanceof BadRecordException)) {
+    if (!(failure instanceof BadRecordException bad)) {
       return false;
     }
     String obstacle;
-    if (!hasTopic) {
+    if (bad.isRegistryInDoubt()) {
+      obstacle = "no record of the topic has been read, so the registry may be the wrong one";
+    } else if (!hasTopic) {
       obstacle = ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG + " is not set";
     } else if (context.taskId().subtopology() < 0) {
       obstacle = "the thread of global stores has no producer";
@@ -88,7 +91,7 @@ public final class DeadLetterHandler
       return true;
     }
     LOG.error(
-        "Stopping at a bad record (topic {}, partition {}, offset {}), since no dead letter can be sent: {}",
+        "Stopping at a bad record (topic {}, partition {}, offset {}), without a dead letter: {}",
         context.topic(),
         context.partition(),
         context.offset(),

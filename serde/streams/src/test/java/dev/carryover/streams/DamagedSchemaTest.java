@@ -63,7 +63,8 @@ class DamagedSchemaTest {
   private void reply(HttpExchange exchange) throws IOException {
     try (exchange) {
       exchange.sendResponseHeaders(200, 0);
-      exchange.getResponseBody().write(answer.getBytes(UTF_8));
+      boolean isSchema = exchange.getRequestURI().getPath().startsWith("/schemas/");
+      exchange.getResponseBody().write((isSchema ? answer : "[]").getBytes(UTF_8));
     }
   }
 }

@@ -119,7 +119,8 @@ class MetricsTest {
 
       assertThatThrownBy(() -> serde.deserializer().deserialize("orders", newer))
           .isInstanceOf(RegistryException.class);
-      assertThat(sum("registry-calls-total", Map.of())).isEqualTo(2);
+      // One for the topic's association, and one for each id.
+      assertThat(sum("registry-calls-total", Map.of())).isEqualTo(3);
       assertThat(sum("registry-errors-total", Map.of())).isEqualTo(1);
     }
   }

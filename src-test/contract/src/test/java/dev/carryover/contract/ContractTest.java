@@ -45,7 +45,8 @@ class ContractTest {
   @Parameter Oracle format;
 
   private final Map<String, Object> config =
-      new HashMap<>(Map.of("schema.registry.url", "mock://" + UUID.randomUUID()));
+      new HashMap<>(
+          Map.of("schema.registry.url", "mock://" + UUID.randomUUID(), "application.id", "app"));
   private final SchemaRegistry registry = SchemaRegistry.open(config);
   private byte[] in;
   private Order order;

@@ -45,7 +45,7 @@ public final class Program implements AutoCloseable {
     return new Program(folder, environment, command);
   }
 
-  static Program carryover(Path folder, String... args) throws IOException {
+  public static Program carryover(Path folder, String... args) throws IOException {
     return carryover(folder, Map.of(), args);
   }
 
@@ -67,7 +67,7 @@ public final class Program implements AutoCloseable {
     return Files.readString(out);
   }
 
-  Result finish() throws IOException, InterruptedException {
+  public Result finish() throws IOException, InterruptedException {
     try {
       return new Result(process.waitFor(), Files.readString(out), Files.readString(err));
     } finally {

@@ -12,7 +12,9 @@ import java.util.UUID;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Only a topic's name tells the serde whether it holds Streams' state or a user's records. */
+/**
+ * Called from outside Kafka, a serde takes for state only what begins with its application's id.
+ */
 class TopicNamesTest {
   @ParameterizedTest
   @CsvSource({
@@ -22,7 +24,7 @@ class TopicNamesTest {
     "app, app-KTABLE-FK-JOIN-SUBSCRIPTION-RESPONSE-0000000014-topic, true",
     "app, product-changelog, false",
     "app, app-orders, false",
-    "   , product-changelog, true",
+    "   , product-changelog, false",
     "   , product-changelog-archive, false",
     "   , billing-subscription-response-topic-dlq, false",
     "   , NEWSLETTER-SUBSCRIPTION-RESPONSE-EVENTS, false"

@@ -88,12 +88,18 @@ public final class ArchiveCommand implements Callable<Integer> {
     this.terminal = terminal;
   }
 
+  /** Keys and values may lie in different contexts. */
+  private record Writers(WriterSchemas keys, WriterSchemas values) {}
+
   @Override
   public Integer call() {
     try (Connection opened = connection;
         Resources resources = new Resources()) {
       PendingFile file = resources.open(() -> new PendingFile(path, force));
-      WriterSchemas writers = new WriterSchemas(opened.registry());
+      var writers =
+          new Writers(
+              new WriterSchemas(opened.registry(topic, true)),
+              new WriterSchemas(opened.registry(topic, false)));
       try (Spool spool = new Spool(file.scratch())) {
         write(read(spool, writers), spool, writers, file);
       }
@@ -103,10 +109,10 @@ public final class ArchiveCommand implements Callable<Integer> {
     return 0;
   }
 
-  private Manifest read(Spool spool, WriterSchemas writers) throws IOException {
+  private Manifest read(Spool spool, Writers writers) throws IOException {
     SchemaRegistry registry = connection.registry();
-    Census keys = new Census(registry, writers, topic, true);
-    Census values = new Census(registry, writers, topic, false);
+    Census keys = new Census(registry, writers.keys(), topic, true);
+    Census values = new Census(registry, writers.values(), topic, false);
     try (TopicReader reader = TopicReader.open(connection.kafkaConfig(), topic, range);
         Progress bar = progress(reader.total())) {
       String heldBack = reader.heldBack();
@@ -134,12 +140,12 @@ public final class ArchiveCommand implements Callable<Integer> {
   }
 
   /** Only the values tell whether a merge holds them all, so one that fails is made again. */
-  private void write(Manifest found, Spool spool, WriterSchemas writers, PendingFile file)
+  private void write(Manifest found, Spool spool, Writers writers, PendingFile file)
       throws IOException {
     Set<Integer> misfits = new HashSet<>();
     while (true) {
       ArchiveLayout layout = ArchiveLayout.of(found.schemas(), misfits);
-      ArchiveWriter writer = new ArchiveWriter(layout, writers);
+      ArchiveWriter writer = new ArchiveWriter(layout, writers.keys(), writers.values());
       try (Progress bar = progress(spool.count())) {
         writer.write(spool, found.with(layout.versions()), codec.factory(), file.channel(), bar);
       } catch (ArchiveWriter.Unmergeable e) {

@@ -70,8 +70,7 @@ final class ArchiveReader implements Restorable {
 
   @Override
   public void register() {
-    framings =
-        new SchemaImporter(connection.registry(), connection.registers()).add(manifest, topic);
+    framings = new SchemaImporter(connection).add(manifest, topic);
   }
 
   @Override

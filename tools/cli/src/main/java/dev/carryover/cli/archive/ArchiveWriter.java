@@ -38,14 +38,16 @@ final class ArchiveWriter {
   private record Place(int position, @Nullable Transcoder transcoder) {}
 
   private final ArchiveLayout layout;
-  private final WriterSchemas writers;
+  private final WriterSchemas keyWriters;
+  private final WriterSchemas valueWriters;
   private final Map<Framing, Place> keys = new HashMap<>();
   private final Map<Framing, Place> values = new HashMap<>();
   private long untypedValues;
 
-  ArchiveWriter(ArchiveLayout layout, WriterSchemas writers) {
+  ArchiveWriter(ArchiveLayout layout, WriterSchemas keyWriters, WriterSchemas valueWriters) {
     this.layout = layout;
-    this.writers = writers;
+    this.keyWriters = keyWriters;
+    this.valueWriters = valueWriters;
     for (int i = 0; i < layout.versions().size(); i++) {
       Manifest.Version version = layout.versions().get(i);
       boolean typed = ArchiveLayout.typeOf(version) != null;
@@ -81,6 +83,7 @@ final class ArchiveWriter {
   }
 
   private Cell pack(byte @Nullable [] payload, Headers headers, boolean isKey) {
+    WriterSchemas writers = isKey ? keyWriters : valueWriters;
     var match = payload == null ? null : writers.match(payload, headers, isKey);
     Place place = match == null ? null : (isKey ? keys : values).get(match.framing());
     if (payload == null || match == null || place == null) {

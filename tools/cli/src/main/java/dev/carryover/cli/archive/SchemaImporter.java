@@ -1,5 +1,6 @@
 package dev.carryover.cli.archive;
 
+import dev.carryover.cli.cluster.Connection;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.SchemaNames;
@@ -8,6 +9,7 @@ import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,26 +24,34 @@ import java.util.Set;
  * compatible: it may have gaps, or several event types.
  */
 final class SchemaImporter {
+  private final Connection connection;
   private final SchemaRegistry registry;
   private final boolean registers;
   private final Map<String, Boolean> isNew = new HashMap<>();
   private final Set<String> unchecked = new HashSet<>();
 
-  SchemaImporter(SchemaRegistry registry, boolean registers) {
-    this.registry = registry;
-    this.registers = registers;
+  SchemaImporter(Connection connection) {
+    this.connection = connection;
+    this.registry = connection.registry();
+    this.registers = connection.registers();
   }
 
   /** The framing of each of the manifest's schemas, for records of this topic. */
   List<Framing> add(Manifest manifest, String topic) {
     List<Framing> framings = new ArrayList<>();
     Map<String, Compatibility> levels = new HashMap<>();
+    Map<Boolean, String> contexts = new HashMap<>();
     try {
       for (Manifest.Version version : manifest.schemas()) {
-        String subject = subject(version, manifest.topic(), topic);
-        SchemaText text = version.loaded().linked(this::locate).orElseThrow();
+        // An id holds only in the context where the topic's readers look for it.
+        String context =
+            contexts.computeIfAbsent(
+                version.key(), key -> Contexts.of(connection.idSubject(topic, key)));
+        String subject = context + subject(version, manifest.topic(), topic);
+        SchemaText text = version.loaded().linked(context, this::locate).orElseThrow();
         int id = locate(subject, text).orElseThrow().id();
-        framings.add(new Framing(version.guid() == null ? id : guid(id), version.inHeader()));
+        framings.add(
+            new Framing(version.guid() == null ? id : guid(subject, id), version.inHeader()));
         if (version.level() != null && isNew.getOrDefault(subject, false)) {
           levels.put(subject, version.level());
         }
@@ -54,22 +64,26 @@ final class SchemaImporter {
   }
 
   private static String subject(Manifest.Version version, String source, String topic) {
-    String subject = version.subject();
-    if (subject == null) {
+    if (version.subject() == null) {
       return SchemaNames.subject(topic, version.key());
     }
+    String subject = Contexts.bare(version.subject());
     return subject.startsWith(source + "-") ? topic + subject.substring(source.length()) : subject;
   }
 
-  private Object guid(int id) {
+  private Object guid(String subject, int id) {
     return registry
+        .forSubject(subject)
         .guid(id)
         .orElseThrow(
             () -> new Failure("The archive names schemas by GUID, and this registry has no GUIDs"));
   }
 
   private Optional<SchemaVersion> locate(String subject, SchemaText text) {
-    Optional<SchemaVersion> found = registry.lookup(subject, text, true);
+    Optional<SchemaVersion> found =
+        registry
+            .lookup(subject, text, true)
+            .filter(version -> !Contexts.strayed(subject, version.subject()));
     if (found.isPresent()) {
       return found;
     }

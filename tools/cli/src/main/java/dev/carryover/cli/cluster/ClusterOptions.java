@@ -1,6 +1,7 @@
 package dev.carryover.cli.cluster;
 
 import dev.carryover.cli.console.Failure;
+import dev.carryover.registry.internal.Registries;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,6 +45,7 @@ public final class ClusterOptions {
     if (bootstrapServers != null) {
       config.put(BOOTSTRAP_SERVERS, bootstrapServers);
     }
+    Registries.refusePasswordInServers(config);
     return config;
   }
 }

@@ -3,6 +3,7 @@ package dev.carryover.cli.cluster;
 import static dev.carryover.cli.cluster.ClusterOptions.BOOTSTRAP_SERVERS;
 import static dev.carryover.registry.SchemaRegistry.URL_CONFIG;
 
+import dev.carryover.SubjectNameStrategy;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SchemaFiles;
@@ -116,6 +117,23 @@ public final class Connection implements AutoCloseable {
       registry = SchemaRegistry.open(inKafka ? kafkaConfig() : config());
     }
     return registry;
+  }
+
+  /**
+   * The registry as the readers of the topic's keys or values see it, whose context it may have.
+   */
+  public SchemaRegistry registry(@Nullable String topic, boolean isKey) {
+    return topic == null ? registry() : registry().forSubject(idSubject(topic, isKey));
+  }
+
+  /** The subject, or only the context, in which the topic's ids are resolved. */
+  public String idSubject(String topic, boolean isKey) {
+    Map<String, Object> config = config();
+    // The tool has none of the application's classes, and reading seldom needs this one.
+    config.computeIfPresent(
+        isKey ? "key.subject.name.strategy" : "value.subject.name.strategy",
+        (key, name) -> name.toString().strip().startsWith("io.confluent.") ? name : null);
+    return SubjectNameStrategy.forIds(config, topic, isKey);
   }
 
   /** The schema that an argument names: a file, SUBJECT:VERSION or SUBJECT:latest. */

@@ -10,6 +10,7 @@ import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,7 +143,7 @@ public final class CheckCommand implements Callable<Integer> {
       notes.add("Subject \"%s\" has no version yet.".formatted(subject));
     }
     // The registry has the last word, unless asked about other rules or imports that it lacks.
-    Optional<SchemaText> text = next.linked(registry::lookup);
+    Optional<SchemaText> text = next.linked(Contexts.of(subject), registry::lookup);
     if (level == null && policy == null && text.isPresent() && !live.isEmpty()) {
       Optional<SchemaVersion> same = registry.lookup(subject, text.get());
       List<String> objections =

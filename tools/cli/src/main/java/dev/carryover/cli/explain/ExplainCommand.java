@@ -141,7 +141,8 @@ public final class ExplainCommand implements Callable<Integer> {
     if (writerSchema != null) {
       writer = connection.schema(writerSchema);
     } else {
-      var match = new WriterSchemas(connection.registry()).match(payload, headers, isKey);
+      var match =
+          new WriterSchemas(connection.registry(topic, isKey)).match(payload, headers, isKey);
       framing = requireNonNull(match).framing();
       writer = match.writer() == null ? null : match.writer().schema();
     }
@@ -165,7 +166,7 @@ public final class ExplainCommand implements Callable<Integer> {
       return writer.name();
     }
     String subject = SchemaNames.subject(topic, isKey);
-    return SchemaNames.version(connection.registry(), framing, writer.text(), subject)
+    return SchemaNames.version(connection.registry(topic, isKey), framing, writer.text(), subject)
         .map(SchemaNames::of)
         .orElse(framing.toString());
   }

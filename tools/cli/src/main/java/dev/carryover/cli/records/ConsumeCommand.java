@@ -96,8 +96,8 @@ public final class ConsumeCommand implements Callable<Integer> {
     try (Connection opened = connection) {
       if (!raw) {
         var reader = readerSchema == null ? null : new ReaderSchema(opened.schema(readerSchema));
-        values = new PayloadPrinter(opened.registry(), topic, false, reader);
-        keys = new PayloadPrinter(opened.registry(), topic, true, null);
+        values = new PayloadPrinter(opened.registry(topic, false), topic, false, reader);
+        keys = new PayloadPrinter(opened.registry(topic, true), topic, true, null);
       }
       try (TopicReader records =
           follow

@@ -17,6 +17,7 @@ import dev.carryover.cli.schema.WriterSchemas;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
@@ -151,7 +152,7 @@ final class Encoding implements AutoCloseable {
     SchemaRegistry registry = target.connection().registry();
     String subject = target.subject(typeName());
     Optional<SchemaVersion> known = schema.lookup(registry, subject);
-    if (known.isPresent()) {
+    if (known.isPresent() && isReadable(subject, known.get())) {
       return known.get().id();
     }
     if (!target.connection().registers()) {
@@ -173,6 +174,13 @@ final class Encoding implements AutoCloseable {
           "subject \"%s\" refuses %s: %s".formatted(subject, schema.name(), Failure.describe(e)),
           e);
     }
+  }
+
+  /** A lookup may answer from another context, where the topic's readers would not look. */
+  private boolean isReadable(String subject, SchemaVersion version) {
+    SchemaRegistry readers = target.connection().registry(target.topic(), target.isKey());
+    return !Contexts.strayed(subject, version.subject())
+        || readers.schema(version.id()).equals(Optional.of(version.schema()));
   }
 
   private @Nullable String typeName() {

@@ -80,7 +80,8 @@ final class PayloadWriter implements AutoCloseable {
     if (hasSchema()) {
       return given(hints);
     } else if (hints.schema() != null) {
-      LoadedSchema named = schemaNamed(registry, hints.schema());
+      LoadedSchema named =
+          schemaNamed(target.connection().registry(target.topic(), target.isKey()), hints.schema());
       return List.of(encoding(named, () -> before(named.version()), hints));
     }
     String subject = target.subject(choices.type() != null ? choices.type() : hints.type());

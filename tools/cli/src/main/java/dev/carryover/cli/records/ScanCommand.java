@@ -48,7 +48,7 @@ public final class ScanCommand implements Callable<Integer> {
   public Integer call() {
     try (Connection opened = connection) {
       var reader = readerSchema == null ? null : new ReaderSchema(opened.schema(readerSchema));
-      Scan scan = new Scan(opened.registry(), topic, reader);
+      Scan scan = new Scan(opened.registry(topic, false), topic, reader);
       boolean whole;
       try (TopicReader records = TopicReader.open(opened.kafkaConfig(), topic, range);
           Progress bar = new Progress(terminal.err(), terminal.errIsTerminal(), records.total())) {

@@ -6,6 +6,7 @@ import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.ParsedSchema;
 import java.util.ArrayList;
@@ -87,22 +88,31 @@ public record LoadedSchema(
           registry.register(under, schema);
           return registry.lookup(under, schema);
         };
-    return linked(add)
+    return linked(Contexts.of(subject), add)
         .flatMap(whole -> add.apply(subject, whole))
         .orElseThrow(() -> new Failure("The registry lacks a schema that it just took"));
   }
 
   /** The subject's version with this content and these imports. Nothing is registered. */
   public Optional<SchemaVersion> lookup(SchemaRegistry registry, String subject) {
-    return linked(registry::lookup).flatMap(whole -> registry.lookup(subject, whole));
+    return linked(Contexts.of(subject), registry::lookup)
+        .flatMap(whole -> registry.lookup(subject, whole));
   }
 
-  /** The text with references to real versions; empty if {@code locate} has none for an import. */
+  /**
+   * The text with references to real versions in the context; empty if {@code locate} has none for
+   * an import.
+   */
   public Optional<SchemaText> linked(
-      BiFunction<String, SchemaText, Optional<SchemaVersion>> locate) {
-    return version != null
-        ? Optional.of(text)
-        : link(text, locate, new HashMap<>(), new HashSet<>());
+      String context, BiFunction<String, SchemaText, Optional<SchemaVersion>> locate) {
+    if (version != null && Contexts.of(version.subject()).equals(context)) {
+      return Optional.of(text);
+    }
+    return link(
+        text,
+        (subject, file) -> locate.apply(context + Contexts.bare(subject), file),
+        new HashMap<>(),
+        new HashSet<>());
   }
 
   private Optional<SchemaText> link(
