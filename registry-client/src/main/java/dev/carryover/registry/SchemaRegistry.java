@@ -41,6 +41,40 @@ public interface SchemaRegistry extends AutoCloseable {
    */
   int register(String subject, SchemaText schema);
 
+  /** The same with metadata. Without any, a new version keeps that of the version before it. */
+  default int register(String subject, SchemaText schema, SchemaMetadata metadata) {
+    throw new UnsupportedOperationException("This registry keeps no metadata");
+  }
+
+  /**
+   * Adds a version with the id and number that it has in another registry, without a compatibility
+   * check. If the subject has it already, it is live afterwards.
+   *
+   * @throws SchemaRefusedException if the subject's mode is not {@link RegistryMode#IMPORT}, the id
+   *     belongs to another schema, or the schema is invalid
+   */
+  default void importVersion(SchemaVersion version, @Nullable SchemaMetadata metadata) {
+    throw new UnsupportedOperationException("This registry cannot import");
+  }
+
+  /** The metadata of the schema with this id, if it has any. */
+  default Optional<SchemaMetadata> metadata(int id) {
+    return Optional.empty();
+  }
+
+  /** The subject's own mode, if it has one, or for null the registry's, which always has one. */
+  default Optional<RegistryMode> mode(@Nullable String subject) {
+    return subject == null ? Optional.of(RegistryMode.READWRITE) : Optional.empty();
+  }
+
+  /**
+   * Sets the subject's own mode or, for a null subject, that of subjects which have none. A null
+   * mode removes it. What a mode forbids throws {@link SchemaRefusedException}, deletes included.
+   */
+  default void setMode(@Nullable String subject, @Nullable RegistryMode mode) {
+    throw new UnsupportedOperationException("This registry has no modes");
+  }
+
   /** The subject's version with this content. */
   default Optional<SchemaVersion> lookup(String subject, SchemaText schema) {
     return lookup(subject, schema, false);

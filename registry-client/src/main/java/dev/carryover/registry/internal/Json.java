@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.RegistryMode;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 
 /**
@@ -102,6 +104,10 @@ public final class Json {
     return constant(json, field, CompatibilityPolicy.values());
   }
 
+  public static RegistryMode mode(JsonNode json) {
+    return constant(json, "mode", RegistryMode.values());
+  }
+
   private static <E extends Enum<E>> E constant(JsonNode json, String field, E[] constants) {
     String name = json.path(field).asText();
     return Arrays.stream(constants)
@@ -122,6 +128,21 @@ public final class Json {
       throw expected("a string", field);
     }
     return json.path(field).textValue();
+  }
+
+  public static UUID guid(JsonNode json) {
+    try {
+      return UUID.fromString(text(json));
+    } catch (IllegalArgumentException e) {
+      throw expected("a UUID", "guid");
+    }
+  }
+
+  /** False for null, false, an empty string, and containers that hold only such values. */
+  public static boolean holdsAnything(JsonNode json) {
+    return json.isContainerNode()
+        ? json.valueStream().anyMatch(Json::holdsAnything)
+        : !json.isNull() && !json.asText().matches("|false");
   }
 
   public static int integer(JsonNode json) {

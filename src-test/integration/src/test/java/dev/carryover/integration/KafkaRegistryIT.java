@@ -10,11 +10,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.RegistryException;
+import dev.carryover.registry.RegistryMode;
+import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Inventory;
+import dev.carryover.registry.internal.kafka.TopicRepair;
 import dev.carryover.server.RegistryServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,12 +42,16 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(BrokerExtension.class)
 @Timeout(120)
 class KafkaRegistryIT {
   private static final SchemaText INT = avro("'int'");
   private static final SchemaText NULLABLE_B = avro("['null','B']", new Reference("B", "b", 1));
+  private static final SchemaMetadata METADATA =
+      new SchemaMetadata(Map.of("a.b", Set.of("PII", "EU")), Map.of("key", "v"), Set.of("key"));
   private static final Map<String, String> FOREVER = Map.of("retention.ms", "-1");
 
   private final Broker broker;
@@ -70,12 +78,12 @@ class KafkaRegistryIT {
     registry.setPolicy(null, CompatibilityPolicy.LENIENT);
     registry.setPolicy("b", CompatibilityPolicy.STRICT);
 
-    assertThat(records()).isEqualTo(format1());
+    assertThat(records()).isEqualTo(golden(1));
   }
 
   @Test
   void readsFormat1() throws IOException {
-    createWith(format1());
+    createWith(golden(1));
 
     assertThat(registry.compatibility()).isEqualTo(Compatibility.FULL);
     assertThat(registry.compatibility("a")).isEmpty();
@@ -88,13 +96,110 @@ class KafkaRegistryIT {
   }
 
   @Test
+  void writesFormat2OnlyForWhatNeedsIt() throws IOException {
+    registry.setMode(null, RegistryMode.READWRITE);
+    registry.setMode("a", null);
+    registry.register("a", INT);
+    registry.setMode(null, RegistryMode.IMPORT);
+    registry.importVersion(new SchemaVersion("b", 4, 20, INT), METADATA);
+    Inventory.of(registry).reserveIds(30);
+    registry.setMode("a", RegistryMode.READONLY);
+    registry.setMode("b", RegistryMode.READWRITE);
+    registry.setMode("b", null);
+    registry.setMode(null, null);
+    append(List.of("{\"basis\":99999}"));
+    try (var repair = new TopicRepair(topic, connection())) {
+      repair.next().orElseThrow().skip().run();
+    }
+
+    assertThat(records()).isEqualTo(golden(2));
+  }
+
+  @Test
+  void readsFormat2() throws IOException {
+    createWith(golden(2));
+
+    assertThat(registry.latest("b")).contains(new SchemaVersion("b", 4, 20, INT));
+    assertThat(registry.metadata(20)).contains(METADATA);
+    assertThat(registry.mode("a")).contains(RegistryMode.READONLY);
+    assertThat(registry.mode("b")).isEmpty();
+    assertThat(registry.register("c", order())).isEqualTo(31);
+  }
+
+  @ParameterizedTest(name = "with {0} records, where the old one had 2")
+  @ValueSource(ints = {1, 2, 3})
+  void aClientStopsForGoodWhenItsTopicIsRecreated(int length) throws Exception {
+    registry.register("amount", INT);
+    registry.register("fee", avro("'long'"));
+    try (Admin admin = broker.admin()) {
+      admin.deleteTopics(List.of(topic)).all().get();
+    }
+    List<String> history =
+        IntStream.range(0, length).mapToObj(n -> proposal(n, "new" + n)).toList();
+    createWith(history);
+
+    assertThatThrownBy(() -> registry.register("late", order()))
+        .isExactlyInstanceOf(RegistryException.class)
+        .hasMessageContaining("deleted and created again");
+    assertFails(1, "deleted and created again");
+    assertThat(records()).isEqualTo(history);
+  }
+
+  @Test
+  void anIdThatATopicGivesTwoSchemasResolvesToNeither() {
+    createWith(
+        List.of(
+            proposal(0, "\"int\""),
+            proposal(1, "\"long\""),
+            proposal(2, "\"float\"").replace("\"id\":3", "\"id\":2"),
+            proposal(3, "\"string\"")));
+
+    assertThatThrownBy(() -> registry.schema(2))
+        .isExactlyInstanceOf(RegistryException.class)
+        .hasMessageContaining("gives schema id 2 two different schemas");
+    assertThat(registry.schema(1)).contains(INT);
+    assertThat(registry.schema(4)).contains(avro("'string'"));
+    assertThat(registry.register("s1", avro("'long'"))).isEqualTo(5);
+    assertThat(registry.register("s2", avro("'float'"))).isEqualTo(6);
+  }
+
+  @Test
+  void aRunningClientGoesOnOnceStrayRecordsAreSkipped() {
+    createWith(List.of(proposal(0, "x"), "{\"basis\":1}", proposal(40, "y"), proposal(1, "z")));
+    assertFails(2, "'carryover registry repair' can skip it");
+
+    try (var repair = new TopicRepair(topic, connection())) {
+      for (long offset : List.of(1L, 2L)) {
+        TopicRepair.Stray stray = repair.next().orElseThrow();
+        assertThat(stray.offset()).isEqualTo(offset);
+        stray.skip().run();
+      }
+      assertThat(repair.next()).isEmpty();
+    }
+
+    assertThat(registry.schema(2).map(SchemaText::text)).contains("z");
+    assertThat(registry.schema(41)).isEmpty();
+    assertThat(registry.register("new", INT)).isEqualTo(42);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"basis\":1,\"format\":3}", "{\"basis\":5}\n{\"basis\":6}"})
+  void aRecordThatClientsMayHaveAcceptedIsNotSkipped(String lines) {
+    createWith((proposal(0, "x") + "\n" + lines).lines().toList());
+
+    try (var repair = new TopicRepair(topic, connection())) {
+      assertThatThrownBy(repair::next).hasMessageContaining("cannot be skipped");
+    }
+  }
+
+  @Test
   void replayGoesByTheBasisAlone() {
     createWith(
         List.of(
             proposal(0, "first"),
             proposal(0, "came second"),
             "not a proposal",
-            "{\"basis\":0,\"format\":2}",
+            "{\"basis\":0,\"format\":3}",
             proposal(1, "not Avro, yet accepted")));
 
     assertThat(registry.schema(1).map(SchemaText::text)).contains("first");
@@ -119,10 +224,10 @@ class KafkaRegistryIT {
 
   @Test
   void anAcceptedRecordOfALaterFormatStopsReplay() {
-    createWith(List.of(proposal(0, "x"), "{\"basis\":1,\"format\":2}", proposal(2, "y")));
+    createWith(List.of(proposal(0, "x"), "{\"basis\":1,\"format\":3}", proposal(2, "y")));
 
-    assertFails(3, "offset 1: it has format 2; upgrade Carryover");
-    assertFails(3, "offset 1: it has format 2; upgrade Carryover");
+    assertFails(3, "offset 1: it has format 3; upgrade Carryover");
+    assertFails(3, "offset 1: it has format 3; upgrade Carryover");
     assertThat(registry.schema(1)).isPresent();
   }
 
@@ -147,7 +252,13 @@ class KafkaRegistryIT {
   }
 
   @Test
-  void aReaderDoesNotTakeAMissingTopicForAMissingId() {
+  void readingCreatesNoTopicAndDoesNotTakeAMissingOneForAMissingId() {
+    assertThat(registry.subjects()).isEmpty();
+    assertThat(registry.lookup("s", INT)).isEmpty();
+    assertThat(registry.deleteSubject("s", false)).isEmpty();
+    assertThatThrownBy(() -> registry.register("s", avro("{"))).hasMessageContaining("Invalid");
+    RegistryServer.builder(registry).port(0).start().close();
+
     assertFails(1, "does not exist");
   }
 
@@ -264,14 +375,19 @@ class KafkaRegistryIT {
         .formatted(basis, basis + 1, schema.replace("\"", "\\\""));
   }
 
-  private static List<String> format1() throws IOException {
-    try (InputStream in = KafkaRegistryIT.class.getResourceAsStream("registry-format-1.jsonl")) {
+  private static List<String> golden(int format) throws IOException {
+    try (InputStream in =
+        KafkaRegistryIT.class.getResourceAsStream("registry-format-" + format + ".jsonl")) {
       return new String(in.readAllBytes(), UTF_8).lines().toList();
     }
   }
 
   private void createWith(List<String> records) {
     broker.create(new NewTopic(topic, 1, (short) 1).configs(FOREVER));
+    append(records);
+  }
+
+  private void append(List<String> records) {
     try (var out =
         new KafkaProducer<>(connection(), new StringSerializer(), new StringSerializer())) {
       for (String record : records) {

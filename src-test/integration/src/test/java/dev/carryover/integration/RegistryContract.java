@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.DeleteRefusedException;
+import dev.carryover.registry.RegistryMode;
+import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRefusedException.Reason;
 import dev.carryover.registry.SchemaRegistry;
@@ -20,6 +22,7 @@ import dev.carryover.registry.SchemaVersion;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -373,6 +376,97 @@ abstract class RegistryContract {
         DeleteRefusedException.Reason.REFERENCED, () -> registry.deleteVersion("b", 1, true));
     assertThat(registry.referenced(referrer)).containsOnlyKeys("B");
     assertRefused(Reason.INVALID, "subject \"b\"", "new", referrer);
+  }
+
+  @Test
+  void aReadOnlyRegistryAnswersWhatItHasAndChangesNothing() {
+    int id = registry.register("s", V1);
+    assertThat(registry.mode(null)).contains(RegistryMode.READWRITE);
+    registry.setMode(null, RegistryMode.READONLY);
+
+    assertThat(registry.register("s", V1)).isEqualTo(id);
+    assertNotPermitted("READONLY", () -> registry.register("s", V2));
+    assertNotPermitted("READONLY", () -> registry.deleteSubject("s", false));
+    assertNotPermitted("READONLY", () -> registry.setCompatibility(Compatibility.NONE));
+    assertNotPermitted("READONLY", () -> registry.setCompatibility("s", Compatibility.NONE));
+
+    registry.setMode("s", RegistryMode.READWRITE);
+    assertThat(registry.mode("s")).contains(RegistryMode.READWRITE);
+    assertThat(registry.register("s", V2)).isNotEqualTo(id);
+    registry.setMode("s", null);
+    assertThat(registry.mode("s")).isEmpty();
+    assertNotPermitted("READONLY", () -> registry.deleteVersion("s", 2, false));
+  }
+
+  @Test
+  void anImportKeepsItsIdVersionAndText() {
+    var spaced = new SchemaVersion("s", 7, 100, avro(" " + V1.text()));
+    var incompatible = new SchemaVersion("s", 3, 50, avro("'int'"));
+    assertNotPermitted("needs IMPORT", () -> registry.importVersion(spaced, null));
+    registry.setMode(null, RegistryMode.IMPORT);
+
+    registry.importVersion(spaced, null);
+    registry.importVersion(spaced, null);
+    registry.importVersion(incompatible, null);
+
+    assertThat(registry.latest("s")).contains(spaced);
+    assertThat(registry.version("s", 3)).contains(incompatible);
+    assertThat(registry.register("s", V1)).isEqualTo(100);
+    assertNotPermitted("needs READWRITE", () -> registry.register("s", V2));
+    registry.setMode(null, null);
+    assertThat(registry.register("s", V2)).isEqualTo(101);
+    assertThat(registry.versions("s")).containsExactly(3, 7, 8);
+  }
+
+  @Test
+  void anImportNeverGivesAnIdOrVersionASecondSchema() {
+    int id = registry.register("s", V1);
+    int retired = registry.register("gone", avro("'int'"));
+    registry.deleteSubject("gone", false);
+    registry.deleteSubject("gone", true);
+    registry.setMode(null, RegistryMode.IMPORT);
+
+    for (int taken : List.of(id, retired)) {
+      assertNotPermitted(
+          "belongs to another schema",
+          () -> registry.importVersion(new SchemaVersion("t", 1, taken, V2), null));
+    }
+    assertNotPermitted(
+        "has a version 1 already",
+        () -> registry.importVersion(new SchemaVersion("s", 1, 9, V2), null));
+  }
+
+  @Test
+  void aGuidResolvesWhileAnyOfItsIdsDoes() {
+    registry.setMode(null, RegistryMode.IMPORT);
+    registry.importVersion(new SchemaVersion("s", 1, 1, V1), null);
+    registry.importVersion(new SchemaVersion("t", 1, 2, V1), null);
+    registry.deleteSubject("t", false);
+    registry.deleteSubject("t", true);
+
+    assertThat(registry.schema(registry.guid(1).orElseThrow())).contains(V1);
+  }
+
+  @Test
+  void metadataIsPartOfASchemasIdentityAndPassesToTheNextVersion() {
+    var metadata =
+        new SchemaMetadata(Map.of("Order.a", Set.of("PII")), Map.of("owner", "ann"), Set.of());
+    int plain = registry.register("s", V1);
+    int noted = registry.register("s", V1, metadata);
+
+    assertThat(noted).isNotEqualTo(plain).isEqualTo(registry.register("s", V1, metadata));
+    assertThat(registry.guid(noted)).isNotEqualTo(registry.guid(plain));
+    assertThat(registry.metadata(plain)).isEmpty();
+    assertThat(registry.metadata(noted)).contains(metadata);
+    assertThat(registry.register("s", V1)).isEqualTo(noted);
+    assertThat(registry.metadata(registry.register("s", V2))).contains(metadata);
+  }
+
+  private static void assertNotPermitted(String message, Executable change) {
+    assertThatExceptionOfType(SchemaRefusedException.class)
+        .isThrownBy(change::execute)
+        .withMessageContaining(message)
+        .returns(Reason.NOT_PERMITTED, SchemaRefusedException::reason);
   }
 
   @Test

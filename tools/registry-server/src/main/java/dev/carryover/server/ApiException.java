@@ -3,6 +3,7 @@ package dev.carryover.server;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.internal.Json;
+import java.util.List;
 
 /** An error with one of Confluent's codes, whose first three digits are the HTTP status. */
 final class ApiException extends RuntimeException {
@@ -17,7 +18,7 @@ final class ApiException extends RuntimeException {
   static final int VERSION_NOT_SOFT_DELETED = 40407;
   static final int NO_SUBJECT_LEVEL = 40408;
   static final int NO_SUBJECT_MODE = 40409;
-  static final int INCOMPATIBLE = 409;
+  static final int INCOMPATIBLE = 40901;
   static final int BAD_SCHEMA = 42201;
   static final int BAD_VERSION = 42202;
   static final int BAD_LEVEL = 42203;
@@ -45,6 +46,21 @@ final class ApiException extends RuntimeException {
           case NOT_PERMITTED -> NOT_PERMITTED;
         };
     return new ApiException(code, String.valueOf(refusal.getMessage()));
+  }
+
+  static ApiException noSchema() {
+    return new ApiException(NO_SCHEMA, "Schema not found");
+  }
+
+  /** Refuses what the registry would otherwise drop in silence. A rule can demand encryption. */
+  static void refuseIfAny(int code, List<String> rules, List<String> settings) {
+    if (!rules.isEmpty()) {
+      throw new ApiException(
+          code, "This registry runs no rules, and refuses " + String.join(", ", rules));
+    }
+    if (!settings.isEmpty()) {
+      throw new ApiException(code, "This registry does not support " + String.join(", ", settings));
+    }
   }
 
   int status() {

@@ -5,14 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.internal.Inventory;
 import dev.carryover.registry.internal.Json;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Compatibility levels and policies, and the one mode there is. */
+/** Compatibility levels and policies. */
 record ConfigEndpoints(SchemaRegistry store) {
-  private static final String MODE = "READWRITE";
-
   ObjectNode global() {
     return stored(Optional.of(store.compatibility()), store.policy(null));
   }
@@ -52,27 +51,11 @@ record ConfigEndpoints(SchemaRegistry store) {
     return previous;
   }
 
-  static JsonNode mode() {
-    return Json.object().put("mode", MODE);
-  }
-
-  static JsonNode modeOfSubject(Call call) {
-    if (!call.flag("defaultToGlobal")) {
-      throw new ApiException(ApiException.NO_SUBJECT_MODE, "Subjects have no mode of their own");
-    }
-    return mode();
-  }
-
-  static JsonNode setMode(Call call) {
-    if (!MODE.equalsIgnoreCase(call.body().path("mode").asText())) {
-      throw new ApiException(ApiException.BAD_MODE, "The only mode is " + MODE);
-    }
-    return mode();
-  }
-
   /** Changes the level, the policy or both, and keeps what the request leaves out. */
   private JsonNode set(Call call, @Nullable String subject) {
     JsonNode body = call.body();
+    var extras = Inventory.Extras.of(body);
+    ApiException.refuseIfAny(ApiException.NOT_PERMITTED, extras.rules(), extras.settings());
     CompatibilityPolicy policy;
     Compatibility level;
     try {

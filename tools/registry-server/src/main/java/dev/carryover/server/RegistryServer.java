@@ -90,7 +90,10 @@ public final class RegistryServer implements AutoCloseable {
       return this;
     }
 
-    /** Accepts that, without credentials, all who can reach the address can change schemas. */
+    /**
+     * Accepts that, without credentials, all who can reach the address can change schemas, under
+     * any host name.
+     */
     public Builder allowAnonymous() {
       this.allowAnonymous = true;
       return this;
@@ -126,7 +129,8 @@ public final class RegistryServer implements AutoCloseable {
       connector.setHost(host);
       connector.setPort(port);
       jetty.addConnector(connector);
-      jetty.setHandler(new RestHandler(new Api(store).routes(), userInfo, maxRequestBytes));
+      jetty.setHandler(
+          new RestHandler(store, userInfo, userInfo == null && !allowAnonymous, maxRequestBytes));
       jetty.setErrorHandler(RestHandler::handleJettyError);
       String where = (host.contains(":") ? "[" + host + "]" : host) + ":";
       try {

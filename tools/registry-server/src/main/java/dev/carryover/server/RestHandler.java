@@ -1,12 +1,13 @@
 package dev.carryover.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
+import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.internal.Json;
-import java.io.IOException;
 import java.net.URLDecoder;
 import java.security.MessageDigest;
 import java.util.Base64;
@@ -14,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
@@ -35,33 +38,71 @@ final class RestHandler extends Handler.Abstract {
           "application/vnd.schemaregistry+json",
           "application/json");
 
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)(.+\\.)?localhost\\.?|127(\\.\\d{1,3}){3}|\\[(::|(0:){7})1]");
+
   private final List<Route> routes;
+  private final ContextGuard contexts;
   private final byte @Nullable [] encodedUserInfo;
+  private final boolean loopbackOnly;
   private final int maxRequestBytes;
 
-  RestHandler(List<Route> routes, @Nullable String userInfo, int maxRequestBytes) {
-    this.routes = routes;
+  RestHandler(
+      SchemaRegistry store, @Nullable String userInfo, boolean loopbackOnly, int maxRequestBytes) {
+    this.routes = new Api(store).routes();
+    this.contexts = new ContextGuard(store);
     this.encodedUserInfo =
         userInfo == null ? null : Base64.getEncoder().encode(userInfo.getBytes(UTF_8));
+    this.loopbackOnly = loopbackOnly;
     this.maxRequestBytes = maxRequestBytes;
   }
 
   @Override
-  public boolean handle(Request request, Response response, Callback done) throws IOException {
+  public boolean handle(Request request, Response response, Callback done) {
+    var unused =
+        CompletableFuture.completedFuture(request)
+            .thenCompose(
+                same -> {
+                  checkHost(request);
+                  authenticate(request, response);
+                  return dispatch(request);
+                })
+            .whenComplete(
+                (answer, failure) -> {
+                  if (failure == null) {
+                    send(request, response, done, answer);
+                  } else {
+                    fail(request, response, done, requireNonNull(failure.getCause()));
+                  }
+                });
+    return true;
+  }
+
+  private static void fail(Request request, Response response, Callback done, Throwable failure) {
     ApiException error;
-    try {
-      authenticate(request, response);
-      return send(request, response, done, dispatch(request));
-    } catch (ApiException e) {
+    if (failure instanceof ApiException e) {
       error = e;
-    } catch (SchemaRefusedException e) {
+    } else if (failure instanceof SchemaRefusedException e) {
       error = ApiException.of(e);
-    } catch (RegistryException e) {
-      LOG.warn("The store failed", e);
-      error = new ApiException(ApiException.STORE_FAILED, String.valueOf(e.getMessage()));
+    } else if (failure instanceof RegistryException) {
+      LOG.warn("The store failed", failure);
+      error = new ApiException(ApiException.STORE_FAILED, String.valueOf(failure.getMessage()));
+    } else {
+      done.failed(failure);
+      return;
     }
     response.setStatus(error.status());
-    return send(request, response, done, error.body());
+    send(request, response, done, error.body());
+  }
+
+  /** A web page can reach loopback by pointing its own host name there, which the header shows. */
+  private void checkHost(Request request) {
+    if (loopbackOnly && !LOOPBACK.matcher(Request.getServerName(request)).matches()) {
+      throw new ApiException(
+          421,
+          "This server answers only as localhost. To use another name, give it credentials or"
+              + " allow anonymous access");
+    }
   }
 
   /** Gives Jetty's own errors the API's shape: some clients can read no other. */
@@ -83,15 +124,22 @@ final class RestHandler extends Handler.Abstract {
     throw new ApiException(401, "The credentials are missing or wrong");
   }
 
-  private Object dispatch(Request request) throws IOException {
+  private CompletableFuture<Object> dispatch(Request request) {
     List<String> path =
         Route.segments(request.getHttpURI().getPath()).stream().map(RestHandler::decode).toList();
+    if (path.size() > 2 && path.get(1).equals("contexts")) {
+      throw ContextGuard.refusal();
+    }
     boolean otherMethodFits = false;
     for (Route route : routes) {
       Optional<Map<String, String>> variables = route.match(path);
       if (variables.isPresent() && route.method().equals(request.getMethod())) {
         var query = Request.extractQueryParameters(request);
-        return route.endpoint().apply(new Call(variables.get(), query, body(request)));
+        // With an id, this parameter names the context in which to look.
+        query.getValuesOrEmpty("subject").forEach(contexts::plain);
+        return body(request)
+            .thenApply(
+                body -> route.endpoint().apply(new Call(variables.get(), query, body, contexts)));
       }
       otherMethodFits |= variables.isPresent();
     }
@@ -108,9 +156,9 @@ final class RestHandler extends Handler.Abstract {
     }
   }
 
-  private JsonNode body(Request request) throws IOException {
+  private CompletableFuture<JsonNode> body(Request request) {
     if (!request.getMethod().equals("POST") && !request.getMethod().equals("PUT")) {
-      return Json.object();
+      return CompletableFuture.completedFuture(Json.object());
     }
     // This also stops web pages, which may post only forms and plain text to another origin.
     String type =
@@ -120,11 +168,11 @@ final class RestHandler extends Handler.Abstract {
     if (!JSON_TYPES.contains(type) && !type.equals("application/octet-stream")) {
       throw new ApiException(415, "The Content-Type must be one of " + JSON_TYPES);
     }
-    var in = Content.Source.asInputStream(request);
-    JsonNode body = Json.parse(in.readNBytes(maxRequestBytes));
-    if (in.read() >= 0) {
-      throw new ApiException(413, "The request is over %d bytes".formatted(maxRequestBytes));
-    }
+    return RequestBody.read(request, maxRequestBytes).thenApply(RestHandler::object);
+  }
+
+  private static JsonNode object(byte[] bytes) {
+    JsonNode body = Json.parse(bytes);
     if (!body.isObject()) {
       throw new ApiException(400, "The body must be a JSON object");
     }

@@ -15,10 +15,10 @@ record Answer(Endpoint registry, Call call, int status, JsonNode body) {
   private static final Set<Integer> TRANSIENT = Set.of(408, 429, 500, 502, 503, 504);
 
   /**
-   * No such subject, version, schema or subject level. Any other 404 may come from a proxy or a
-   * wrong base URL, and taking it for absence would make good records look bad.
+   * No such subject, version, schema, subject level or subject mode. Any other 404 may come from a
+   * proxy or a wrong base URL, and taking it for absence would make good records look bad.
    */
-  private static final Set<Integer> ABSENT = Set.of(40401, 40402, 40403, 40408);
+  private static final Set<Integer> ABSENT = Set.of(40401, 40402, 40403, 40408, 40409);
 
   static boolean isTransient(int status) {
     return TRANSIENT.contains(status);
@@ -35,6 +35,9 @@ record Answer(Endpoint registry, Call call, int status, JsonNode body) {
   }
 
   <T> T value(Function<JsonNode, T> read) {
+    if (code() == 42205) {
+      throw new SchemaRefusedException(SchemaRefusedException.Reason.NOT_PERMITTED, describe());
+    }
     if (status / 100 != 2) {
       throw new RegistryException(describe(), null);
     }

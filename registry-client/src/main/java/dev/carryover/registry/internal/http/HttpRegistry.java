@@ -6,9 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.RegistryException;
+import dev.carryover.registry.RegistryMode;
+import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Inventory;
 import dev.carryover.registry.internal.Json;
 import dev.carryover.registry.internal.Settings;
 import dev.carryover.registry.internal.Subjects;
@@ -26,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A registry behind Confluent's REST API. Only schemas by id and GUID are cached. */
-public final class HttpRegistry implements SchemaRegistry {
+public final class HttpRegistry implements SchemaRegistry, Inventory.Owner {
   private static final int PAGE = 1000;
 
   private final RestClient rest;
@@ -155,10 +158,8 @@ public final class HttpRegistry implements SchemaRegistry {
 
   @Override
   public List<String> subjects(boolean includeDeleted) {
-    return pages("/subjects?deleted=" + includeDeleted + "&", Json::texts).stream()
-        .map(home::relative)
-        .sorted()
-        .toList();
+    String path = "/subjects?deleted=" + includeDeleted + "&" + Inventory.ALL_TYPES + "=true&";
+    return pages(path, Json::texts).stream().map(home::relative).sorted().toList();
   }
 
   @Override
@@ -322,21 +323,51 @@ public final class HttpRegistry implements SchemaRegistry {
     return "/subjects/" + segment(subject);
   }
 
-  private static String versionsPath(String subject) {
+  static String versionsPath(String subject) {
     return subjectPath(subject) + "/versions";
   }
 
-  private static String configPath(String subject) {
+  static String configPath(String subject) {
     return "/config/" + segment(subject);
   }
 
-  private static String segment(String subject) {
+  static String segment(String subject) {
     return encoded(Subjects.requireValid(subject));
   }
 
   /** Servers disagree on what a plus sign in a path means, so none is sent. */
   private static String encoded(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  @Override
+  public int register(String subject, SchemaText schema, SchemaMetadata metadata) {
+    return inventory().register(subject, schema, metadata, normalize);
+  }
+
+  @Override
+  public void importVersion(SchemaVersion version, @Nullable SchemaMetadata metadata) {
+    inventory().importVersion(version, metadata);
+  }
+
+  @Override
+  public Optional<SchemaMetadata> metadata(int id) {
+    return inventory().metadata(cache.path(id, "", idSubject()));
+  }
+
+  @Override
+  public Optional<RegistryMode> mode(@Nullable String subject) {
+    return inventory().mode(subject);
+  }
+
+  @Override
+  public void setMode(@Nullable String subject, @Nullable RegistryMode mode) {
+    inventory().setMode(subject, mode);
+  }
+
+  @Override
+  public HttpInventory inventory() {
+    return new HttpInventory(this, rest, home, cache);
   }
 
   @Override

@@ -2,21 +2,23 @@ package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.RegistryMode;
+import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRefusedException;
-import dev.carryover.registry.SchemaRefusedException.Reason;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaRules.Source;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.registry.internal.Formats;
-import dev.carryover.registry.internal.References;
+import dev.carryover.registry.internal.Metadata;
+import dev.carryover.registry.internal.SchemaContent;
 import dev.carryover.registry.internal.SchemaLimits;
 import dev.carryover.registry.internal.journal.Journal.Decision;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A schema offered to a subject: whether it is there already, and whether it may join. */
 final class Candidate {
@@ -26,22 +28,34 @@ final class Candidate {
   private final String subject;
   private final SchemaRules rules;
   private final SchemaText schema;
+  private final SchemaText asOffered;
+  private final @Nullable SchemaMetadata metadata;
   private final Source source;
 
   Candidate(Catalog catalog, String subject, SchemaText offered, boolean normalize) {
+    this(catalog, subject, new SchemaContent(offered, null), normalize);
+  }
+
+  Candidate(Catalog catalog, String subject, SchemaContent content, boolean normalize) {
+    SchemaText offered = content.schema();
+    this.metadata = content.metadata();
     this.catalog = catalog;
     this.subject = subject;
     this.rules = Formats.rules(offered.type());
     List<Reference> references = offered.references().stream().map(this::pinned).toList();
-    var pinned = new SchemaText(offered.type(), offered.text(), references);
-    this.schema = Formats.canonical(pinned, referenced(pinned), normalize);
+    this.asOffered = new SchemaText(offered.type(), offered.text(), references);
+    this.schema = Formats.canonical(asOffered, catalog.referenced(asOffered), normalize);
     this.source = source(schema);
   }
 
   Optional<SchemaVersion> existing(boolean includeDeleted) {
-    List<SchemaVersion> versions = catalog.versions(subject, includeDeleted);
+    List<SchemaVersion> versions =
+        catalog.versions(subject, includeDeleted).stream()
+            .filter(version -> Metadata.matches(metadata, catalog.metadata(version)))
+            .toList();
+    // An imported version has the text that another registry printed.
     return versions.stream()
-        .filter(version -> version.schema().equals(schema))
+        .filter(version -> version.schema().equals(schema) || version.schema().equals(asOffered))
         .findFirst()
         .or(() -> withSameStructure(versions));
   }
@@ -69,9 +83,10 @@ final class Candidate {
     if (existing.isPresent()) {
       return new Decision<>(existing.get().id(), null);
     }
+    catalog.requireMode(subject, RegistryMode.READWRITE);
     for (Reference to : schema.references()) {
       if (catalog.version(to.subject(), to.version(), false).isEmpty()) {
-        throw dangling(to);
+        throw Catalog.dangling(to);
       }
     }
     List<String> problems = problemsWithHistory();
@@ -80,8 +95,15 @@ final class Candidate {
           "Subject \"%s\" is %s and refuses the schema: %s"
               .formatted(subject, level(), String.join("; ", problems)));
     }
-    int id = catalog.schemas().idFor(schema);
     int number = catalog.latest(subject, true).map(SchemaVersion::version).orElse(0) + 1;
+    // As in Confluent's registry, a version that brings no metadata keeps that of the one before.
+    SchemaMetadata kept =
+        Metadata.forVersion(
+            metadata != null
+                ? metadata
+                : catalog.latest(subject, false).map(catalog::metadata).orElse(null),
+            number);
+    int id = catalog.schemas().idFor(new SchemaContent(schema, kept));
     List<Integer> replaced =
         catalog.versions(subject, true).stream()
             .filter(version -> version.id() == id)
@@ -89,7 +111,7 @@ final class Candidate {
             .filter(old -> catalog.referrers(subject, old, true).findAny().isEmpty())
             .toList();
     return new Decision<>(
-        id, new Change.Register(new SchemaVersion(subject, number, id, schema), replaced));
+        id, new Change.Register(new SchemaVersion(subject, number, id, schema), kept, replaced));
   }
 
   List<String> problems() {
@@ -154,21 +176,12 @@ final class Candidate {
     if (to.version() != LATEST) {
       return to;
     }
-    SchemaVersion latest = catalog.latest(to.subject(), false).orElseThrow(() -> dangling(to));
+    SchemaVersion latest =
+        catalog.latest(to.subject(), false).orElseThrow(() -> Catalog.dangling(to));
     return new Reference(to.name(), to.subject(), latest.version());
   }
 
   private Source source(SchemaText text) {
-    return new Source(text.text(), referenced(text));
-  }
-
-  private Map<String, SchemaText> referenced(SchemaText text) {
-    return References.resolve(
-        text,
-        to -> catalog.version(to.subject(), to.version(), true).orElseThrow(() -> dangling(to)));
-  }
-
-  private static SchemaRefusedException dangling(Reference to) {
-    return new SchemaRefusedException(Reason.INVALID, References.missing(to));
+    return new Source(text.text(), catalog.referenced(text));
   }
 }

@@ -2,7 +2,15 @@ package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.RegistryMode;
+import dev.carryover.registry.SchemaMetadata;
+import dev.carryover.registry.SchemaRefusedException;
+import dev.carryover.registry.SchemaRefusedException.Reason;
+import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Inventory.Entry;
+import dev.carryover.registry.internal.References;
+import dev.carryover.registry.internal.SchemaContent;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -10,18 +18,18 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The state that a run of changes leads to. Its journal guards it, except for {@link #schemas}. */
 public final class Catalog {
-  private record Stored(SchemaVersion version, boolean deleted) {}
-
   private final SchemaIndex schemas = new SchemaIndex();
-  private final Map<String, NavigableMap<Integer, Stored>> subjects = new TreeMap<>();
+  private final Map<String, NavigableMap<Integer, Entry>> subjects = new TreeMap<>();
   private final Map<String, Compatibility> levels = new HashMap<>();
   private final Map<@Nullable String, CompatibilityPolicy> policies = new HashMap<>();
+  private final Map<@Nullable String, RegistryMode> modes = new HashMap<>();
   private final Map<Integer, String> structures = new HashMap<>();
   private Compatibility globalLevel = Compatibility.DEFAULT;
 
@@ -29,9 +37,9 @@ public final class Catalog {
     return schemas;
   }
 
-  public void apply(Change change) {
+  public void apply(Change change, long timestamp) {
     if (change instanceof Change.Register register) {
-      add(register.version());
+      add(register, timestamp);
       register.replaces().forEach(number -> remove(register.version().subject(), number));
     } else if (change instanceof Change.Delete delete) {
       for (int number : delete.versions()) {
@@ -41,6 +49,10 @@ public final class Catalog {
           hide(delete.subject(), number);
         }
       }
+    } else if (change instanceof Change.Reserve reserve) {
+      schemas.reserve(reserve.id());
+    } else if (change instanceof Change.SetMode set) {
+      modes.compute(set.subject(), (subject, old) -> set.mode());
     } else if (change instanceof Change.SetPolicy set) {
       policies.put(set.subject(), set.policy());
     } else if (change instanceof Change.SetLevel set) {
@@ -59,48 +71,98 @@ public final class Catalog {
     return Optional.ofNullable(policies.get(subject));
   }
 
-  private void add(SchemaVersion version) {
-    schemas.addVersion(version.id(), version.schema());
-    subjects
-        .computeIfAbsent(version.subject(), unused -> new TreeMap<>())
-        .put(version.version(), new Stored(version, false));
+  private void add(Change.Register register, long timestamp) {
+    SchemaVersion version = register.version();
+    var content = new SchemaContent(version.schema(), register.metadata());
+    UUID guid = schemas.addVersion(version.id(), content);
+    Entry old =
+        subjects
+            .computeIfAbsent(version.subject(), unused -> new TreeMap<>())
+            .put(
+                version.version(),
+                new Entry(version, register.metadata(), guid, false, timestamp, List.of()));
+    if (old != null && old.version().id() == version.id()) {
+      schemas.removeVersion(version.id()); // An import has brought a soft-deleted version back.
+    }
   }
 
   private void hide(String subject, int number) {
-    version(subject, number, false)
-        .ifPresent(version -> history(subject).put(number, new Stored(version, true)));
+    Entry e = history(subject).get(number);
+    if (e != null) {
+      history(subject)
+          .put(
+              number,
+              new Entry(e.version(), e.metadata(), e.guid(), true, e.timestamp(), e.rules()));
+    }
   }
 
   private void remove(String subject, int number) {
-    Stored removed = history(subject).remove(number);
+    Entry removed = history(subject).remove(number);
     if (removed == null) {
       return;
     }
-    schemas.removeVersion(removed.version.id());
-    structures.remove(removed.version.id());
+    schemas.removeVersion(removed.version().id());
+    structures.remove(removed.version().id());
     if (history(subject).isEmpty()) {
       subjects.remove(subject);
       levels.remove(subject);
       policies.remove(subject);
+      modes.remove(subject);
     }
   }
 
-  private NavigableMap<Integer, Stored> history(String subject) {
+  private NavigableMap<Integer, Entry> history(String subject) {
     return subjects.getOrDefault(subject, Collections.emptyNavigableMap());
   }
 
   Optional<SchemaVersion> version(String subject, int number, boolean includeDeleted) {
     return Optional.ofNullable(history(subject).get(number))
-        .filter(stored -> includeDeleted || !stored.deleted)
-        .map(Stored::version);
+        .filter(entry -> includeDeleted || isLive(entry))
+        .map(Entry::version);
   }
 
   /** Newest first. */
   List<SchemaVersion> versions(String subject, boolean includeDeleted) {
     return history(subject).descendingMap().values().stream()
-        .filter(stored -> includeDeleted || !stored.deleted)
-        .map(Stored::version)
+        .filter(entry -> includeDeleted || isLive(entry))
+        .map(Entry::version)
         .toList();
+  }
+
+  /** A version with an ambiguous id counts as soft-deleted, so that no writer uses that id. */
+  private boolean isLive(Entry entry) {
+    return !entry.deleted() && hasClearId(entry);
+  }
+
+  private boolean hasClearId(Entry entry) {
+    return !schemas.isAmbiguous(entry.version().id());
+  }
+
+  Optional<Entry> entry(String subject, int number) {
+    return Optional.ofNullable(history(subject).get(number)).filter(this::hasClearId);
+  }
+
+  /** Oldest first. */
+  Stream<Entry> entries(String subject) {
+    return history(subject).values().stream().filter(this::hasClearId);
+  }
+
+  Stream<Entry> entries() {
+    return subjects.keySet().stream().flatMap(this::entries);
+  }
+
+  @Nullable SchemaMetadata metadata(SchemaVersion version) {
+    return entry(version.subject(), version.version()).map(Entry::metadata).orElse(null);
+  }
+
+  /** Everything that the schema refers to, soft-deleted or not. */
+  Map<String, SchemaText> referenced(SchemaText schema) {
+    return References.resolve(
+        schema, to -> version(to.subject(), to.version(), true).orElseThrow(() -> dangling(to)));
+  }
+
+  static SchemaRefusedException dangling(SchemaText.Reference to) {
+    return new SchemaRefusedException(Reason.INVALID, References.missing(to));
   }
 
   Optional<SchemaVersion> latest(String subject, boolean includeDeleted) {
@@ -126,6 +188,36 @@ public final class Catalog {
 
   Optional<Compatibility> level(String subject) {
     return Optional.ofNullable(levels.get(subject));
+  }
+
+  /** The subject's own mode or, for null, the registry's, which always has one. */
+  Optional<RegistryMode> mode(@Nullable String subject) {
+    return subject == null
+        ? Optional.of(modeInForce(null))
+        : Optional.ofNullable(modes.get(subject));
+  }
+
+  private RegistryMode modeInForce(@Nullable String subject) {
+    return modes.getOrDefault(subject, modes.getOrDefault(null, RegistryMode.READWRITE));
+  }
+
+  void requireMode(@Nullable String subject, RegistryMode needed) {
+    if (modeInForce(subject) != needed) {
+      throw new SchemaRefusedException(
+          Reason.NOT_PERMITTED,
+          "%s is in the mode %s, and this change needs %s"
+              .formatted(
+                  subject == null ? "The registry" : "Subject \"" + subject + "\"",
+                  modeInForce(subject),
+                  needed));
+    }
+  }
+
+  /** For deletes and settings, which an import needs too. */
+  void requireWritable(@Nullable String subject) {
+    if (modeInForce(subject) != RegistryMode.IMPORT) {
+      requireMode(subject, RegistryMode.READWRITE);
+    }
   }
 
   /** Remembers a schema's structure, so that a lookup need not parse a subject's whole history. */

@@ -2,6 +2,8 @@ package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.RegistryMode;
+import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaVersion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,8 @@ public sealed interface Change {
    *
    * @param replaces soft-deleted versions of the same subject that go for good
    */
-  record Register(SchemaVersion version, List<Integer> replaces) implements Change {}
+  record Register(SchemaVersion version, @Nullable SchemaMetadata metadata, List<Integer> replaces)
+      implements Change {}
 
   record Delete(String subject, List<Integer> versions, boolean permanent) implements Change {}
 
@@ -30,4 +33,10 @@ public sealed interface Change {
 
   /** Sets a policy: the global one, if the subject is null. */
   record SetPolicy(@Nullable String subject, CompatibilityPolicy policy) implements Change {}
+
+  /** Sets a mode, or removes it if null: the global one, if the subject is null. */
+  record SetMode(@Nullable String subject, @Nullable RegistryMode mode) implements Change {}
+
+  /** Makes new schemas get ids above this one. */
+  record Reserve(int id) implements Change {}
 }

@@ -23,6 +23,7 @@ record Deletion(Catalog catalog, String subject, boolean permanent) {
     if (versions.isEmpty()) {
       return new Decision<>(List.of(), null);
     }
+    catalog.requireWritable(subject);
     List<Integer> all = versions.stream().map(SchemaVersion::version).sorted().toList();
     List<Integer> live =
         all.stream().filter(number -> catalog.version(subject, number, false).isPresent()).toList();

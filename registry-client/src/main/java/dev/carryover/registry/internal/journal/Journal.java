@@ -1,5 +1,6 @@
 package dev.carryover.registry.internal.journal;
 
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,16 @@ public interface Journal extends AutoCloseable {
 
   default <T> T read(Function<Catalog, T> query) {
     return write(catalog -> new Decision<>(query.apply(catalog), null));
+  }
+
+  /** Records the change, if the function asks for one. */
+  default void change(Function<Catalog, Optional<Change>> decide) {
+    write(catalog -> new Decision<>(catalog, decide.apply(catalog).orElse(null)));
+  }
+
+  /** The id of the Kafka cluster that keeps the journal, if one does. */
+  default Optional<String> kafkaCluster() {
+    return Optional.empty();
   }
 
   @Override

@@ -2,11 +2,14 @@ package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.RegistryMode;
+import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Inventory;
+import dev.carryover.registry.internal.SchemaContent;
 import dev.carryover.registry.internal.Subjects;
-import dev.carryover.registry.internal.journal.Journal.Decision;
 import dev.carryover.registry.internal.journal.SchemaIndex.Entry;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +17,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A registry over any {@link Journal}. A known id is answered at once; all else is read afresh. */
-public final class JournalRegistry implements SchemaRegistry {
+public final class JournalRegistry implements SchemaRegistry, Inventory.Owner {
   private final Journal journal;
   private final boolean normalize;
 
@@ -25,8 +28,23 @@ public final class JournalRegistry implements SchemaRegistry {
 
   @Override
   public int register(String subject, SchemaText schema) {
+    return register(subject, new SchemaContent(schema, null));
+  }
+
+  @Override
+  public int register(String subject, SchemaText schema, SchemaMetadata metadata) {
+    return register(subject, new SchemaContent(schema, metadata));
+  }
+
+  private int register(String subject, SchemaContent content) {
     Subjects.requireValid(subject);
-    return journal.write(catalog -> new Candidate(catalog, subject, schema, normalize).register());
+    return journal.write(catalog -> new Candidate(catalog, subject, content, normalize).register());
+  }
+
+  @Override
+  public void importVersion(SchemaVersion version, @Nullable SchemaMetadata metadata) {
+    Subjects.requireValid(version.subject());
+    journal.change(catalog -> new Import(catalog, version, metadata).change());
   }
 
   @Override
@@ -40,17 +58,26 @@ public final class JournalRegistry implements SchemaRegistry {
 
   @Override
   public Optional<SchemaText> schema(int id) {
-    return entry(id).map(Entry::schema);
+    return entry(id).map(entry -> entry.content().schema());
   }
 
   @Override
   public Optional<SchemaText> schema(UUID guid) {
-    return journal.known().find(guid).or(() -> journal.current().find(guid)).map(Entry::schema);
+    return journal
+        .known()
+        .find(guid)
+        .or(() -> journal.current().find(guid))
+        .map(entry -> entry.content().schema());
   }
 
   @Override
   public Optional<UUID> guid(int id) {
     return entry(id).map(Entry::guid);
+  }
+
+  @Override
+  public Optional<SchemaMetadata> metadata(int id) {
+    return entry(id).map(entry -> entry.content().metadata());
   }
 
   private Optional<Entry> entry(int id) {
@@ -125,12 +152,12 @@ public final class JournalRegistry implements SchemaRegistry {
 
   @Override
   public void setCompatibility(Compatibility level) {
-    append(new Change.SetLevel(null, level));
+    configure(null, new Change.SetLevel(null, level));
   }
 
   @Override
   public void setCompatibility(String subject, @Nullable Compatibility level) {
-    append(new Change.SetLevel(Subjects.requireValid(subject), level));
+    configure(subject, new Change.SetLevel(Subjects.requireValid(subject), level));
   }
 
   @Override
@@ -140,11 +167,38 @@ public final class JournalRegistry implements SchemaRegistry {
 
   @Override
   public void setPolicy(@Nullable String subject, CompatibilityPolicy policy) {
-    append(new Change.SetPolicy(subject == null ? null : Subjects.requireValid(subject), policy));
+    configure(
+        subject,
+        new Change.SetPolicy(subject == null ? null : Subjects.requireValid(subject), policy));
   }
 
-  private void append(Change change) {
-    journal.write(catalog -> new Decision<>(change, change));
+  private void configure(@Nullable String subject, Change change) {
+    journal.change(
+        catalog -> {
+          catalog.requireWritable(subject);
+          return Optional.of(change);
+        });
+  }
+
+  @Override
+  public Optional<RegistryMode> mode(@Nullable String subject) {
+    return journal.read(catalog -> catalog.mode(subject));
+  }
+
+  @Override
+  public void setMode(@Nullable String subject, @Nullable RegistryMode mode) {
+    Change change =
+        new Change.SetMode(subject == null ? null : Subjects.requireValid(subject), mode);
+    var wanted =
+        Optional.ofNullable(subject == null && mode == null ? RegistryMode.READWRITE : mode);
+    // Older releases cannot read a mode from a topic, so none is written without need.
+    journal.change(
+        catalog -> catalog.mode(subject).equals(wanted) ? Optional.empty() : Optional.of(change));
+  }
+
+  @Override
+  public Inventory inventory() {
+    return new JournalInventory(this, journal);
   }
 
   @Override

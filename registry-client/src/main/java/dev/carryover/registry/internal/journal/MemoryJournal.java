@@ -30,7 +30,7 @@ public final class MemoryJournal implements Journal {
   public synchronized <T> T write(Function<Catalog, Decision<T>> decide) {
     Decision<T> decision = decide.apply(catalog);
     if (decision.change() != null) {
-      catalog.apply(decision.change());
+      catalog.apply(decision.change(), System.currentTimeMillis());
     }
     return decision.answer();
   }

@@ -1,69 +1,117 @@
 package dev.carryover.registry.internal.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
-import dev.carryover.registry.SchemaText;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.carryover.registry.RegistryException;
+import dev.carryover.registry.SchemaRefusedException;
+import dev.carryover.registry.internal.Inventory;
+import dev.carryover.registry.internal.SchemaContent;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Schemas by id and GUID, readable without a lock. An id stops resolving when its last version is
  * removed, but stays reserved for its schema: records that bear it may still exist.
+ *
+ * <p>No writer gives an id a second schema, but a topic that mixes two histories can. Such an id is
+ * <em>ambiguous</em>: records of both schemas may bear it, so it resolves to neither.
  */
 public final class SchemaIndex {
-  record Entry(SchemaText schema, UUID guid, int versions) {}
+  record Entry(SchemaContent content, UUID guid, int versions) {}
+
+  private static final UUID NO_SCHEMA = new UUID(0, 0);
 
   private final Map<Integer, Entry> byId = new ConcurrentHashMap<>();
-  private final Map<UUID, Integer> byGuid = new ConcurrentHashMap<>();
-  private final Map<SchemaText, Integer> byContent = new ConcurrentHashMap<>();
+
+  /** Newest first. An import can bring one schema under several ids. */
+  private final Map<UUID, List<Integer>> byGuid = new ConcurrentHashMap<>();
+
+  private final Map<SchemaContent, Integer> byContent = new ConcurrentHashMap<>();
+  private final Set<Integer> ambiguous = ConcurrentHashMap.newKeySet();
   private int highestId;
 
   Optional<Entry> find(int id) {
-    return Optional.ofNullable(byId.get(id));
+    if (isAmbiguous(id)) {
+      throw new RegistryException(
+          ("The registry's topic gives schema id %d two different schemas, as happens when it is"
+                  + " recreated while a client runs. Records with that id cannot be read safely")
+              .formatted(id),
+          null);
+    }
+    return Optional.ofNullable(byId.get(id)).filter(entry -> entry.versions > 0);
   }
 
   Optional<Entry> find(UUID guid) {
-    return Optional.ofNullable(byGuid.get(guid)).flatMap(this::find);
+    for (int id : byGuid.getOrDefault(guid, List.of())) {
+      Optional<Entry> entry = find(id);
+      if (entry.isPresent()) {
+        return entry;
+      }
+    }
+    return Optional.empty();
+  }
+
+  boolean isAmbiguous(int id) {
+    return ambiguous.contains(id);
+  }
+
+  /** Whether the id is unused, or has always stood for this content. */
+  boolean isFreeFor(int id, SchemaContent content) {
+    Entry known = byId.get(id);
+    return known == null || (known.content.equals(content) && !isAmbiguous(id));
   }
 
   /** The id that this content has or, if it is new, would get. */
-  int idFor(SchemaText schema) {
-    return byContent.getOrDefault(schema, highestId + 1);
+  int idFor(SchemaContent content) {
+    Integer id = byContent.get(content);
+    if (id != null && !isAmbiguous(id)) {
+      return id;
+    }
+    if (highestId == Integer.MAX_VALUE) {
+      throw new SchemaRefusedException(
+          SchemaRefusedException.Reason.NOT_PERMITTED, "The registry has given out its last id");
+    }
+    return highestId + 1;
   }
 
-  void addVersion(int id, SchemaText schema) {
-    UUID guid = guidOf(schema);
-    byId.put(id, new Entry(schema, guid, find(id).map(Entry::versions).orElse(0) + 1));
-    byGuid.put(guid, id);
-    byContent.put(schema, id);
-    highestId = Math.max(highestId, id);
+  /** Returns the content's GUID. */
+  UUID addVersion(int id, SchemaContent content) {
+    if (!isFreeFor(id, content)) {
+      ambiguous.add(id);
+    }
+    UUID guid = content.guid();
+    byId.merge(
+        id, new Entry(content, guid, 1), (e, same) -> new Entry(e.content, e.guid, e.versions + 1));
+    byGuid.merge(
+        guid,
+        List.of(id),
+        (older, added) -> Stream.concat(added.stream(), older.stream()).distinct().toList());
+    byContent.put(content, id);
+    reserve(id);
+    return guid;
   }
 
   void removeVersion(int id) {
-    byId.computeIfPresent(
-        id, (unused, e) -> e.versions == 1 ? null : new Entry(e.schema, e.guid, e.versions - 1));
+    byId.computeIfPresent(id, (unused, e) -> new Entry(e.content, e.guid, e.versions - 1));
   }
 
-  /** Confluent's GUID: a bare MD5 digest, without the version bits of a name-based UUID. */
-  private static UUID guidOf(SchemaText schema) {
-    MessageDigest md5;
-    try {
-      md5 = MessageDigest.getInstance("MD5");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Schema GUIDs need MD5, which this JVM lacks", e);
-    }
-    md5.update(schema.text().getBytes(UTF_8));
-    for (SchemaText.Reference reference : schema.references()) {
-      md5.update(reference.name().getBytes(UTF_8));
-      md5.update(reference.subject().getBytes(UTF_8));
-      md5.update(ByteBuffer.allocate(Integer.BYTES).putInt(reference.version()).array());
-    }
-    ByteBuffer digest = ByteBuffer.wrap(md5.digest());
-    return new UUID(digest.getLong(), digest.getLong());
+  void reserve(int id) {
+    highestId = Math.max(highestId, id);
+  }
+
+  Inventory.Ids ids() {
+    return new Inventory.Ids(
+        highestId,
+        byId.entrySet().stream()
+            .filter(id -> id.getValue().versions == 0 || isAmbiguous(id.getKey()))
+            .collect(
+                toMap(
+                    Map.Entry::getKey,
+                    id -> isAmbiguous(id.getKey()) ? NO_SCHEMA : id.getValue().guid)));
   }
 }

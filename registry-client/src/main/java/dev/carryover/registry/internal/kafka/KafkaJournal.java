@@ -4,22 +4,17 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
-import dev.carryover.registry.internal.Json;
 import dev.carryover.registry.internal.journal.Catalog;
-import dev.carryover.registry.internal.journal.Change;
 import dev.carryover.registry.internal.journal.Journal;
 import dev.carryover.registry.internal.journal.SchemaIndex;
-import java.util.Arrays;
+import dev.carryover.registry.internal.kafka.Replay.Obstacle;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A journal in one Kafka partition, with no leader among its writers.
@@ -30,49 +25,84 @@ import org.slf4j.LoggerFactory;
  * versions could disagree about an id. A writer that dies leaves a whole proposal or none.
  *
  * <p>There is no reader thread. A call that needs current state takes the lock and catches up.
+ * Until its first change the journal has no topic, and is empty.
  */
 final class KafkaJournal implements Journal {
-  private static final Logger LOG = LoggerFactory.getLogger(KafkaJournal.class);
   private static final int MAX_BACKOFF_MILLIS = 20;
+
+  private interface Work<T> {
+    T run(Deadline deadline) throws InterruptedException, TimeoutException;
+  }
 
   private final TopicSettings settings;
   private final TopicLog log;
-  private final Catalog catalog = new Catalog();
+  private final Replay replay;
   private final ReentrantLock lock = new ReentrantLock(true);
-  private long accepted;
   private boolean closed;
-
-  /** Our proposal, until replay accepts it. */
-  private byte @Nullable [] pending;
 
   KafkaJournal(TopicSettings settings) {
     this.settings = settings;
     this.log = new TopicLog(settings);
+    this.replay = new Replay(settings);
   }
 
   @Override
   public SchemaIndex known() {
-    return catalog.schemas();
+    log.requireSameTopic();
+    return replay.catalog().schemas();
   }
 
   @Override
   public SchemaIndex current() {
-    return call(false, current -> new Decision<>(current.schemas(), null));
+    return call(
+        deadline -> {
+          if (!catchUp(deadline)) {
+            throw settings.missing();
+          }
+          return known();
+        });
   }
 
   @Override
   public <T> T write(Function<Catalog, Decision<T>> decide) {
-    return call(true, decide);
+    return call(deadline -> decideUntilAccepted(decide, deadline));
   }
 
-  private <T> T call(boolean mayCreate, Function<Catalog, Decision<T>> decide) {
+  @Override
+  public Optional<String> kafkaCluster() {
+    return call(deadline -> Optional.ofNullable(TopicSetup.clusterId(settings, deadline)));
+  }
+
+  /** What stops the replay, if anything does. */
+  Optional<Obstacle> obstacle() {
+    return call(
+        deadline -> {
+          if (!log.readToEnd(deadline, replay::add)) {
+            throw settings.missing();
+          }
+          return replay.obstacle();
+        });
+  }
+
+  void skip(Obstacle obstacle) {
+    call(
+        deadline -> {
+          log.append(obstacle.proposal().encodeSkip(), deadline);
+          return obstacle;
+        });
+  }
+
+  private <T> T call(Work<T> work) {
     Deadline deadline = Deadline.after(settings.timeout());
     try {
       if (!lock.tryLock(deadline.remaining().toNanos(), NANOSECONDS)) {
         throw new TimeoutException();
       }
       try {
-        return decideUntilAccepted(mayCreate, decide, deadline);
+        if (closed) {
+          throw settings.failure("is closed", null);
+        }
+        return work.run(deadline);
       } finally {
         lock.unlock();
       }
@@ -92,63 +122,36 @@ final class KafkaJournal implements Journal {
     }
   }
 
-  private <T> T decideUntilAccepted(
-      boolean mayCreate, Function<Catalog, Decision<T>> decide, Deadline deadline)
+  private <T> T decideUntilAccepted(Function<Catalog, Decision<T>> decide, Deadline deadline)
       throws InterruptedException, TimeoutException {
-    if (closed) {
-      throw settings.failure("is closed", null);
-    }
     while (true) {
-      exchange(null, mayCreate, deadline);
-      Decision<T> decision = decide.apply(catalog);
+      boolean exists = catchUp(deadline);
+      Decision<T> decision = decide.apply(replay.catalog());
       if (decision.change() == null) {
         return decision.answer();
       }
-      exchange(decision.change(), mayCreate, deadline);
-      if (pending == null) {
-        return decision.answer();
+      if (exists) {
+        log.append(replay.propose(decision.change()), deadline);
+        catchUp(deadline);
+        if (replay.acceptedOurProposal()) {
+          return decision.answer();
+        }
+      } else {
+        TopicSetup.create(settings, deadline);
       }
       deadline.pause(ThreadLocalRandom.current().nextInt(MAX_BACKOFF_MILLIS));
     }
   }
 
-  /** Proposes the change, if there is one, and catches up. */
-  private void exchange(@Nullable Change change, boolean mayCreate, Deadline deadline)
-      throws InterruptedException, TimeoutException {
-    pending = change == null ? null : Proposal.encode(accepted, change);
-    try {
-      if (pending != null) {
-        log.append(pending, deadline);
-      }
-      log.readToEnd(mayCreate, deadline, this::replay);
-    } catch (RuntimeException | InterruptedException | TimeoutException e) {
-      log.disconnect(); // The consumer may be past records that were never replayed.
-      throw e;
+  /** False if the topic does not exist yet. */
+  private boolean catchUp(Deadline deadline) throws InterruptedException, TimeoutException {
+    boolean exists = log.readToEnd(deadline, replay::add);
+    Obstacle obstacle = replay.obstacle().orElse(null);
+    if (obstacle != null) {
+      String advice = obstacle.isStray() ? ". 'carryover registry repair' can skip it" : "";
+      throw settings.failure(obstacle.problem() + advice, null);
     }
-  }
-
-  private void replay(ConsumerRecord<byte[], byte[]> record) {
-    Proposal proposal = Proposal.decode(record.value()).orElse(null);
-    if (proposal == null) {
-      LOG.warn("Ignoring offset {} of {}: not a registry record", record.offset(), settings);
-    } else if (proposal.basis() > accepted) {
-      throw settings.failure(
-          "has lost records: offset %d builds on %d changes, and only %d precede it"
-              .formatted(record.offset(), proposal.basis(), accepted),
-          null);
-    } else if (proposal.basis() == accepted) {
-      try {
-        catalog.apply(proposal.change());
-      } catch (Json.ShapeException e) {
-        throw settings.failure(
-            "has an unreadable record at offset %d: %s".formatted(record.offset(), e.getMessage()),
-            e);
-      }
-      accepted++;
-      if (Arrays.equals(record.value(), pending)) {
-        pending = null;
-      }
-    }
+    return exists;
   }
 
   @Override

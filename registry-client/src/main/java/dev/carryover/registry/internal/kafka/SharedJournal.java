@@ -6,6 +6,7 @@ import dev.carryover.registry.internal.journal.SchemaIndex;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -50,6 +51,11 @@ public final class SharedJournal implements Journal {
   @Override
   public <T> T write(Function<Catalog, Decision<T>> decide) {
     return shared.journal.write(decide);
+  }
+
+  @Override
+  public Optional<String> kafkaCluster() {
+    return shared.journal.kafkaCluster();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.internal.Settings;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigDef;
@@ -62,6 +63,14 @@ record TopicSettings(String topic, Map<String, Object> connection, Duration time
 
   RegistryException failure(String problem, @Nullable Throwable cause) {
     return new RegistryException("The schema registry in " + this + " " + problem, cause);
+  }
+
+  RegistryException missing() {
+    return failure("does not exist. Check the topic's name and the cluster", null);
+  }
+
+  RegistryException unsafe(List<String> faults) {
+    return failure("could lose schemas: " + String.join("; ", faults), null);
   }
 
   /** Leaves out the credentials. */

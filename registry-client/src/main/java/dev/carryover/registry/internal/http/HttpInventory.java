@@ -1,0 +1,146 @@
+package dev.carryover.registry.internal.http;
+
+import static dev.carryover.registry.internal.http.HttpRegistry.configPath;
+import static dev.carryover.registry.internal.http.HttpRegistry.segment;
+import static dev.carryover.registry.internal.http.HttpRegistry.versionsPath;
+
+import dev.carryover.registry.internal.Contexts;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.registry.RegistryMode;
+import dev.carryover.registry.SchemaMetadata;
+import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.SchemaText;
+import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Inventory;
+import dev.carryover.registry.internal.Json;
+import dev.carryover.registry.internal.Metadata;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The REST calls that no serde makes: modes, imports, metadata and the inventory. */
+record HttpInventory(SchemaRegistry registry, RestClient rest, UrlContext home, SchemaCache cache)
+    implements Inventory {
+  int register(String subject, SchemaText schema, SchemaMetadata metadata, boolean normalize) {
+    return post(subject, schema, Metadata.write(Json.object(), metadata), normalize);
+  }
+
+  void importVersion(SchemaVersion version, @Nullable SchemaMetadata metadata) {
+    ObjectNode body = Json.object().put("id", version.id()).put("version", version.version());
+    post(version.subject(), version.schema(), Metadata.write(body, metadata), false);
+  }
+
+  private int post(String subject, SchemaText schema, ObjectNode body, boolean normalize) {
+    body.setAll(Json.of(home.toSend(schema, subject)));
+    String path = versionsPath(subject) + "?normalize=" + normalize;
+    Answer answer = rest.write(new Call("POST", path, body));
+    cache.noteRegistration();
+    return answer.unlessSchemaRefused(schema.type()).value(json -> Json.integer(json, "id"));
+  }
+
+  Optional<SchemaMetadata> metadata(String pathOfId) {
+    return rest.read(Call.get(pathOfId))
+        .ifFound(json -> Optional.ofNullable(Metadata.read(json)))
+        .flatMap(metadata -> metadata);
+  }
+
+  Optional<RegistryMode> mode(@Nullable String subject) {
+    return rest.read(Call.get(modePath(subject)))
+        .ifFound(
+            json ->
+                json.path("mode").asText().equals("READONLY_OVERRIDE")
+                    ? RegistryMode.READONLY
+                    : Json.mode(json));
+  }
+
+  void setMode(@Nullable String subject, @Nullable RegistryMode mode) {
+    if (subject != null && mode == null) {
+      rest.write(Call.delete(modePath(subject))).ifFound(json -> json);
+      return;
+    }
+    // Without force, Confluent's registry enters IMPORT only if it has no live subject, and then
+    // removes the soft-deleted ones for good.
+    JsonNode body =
+        Json.object().put("mode", (mode == null ? RegistryMode.READWRITE : mode).name());
+    rest.write(new Call("PUT", modePath(subject) + "?force=true", body)).value(Json::mode);
+  }
+
+  private static String modePath(@Nullable String subject) {
+    return subject == null ? "/mode" : "/mode/" + segment(subject);
+  }
+
+  @Override
+  public Optional<Entry> entry(String subject, int number) {
+    return entry(subject, number, false).or(() -> entry(subject, number, true));
+  }
+
+  private Optional<Entry> entry(String subject, int number, boolean deleted) {
+    Answer answer =
+        rest.read(Call.get(versionsPath(subject) + "/" + number + "?deleted=" + deleted));
+    List<String> rules = Metadata.rules(answer.body().path("ruleSet"));
+    return withoutRules(answer)
+        .ifFound(
+            json ->
+                new Entry(
+                    home.version(json),
+                    Metadata.read(json),
+                    json.hasNonNull("guid") ? Json.guid(json.path("guid")) : null,
+                    deleted,
+                    json.hasNonNull("ts") ? json.path("ts").longValue() : null,
+                    rules))
+        .filter(entry -> !Contexts.strayed(subject, entry.version().subject()));
+  }
+
+  /** An encryption rule fails an answer, and here it is to be reported with the others. */
+  private static Answer withoutRules(Answer answer) {
+    if (!answer.body().has("ruleSet")) {
+      return answer;
+    }
+    var body = Json.object();
+    answer.body().forEachEntry(body::set);
+    return new Answer(answer.registry(), answer.call(), answer.status(), body.without("ruleSet"));
+  }
+
+  @Override
+  public Ids ids() {
+    Answer own = rest.read(Call.get(Ids.PATH));
+    return own.status() == 200 ? own.value(Ids::read) : new Ids(maxId(), Map.of());
+  }
+
+  /** Confluent's registry tells its highest id only along with a schema. 0 if it is not told. */
+  private int maxId() {
+    return registry.subjects(true).stream()
+        .limit(1)
+        .flatMap(subject -> entries(subject).stream())
+        .limit(1)
+        .map(any -> Call.get("/schemas/ids/" + any.version().id() + "?fetchMaxId=true"))
+        .mapToInt(call -> rest.read(call).body().path("maxId").intValue())
+        .findFirst()
+        .orElse(0);
+  }
+
+  @Override
+  public void reserveIds(int highest) {
+    if (rest.read(Call.get(Ids.PATH)).status() == 200) {
+      rest.write(new Call("PUT", Ids.PATH, Json.object().put("highest", highest))).value(Ids::read);
+    } else {
+      Inventory.super.reserveIds(highest);
+    }
+  }
+
+  @Override
+  public List<String> types() {
+    return rest.read(Call.get("/schemas/types?" + ALL_TYPES + "=true")).value(Json::texts);
+  }
+
+  @Override
+  public Extras extras(@Nullable String subject) {
+    JsonNode config =
+        rest.read(Call.get(subject == null ? "/config" : configPath(subject)))
+            .ifFound(json -> json)
+            .orElse(Json.object());
+    return Extras.of(config);
+  }
+}
