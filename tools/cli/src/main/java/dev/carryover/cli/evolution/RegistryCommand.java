@@ -3,6 +3,9 @@ package dev.carryover.cli.evolution;
 import dev.carryover.cli.cluster.Connection;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Terminal;
+import dev.carryover.cli.registry.CopyCommand;
+import dev.carryover.cli.registry.ModeCommand;
+import dev.carryover.cli.registry.RepairCommand;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.cli.serve.ServeCommand;
@@ -12,6 +15,7 @@ import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Inventory;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +26,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "registry",
-    description = "List, show, register, compare and delete schemas, or serve a registry.",
-    subcommands = ServeCommand.class,
+    description = "List, show, register, compare and delete schemas, or copy or serve a registry.",
+    subcommands = {ModeCommand.class, CopyCommand.class, RepairCommand.class, ServeCommand.class},
     footer = {"%nExample:", "  carryover registry list --registry http://localhost:8081"})
 public final class RegistryCommand {
   private final Terminal terminal;
@@ -45,6 +49,7 @@ public final class RegistryCommand {
       @Mixin Connection connection) {
     try (connection) {
       SchemaRegistry registry = connection.registry();
+      Inventory.of(registry).requireExists();
       if (subject == null) {
         List<String> live = registry.subjects();
         for (String name : deleted ? registry.subjects(true) : live) {
@@ -263,6 +268,7 @@ public final class RegistryCommand {
       if (policy != null) {
         registry.setPolicy(subject, policy);
       }
+      Inventory.of(registry).requireExists();
       if (subject != null && registry.versions(subject).isEmpty()) {
         terminal.note("Subject \"%s\" has no version yet.".formatted(subject));
       }
