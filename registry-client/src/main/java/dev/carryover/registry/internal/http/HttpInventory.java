@@ -4,14 +4,14 @@ import static dev.carryover.registry.internal.http.HttpRegistry.configPath;
 import static dev.carryover.registry.internal.http.HttpRegistry.segment;
 import static dev.carryover.registry.internal.http.HttpRegistry.versionsPath;
 
-import dev.carryover.registry.internal.Contexts;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.registry.RegistryMode;
 import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.registry.internal.Inventory;
 import dev.carryover.registry.internal.Json;
 import dev.carryover.registry.internal.Metadata;

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -34,8 +33,6 @@ import picocli.CommandLine.Parameters;
       "      --bootstrap-servers broker:9092"
     })
 public final class CopyCommand implements Runnable {
-  private static final Pattern CONTEXT = Pattern.compile("/contexts/:?(\\.[^/:,]+):?/?(,|$)");
-
   @Parameters(index = "0", paramLabel = "FROM", description = "http(s)://HOST:PORT or kafka:TOPIC.")
   String from = "";
 
@@ -79,7 +76,7 @@ public final class CopyCommand implements Runnable {
       Inventory.of(source.registry()).requireExists();
       Predicate<String> wanted =
           subject -> excluded.stream().noneMatch(pattern -> pattern.matcher(subject).matches());
-      copy(read(source.registry(), from, wanted, "Reading the source"), target.registry());
+      copy(read(source.registry(), wanted, "Reading the source"), target.registry());
     }
   }
 
@@ -155,14 +152,11 @@ public final class CopyCommand implements Runnable {
 
   private CopyPlan plan(Snapshot source, SchemaRegistry target, String activity) {
     return new CopyPlan(
-        source, read(target, to, subject -> true, activity), Inventory.of(target).types());
+        source, read(target, subject -> true, activity), Inventory.of(target).types());
   }
 
-  private Snapshot read(
-      SchemaRegistry registry, String url, Predicate<String> wanted, String activity) {
-    Matcher context = CONTEXT.matcher(url);
-    String prefix = context.find() ? ":" + context.group(1) + ":" : "";
-    return Snapshot.of(registry, prefix, wanted, new Meter(terminal, activity, "subject"));
+  private Snapshot read(SchemaRegistry registry, Predicate<String> wanted, String activity) {
+    return Snapshot.of(registry, wanted, new Meter(terminal, activity, "subject"));
   }
 
   private void list(CopyPlan plan) {

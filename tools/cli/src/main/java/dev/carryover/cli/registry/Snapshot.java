@@ -3,9 +3,8 @@ package dev.carryover.cli.registry;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaRegistry;
-import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
-import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.registry.internal.Inventory;
 import dev.carryover.registry.internal.Inventory.Entry;
 import java.util.ArrayList;
@@ -54,13 +53,7 @@ record Snapshot(
 
   record Settings(Level level, Inventory.Extras extras) {}
 
-  /**
-   * Reads the registry.
-   *
-   * @param context the prefix, such as {@code :.eu:}, of the context that its URL names; or empty
-   */
-  static Snapshot of(
-      SchemaRegistry registry, String context, Predicate<String> wanted, Meter meter) {
+  static Snapshot of(SchemaRegistry registry, Predicate<String> wanted, Meter meter) {
     Inventory inventory = Inventory.of(registry);
     Map<Key, Entry> versions = new LinkedHashMap<>();
     Map<@Nullable String, Settings> settings = new LinkedHashMap<>();
@@ -71,14 +64,14 @@ record Snapshot(
             registry.policy(null).filter(policy -> policy != CompatibilityPolicy.STRICT));
     settings.put(null, new Settings(global, inventory.extras(null)));
     meter.forEach(
-        registry.subjects(true).stream().map(name -> local(name, context)).filter(wanted).toList(),
+        registry.subjects(true).stream().filter(wanted).toList(),
         subject -> {
-          if (subject.startsWith(":.")) {
+          if (!Contexts.of(subject).isEmpty()) {
             inOtherContexts.add(subject);
             return;
           }
           for (Entry entry : inventory.entries(subject)) {
-            versions.put(new Key(subject, entry.version().version()), local(entry, context));
+            versions.put(Key.of(entry), entry);
           }
           var own = new Level(registry.compatibility(subject), registry.policy(subject));
           settings.put(subject, new Settings(own, inventory.extras(subject)));
@@ -88,26 +81,5 @@ record Snapshot(
 
   Level level(@Nullable String subject) {
     return Optional.ofNullable(settings.get(subject)).map(Settings::level).orElse(Level.UNSET);
-  }
-
-  private static String local(String subject, String context) {
-    return subject.startsWith(context) ? subject.substring(context.length()) : subject;
-  }
-
-  private static Entry local(Entry entry, String context) {
-    SchemaVersion version = entry.version();
-    List<Reference> references =
-        version.schema().references().stream()
-            .map(to -> new Reference(to.name(), local(to.subject(), context), to.version()))
-            .toList();
-    var schema = new SchemaText(version.schema().type(), version.schema().text(), references);
-    return new Entry(
-        new SchemaVersion(
-            local(version.subject(), context), version.version(), version.id(), schema),
-        entry.metadata(),
-        entry.guid(),
-        entry.deleted(),
-        entry.timestamp(),
-        entry.rules());
   }
 }
