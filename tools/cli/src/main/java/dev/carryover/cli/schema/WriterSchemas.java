@@ -105,5 +105,10 @@ public final class WriterSchemas {
     public int unknownFields() {
       return 0;
     }
+
+    @Override
+    public int droppedFields() {
+      return 0;
+    }
   }
 }
