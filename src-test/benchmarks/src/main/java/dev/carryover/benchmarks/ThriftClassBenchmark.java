@@ -1,6 +1,5 @@
 package dev.carryover.benchmarks;
 
-import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.benchmarks.Contender.Kafka;
 import generated.Item;
@@ -23,7 +22,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 
 /**
- * A class from Thrift's compiler, beside its own code. It is the one that the Thrift module's tests
+ * An enhanced class from Thrift's compiler, beside its own code. It is the one that the Thrift module's tests
  * have, since building needs no compiler, and it holds what it can of each order.
  */
 @State(Scope.Thread)
@@ -38,7 +37,7 @@ public class ThriftClassBenchmark {
   List<byte[]> payloads;
   private TSerializer serializer;
   private TDeserializer deserializer;
-  private Kafka wrapped;
+  private Kafka enhanced;
 
   @Setup
   public void setUp() throws TException {
@@ -53,8 +52,8 @@ public class ThriftClassBenchmark {
     for (Order order : orders) {
       bodies.add(serializer.serialize(order));
     }
-    wrapped = new Kafka(CarryoverSerde.wrapping(Order.class, topic.config()));
-    payloads = orders.stream().map(order -> wrapped.encode(Carried.of(order))).toList();
+    enhanced = new Kafka(CarryoverSerde.of(Order.class, topic.config()));
+    payloads = orders.stream().map(enhanced::encode).toList();
   }
 
   private static Order convert(WriterRecords.Order from) {
@@ -77,10 +76,8 @@ public class ThriftClassBenchmark {
     return serializer.serialize(parse(body).setNote(Contender.NEW_NAME));
   }
 
-  byte[] throughWrapped(byte[] payload) {
-    Object carried = wrapped.decode(payload);
-    ((Order) Contender.unwrapped(carried)).setNote(Contender.NEW_NAME);
-    return wrapped.encode(carried);
+  byte[] throughEnhanced(byte[] payload) {
+    return enhanced.encode(((Order) enhanced.decode(payload)).setNote(Contender.NEW_NAME));
   }
 
   @Benchmark
@@ -91,9 +88,9 @@ public class ThriftClassBenchmark {
   }
 
   @Benchmark
-  public void republishWrapped(Blackhole sink) {
+  public void republishEnhanced(Blackhole sink) {
     for (byte[] payload : payloads) {
-      sink.consume(throughWrapped(payload));
+      sink.consume(throughEnhanced(payload));
     }
   }
 
@@ -105,9 +102,9 @@ public class ThriftClassBenchmark {
   }
 
   @Benchmark
-  public void decodeWrapped(Blackhole sink) {
+  public void decodeEnhanced(Blackhole sink) {
     for (byte[] payload : payloads) {
-      sink.consume(wrapped.decode(payload));
+      sink.consume(enhanced.decode(payload));
     }
   }
 
@@ -119,9 +116,9 @@ public class ThriftClassBenchmark {
   }
 
   @Benchmark
-  public void encodeGenerated(Blackhole sink) {
+  public void encodeEnhanced(Blackhole sink) {
     for (Order order : orders) {
-      sink.consume(wrapped.encode(order));
+      sink.consume(enhanced.encode(order));
     }
   }
 }

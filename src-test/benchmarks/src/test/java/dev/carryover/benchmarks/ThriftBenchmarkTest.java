@@ -30,7 +30,7 @@ class ThriftBenchmarkTest {
     benchmark.workload = Workload.ORDER;
     benchmark.setUp();
     for (int i = 0; i < 200; i++) {
-      byte[] out = benchmark.throughWrapped(benchmark.payloads.get(i));
+      byte[] out = benchmark.throughEnhanced(benchmark.payloads.get(i));
       // Generated code reorders a set, so the bytes differ.
       assertThat(benchmark.parse(Arrays.copyOfRange(out, 7, out.length)))
           .isEqualTo(benchmark.parse(benchmark.throughBare(benchmark.bodies.get(i))));
