@@ -44,7 +44,7 @@ public class ThriftClassBenchmark {
     serializer = new TSerializer(new TCompactProtocol.Factory());
     deserializer = new TDeserializer(new TCompactProtocol.Factory());
     Topic topic = new Topic();
-    Kafka avro = new Kafka(topic.carrying(WriterRecords.Order.class));
+    Kafka avro = new Kafka(CarryoverSerde.dropping(WriterRecords.Order.class, topic.config()));
     orders =
         topic.framed(workload.writer(), Data.bodies(workload.writer())).stream()
             .map(payload -> convert((WriterRecords.Order) avro.decode(payload)))

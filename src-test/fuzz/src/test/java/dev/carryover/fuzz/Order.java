@@ -26,7 +26,7 @@ record Order(
   }
 
   @SchemaName("shop.Item")
-  record Item(@Tag(7) String sku, @Tag(8) long count) {}
+  record Item(@Tag(7) String sku, @Tag(8) long count, UnknownFields unknown) {}
 
   /** A reader that adds a field, so that the writer's schema must grow. */
   @SchemaName("shop.Order")
