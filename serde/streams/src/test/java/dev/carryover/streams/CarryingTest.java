@@ -19,8 +19,6 @@ import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
-import org.apache.kafka.streams.kstream.Materialized;
-import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.Test;
 
 class CarryingTest {
@@ -50,30 +48,18 @@ class CarryingTest {
         .containsExactly(newerOrder("a", "CHECKED"), newerOrder("a", "NEW"), null, null);
   }
 
-  @Test
-  void joinKeepsTheLeftUnknownFields() {
-    var statuses =
-        builder.table(
-            "statuses",
-            Consumed.with(Serdes.String(), Serdes.String()),
-            Materialized.as(Stores.inMemoryKeyValueStore("statuses")));
-    orders(Plain.class)
-        .leftJoin(statuses, Carrying.join((o, s) -> new Plain(o.id(), s == null ? "NONE" : s)))
-        .to("checked");
-
-    try (var driver = driver()) {
-      assertThat(pipe(driver, newerOrder("a", "NEW"))).containsExactly(newerOrder("a", "NONE"));
-      driver
-          .createInputTopic("statuses", new StringSerializer(), new StringSerializer())
-          .pipeInput("key", "PAID");
-      assertThat(pipe(driver, newerOrder("a", "NEW"))).containsExactly(newerOrder("a", "PAID"));
-    }
-  }
+  record Stats(int length) {}
 
   @Test
-  void joinRefusesToDropARightValueThatHasNoLeft() {
-    assertThatThrownBy(() -> Carrying.join((left, right) -> right).apply(null, "right"))
-        .hasMessageContaining("an outer join needs its own joiner");
+  void mapRefusesToPassUnknownFieldsToAnotherType() {
+    var serde = CarryoverSerde.wrapping(Plain.class, registry);
+    Carried<?> order =
+        serde.deserializer().deserialize("orders", Shop.write(registry, newerOrder("a", "NEW")));
+    @SuppressWarnings("unchecked") // As for a sealed interface, whose members the compiler allows.
+    var widened = (Carried<Object>) order;
+
+    assertThatThrownBy(() -> Carrying.<Object>map(any -> new Stats(1)).apply(widened))
+        .hasMessageContaining("moveTo");
   }
 
   private <T> KStream<String, Carried<T>> orders(Class<T> type) {
