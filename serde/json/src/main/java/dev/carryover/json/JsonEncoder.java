@@ -34,8 +34,8 @@ final class JsonEncoder implements Encoder {
     Shape shape;
     @Nullable Source source;
 
-    /** The paths to remove from a tree. */
-    List<String> paths = List.of();
+    /** For a tree, the origin that has the paths to remove from it. */
+    @Nullable Source removals;
 
     /** Whether the value chooses its schema, which it may then outgrow. */
     boolean isNatural;
@@ -163,8 +163,8 @@ final class JsonEncoder implements Encoder {
           out.replace(tree);
         }
       }
-      if (!job.paths.isEmpty()) {
-        removePaths(job, writing);
+      if (job.removals != null) {
+        removePaths(job, job.removals, writing);
       }
       check.accept(job, writing);
       done = true;
@@ -188,14 +188,15 @@ final class JsonEncoder implements Encoder {
   }
 
   /** Removes from a tree that has been written what {@code without} asked for. */
-  private void removePaths(Job job, Writing writing) {
+  private void removePaths(Job job, Source removals, Writing writing) {
     Output out = writing.out;
     Document document = out.document();
     Hiding hidden = Hiding.NOTHING;
     // Any of these may say that an object is a map, or give the title that a path begins with.
-    for (ParsedSchema each : Arrays.asList(out.schema(), writerOf(job), options.schema())) {
+    for (ParsedSchema each :
+        Arrays.asList(out.schema(), writerOf(job), removals.schema(), options.schema())) {
       if (each instanceof JsonSchema schema) {
-        for (String path : job.paths) {
+        for (String path : removals.paths) {
           hidden = hidden.and(document, Document.ROOT, schema.outline(), path);
           String rest = schema.afterTitle(path);
           if (rest != null && !((JsonNode) job.value).has(path.substring(0, path.indexOf('.')))) {
@@ -237,7 +238,7 @@ final class JsonEncoder implements Encoder {
     }
     Job job = new Job(value, shape, value instanceof SourcedObject tree ? tree.source : wrapper);
     if (value instanceof JsonNode tree) {
-      job.paths = origin instanceof Source lent ? lent.paths : List.of();
+      job.removals = origin instanceof Source lent && !lent.paths.isEmpty() ? lent : null;
       if (!keeps && options.schema() instanceof JsonSchema own) {
         JsonNode known = tree.deepCopy();
         if (own.outline().prune(known) && options.mode() == Mode.KEY) {
@@ -291,9 +292,11 @@ final class JsonEncoder implements Encoder {
     if (object.isFallback && writer == null) {
       throw Fault.emptyFallback(object.simpleName());
     }
-    if (object.isFallback && writer != null
-        ? !json.declares(writer.typeName())
-        : !json.describes(object)) {
+    boolean fits =
+        (object.isFallback && writer != null)
+            ? json.declares(writer.typeName())
+            : json.describes(object);
+    if (!fits) {
       throw new Misfit(
           "the schema's title is \"%s\", and the value's type is %s"
               .formatted(json.typeName(), object.simpleName()));

@@ -50,7 +50,7 @@ final class Outline {
   Outline(References references, List<JsonNode> schemas, Predicate<JsonNode> isPossible) {
     this.references = references;
     this.schemas = schemas;
-    Set<JsonNode> seen = identitySet();
+    Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     schemas.forEach(schema -> add(schema, seen, isPossible, true));
     this.fallback = under("default").findFirst().orElse(null);
     this.allowsNull = allows(NullNode.getInstance());
@@ -120,27 +120,40 @@ final class Outline {
 
   /** The properties that an object needs whichever alternative it takes. */
   Set<String> alwaysRequired() {
-    Set<String> names = new TreeSet<>(required);
-    names.removeIf(name -> schemas.stream().anyMatch(one -> mayLack(one, name, identitySet())));
-    return names;
+    return new TreeSet<>(requiredByEach(schemas, new IdentityHashMap<>()));
   }
 
-  private boolean mayLack(@Nullable JsonNode schema, String name, Set<JsonNode> seen) {
-    if (schema == null || !schema.isObject() || !seen.add(schema)) {
-      return true;
+  /** An alternative that cannot be an object, such as null, does not count. */
+  private Set<String> requiredByEach(
+      Iterable<JsonNode> alternatives, Map<JsonNode, Set<String>> known) {
+    Set<String> common = null;
+    for (JsonNode schema : alternatives) {
+      if (!Keywords.types(schema).contains("object")) {
+        continue;
+      }
+      if (common == null) {
+        common = new HashSet<>(requiredBy(schema, known));
+      } else {
+        common.retainAll(requiredBy(schema, known));
+      }
     }
-    Predicate<JsonNode> mayLack = part -> mayLack(part, name, seen);
-    return Keywords.types(schema).contains("object")
-        && schema.path("required").valueStream().noneMatch(one -> one.asText().equals(name))
-        && mayLack(references.target(schema), name, seen)
-        && schema.path("allOf").valueStream().allMatch(mayLack)
-        && Comparison.UNIONS.stream()
-            .filter(schema::has)
-            .allMatch(union -> schema.get(union).valueStream().anyMatch(mayLack));
+    return common == null ? Set.of() : common;
   }
 
-  private static Set<JsonNode> identitySet() {
-    return Collections.newSetFromMap(new IdentityHashMap<>());
+  private Set<String> requiredBy(@Nullable JsonNode schema, Map<JsonNode, Set<String>> known) {
+    Set<String> names = new HashSet<>();
+    if (schema == null || !schema.isObject()) {
+      return names;
+    }
+    Set<String> earlier = known.putIfAbsent(schema, names);
+    if (earlier != null) {
+      return earlier;
+    }
+    schema.path("required").forEach(name -> names.add(name.asText()));
+    names.addAll(requiredBy(references.target(schema), known));
+    schema.path("allOf").forEach(part -> names.addAll(requiredBy(part, known)));
+    Comparison.UNIONS.forEach(union -> names.addAll(requiredByEach(schema.path(union), known)));
+    return names;
   }
 
   /** How a type's slots pair with the properties here. */

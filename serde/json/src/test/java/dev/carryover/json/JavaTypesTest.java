@@ -88,6 +88,8 @@ class JavaTypesTest {
 
   static class Stop {
     private String city = "unset";
+
+    @SuppressWarnings("UnusedVariable") // The place.
     private UnknownFields unknown;
 
     public String getCity() {
