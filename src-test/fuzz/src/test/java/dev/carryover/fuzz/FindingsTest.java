@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inputs that the fuzzer found, made small. */
 class FindingsTest {
-  record Count(int n) {}
+  record Count(int n, UnknownFields unknown) {}
 
   record Stock(Map<String, Count> counts, UnknownFields unknown) {}
 

@@ -36,7 +36,7 @@ class SmallHeapTest {
   @SchemaName("shop.Cart")
   record OldCart(@Tag(1) String id, @Tag(2) List<OldLine> lines, UnknownFields unknown) {}
 
-  record OldLine(@Tag(1) String sku) {}
+  record OldLine(@Tag(1) String sku, UnknownFields unknown) {}
 
   @BeforeAll
   static void heapIsSmall() {
