@@ -90,6 +90,16 @@
   </dependencies>
 
   <build>
+    <!-- Avro's classes stay as its compiler wrote them, for the peers' sake, and Carryover's rows get
+         the agent. The tests share one JVM, so they get enhanced copies. -->
+    <testResources>
+      <testResource>
+        <directory>${project.build.outputDirectory}</directory>
+        <includes>
+          <include>example/workload/**</include>
+        </includes>
+      </testResource>
+    </testResources>
     <plugins>
       <plugin>
         <groupId>org.apache.avro</groupId>
@@ -170,6 +180,20 @@
                 <!-- Thrift's classes. -->
                 <argument>${project.build.outputDirectory}/generated</argument>
               </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>enhance-for-tests</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.testOutputDirectory}</argument>
+              </arguments>
+              <skip>${maven.test.skip}</skip>
             </configuration>
           </execution>
         </executions>

@@ -52,7 +52,7 @@ final class Apache implements Codec {
   }
 
   /** Avro's specific reader needs this, and so does a generated builder. */
-  static void trustGeneratedClasses() {
+  private static void trustGeneratedClasses() {
     ClassSecurityValidator.setGlobal(type -> type.getName().startsWith("example.workload."));
   }
 

@@ -1,6 +1,5 @@
 package dev.carryover.benchmarks;
 
-import dev.carryover.Carried;
 import dev.carryover.benchmarks.ReaderRecords.Renamable;
 import java.util.List;
 import java.util.Objects;
@@ -58,12 +57,8 @@ public enum Contender {
     if (value instanceof Record) {
       return ((Renamable) value).renamed(NEW_NAME);
     }
-    ((IndexedRecord) unwrapped(value)).put(0, NEW_NAME_UTF8);
+    ((IndexedRecord) value).put(0, NEW_NAME_UTF8);
     return value;
-  }
-
-  static Object unwrapped(Object value) {
-    return value instanceof Carried<?> carried ? carried.value() : value;
   }
 
   /** A serde, called as Kafka Streams calls it. */

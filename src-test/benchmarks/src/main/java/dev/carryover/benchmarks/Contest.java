@@ -17,7 +17,7 @@ import org.apache.kafka.common.serialization.Serde;
  * One job, as Carryover does it and as Apache Avro does. Unless told otherwise, the job is to
  * republish with the first field replaced, and the peer does it with a generic record.
  */
-final class Contest {
+final class Contest implements Rivals {
   /** A codec, and what its application does between reading and writing. */
   record Service(Codec codec, UnaryOperator<Object> change) {
     Service(Codec codec) {
@@ -88,7 +88,8 @@ final class Contest {
   }
 
   /** The peer is handed each message's own reader and writer, and looks nothing up. */
-  Task apache(int records) {
+  @Override
+  public Task apache(int records) {
     Feed input = feed.apply(records);
     return task(
         input,
@@ -97,7 +98,8 @@ final class Contest {
         UnaryOperator.identity());
   }
 
-  Task carryover(int records) {
+  @Override
+  public Task carryover(int records) {
     Feed input = feed.apply(records);
     Topic topic = new Topic();
     topic.registry.setCompatibility(Compatibility.FORWARD);

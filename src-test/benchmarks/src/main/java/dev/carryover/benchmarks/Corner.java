@@ -1,5 +1,6 @@
 package dev.carryover.benchmarks;
 
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -24,16 +25,19 @@ enum Corner {
   UNKNOWN_SYMBOL("One order in four with an unknown enum symbol", OrderCorners::unknownSymbol),
   DEEP_COPY("`GenericRecord`, changed in a deep copy on both sides", OrderCorners::deepCopy),
   EDIT("`Carried.edit`, beside a generated class's deep copy", OrderCorners::edit),
-  BUILDER("`wrap`, copied by its builder on both sides", OrderCorners::builder),
+  BUILDER("Generated, `newBuilder(order)` on both sides", OrderCorners::builder),
   ITEM_BUILDERS(
-      "`wrap`, each item changed in its builder on both sides, and found by `carryover.identity`",
-      OrderCorners::itemBuilders),
-  ITEM_REMOVED("`wrap`, an item removed in place", OrderCorners::itemRemoved),
-  REBUILT(
-      "`wrap`, the list rebuilt in reverse", () -> OrderCorners.reversed(Workload.ORDER.writer())),
-  IDENTITY(
-      "Every item rebuilt and found by `carryover.identity`",
-      () -> OrderCorners.identity(Workload.ORDER.writer())),
+      "Generated, `newBuilder(item)` for each item on both sides", OrderCorners::itemBuilders),
+  ITEM_REMOVED("Generated, an item removed in place", OrderCorners::itemRemoved),
+  REVERSED("Generated, the items in reverse", () -> OrderCorners.reversed(Workload.ORDER.writer())),
+  MERGED(
+      "Generated, the items of two orders in one",
+      () -> new Merge(List.of(Workload.ORDER.writer()))),
+  MERGED_VERSIONS(
+      "Generated, the items of two orders of different versions in one",
+      () -> new Merge(List.of(Workload.ORDER.writer(), Schemas.orderWithSerials()))),
+  WITHOUT("`without` a field of the order, Java record", OrderCorners::without),
+  WITHOUT_NESTED("`without` a field of every item, Java record", OrderCorners::withoutInItems),
   // Each of the rest comes in two sizes, the second ten times the first.
   FIELDS_1X("100 fields, 90 of them known", () -> DataCorners.flat(100)),
   FIELDS_10X("1,000 fields, 900 of them known", () -> DataCorners.flat(1000)),
@@ -42,21 +46,16 @@ enum Corner {
   LIST_1X("An order of 2,500 items (100 KB), Java record", () -> OrderCorners.items(2_500)),
   LIST_10X("An order of 25,000 items (1 MB), Java record", () -> OrderCorners.items(25_000)),
   REBUILT_1X(
-      "`wrap`, 100 items rebuilt in reverse", () -> OrderCorners.reversed(Schemas.order(100))),
+      "100 items, each rebuilt, Java record", () -> OrderCorners.newItems(Schemas.order(100))),
   REBUILT_10X(
-      "`wrap`, 1,000 items rebuilt in reverse", () -> OrderCorners.reversed(Schemas.order(1000))),
-  IDENTITY_1X(
-      "100 items found by `carryover.identity`", () -> OrderCorners.identity(Schemas.order(100))),
-  IDENTITY_10X(
-      "1,000 items found by `carryover.identity`",
-      () -> OrderCorners.identity(Schemas.order(1000)));
+      "1,000 items, each rebuilt, Java record", () -> OrderCorners.newItems(Schemas.order(1000)));
 
   final String label;
-  final Supplier<Contest> contest;
+  final Supplier<Rivals> rivals;
 
-  Corner(String label, Supplier<Contest> contest) {
+  Corner(String label, Supplier<Rivals> rivals) {
     this.label = label;
-    this.contest = contest;
+    this.rivals = rivals;
   }
 
   boolean isAvailable() {

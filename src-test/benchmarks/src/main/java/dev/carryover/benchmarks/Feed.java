@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
@@ -22,11 +23,19 @@ record Feed(List<Schema> writers, List<Message> messages) {
 
   /** Each writer once, and then in a seeded order. */
   static Feed of(List<Schema> writers, int records) {
-    Data data = new Data();
     Random random = new Random(1);
+    return of(writers, records, i -> i < writers.size() ? i : random.nextInt(writers.size()));
+  }
+
+  static Feed inTurn(List<Schema> writers, int records) {
+    return of(writers, records, i -> i % writers.size());
+  }
+
+  private static Feed of(List<Schema> writers, int records, IntUnaryOperator writerAt) {
+    Data data = new Data();
     List<Message> messages = new ArrayList<>();
     for (int i = 0, bytes = 0; i < records && bytes < BYTES; i++) {
-      int writer = i < writers.size() ? i : random.nextInt(writers.size());
+      int writer = writerAt.applyAsInt(i);
       messages.add(new Message(writer, data.body(writers.get(writer))));
       bytes += messages.get(i).body().length;
     }

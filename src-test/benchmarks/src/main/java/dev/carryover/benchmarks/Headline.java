@@ -94,8 +94,7 @@ final class Headline {
   private Task reading(boolean older, boolean drop) {
     Codec codec = codec(older, drop);
     ToLongFunction<Object> fields = fields(older);
-    ToLongFunction<byte[]> read =
-        payload -> fields.applyAsLong(Contender.unwrapped(codec.decode(payload)));
+    ToLongFunction<byte[]> read = payload -> fields.applyAsLong(codec.decode(payload));
     Apache oracle = apache(older ? workload.reader() : workload.writer());
     return new Task(payloads.size(), (sink, i) -> sink.consume(read.applyAsLong(payloads.get(i))))
         .checked(
@@ -143,13 +142,8 @@ final class Headline {
 
   private Codec carryover(Class<?> type, boolean drop, Map<String, ?> settings) {
     Map<String, Object> config = topic.config(settings);
-    if (drop) {
-      return new Kafka(CarryoverSerde.dropping(type, config));
-    }
     return new Kafka(
-        contender.isGenerated()
-            ? CarryoverSerde.wrapping(type, config)
-            : CarryoverSerde.of(type, config));
+        drop ? CarryoverSerde.dropping(type, config) : CarryoverSerde.of(type, config));
   }
 
   private Apache apache(Schema reader) {
@@ -174,14 +168,12 @@ final class Headline {
   static Object doubled(Object value) {
     if (value instanceof ReaderRecords.Order order) {
       return order.doubled();
-    }
-    Object order = Contender.unwrapped(value);
-    if (order instanceof example.workload.Order whole) {
+    } else if (value instanceof example.workload.Order whole) {
       whole.getItems().forEach(item -> item.setQuantity(2 * item.getQuantity()));
-    } else if (order instanceof example.workload.older.Order older) {
+    } else if (value instanceof example.workload.older.Order older) {
       older.getItems().forEach(item -> item.setQuantity(2 * item.getQuantity()));
     } else {
-      for (Object element : (List<?>) ((GenericRecord) order).get("items")) {
+      for (Object element : (List<?>) ((GenericRecord) value).get("items")) {
         GenericRecord item = (GenericRecord) element;
         item.put(1, 2 * (int) item.get(1));
       }

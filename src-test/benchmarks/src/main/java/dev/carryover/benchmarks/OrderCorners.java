@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.specific.SpecificData;
 
@@ -35,18 +36,6 @@ final class OrderCorners {
 
   @SchemaName("Order")
   record Stage(String id, FewerStatuses status, UnknownFields unknown) {}
-
-  record Line(String sku, int quantity) {}
-
-  @SchemaName("Order")
-  record Lines(String id, List<Line> items, UnknownFields unknown) {
-    Lines doubled() {
-      return new Lines(
-          id,
-          items.stream().map(item -> new Line(item.sku(), 2 * item.quantity())).toList(),
-          unknown);
-    }
-  }
 
   private OrderCorners() {}
 
@@ -99,19 +88,19 @@ final class OrderCorners {
   }
 
   static Contest edit() {
-    return wrapped(
-        WRITER,
-        order -> ((Carried<?>) order).edit(Contender::renamed),
-        order -> renamedCopy(SpecificData.get(), order));
+    return Contest.of(
+            WRITER,
+            topic ->
+                new Service(
+                    topic.carrying(Order.class),
+                    order -> Carried.of(order).edit(Contender::renamed).value()))
+        .peer(w -> new Service(Apache.specific(w, w), o -> renamedCopy(SpecificData.get(), o)));
   }
 
   static Contest builder() {
-    Apache.trustGeneratedClasses();
-    return wrapped(
+    return generated(
         WRITER,
-        carried ->
-            ((Carried<?>) carried)
-                .map(o -> Order.newBuilder((Order) o).setId(Contender.NEW_NAME).build()),
+        o -> Order.newBuilder((Order) o).setId(Contender.NEW_NAME).build(),
         o ->
             example.workload.Order.newBuilder((example.workload.Order) o)
                 .setId(Contender.NEW_NAME)
@@ -120,12 +109,12 @@ final class OrderCorners {
 
   static Contest itemBuilders() {
     UnaryOperator<Object> ours =
-        carried -> {
-          ((Order) Contender.unwrapped(carried))
+        order -> {
+          ((Order) order)
               .getItems()
               .replaceAll(
                   item -> Item.newBuilder(item).setQuantity(2 * item.getQuantity()).build());
-          return carried;
+          return order;
         };
     UnaryOperator<Object> peers =
         order -> {
@@ -138,14 +127,13 @@ final class OrderCorners {
                           .build());
           return order;
         };
-    return wrapped(WRITER, Map.of("carryover.identity", "Item:sku"), ours, peers)
-        .effect(Headline::doubled);
+    return generated(WRITER, ours, peers).effect(Headline::doubled);
   }
 
   static Contest itemRemoved() {
     UnaryOperator<Object> change =
         value -> {
-          IndexedRecord order = (IndexedRecord) Contender.unwrapped(value);
+          IndexedRecord order = (IndexedRecord) value;
           ((List<?>) order.get(itemsAt(order))).remove(0);
           return value;
         };
@@ -155,7 +143,7 @@ final class OrderCorners {
   static Contest reversed(Schema writer) {
     UnaryOperator<Object> change =
         value -> {
-          IndexedRecord order = (IndexedRecord) Contender.unwrapped(value);
+          IndexedRecord order = (IndexedRecord) value;
           int position = itemsAt(order);
           List<?> items = new ArrayList<>((List<?>) order.get(position));
           Collections.reverse(items);
@@ -166,39 +154,48 @@ final class OrderCorners {
   }
 
   /** The peer has no need to rebuild, and changes each item in place. */
-  static Contest identity(Schema writer) {
-    Map<String, String> bySku = Map.of("carryover.identity", "Line:sku");
+  static Contest newItems(Schema writer) {
+    return asRecord(writer, ReaderRecords.Order::doubled).effect(Headline::doubled);
+  }
+
+  /** The peer knows the field, and sets it to null. */
+  static Contest without() {
+    return asRecord(WRITER, order -> order.without("giftNote"))
+        .effect(
+            order -> {
+              ((GenericRecord) order).put("giftNote", null);
+              return order;
+            });
+  }
+
+  static Contest withoutInItems() {
+    return asRecord(WRITER, order -> order.without("items.warehouse"))
+        .effect(
+            order -> {
+              for (Object item : (List<?>) ((GenericRecord) order).get("items")) {
+                ((GenericRecord) item).put("warehouse", null);
+              }
+              return order;
+            });
+  }
+
+  private static Contest asRecord(Schema writer, UnaryOperator<ReaderRecords.Order> change) {
     return Contest.of(
-            writer,
-            topic ->
-                new Service(CarryoverSerde.of(Lines.class, topic.config(bySku)), Lines::doubled))
-        .effect(Headline::doubled);
+        writer, topic -> new Service(topic.carrying(ReaderRecords.Order.class), change));
   }
 
   private static Contest changedInPlace(Schema writer, UnaryOperator<Object> change) {
-    return wrapped(writer, change, change).effect(change);
+    return generated(writer, change, change).effect(change);
   }
 
   /** Generated classes on both sides. */
-  private static Contest wrapped(
+  private static Contest generated(
       Schema writer, UnaryOperator<Object> ours, UnaryOperator<Object> peers) {
-    return wrapped(writer, Map.of(), ours, peers);
-  }
-
-  private static Contest wrapped(
-      Schema writer,
-      Map<String, ?> settings,
-      UnaryOperator<Object> ours,
-      UnaryOperator<Object> peers) {
-    return Contest.of(
-            writer,
-            topic ->
-                new Service(
-                    new Kafka(CarryoverSerde.wrapping(Order.class, topic.config(settings))), ours))
+    return Contest.of(writer, topic -> new Service(new Kafka(topic.carrying(Order.class)), ours))
         .peer(w -> new Service(Apache.specific(w, WRITER), peers));
   }
 
-  private static int itemsAt(IndexedRecord order) {
+  static int itemsAt(IndexedRecord order) {
     return order.getSchema().getField("items").pos();
   }
 

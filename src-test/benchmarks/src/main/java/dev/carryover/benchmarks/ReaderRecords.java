@@ -53,6 +53,11 @@ final class ReaderRecords {
       return new Order(name, customerId, status, createdAt, shipTo, items, tags, coupon, unknown);
     }
 
+    Order without(String path) {
+      return new Order(
+          id, customerId, status, createdAt, shipTo, items, tags, coupon, unknown.without(path));
+    }
+
     /** With twice the quantity of every item. */
     Order doubled() {
       List<Item> more = new ArrayList<>(items.size());

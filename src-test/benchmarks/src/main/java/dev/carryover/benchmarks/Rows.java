@@ -34,15 +34,20 @@ final class Rows {
         for (Contender contender : Contender.values()) {
           if (operation.appliesTo(workload, contender)) {
             Kind kind = operation == Operation.TWO_THREADS ? Kind.TWO_THREADS : Kind.PLAIN;
-            rows.add(taskRow(headline(operation, workload, contender), kind, 1));
+            rows.add(
+                taskRow(
+                    headline(operation, workload, contender),
+                    kind,
+                    1,
+                    contender == Contender.GENERATED));
           }
         }
       }
     }
     for (Corner corner : Corner.values()) {
       if (corner.isAvailable()) {
-        rows.add(taskRow(corner.apacheRow(), Kind.PLAIN, corner.warmUps() > 2 ? 2 : 1));
-        rows.add(taskRow(corner.carryoverRow(), Kind.PLAIN, corner.warmUps()));
+        rows.add(taskRow(corner.apacheRow(), Kind.PLAIN, corner.warmUps() > 2 ? 2 : 1, false));
+        rows.add(taskRow(corner.carryoverRow(), Kind.PLAIN, corner.warmUps(), true));
       }
     }
     return rows;
@@ -60,16 +65,21 @@ final class Rows {
     String[] parts = row.toUpperCase(Locale.ROOT).replace('-', '_').split("/", -1);
     if (parts[0].equals("CORNER")) {
       Corner corner = Corner.valueOf(parts[1]);
-      Contest contest = corner.contest.get();
-      return row.equals(corner.apacheRow()) ? contest.apache(records) : contest.carryover(records);
+      Rivals rivals = corner.rivals.get();
+      return row.equals(corner.apacheRow()) ? rivals.apache(records) : rivals.carryover(records);
     }
     return new Headline(Workload.valueOf(parts[2]), Contender.valueOf(parts[3]), records)
         .task(Operation.valueOf(parts[1]));
   }
 
-  private static Row taskRow(String name, Kind kind, int warmUps) {
+  private static Row taskRow(String name, Kind kind, int warmUps, boolean enhanced) {
     return new Row(
-        name, TaskBenchmark.class.getName() + ".step", Map.of("row", name), kind, warmUps);
+        name,
+        TaskBenchmark.class.getName() + ".step",
+        Map.of("row", name),
+        kind,
+        warmUps,
+        enhanced);
   }
 
   /** Each method of the JMH classes that have a workload, with each mix of its parameters. */

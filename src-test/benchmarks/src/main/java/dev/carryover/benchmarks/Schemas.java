@@ -69,12 +69,22 @@ final class Schemas {
     return parse(Workload.PERSON.writer().toString().replace("\"string\"", text));
   }
 
-  /** Among this many items, short SKUs would repeat and so identify none. */
   static Schema order(int items) {
     Schema order = parse(Workload.ORDER.writer().toString());
-    Schema list = order.getField("items").schema();
-    list.addProp(Data.LENGTH, items);
-    list.getElementType().getField("sku").schema().addProp(Data.LENGTH, 14);
+    order.getField("items").schema().addProp(Data.LENGTH, items);
+    return order;
+  }
+
+  /** The order, with one more field in each item. */
+  static Schema orderWithSerials() {
+    String last = "{\"name\":\"taxRate\",\"type\":\"double\",\"default\":0.0}";
+    Schema order =
+        parse(
+            Workload.ORDER
+                .writer()
+                .toString()
+                .replace(last, last + ",{\"name\":\"serial\",\"type\":\"long\",\"default\":0}"));
+    Task.check(order.equals(Workload.ORDER.writer()), false);
     return order;
   }
 

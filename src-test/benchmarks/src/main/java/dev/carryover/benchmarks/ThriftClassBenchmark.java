@@ -22,8 +22,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 
 /**
- * An enhanced class from Thrift's compiler, beside its own code. It is the one that the Thrift module's tests
- * have, since building needs no compiler, and it holds what it can of each order.
+ * An enhanced class from Thrift's compiler, beside its own code. It is the one that the Thrift
+ * module's tests have, since building needs no compiler, and it holds what it can of each order.
  */
 @State(Scope.Thread)
 @OperationsPerInvocation(Data.RECORDS)

@@ -4,6 +4,7 @@ import dev.carryover.benchmarks.Row.Kind;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.CompilerProfiler;
 import org.openjdk.jmh.profile.GCProfiler;
@@ -28,16 +29,20 @@ record Timer(Options given, boolean quick) {
           "-Dsun.misc.unsafe.memory.access=allow",
           "-Doutside.data=" + DataCorners.OUTSIDE);
 
+  private static final String AGENT = "-javaagent:tools/enhancer/target/carryover-agent.jar";
+
   /** The share of the timing for which the JIT compiler may be busy in a warm row. */
   private static final double COMPILING = 0.25;
 
   Figure time(Row row) throws RunnerException {
+    Stream<String> jvm =
+        Stream.concat(JVM.stream(), row.enhanced() ? Stream.of(AGENT) : Stream.empty());
     ChainedOptionsBuilder options =
         new OptionsBuilder()
             .parent(given)
             .timeUnit(TimeUnit.NANOSECONDS)
             .threads(row.kind() == Kind.TWO_THREADS ? 2 : 1)
-            .jvmArgs(JVM.toArray(String[]::new))
+            .jvmArgs(jvm.toArray(String[]::new))
             .verbosity(given.verbosity().orElse(VerboseMode.SILENT))
             .shouldFailOnError(true);
     options.include("^" + Pattern.quote(row.benchmark()) + "$");

@@ -211,7 +211,7 @@ public final class TopologyBenchmark {
           case CEILING -> Serdes.ByteArray();
           case APACHE -> new LosslessApacheSerde(schemaId, WORKLOAD.writer());
           case GENERIC -> CarryoverSerde.of(GenericRecord.class, older);
-          case GENERATED -> CarryoverSerde.wrapping(WORKLOAD.readerClass, config);
+          case GENERATED -> CarryoverSerde.of(WORKLOAD.readerClass, config);
           case RECORD -> CarryoverSerde.of(WORKLOAD.readerRecord, config);
         };
   }

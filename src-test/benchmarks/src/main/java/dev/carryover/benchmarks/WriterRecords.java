@@ -31,10 +31,20 @@ final class WriterRecords {
       UnknownFields unknown) {}
 
   record Address(
-      String street, String city, String postcode, @Nullable String doorCode, String country) {}
+      String street,
+      String city,
+      String postcode,
+      @Nullable String doorCode,
+      String country,
+      UnknownFields unknown) {}
 
   record Item(
-      String sku, int quantity, @Nullable String warehouse, long priceCents, double taxRate) {}
+      String sku,
+      int quantity,
+      @Nullable String warehouse,
+      long priceCents,
+      double taxRate,
+      UnknownFields unknown) {}
 
   record Telemetry(
       String deviceId,

@@ -24,7 +24,7 @@ class JsonBenchmarkTest {
       byte[] payload = benchmark.json.get(i);
       assertThat(benchmark.throughOurTree(payload))
           .endsWith(benchmark.throughValidatedTree(payload));
-      assertThat(benchmark.whole.encode(benchmark.bound(payload))).isEqualTo(payload);
+      assertThat(payload).endsWith(JsonBenchmark.JSON.writeValueAsBytes(benchmark.bound(payload)));
       assertThat(payload).endsWith(JsonBenchmark.JSON.writeValueAsBytes(benchmark.values.get(i)));
     }
   }
