@@ -90,7 +90,8 @@ record TopicSetup(TopicSettings settings, Admin admin, Deadline deadline) implem
    */
   private void create(int replicas, int omission) throws InterruptedException, TimeoutException {
     Map<String, String> configs = new HashMap<>(REQUIRED);
-    configs.put(MIN_IN_SYNC, String.valueOf(inSyncNeeded(replicas)));
+    // Also 2 of 2, so that the topic stays writable when a third broker joins.
+    configs.put(MIN_IN_SYNC, String.valueOf(Math.min(replicas, 2)));
     configs.put(FLUSH, "1"); // With one replica, only this survives a power cut.
     configs.keySet().removeAll(OMISSIONS.get(omission));
     var topic = new NewTopic(settings.topic(), 1, (short) replicas).configs(configs);
@@ -145,16 +146,12 @@ record TopicSetup(TopicSettings settings, Admin admin, Deadline deadline) implem
     if (replicas == 1 && brokers > 1) {
       faults.add("it has 1 replica and needs at least 2");
     }
-    int needed = inSyncNeeded(Math.max(brokers, replicas));
+    int needed = Math.max(brokers, replicas) >= ENOUGH_REPLICAS ? 2 : 1;
     value(config, MIN_IN_SYNC)
         .filter(actual -> Integer.parseInt(actual) < needed)
         .ifPresent(
             actual -> faults.add("%s is %s and must be %d".formatted(MIN_IN_SYNC, actual, needed)));
     return faults;
-  }
-
-  private static int inSyncNeeded(int brokers) {
-    return brokers >= ENOUGH_REPLICAS ? 2 : 1;
   }
 
   /** A hosted cluster may not report a setting that it does not offer. */
