@@ -1,5 +1,6 @@
 package dev.carryover.integration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,9 @@ import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.server.RegistryServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -35,6 +39,8 @@ import org.apache.thrift.transport.TMemoryBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Thrift through a broker, with its schemas in the registry's topic behind Carryover's server. */
 @ExtendWith(BrokerExtension.class)
@@ -78,6 +84,27 @@ class ThriftIT {
       assertThatThrownBy(() -> client.register(in + "-value", order("2: i64 coupon")))
           .isInstanceOf(SchemaRefusedException.class)
           .hasMessageContaining("cannot be read as i64");
+    }
+  }
+
+  /** Confluent's client and Kafka UI fail on a whole list for one type that they don't know. */
+  @ParameterizedTest
+  @ValueSource(strings = {"/subjects", "/schemas", "/schemas/types"})
+  void theServerListsThriftOnlyOnRequest(String path) throws Exception {
+    String scope = "mock://" + Broker.uniqueName("lists");
+    try (var store = SchemaRegistry.open(Map.of("schema.registry.url", scope));
+        var server = RegistryServer.builder(store).port(0).start()) {
+      store.register("THRIFT-value", TYPES);
+      store.register("AVRO-value", AvroTexts.order());
+
+      assertThat(get(server.url() + path)).contains("AVRO").doesNotContain("THRIFT");
+      assertThat(get(server.url() + path + "?allTypes=true")).contains("AVRO", "THRIFT");
+    }
+  }
+
+  private static String get(String url) throws IOException {
+    try (InputStream in = URI.create(url).toURL().openStream()) {
+      return new String(in.readAllBytes(), UTF_8);
     }
   }
 

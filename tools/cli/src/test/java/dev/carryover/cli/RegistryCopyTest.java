@@ -1,7 +1,9 @@
 package dev.carryover.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.RegistryMode;
@@ -12,6 +14,7 @@ import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.server.RegistryServer;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,7 +25,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Between two of Carryover's servers. */
+/** Between two of Carryover's servers, and from an imitation of Confluent's. */
 class RegistryCopyTest {
   private static final SchemaText INT = new SchemaText("AVRO", "\"int\"");
   private static final SchemaText LONG = new SchemaText("AVRO", "\"long\"");
@@ -174,6 +177,59 @@ class RegistryCopyTest {
       assertThat(taken.ok() + taken.err()).doesNotContain("secret");
     }
     assertThat(target.schema(1)).contains(INT);
+  }
+
+  @Test
+  void whatCannotBeCopiedFromConfluentsServerIsNamed() throws IOException {
+    String version = "{'subject':'%s','version':1,'id':%d,'schema':'[]'%s}";
+    String encrypt = ",'ruleSet':{'domainRules':[{'name':'hide','type':'ENCRYPT'}]}";
+    HttpServer confluent =
+        scripted(
+            Map.of(
+                "/config", "{'compatibilityLevel':'BACKWARD'}",
+                "/subjects", "['plain','secret','checked',':.eu:orders']",
+                "/subjects/plain/versions", "[1]",
+                "/subjects/plain/versions/1", version.formatted("plain", 7, ""),
+                "/config/plain", "{'normalize':true}",
+                "/associations/subjects/plain", "[{'resourceName':'orders'}]",
+                "/subjects/secret/versions", "[1]",
+                "/subjects/secret/versions/1", version.formatted("secret", 8, encrypt),
+                "/config/checked",
+                    "{'defaultRuleSet':{'domainRules':[{'name':'adult','type':'CEL'}]}}"));
+    String url = "http://127.0.0.1:" + confluent.getAddress().getPort();
+    try {
+      Cli.Result refused = Cli.OFFLINE.run("registry", "copy", url, to.url());
+      assertThat(refused.status()).isOne();
+      assertThat(refused.err())
+          .containsPattern("secret:1 has rules.*\"hide\" \\(ENCRYPT\\)")
+          .containsPattern("checked has rules.*\"adult\" \\(CEL\\)")
+          .contains(":.eu:orders is in another context");
+      assertThat(target.subjects(true)).isEmpty();
+
+      Cli.Result rest = Cli.OFFLINE.run("registry", "copy", url, to.url(), "--exclude", "[^p].*");
+      assertThat(rest.ok() + rest.err())
+          .contains("plain has settings that are not copied: normalize, associations");
+      assertThat(target.latest("plain").map(SchemaVersion::id)).contains(7);
+    } finally {
+      confluent.stop(0);
+    }
+  }
+
+  /** Answers by path. Single quotes stand for double ones. */
+  private static HttpServer scripted(Map<String, String> answers) throws IOException {
+    var server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            String path = exchange.getRequestURI().getPath();
+            String body = answers.getOrDefault(path, "{'error_code':40401}");
+            exchange.sendResponseHeaders(answers.containsKey(path) ? 200 : 404, 0);
+            exchange.getResponseBody().write(body.replace('\'', '"').getBytes(UTF_8));
+          }
+        });
+    server.start();
+    return server;
   }
 
   private Cli.Result copy(Object... options) {

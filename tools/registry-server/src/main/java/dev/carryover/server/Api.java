@@ -26,6 +26,7 @@ record Api(SchemaRegistry store) {
         Route.of("GET /contexts", call -> Json.array(List.of("."))),
         // Clients ask this before they fall back to naming subjects after topics.
         Route.of("GET /associations/resources/:cluster/:topic", call -> Json.array(List.of())),
+        Route.of("GET /associations/subjects/:subject", call -> Json.array(List.of())),
         Route.of("GET /schemas", lists::schemas),
         Route.of("GET /schemas/types", lists::types),
         Route.of("GET /schemas/ids/:id", ids::byId),

@@ -137,10 +137,17 @@ record HttpInventory(SchemaRegistry registry, RestClient rest, UrlContext home, 
 
   @Override
   public Extras extras(@Nullable String subject) {
-    JsonNode config =
-        rest.read(Call.get(subject == null ? "/config" : configPath(subject)))
-            .ifFound(json -> json)
-            .orElse(Json.object());
+    ObjectNode config = Json.object();
+    rest.read(Call.get(subject == null ? "/config" : configPath(subject)))
+        .ifFound(json -> json)
+        .ifPresent(json -> json.forEachEntry(config::set));
+    if (subject != null) {
+      // Only Confluent's newer servers have this call.
+      Answer associations = rest.read(Call.get("/associations/subjects/" + segment(subject)));
+      if (associations.status() == 200) {
+        config.set("associations", associations.body());
+      }
+    }
     return Extras.of(config);
   }
 }
