@@ -12,7 +12,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -31,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class AvroFuture implements Future {
   private final Schema present;
   private final byte[] sample;
-  private final Map<String, String> fields = new LinkedHashMap<>();
+  private final Set<String> fields = new LinkedHashSet<>();
+  private final Set<String> knownFields = new LinkedHashSet<>();
   private final List<Symbol> symbols = new ArrayList<>();
   private final Set<String> gaps = new LinkedHashSet<>();
   private final Schema future;
@@ -40,14 +43,21 @@ final class AvroFuture implements Future {
     this.present = new Schema.Parser().parse(schema);
     this.sample = sample;
     Set<String> reached = new HashSet<>();
+    Map<String, String> fieldOfRecord = new HashMap<>();
     for (AvroPlace place : AvroPlace.allIn(read(present))) {
       String path = Future.withoutIndexes(place.path());
+      if (AvroValues.comparable(place.value()) != null) {
+        knownFields.add(path);
+      }
       if (place.value() instanceof GenericRecord record) {
-        fields.put(place.pathOf(newField(record.getSchema())), "future value " + fields.size());
+        String field = place.pathOf(newField(record.getSchema()));
+        fields.add(field);
+        fieldOfRecord.put(place.path(), field);
         reached.add(path);
       } else if (place.value() instanceof GenericEnumSymbol<?> symbol && !path.isEmpty()) {
-        String name = "FUTURE_SYMBOL_" + symbols.size();
-        symbols.add(new Symbol(place.path(), name, symbol.getSchema().getEnumDefault()));
+        String name = AvroValues.NEW_SYMBOL + symbols.size();
+        String field = fieldOfRecord.getOrDefault(place.holder(), "");
+        symbols.add(new Symbol(place.path(), field, name, symbol.getSchema().getEnumDefault()));
         reached.add(path);
       } else if (place.couldGrow()) {
         gaps.add(path);
@@ -63,8 +73,13 @@ final class AvroFuture implements Future {
   }
 
   @Override
-  public Map<String, String> fields() {
+  public Set<String> fields() {
     return fields;
+  }
+
+  @Override
+  public Set<String> knownFields() {
+    return knownFields;
   }
 
   @Override
@@ -78,11 +93,15 @@ final class AvroFuture implements Future {
   }
 
   @Override
-  public byte[] bodyWithFields() {
+  public byte[] bodyWithFields(UnaryOperator<String> markers, Set<String> altered, int seed) {
+    var random = new SplittableRandom(seed);
     return body(
         place -> {
-          if (fields.containsKey(place.path())) {
-            place.setter().accept(fields.get(place.path()));
+          if (fields.contains(place.path())) {
+            place.setter().accept(markers.apply(place.path()));
+          } else if (place.value() != null
+              && altered.contains(Future.withoutIndexes(place.path()))) {
+            place.setter().accept(AvroValues.altered(place.value(), random));
           }
         });
   }
@@ -108,6 +127,22 @@ final class AvroFuture implements Future {
       }
     }
     return texts;
+  }
+
+  @Override
+  public List<FlatRecord> records(@Nullable Object value) {
+    Map<String, FlatRecord> records = new LinkedHashMap<>();
+    for (AvroPlace place : AvroPlace.allIn(value)) {
+      FlatRecord holder = records.get(place.holder());
+      Object plain = AvroValues.comparable(place.value());
+      if (place.value() instanceof GenericRecord record) {
+        String type = record.getSchema().getFullName();
+        records.put(place.path(), new FlatRecord(place.path(), type, new LinkedHashMap<>()));
+      } else if (holder != null && plain != null) {
+        holder.values().put(place.path(), plain);
+      }
+    }
+    return List.copyOf(records.values());
   }
 
   private Object read(Schema as) {

@@ -13,19 +13,21 @@ import org.jspecify.annotations.Nullable;
  * One position within a generic Avro value.
  *
  * @param declared the type of the field that holds it, directly or within lists and maps
+ * @param holder the path of the nearest record that it is in
  * @param enclosing the full names of the records that it is in
  */
 record AvroPlace(
     String path,
     @Nullable Object value,
     @Nullable Schema declared,
+    String holder,
     List<String> enclosing,
     Consumer<Object> setter) {
 
   /** The value's own place and all those within it, in an order that equal values share. */
   static List<AvroPlace> allIn(@Nullable Object value) {
     List<AvroPlace> places = new ArrayList<>();
-    new AvroPlace("", value, null, List.of(), unused -> {}).addTo(places);
+    new AvroPlace("", value, null, "", List.of(), unused -> {}).addTo(places);
     return places;
   }
 
@@ -41,6 +43,7 @@ record AvroPlace(
                 pathOf(field.name()),
                 record.get(at),
                 field.schema(),
+                path,
                 within,
                 v -> record.put(at, v))
             .addTo(places);
@@ -63,7 +66,7 @@ record AvroPlace(
   }
 
   private AvroPlace element(int index, @Nullable Object element, Consumer<Object> setter) {
-    return new AvroPlace(path + "[" + index + "]", element, declared, enclosing, setter);
+    return new AvroPlace(path + "[" + index + "]", element, declared, holder, enclosing, setter);
   }
 
   /** Whether its type allows a record or an enum. A recursive type has to end somewhere. */

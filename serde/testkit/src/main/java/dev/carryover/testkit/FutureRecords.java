@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sample as next year's producer might write it, with a new field in every record and a new
  * symbol in every enum. The assertions run such records through your code, and throw {@link
- * AssertionError} with the path of whatever did not come out. Immutable.
+ * AssertionError} with the path of whatever did not come out, or came out on another record.
+ * Immutable.
  *
  * <pre>{@code
  * Map<String, String> config = Map.of("schema.registry.url", "mock://orders");
@@ -38,18 +40,13 @@ import org.jspecify.annotations.Nullable;
 public final class FutureRecords {
   private static final AtomicInteger RUNS = new AtomicInteger();
 
-  private final Future future;
-  private final Map<String, String> registry;
+  private final Trial.Plan plan;
   private final List<String> ignored;
   private final Function<String, byte @Nullable []> keyForTopic;
 
   private FutureRecords(
-      Future future,
-      Map<String, String> registry,
-      List<String> ignored,
-      Function<String, byte @Nullable []> keyForTopic) {
-    this.future = future;
-    this.registry = registry;
+      Trial.Plan plan, List<String> ignored, Function<String, byte @Nullable []> keyForTopic) {
+    this.plan = plan;
     this.ignored = ignored;
     this.keyForTopic = keyForTopic;
   }
@@ -82,18 +79,22 @@ public final class FutureRecords {
       if (future.fields().isEmpty()) {
         throw new IllegalArgumentException("The sample holds no record that could gain a field");
       }
-      return new FutureRecords(future, registry, List.of(), topic -> null);
+      // A subject of its own, so that the application's subjects neither refuse nor notice it.
+      int id = schemas.register("carryover-future-" + UUID.randomUUID(), future.schema());
+      var plan = new Trial.Plan(future, registry, id, Drops.in(sample, config, future, id));
+      return new FutureRecords(plan, List.of(), topic -> null);
     }
   }
 
   /**
-   * Accepts the loss of what is at or below these paths, for code that removes or replaces it on
-   * purpose. {@code items} stands for every element, and {@code items[1]} for one.
+   * Accepts whatever happens at or below these paths, for code that removes, replaces or moves it
+   * on purpose. {@code items} stands for every element, and {@code items[1]} for one.
    *
    * @throws IllegalArgumentException if nothing is checked at such a path
    */
   public FutureRecords ignoring(String... paths) {
-    List<String> checked = new ArrayList<>(future.fields().keySet());
+    Future future = plan.future();
+    List<String> checked = new ArrayList<>(future.fields());
     future.symbols().forEach(symbol -> checked.add(symbol.path()));
     checked.addAll(future.gaps());
     for (String path : paths) {
@@ -103,12 +104,12 @@ public final class FutureRecords {
       }
     }
     List<String> all = Stream.concat(ignored.stream(), Stream.of(paths)).toList();
-    return new FutureRecords(future, registry, all, keyForTopic);
+    return new FutureRecords(plan, all, keyForTopic);
   }
 
   /** Gives the records a key in a topology, as joins and aggregations need. The default is null. */
   public <K> FutureRecords withKey(K key, Serializer<K> serializer) {
-    return new FutureRecords(future, registry, ignored, topic -> serializer.serialize(topic, key));
+    return new FutureRecords(plan, ignored, topic -> serializer.serialize(topic, key));
   }
 
   /** Reads each record with the serde, applies the function, and writes the result with it. */
@@ -153,11 +154,11 @@ public final class FutureRecords {
   }
 
   private void run(Trial.Code code) {
-    Trial.run(future, registry, path -> ignored.stream().anyMatch(i -> isWithin(path, i)), code);
+    Trial.run(plan, path -> ignored.stream().anyMatch(i -> isWithin(path, i)), code);
   }
 
   private static boolean isWithin(String path, String outer) {
     return Stream.of(path, Future.withoutIndexes(path))
-        .anyMatch(p -> p.equals(outer) || p.startsWith(outer + ".") || p.startsWith(outer + "["));
+        .anyMatch(p -> p.equals(outer) || (!outer.isEmpty() && Future.isBelow(p, outer)));
   }
 }

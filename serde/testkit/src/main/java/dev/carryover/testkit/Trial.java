@@ -1,13 +1,19 @@
 package dev.carryover.testkit;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.carryover.CarryoverSerde;
-import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.testkit.Future.Symbol;
+import dev.carryover.testkit.Markers.Owner;
+import dev.carryover.testkit.MixUps.MixUp;
+import dev.carryover.testkit.Report.Remedy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -19,127 +25,190 @@ final class Trial {
   /** The code under test, from the bytes of one value to the records that it gives. */
   interface Code extends Function<byte[], List<ProducerRecord<byte[], byte[]>>> {}
 
+  /**
+   * What every run on one sample shares.
+   *
+   * @param dropped the new fields of the records whose types drop them on purpose
+   */
+  record Plan(Future future, Map<String, String> registry, int schemaId, Set<String> dropped) {}
+
+  /** A reduce passes the first message on as it is, and merges its own result with the third. */
+  private static final int MESSAGES = 3;
+
+  private final Plan plan;
   private final Future future;
-  private final int schemaId;
   private final Predicate<String> ignored;
   private final Code code;
   private final Deserializer<Object> reader;
-  private final List<String> problems = new ArrayList<>();
-  private final List<RuntimeException> failures = new ArrayList<>();
+  private final Markers markers = new Markers();
+  private final Report report = new Report();
+  private int sent;
 
-  private Trial(
-      Future future,
-      int schemaId,
-      Predicate<String> ignored,
-      Code code,
-      Deserializer<Object> reader) {
-    this.future = future;
-    this.schemaId = schemaId;
+  /** What the code gave for each message that it gave anything for. */
+  private final List<List<Object>> history = new ArrayList<>();
+
+  private Trial(Plan plan, Predicate<String> ignored, Code code, Deserializer<Object> reader) {
+    this.plan = plan;
+    this.future = plan.future();
     this.ignored = ignored;
     this.code = code;
     this.reader = reader;
   }
 
   /** Throws {@link AssertionError} with every problem that it finds. */
-  static void run(Future future, Map<String, ?> config, Predicate<String> ignored, Code code) {
-    try (var registry = SchemaRegistry.open(config);
-        var generic = CarryoverSerde.of(Object.class, config)) {
-      // A subject of its own, so that the application's subjects neither refuse nor notice it.
-      int id = registry.register("carryover-future-" + UUID.randomUUID(), future.schema());
-      new Trial(future, id, ignored, code, generic.deserializer()).run();
+  static void run(Plan plan, Predicate<String> ignored, Code code) {
+    try (var generic = CarryoverSerde.of(Object.class, plan.registry())) {
+      new Trial(plan, ignored, code, generic.deserializer()).run();
     }
   }
 
   private void run() {
-    tryFields();
+    List<Exchange> unaltered = tryFields();
     future.symbols().stream().filter(s -> !ignored.test(s.path())).forEach(this::trySymbol);
+    if (!unaltered.isEmpty()) {
+      // Last, so that the altered values are in no store while the rest is tried.
+      tryAlteredValues(unaltered);
+    }
     future.gaps().stream()
         .filter(ignored.negate())
-        .forEach(path -> problems.add(path + ": not tested, since the sample has nothing there"));
-    if (!problems.isEmpty()) {
-      var error =
-          new AssertionError(
-              "Future records do not survive:\n  "
-                  + String.join("\n  ", problems)
-                  + "\nIf a path is meant to be so, pass it to ignoring(...).");
-      failures.forEach(error::addSuppressed);
-      throw error;
+        .map(path -> path + ": not tested, since the sample has nothing there")
+        .forEach(problem -> report.add(problem, Remedy.FILL_THE_SAMPLE));
+    report.throwIfAny();
+  }
+
+  /** Returns nothing if the code threw or gave no output, which is then a problem. */
+  private List<Exchange> tryFields() {
+    String what = "the record with new fields";
+    List<Exchange> exchanges = new ArrayList<>();
+    try {
+      while (exchanges.size() < MESSAGES) {
+        exchanges.add(exchange(Set.of()));
+      }
+    } catch (RuntimeException e) {
+      report.addFailure(what, e, Remedy.READ_THE_FAILURE);
+      return List.of();
+    }
+    if (exchanges.stream().allMatch(exchange -> exchange.outputs().isEmpty())) {
+      report.add(what + " gave no output", Remedy.REACH_THE_OUTPUT);
+      return List.of();
+    }
+    Losses.in(exchanges, markers).stream()
+        .filter(field -> !ignored.test(field) && !plan.dropped().contains(field))
+        .forEach(field -> report.add(field + ": the new field was lost", Remedy.PASS_THE_PLACE_ON));
+    return exchanges;
+  }
+
+  /** Gives each record known values of its own too, which tell whose marker it should have. */
+  private void tryAlteredValues(List<Exchange> unaltered) {
+    var mixUps = new MixUps(unaltered, markers);
+    Route usual = routeOf(unaltered.get(MESSAGES - 1));
+    Predicate<Set<String>> keepsRoute = fields -> routeOf(attempt(fields)).equals(usual);
+    Set<MixUp> found = confirmed(mixUps, future.knownFields());
+    if (!keepsRoute.test(future.knownFields())) {
+      // The code filters, joins or groups by some of the values. Alter only the others.
+      Set<String> free = new LinkedHashSet<>(future.knownFields());
+      free.removeIf(field -> !keepsRoute.test(Set.of(field)));
+      found.addAll(confirmed(mixUps, free));
+    }
+    found.stream()
+        .filter(mixUp -> !ignored.test(mixUp.field()))
+        .forEach(mixUp -> report.add(mixUp.toString(), Remedy.KEEP_THE_PLACE_WITH_ITS_RECORD));
+  }
+
+  /** Arithmetic may hit on another record's number once, but not twice with different numbers. */
+  private Set<MixUp> confirmed(MixUps mixUps, Set<String> altered) {
+    Set<MixUp> found = mixUps.in(attempt(altered));
+    found.retainAll(mixUps.in(attempt(altered)));
+    return found;
+  }
+
+  /** Whether a message gave output, and which of its own new fields were in that. */
+  private record Route(boolean gaveOutput, Set<String> fields) {}
+
+  private Route routeOf(Exchange exchange) {
+    return new Route(
+        !exchange.outputs().isEmpty(),
+        exchange
+            .received()
+            .flatMap(record -> markers.ownerOf(record).stream())
+            .filter(exchange.sent()::contains)
+            .map(Owner::field)
+            .collect(toSet()));
+  }
+
+  /** Code is free to refuse values that its author never chose. */
+  @SuppressWarnings("AssertionFailureIgnored") // A test's function may assert on its argument.
+  private Exchange attempt(Set<String> altered) {
+    try {
+      return exchange(altered);
+    } catch (RuntimeException | AssertionError refused) {
+      return new Exchange(List.of(), List.of());
     }
   }
 
-  private void tryFields() {
-    String what = "the record with new fields";
-    List<Map<String, String>> outputs = outputs(what, framed(future.bodyWithFields()));
-    if (outputs == null) {
-      return;
-    }
-    if (outputs.isEmpty()) {
-      problems.add(what + ": gave no output; the sample must pass every filter and join");
-      return;
-    }
-    future
-        .fields()
-        .forEach(
-            (path, text) -> {
-              if (!ignored.test(path) && !holds(outputs, text)) {
-                problems.add(path + ": the new field was lost");
-              }
-            });
+  private Exchange exchange(Set<String> altered) {
+    int message = sent++;
+    byte[] body = future.bodyWithFields(field -> markers.of(message, field), altered, message);
+    byte[] input = framed(plan.schemaId(), body);
+    List<Owner> owners = markers.add(message, future.records(reader.deserialize(null, input)));
+    return new Exchange(owners, outputs(input).stream().map(future::records).toList());
   }
 
   /** Code may overwrite a symbol or filter on it. It must not pass the stand-in off as data. */
   private void trySymbol(Symbol symbol) {
     String what = symbol.path() + ": a new enum symbol";
-    byte[] input = framed(future.bodyWith(symbol));
-    List<Map<String, String>> outputs = outputs(what, input);
-    if (outputs == null || holds(outputs, symbol.name())) {
-      return;
-    }
-    if (symbol.fallback() == null) {
-      if (outputs.isEmpty()) {
-        problems.add(what + " gave no output, and the enum has no default to read it as");
-      }
-      return;
-    }
-    long before = fallbacks(future.texts(reader.deserialize(null, input)), symbol);
-    if (outputs.stream().anyMatch(output -> fallbacks(output, symbol) > before)) {
-      problems.add(what + " was replaced by the default, " + symbol.fallback());
-    }
-  }
-
-  /** How often the default occurs. The output may have another shape, so paths cannot tell. */
-  private static long fallbacks(Map<String, String> texts, Symbol symbol) {
-    return texts.values().stream().filter(text -> text.equals(symbol.fallback())).count();
-  }
-
-  private static boolean holds(List<Map<String, String>> outputs, String text) {
-    return outputs.stream().anyMatch(output -> output.containsValue(text));
-  }
-
-  /** The texts of each output, or null if the code threw, which is then a problem. */
-  private @Nullable List<Map<String, String>> outputs(String what, byte[] input) {
+    byte[] input = framed(plan.schemaId(), future.bodyWith(symbol));
+    String fallback = symbol.fallback();
+    long collected = collected(fallback);
+    List<Object> outputs;
     try {
-      return code.apply(input).stream()
-          .filter(output -> output.value() != null)
-          .map(output -> reader.deserialize(output.topic(), output.headers(), output.value()))
-          .map(future::texts)
-          .toList();
+      outputs = outputs(input);
     } catch (RuntimeException e) {
-      failures.add(e);
-      problems.add(what + " failed: " + explanation(e));
-      return null;
+      report.addFailure(what, e, Remedy.GIVE_THE_ENUM_A_DEFAULT);
+      return;
+    }
+    if (fallback == null && outputs.isEmpty()) {
+      report.add(
+          what + " gave no output, and the enum has no default to read it as",
+          Remedy.GIVE_THE_ENUM_A_DEFAULT);
+    }
+    long expected =
+        collected + count(fallback, Collections.singletonList(reader.deserialize(null, input)));
+    if (count(symbol.name(), outputs) == 0
+        && count(fallback, outputs) > expected
+        && !plan.dropped().contains(symbol.field())) {
+      report.add(what + " was replaced by the default, " + fallback, Remedy.PASS_THE_PLACE_ON);
     }
   }
 
-  /** Streams wraps failures in long messages of its own, which say less. */
-  private static Throwable explanation(Throwable failure) {
-    Throwable cause = failure.getCause();
-    return cause != null && failure.getClass().getName().startsWith("org.apache.kafka.streams.")
-        ? explanation(cause)
-        : failure;
+  /** An aggregate that collects its inputs still has the defaults that the earlier ones held. */
+  private long collected(@Nullable String fallback) {
+    boolean collects =
+        history.size() > 1 && count(fallback, history.get(1)) > count(fallback, history.get(0));
+    return collects ? count(fallback, history.get(history.size() - 1)) : 0;
   }
 
-  private byte[] framed(byte[] body) {
+  /** How often one value has the text, at most. It may have any shape, so paths cannot tell. */
+  private long count(@Nullable String text, List<Object> values) {
+    return values.stream()
+        .mapToLong(value -> Collections.frequency(future.texts(value).values(), text))
+        .max()
+        .orElse(0);
+  }
+
+  private List<Object> outputs(byte[] input) {
+    List<Object> outputs =
+        code.apply(input).stream()
+            .filter(output -> output.value() != null)
+            .map(output -> reader.deserialize(output.topic(), output.headers(), output.value()))
+            .toList();
+    if (!outputs.isEmpty()) {
+      history.add(outputs);
+    }
+    return outputs;
+  }
+
+  static byte[] framed(int schemaId, byte[] body) {
     return ByteBuffer.allocate(5 + body.length).put((byte) 0).putInt(schemaId).put(body).array();
   }
 }

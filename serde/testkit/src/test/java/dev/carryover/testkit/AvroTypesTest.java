@@ -5,31 +5,41 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
+import dev.carryover.UnknownFields;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.kstream.Reducer;
 import org.junit.jupiter.api.Test;
 import post.Door;
 import post.Parcel;
 import post.State;
 
-/** Generated classes and generic records. */
+/** Enhanced classes and generic records. */
 class AvroTypesTest {
   private static final Parcel PARCEL =
-      new Parcel("a", State.SENT, new Door("High Street"), Instant.EPOCH);
+      new Parcel("a", State.SENT, new Door("High Street"), new Door("Mill Lane"), Instant.EPOCH);
+
+  private static final List<String> SWAPPED =
+      List.of(
+          "from.futureField: the new field came out on to",
+          "to.futureField: the new field came out on from");
 
   private final Map<String, String> config = new HashMap<>(Shop.freshRegistry());
-  private final Serde<Carried<Parcel>> parcels = CarryoverSerde.wrapping(Parcel.class, config);
+  private final Serde<Parcel> parcels = CarryoverSerde.of(Parcel.class, config);
   private final FutureRecords future = FutureRecords.of(PARCEL, config);
 
   @Test
-  void generatedClassPassesWhileItKeepsItsWrapper() {
-    future.assertCarriedBy(parcels, carried -> carried.edit(p -> p.getTo().setStreet("Low")));
+  void enhancedClassPassesUnlessItIsRebuiltFieldByField() {
+    future.assertCarriedBy(parcels, parcel -> Parcel.newBuilder(parcel).setId("b").build());
 
-    assertThat(problems(() -> future.assertCarriedBy(parcels, c -> Carried.of(c.value()))))
+    assertThat(problems(() -> future.assertCarriedBy(parcels, AvroTypesTest::rebuild)))
         .containsExactly(
             "futureField: the new field was lost",
             "to.futureField: the new field was lost",
@@ -37,16 +47,64 @@ class AvroTypesTest {
   }
 
   @Test
-  void rebuiltRecordThatCannotBeMatchedIsNamedWithItsRemedy() {
-    assertThat(problems(() -> future.assertCarriedBy(parcels, AvroTypesTest::rebuildDoor)))
-        .first()
-        .asString()
-        .contains("to holds a record that may be new", "carryover.identity");
+  void generatedClassMayBeNamedAsDroppingOnPurpose() {
+    config.put("carryover.drop.unknown.in", "post.Door");
+    var records = FutureRecords.of(PARCEL, config);
+    var serde = CarryoverSerde.of(Parcel.class, config);
 
-    config.put("carryover.identity", "Door:place");
-    config.put("carryover.types", Parcel.class.getName());
+    records.assertCarriedBy(serde, p -> Parcel.newBuilder(p).setTo(new Door("Low")).build());
+    assertThat(problems(() -> records.assertCarriedBy(serde, AvroTypesTest::rebuild)))
+        .contains("futureField: the new field was lost")
+        .noneMatch(problem -> problem.startsWith("to."));
+  }
+
+  @Test
+  void sampleAndValueMayBeWrapped() {
     FutureRecords.of(Carried.of(PARCEL), config)
-        .assertCarriedBy(CarryoverSerde.wrapping(Parcel.class, config), AvroTypesTest::rebuildDoor);
+        .assertCarriedBy(
+            CarryoverSerde.wrapping(Parcel.class, config),
+            carried -> carried.edit(parcel -> parcel.getTo().setStreet("Low")));
+  }
+
+  @Test
+  void enhancedRecordsMayChangePlacesButNotOnlyTheirKnownValues() {
+    future.assertCarriedBy(
+        parcels, p -> Parcel.newBuilder(p).setTo(p.getFrom()).setFrom(p.getTo()).build());
+
+    assertThat(problems(() -> future.assertCarriedBy(parcels, AvroTypesTest::swapStreets)))
+        .containsExactlyInAnyOrderElementsOf(SWAPPED);
+  }
+
+  @Test
+  void genericRecordsMayChangePlacesButNotOnlyTheirKnownValues() {
+    var generic = CarryoverSerde.of(GenericRecord.class, config);
+
+    future.assertCarriedBy(generic, parcel -> swap(parcel, "to", parcel, "from"));
+    assertThat(problems(() -> future.assertCarriedBy(generic, AvroTypesTest::swapStreets)))
+        .containsExactlyInAnyOrderElementsOf(SWAPPED);
+  }
+
+  @Test
+  void reduceThatCopiesEveryKnownValueOntoTheOlderRecordFails() {
+    reduce((older, newer) -> Parcel.newBuilder(older).setAt(newer.getAt()).build());
+
+    assertThat(
+            problems(
+                () ->
+                    reduce((older, newer) -> UnknownFields.attach(newer, UnknownFields.of(older)))))
+        .containsExactly(
+            "futureField: the new field came out on the top-level record of another message");
+  }
+
+  private void reduce(Reducer<Parcel> reducer) {
+    var builder = new StreamsBuilder();
+    builder.<String, Parcel>stream("in").groupByKey().reduce(reducer).toStream().to("out");
+    try (var driver = Shop.driver(builder, Parcel.class, config)) {
+      future
+          .ignoring("state")
+          .withKey("k", new StringSerializer())
+          .assertCarriedThrough(driver, "in", "out");
+    }
   }
 
   @Test
@@ -65,8 +123,20 @@ class AvroTypesTest {
         .contains("futureField: the new field was lost");
   }
 
-  private static Carried<Parcel> rebuildDoor(Carried<Parcel> carried) {
-    return carried.map(p -> new Parcel(p.getId(), p.getState(), new Door("Low"), p.getAt()));
+  private static Parcel rebuild(Parcel p) {
+    return new Parcel(p.getId(), p.getState(), new Door("Low"), p.getFrom(), p.getAt());
+  }
+
+  private static <T extends GenericRecord> T swapStreets(T parcel) {
+    swap((GenericRecord) parcel.get("to"), "street", (GenericRecord) parcel.get("from"), "street");
+    return parcel;
+  }
+
+  private static GenericRecord swap(GenericRecord a, String ofA, GenericRecord b, String ofB) {
+    Object first = a.get(ofA);
+    a.put(ofA, b.get(ofB));
+    b.put(ofB, first);
+    return a;
   }
 
   private static GenericRecord inOldSchema(GenericRecord from) {

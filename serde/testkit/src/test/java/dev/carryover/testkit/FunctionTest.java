@@ -6,6 +6,7 @@ import static dev.carryover.testkit.Shop.ORDER;
 import static dev.carryover.testkit.Shop.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.carryover.CarryoverSerde;
 import dev.carryover.UnknownFields;
@@ -46,7 +47,10 @@ class FunctionTest {
     Order first = seen.get(0);
     assertThat(List.of(first.unknown(), first.address().unknown(), first.items().get(1).unknown()))
         .allSatisfy(unknown -> assertThat(unknown.names()).contains("futureField"));
-    assertThat(seen).extracting(Order::status).containsExactly(Status.NEW, Status.OTHER);
+    assertThat(seen)
+        .extracting(Order::status)
+        .startsWith(Status.NEW, Status.NEW, Status.NEW, Status.OTHER);
+    assertThat(seen.subList(0, 3)).extracting(Order::unknown).doesNotHaveDuplicates();
   }
 
   @Test
@@ -55,6 +59,17 @@ class FunctionTest {
         .containsExactly(
             "futureField: the new field was lost",
             "status: a new enum symbol was replaced by the default, OTHER");
+  }
+
+  @Test
+  void reportGivesOnlyTheRemediesForItsProblems() {
+    assertThatThrownBy(() -> future.assertCarriedBy(orders, Order::forgetful))
+        .hasMessageContainingAll(
+            "order.unknown()", "newBuilder(order)", "@DropUnknown", "ignoring(")
+        .hasMessageNotContaining("withKey");
+    assertThatThrownBy(() -> future.assertCarriedBy(orders, order -> null))
+        .hasMessageContainingAll("filter", "withKey")
+        .hasMessageNotContaining("order.unknown()");
   }
 
   @Test

@@ -3,11 +3,16 @@ package dev.carryover.testkit;
 import static dev.carryover.UnknownFields.none;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.carryover.CarryoverSerde;
 import dev.carryover.Default;
 import dev.carryover.UnknownFields;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.UUID;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.TopologyTestDriver;
 import org.assertj.core.api.Assertions;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +68,19 @@ final class Shop {
 
   static Map<String, String> freshRegistry() {
     return Map.of("schema.registry.url", "mock://" + UUID.randomUUID());
+  }
+
+  /** A driver whose default serde reads the type, with its stores in memory. */
+  static TopologyTestDriver driver(StreamsBuilder builder, Class<?> type, Map<String, ?> config) {
+    Properties streams = new Properties();
+    streams.putAll(config);
+    streams.put("default.key.serde", Serdes.StringSerde.class);
+    streams.put("default.value.serde", CarryoverSerde.class);
+    streams.put("carryover.value.type", type);
+    streams.put(
+        "dsl.store.suppliers.class",
+        "org.apache.kafka.streams.state.BuiltInDslStoreSuppliers$InMemoryDslStoreSuppliers");
+    return new TopologyTestDriver(builder.build(), streams);
   }
 
   /** The problems that an assertion lists, which it must fail with. */

@@ -6,10 +6,14 @@ import static dev.carryover.testkit.Shop.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.carryover.CarryoverSerde;
+import dev.carryover.UnknownFields;
 import dev.carryover.testkit.Shop.Box;
 import dev.carryover.testkit.Shop.Order;
+import dev.carryover.testkit.Shop.Status;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -19,8 +23,7 @@ import org.apache.kafka.streams.kstream.Repartitioned;
 import org.junit.jupiter.api.Test;
 
 class TopologyTest {
-  private final Map<String, String> config = Shop.freshRegistry();
-  private final Properties streams = new Properties();
+  private final Map<String, Object> config = new HashMap<>(Shop.freshRegistry());
   private final StreamsBuilder builder = new StreamsBuilder();
   private final FutureRecords orders = FutureRecords.of(ORDER, config);
 
@@ -38,6 +41,29 @@ class TopologyTest {
           .asString()
           .contains("gave no output");
       orders.withKey("k", new StringSerializer()).assertCarriedThrough(driver, "in", "out");
+    }
+  }
+
+  record Step(Status status, UnknownFields unknown) {}
+
+  record Log(Status status, List<Step> steps, UnknownFields unknown) {}
+
+  @Test
+  void defaultsThatAReduceCollectsAreNotTakenForLostSymbols() {
+    builder.<String, Log>stream("in")
+        .groupByKey()
+        .reduce(
+            (older, newer) -> {
+              var steps = Stream.concat(older.steps().stream(), newer.steps().stream()).toList();
+              return new Log(Status.CHECKED, steps, newer.unknown());
+            })
+        .toStream()
+        .to("out");
+    var step = new Step(Status.OTHER, UnknownFields.none());
+    var logs = FutureRecords.of(new Log(Status.NEW, List.of(step), UnknownFields.none()), config);
+
+    try (var driver = driver(Log.class)) {
+      logs.withKey("k", new StringSerializer()).assertCarriedThrough(driver, "in", "out");
     }
   }
 
@@ -70,7 +96,7 @@ class TopologyTest {
 
   @Test
   void recordThatAHandlerSkipsIsCaught() {
-    streams.put("deserialization.exception.handler", LogAndContinueExceptionHandler.class);
+    config.put("deserialization.exception.handler", LogAndContinueExceptionHandler.class);
     builder.stream("in").to("out");
 
     try (var driver = driver(Box.class)) {
@@ -85,13 +111,6 @@ class TopologyTest {
   }
 
   private TopologyTestDriver driver(Class<?> type) {
-    streams.putAll(config);
-    streams.put("default.key.serde", Serdes.StringSerde.class);
-    streams.put("default.value.serde", CarryoverSerde.class);
-    streams.put("carryover.value.type", type);
-    streams.put(
-        "dsl.store.suppliers.class",
-        "org.apache.kafka.streams.state.BuiltInDslStoreSuppliers$InMemoryDslStoreSuppliers");
-    return new TopologyTestDriver(builder.build(), streams);
+    return Shop.driver(builder, type, config);
   }
 }

@@ -1,0 +1,145 @@
+package dev.carryover.testkit;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.carryover.testkit.Markers.Owner;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Finds output records that hold one record's marker and another's known values.
+ *
+ * <p>The sample's values cannot tell this: correct code turns (mug, 2) into (mug, 1), which is the
+ * line before it. So this looks at messages with altered values, which code can get only by copying
+ * them. A record that has anything of its marker's owner, or may have, is a merge and passes.
+ */
+final class MixUps {
+  /** The new field at a path came out on the record at another, or on a later message's. */
+  record MixUp(String field, String record, boolean inSameMessage) {
+    @Override
+    public String toString() {
+      return "%s: the new field came out on %s%s"
+          .formatted(
+              field,
+              record.isEmpty() ? "the top-level record" : record,
+              inSameMessage ? "" : " of another message");
+    }
+  }
+
+  /** Where a value in an output record came from. */
+  private enum Source {
+    OWNER,
+    OTHER_RECORD,
+    /** Both records have it, or it would be there whichever was used. */
+    NEITHER,
+    /** Computed, perhaps from the owner. */
+    UNCLEAR
+  }
+
+  private final Markers markers;
+
+  /** The sample's values and what the code makes of them, which includes its constants. */
+  private final Set<Object> usual;
+
+  MixUps(List<Exchange> unaltered, Markers markers) {
+    this.markers = markers;
+    this.usual =
+        unaltered.stream()
+            .flatMap(
+                each -> Stream.concat(each.sent().stream().map(Owner::record), each.received()))
+            .flatMap(record -> markers.knownValuesOf(record).stream())
+            .collect(toSet());
+  }
+
+  Set<MixUp> in(Exchange altered) {
+    Set<MixUp> found = new LinkedHashSet<>();
+    for (List<FlatRecord> output : altered.outputs()) {
+      for (FlatRecord record : output) {
+        Owner owner = markers.ownerOf(record).orElse(null);
+        for (Owner other : altered.sent()) {
+          if (owner != null && isMadeOf(other, owner, record, output)) {
+            boolean inSameMessage = owner.message() == other.message();
+            found.add(new MixUp(owner.field(), other.record().path(), inSameMessage));
+          }
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Whether an output record with the owner's marker has values of the other record only. */
+  private boolean isMadeOf(Owner other, Owner owner, FlatRecord record, List<FlatRecord> output) {
+    String type = other.record().type();
+    if (other.equals(owner)
+        || !(type.equals(owner.record().type()) || type.equals(record.type()))) {
+      return false;
+    }
+    List<Object> owners = markers.knownValuesOf(owner.record());
+    List<Object> others = markers.knownValuesOf(other.record());
+    boolean inSameMessage = owner.message() == other.message();
+    if (inSameMessage) {
+      // What had to stay unaltered tells nothing. An earlier message's is as good as altered.
+      owners = owners.stream().filter(value -> !usual.contains(value)).toList();
+    }
+    boolean hasText = false;
+    boolean hasNumber = false;
+    boolean hasComputedNumber = false;
+    for (Object value : markers.knownValuesOf(record)) {
+      Source source = sourceOf(value, owners, others);
+      if (source == Source.OTHER_RECORD) {
+        hasText |= value instanceof String;
+        hasNumber |= value instanceof Number;
+      } else if (source == Source.UNCLEAR && !(value instanceof String)) {
+        hasComputedNumber = true;
+      } else if (source != Source.NEITHER) {
+        return false;
+      }
+    }
+    // Across messages such a number may be a running total, and so be the owner's too.
+    boolean isOther = hasComputedNumber ? hasText && inSameMessage : hasText || hasNumber;
+    return isOther && (holdsPartOf(other, record, output) || !holdsPartOf(owner, record, output));
+  }
+
+  private Source sourceOf(Object value, List<Object> owners, List<Object> others) {
+    if (owners.contains(value)) {
+      return others.contains(value) ? Source.NEITHER : Source.OWNER;
+    }
+    if (usual.contains(value)) {
+      return Source.NEITHER;
+    }
+    if (others.contains(value)) {
+      return Source.OTHER_RECORD;
+    }
+    if (!(value instanceof String text)) {
+      return Source.UNCLEAR;
+    }
+    // Code that decorates a text or changes its case still shows where it came from.
+    String whole = text.toLowerCase(Locale.ROOT);
+    String rest =
+        texts(others.stream().filter(each -> !usual.contains(each)))
+            .reduce(whole, (left, each) -> left.replace(each, ""));
+    return rest.equals(whole) || texts(owners.stream()).anyMatch(rest::contains)
+        ? Source.UNCLEAR
+        : Source.OTHER_RECORD;
+  }
+
+  private static Stream<String> texts(Stream<Object> values) {
+    return values
+        .filter(value -> value instanceof String text && !text.isEmpty())
+        .map(value -> value.toString().toLowerCase(Locale.ROOT));
+  }
+
+  /** Whether a record within this one was sent within that one. */
+  private boolean holdsPartOf(Owner sent, FlatRecord record, List<FlatRecord> output) {
+    return output.stream()
+        .filter(inner -> Future.isBelow(inner.path(), record.path()))
+        .flatMap(inner -> markers.ownerOf(inner).stream())
+        .anyMatch(
+            part ->
+                part.message() == sent.message()
+                    && Future.isBelow(part.record().path(), sent.record().path()));
+  }
+}
