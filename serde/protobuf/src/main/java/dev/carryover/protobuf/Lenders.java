@@ -55,7 +55,7 @@ final class Lenders {
   /** The names that writers in the same registry give to the numbers which a type lacks. */
   static Removals.OtherNames namesBeside(ProtoSchema writer) {
     return (own, number, name) ->
-        writersOf(own, lender -> Objects.equals(lender.registry, registryOf(writer)))
+        writersOf(List.of(own), lender -> Objects.equals(lender.registry, registryOf(writer)))
             .anyMatch(type -> Fields.areAlike(Fields.nameOf(type, number), name));
   }
 
@@ -142,11 +142,16 @@ final class Lenders {
     gaps.forEach(
         (place, entries) -> {
           for (Range entry : entries) {
+            // A dynamic part may have been read with another copy of the type than it now stands
+            // in.
+            Set<Descriptor> parts = dynamic.getOrDefault(place.type(), Set.of());
+            List<Descriptor> readers =
+                Stream.concat(Stream.of(place.type()), parts.stream()).distinct().toList();
             // The nearest evidence counts: the part's own type, else the wrapper's registry.
             Stream.of(
-                    dynamic.getOrDefault(place.type(), Set.of()).stream(),
-                    writersOf(place.type(), lender -> Objects.equals(lender.registry, registry)),
-                    writersOf(place.type(), lender -> true))
+                    parts.stream(),
+                    writersOf(readers, lender -> Objects.equals(lender.registry, registry)),
+                    writersOf(readers, lender -> true))
                 .map(types -> types.filter(type -> Gaps.declares(entry, type)).toList())
                 .filter(types -> !types.isEmpty())
                 .findFirst()
@@ -161,10 +166,11 @@ final class Lenders {
     return loans;
   }
 
-  private static Stream<Descriptor> writersOf(Descriptor reader, Predicate<Lender> wanted) {
-    return Objects.requireNonNullElse(BY_READER.find(reader), Map.<Lender, Descriptor>of())
-        .entrySet()
-        .stream()
+  private static Stream<Descriptor> writersOf(List<Descriptor> readers, Predicate<Lender> wanted) {
+    return readers.stream()
+        .map(BY_READER::find)
+        .filter(Objects::nonNull)
+        .flatMap(writers -> writers.entrySet().stream())
         .filter(entry -> wanted.test(entry.getKey()))
         .map(Map.Entry::getValue);
   }
