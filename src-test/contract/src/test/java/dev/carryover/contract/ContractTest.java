@@ -1,12 +1,13 @@
 package dev.carryover.contract;
 
+import static dev.carryover.contract.Topics.id;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
-import dev.carryover.CarryoverSerializer;
+import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
@@ -16,19 +17,16 @@ import dev.carryover.contract.Old.Order;
 import dev.carryover.contract.Old.Status;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRegistry;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -44,28 +42,27 @@ class ContractTest {
 
   @Parameter Oracle format;
 
-  private final Map<String, Object> config =
-      new HashMap<>(
-          Map.of("schema.registry.url", "mock://" + UUID.randomUUID(), "application.id", "app"));
-  private final SchemaRegistry registry = SchemaRegistry.open(config);
+  @AutoClose private Topics topics;
+  private Map<String, Object> config;
+  private SchemaRegistry registry;
   private byte[] in;
   private Order order;
 
   @BeforeEach
   void produce() {
-    config.put("carryover.format", format.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    topics = new Topics(format);
+    config = topics.config;
+    registry = topics.registry;
     in = write("in", Next.order(1));
     order = read(Order.class, in);
   }
 
   private byte[] write(String topic, Object value) {
-    var serializer = new CarryoverSerializer<>();
-    serializer.configure(config, false);
-    return serializer.serialize(topic, value);
+    return topics.write(topic, value);
   }
 
   private <T> T read(Class<T> type, byte[] record) {
-    return CarryoverSerde.of(type, config).deserializer().deserialize("in", record);
+    return topics.read(type, record);
   }
 
   private String arrives(Object value) {
@@ -73,19 +70,15 @@ class ContractTest {
   }
 
   private String show(byte[] record) {
-    return format.show(registry.schema(id(record)).orElseThrow(), record);
-  }
-
-  private static int id(byte[] record) {
-    return ByteBuffer.wrap(record).getInt(1);
+    return topics.show(record);
   }
 
   @Test
   void untouchedIsIdentical() {
     assertThat(show(in)).isEqualTo(WHOLE);
     assertThat(write("out", order)).isEqualTo(in);
-    assertThat(write("out", order.with(List.copyOf(order.items())).with(new Address("Oslo"))))
-        .isEqualTo(in);
+    Address rebuilt = new Address("Oslo", order.shipTo().unknown());
+    assertThat(write("out", order.with(List.copyOf(order.items())).with(rebuilt))).isEqualTo(in);
   }
 
   @Test
@@ -98,8 +91,9 @@ class ContractTest {
 
   @Test
   void unknownFieldsPrintNamesAndAreEqualByContent() {
-    assertThat(order.unknown().names())
-        .containsExactlyInAnyOrder("coupon", "shipTo.doorCode", "items.warehouse");
+    assertThat(order.unknown().names()).containsExactly("coupon");
+    assertThat(order.shipTo().unknown().names()).containsExactly("doorCode");
+    assertThat(order.items().get(0).unknown().names()).containsExactly("warehouse");
     assertThat(order.toString()).doesNotContain("north");
     assertThat(read(Order.class, in))
         .isEqualTo(order)
@@ -123,41 +117,31 @@ class ContractTest {
   }
 
   @Test
-  void rebuiltRecordIsNeverGuessedAt() {
-    Order moved = order.with(new Address("Lima"));
-
-    assertThatThrownBy(() -> arrives(moved))
-        .isInstanceOf(BadRecordException.class)
-        .hasMessageContaining("Order.shipTo")
-        .hasMessageContaining("carryover.identity");
-    config.put("carryover.identity", "Address:none");
-    assertThat(arrives(moved)).contains("city=Lima").doesNotContain("doorCode");
-    config.put("carryover.identity", "Address:place");
-    assertThat(arrives(moved)).contains("city=Lima shipTo.doorCode=42");
+  void rebuiltRecordHasTheFieldsThatItIsGiven() {
+    assertThat(arrives(order.with(new Address("Lima"))))
+        .contains("city=Lima")
+        .doesNotContain("doorCode");
+    assertThat(arrives(order.with(new Address("Lima", order.shipTo().unknown()))))
+        .contains("city=Lima shipTo.doorCode=42");
   }
 
   @Test
-  void identityFieldFindsARebuiltRecordWhereverItIs() {
-    config.put("carryover.identity", "Item:sku");
+  void rebuiltRecordKeepsItsFieldsWhereverItIs() {
+    Item tea = new Item("tea", 5, order.items().get(0).unknown());
 
-    assertThat(arrives(order.with(List.of(new Item("pot", 1), new Item("tea", 5)))))
+    assertThat(arrives(order.with(List.of(new Item("pot", 1), tea))))
         .contains("items.0.sku=pot items.1.count=5 items.1.sku=tea items.1.warehouse=north");
   }
 
   @Test
-  void recordChangedToEqualItsSiblingDoesNotTakeTheSiblingsFields() {
-    Order twoMugs = order.with(List.of(new Item("mug", 1), order.items().get(1)));
-
-    assertThatThrownBy(() -> arrives(twoMugs))
-        .hasMessageContaining("Order.items")
-        .hasMessageContaining("warehouse");
-    assertThat(arrives(order.with(List.of(new Item("mug", 1)))))
-        .contains("items.0.warehouse=south");
+  void newRecordDoesNotTakeTheFieldsOfAnEqualOne() {
+    assertThat(arrives(order.with(List.of(new Item("mug", 1), order.items().get(1)))))
+        .contains("items.0.sku=mug items.1.count=1 items.1.sku=mug items.1.warehouse=south");
+    assertThat(arrives(order.with(List.of(new Item("mug", 1))))).doesNotContain("warehouse");
   }
 
   @Test
   void oneOrderNeverInheritsFromAnother() {
-    config.put("carryover.identity", "Item:sku,Address:place");
     Order fresh =
         new Order(
             "z",
@@ -188,7 +172,7 @@ class ContractTest {
   @SchemaName("Order")
   record Tidy(@Tag(4) Address shipTo, UnknownFields unknown) {
     Tidy {
-      shipTo = new Address(shipTo.city().strip());
+      shipTo = new Address(shipTo.city().strip(), shipTo.unknown());
     }
   }
 
@@ -233,7 +217,6 @@ class ContractTest {
   @Test
   void recordsKeepTheirFieldsInsideAFreshOne() {
     Order fresh = new Order("z", 0, Status.NEW, new Address(""), List.of(), UnknownFields.none());
-    config.put("carryover.identity", "Address:none");
 
     assertThat(arrives(new Basket(List.of(order, fresh))).replace("orders.0.", ""))
         .isEqualTo(WHOLE + " orders.1.id=z orders.1.status=NEW");
@@ -264,7 +247,7 @@ class ContractTest {
 
   @Test
   void pinnedSchemaWithoutAPlaceFailsOrDropsOnPurpose() {
-    config.put("use.schema.id", id(write("old", order.with(UnknownFields.none()))));
+    config.put("use.schema.id", id(write("old", order.bare())));
     Order known = order.with(Status.NEW);
 
     assertThatThrownBy(() -> arrives(known))
@@ -293,6 +276,8 @@ class ContractTest {
 
   @Test
   void stateKeepsItsIdAndMakesNoSubject() {
+    config.put("application.id", "app");
+
     assertThat(write("app-store-changelog", order)).isEqualTo(in);
     assertThat(registry.subjects()).containsExactly("in-value");
   }
@@ -357,6 +342,7 @@ class ContractTest {
 
   record Paid(@Tag(1) long cents, UnknownFields unknown) implements Event {}
 
+  @Fallback
   record Other(UnknownFields unknown) implements Event {}
 
   @Test

@@ -26,6 +26,7 @@ class JsonTypesTest {
 
   static class Stop {
     public String city = "Oslo";
+    UnknownFields unknown;
   }
 
   private final Map<String, Object> config =

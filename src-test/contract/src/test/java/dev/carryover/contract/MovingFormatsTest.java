@@ -65,7 +65,7 @@ class MovingFormatsTest {
       Order order = serde.deserializer().deserialize("in", in);
 
       assertThat(formatOf(in)).isEqualTo(format);
-      assertThat(order.shipTo()).isEqualTo(new Address("Oslo"));
+      assertThat(order.shipTo().city()).isEqualTo("Oslo");
       assertThat(serde.serializer().serialize("out", order)).isEqualTo(in);
     }
   }
@@ -80,13 +80,13 @@ class MovingFormatsTest {
     for (Object value : List.of(order, new Basket(List.of(order)))) {
       assertThatThrownBy(() -> write(to, "out", value))
           .isInstanceOf(BadRecordException.class)
-          .hasMessageContaining("coupon")
+          .hasMessageMatching(".* carries \\[(coupon|doorCode|warehouse)] from .*")
           .hasMessageContaining("cannot be written as " + to);
     }
     config.put("carryover.unplaced.fields", "drop");
     byte[] out = write(to, "out", order);
     assertThat(formatOf(out)).isEqualTo(to);
-    assertThat(read(out)).isEqualTo(order.with(UnknownFields.none()));
+    assertThat(read(out)).isEqualTo(order.bare());
   }
 
   @ParameterizedTest
@@ -136,8 +136,8 @@ class MovingFormatsTest {
             .deserializer()
             .deserialize("in", write(from, "in", Next.order(1)));
 
-    assertThat(write(null, "own", plain.with(own))).isEqualTo(write(null, "own", own));
-    assertThatThrownBy(() -> write(null, "own", carrying.with(own)))
+    assertThat(write(null, "own", plain.moveTo(own))).isEqualTo(write(null, "own", own));
+    assertThatThrownBy(() -> write(null, "own", carrying.moveTo(own)))
         .isInstanceOf(BadRecordException.class)
         .hasMessageContaining("another format");
   }

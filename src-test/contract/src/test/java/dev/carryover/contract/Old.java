@@ -41,9 +41,24 @@ final class Old {
     Order with(UnknownFields next) {
       return new Order(id, qty, status, shipTo, items, next);
     }
+
+    /** With no unknown fields at any depth. */
+    Order bare() {
+      return with(UnknownFields.none())
+          .with(new Address(shipTo.city()))
+          .with(items.stream().map(item -> new Item(item.sku(), item.count())).toList());
+    }
   }
 
-  record Address(@Tag(1) String city) {}
+  record Address(@Tag(1) String city, UnknownFields unknown) {
+    Address(String city) {
+      this(city, UnknownFields.none());
+    }
+  }
 
-  record Item(@Tag(1) String sku, @Tag(2) int count) {}
+  record Item(@Tag(1) String sku, @Tag(2) int count, UnknownFields unknown) {
+    Item(String sku, int count) {
+      this(sku, count, UnknownFields.none());
+    }
+  }
 }

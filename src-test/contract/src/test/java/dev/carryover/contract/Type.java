@@ -1,0 +1,63 @@
+package dev.carryover.contract;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The part of a schema that every format can express. Every field may be left out. */
+sealed interface Type {
+  enum Text implements Type {
+    NULLABLE,
+    EMPTY_BY_DEFAULT
+  }
+
+  /** The enum {@code State}, numbered by position. The first symbol is its default. */
+  record Symbols(List<String> names) implements Type {}
+
+  record ListOf(Type element) implements Type {}
+
+  record MapOf(Type element) implements Type {}
+
+  record Field(int tag, String name, Type type, List<String> aliases) {
+    Field(int tag, String name, Type type) {
+      this(tag, name, type, List.of());
+    }
+  }
+
+  /** A record type in the namespace {@code shop}. Its values are maps from names to values. */
+  record Shape(String name, List<Field> fields) implements Type {
+    Shape(String name, Field... fields) {
+      this(name, List.of(fields));
+    }
+
+    Shape plus(List<Field> more) {
+      return new Shape(name, Stream.concat(fields.stream(), more.stream()).toList());
+    }
+
+    boolean has(int tag) {
+      return fields.stream().anyMatch(field -> field.tag() == tag);
+    }
+
+    Field field(int tag) {
+      return fields.stream().filter(field -> field.tag() == tag).findFirst().orElseThrow();
+    }
+
+    Field field(String name) {
+      return fields.stream().filter(field -> field.name().equals(name)).findFirst().orElseThrow();
+    }
+  }
+
+  /** The type less any list or map around it. */
+  default Type element() {
+    return this;
+  }
+
+  /** The records and enums that this type uses, itself first. */
+  default List<Type> definitions() {
+    if (element() instanceof Shape shape) {
+      Stream<Type> within =
+          shape.fields().stream().flatMap(field -> field.type().definitions().stream());
+      return Stream.concat(Stream.of(shape), within).distinct().toList();
+    }
+    return element() instanceof Symbols symbols ? List.of(symbols) : List.of();
+  }
+}
