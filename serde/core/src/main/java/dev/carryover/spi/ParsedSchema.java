@@ -17,6 +17,11 @@ public interface ParsedSchema {
     return text();
   }
 
+  /** The text as Confluent's serializer would look it up. A body means the same under both. */
+  default SchemaText confluentText() {
+    return text();
+  }
+
   /** The full name of the top-level type, if it has one. */
   @Nullable String typeName();
 

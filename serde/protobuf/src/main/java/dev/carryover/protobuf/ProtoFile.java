@@ -1,5 +1,6 @@
 package dev.carryover.protobuf;
 
+import dev.carryover.protobuf.ProtoPrinter.Style;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
@@ -157,11 +158,26 @@ final class ProtoFile {
           new SchemaText(
               ProtobufRules.TYPE,
               ProtoPrinter.print(
-                  Protos.implicitLast(Protos.qualified(descriptor)), descriptor, false),
+                  Protos.implicitLast(Protos.qualified(descriptor)), descriptor, Style.PLAIN),
               references);
       printed = text;
     }
     return text;
+  }
+
+  /** The text that Confluent's serializer registers for the application's own descriptor. */
+  SchemaText confluentText() {
+    SchemaText ours = text();
+    // Confluent's prints a group as a message, under which the bytes would not read.
+    boolean hasGroups =
+        Protos.messages(descriptor)
+            .flatMap(message -> message.getFields().stream())
+            .anyMatch(field -> field.getType() == FieldDescriptor.Type.GROUP);
+    if (Protos.isLinkedHere(descriptor) || hasGroups) {
+      return ours;
+    }
+    String text = ProtoPrinter.print(descriptor.toProto(), descriptor, Style.CONFLUENT);
+    return new SchemaText(ProtobufRules.TYPE, text, references);
   }
 
   /** What the file and its imports say about messages: no options, order or spelling. */
@@ -193,6 +209,6 @@ final class ProtoFile {
             field.getName().equals("json_name")
                 || (field.getContainingType().getName().endsWith("Options")
                     && !field.getName().equals("map_entry"));
-    return ProtoPrinter.print(Protos.without(Protos.implicitLast(proto), cosmetic), file, true);
+    return ProtoPrinter.print(Protos.without(Protos.implicitLast(proto), cosmetic), file, Style.SORTED);
   }
 }

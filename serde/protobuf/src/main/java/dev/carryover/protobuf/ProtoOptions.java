@@ -128,7 +128,7 @@ final class ProtoOptions {
     return all;
   }
 
-  private static String print(FieldDescriptor field, Object value) {
+  static String print(FieldDescriptor field, Object value) {
     if (value instanceof Message message) {
       return "{"
           + TextFormat.printer().emittingSingleLine(true).printToString(message).strip()

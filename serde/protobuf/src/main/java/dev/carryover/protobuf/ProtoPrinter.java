@@ -27,20 +27,34 @@ import org.jspecify.annotations.Nullable;
  * Prints a descriptor as {@code .proto} text, with its sections in the order that Confluent uses.
  */
 final class ProtoPrinter {
+  enum Style {
+    /** As people write it. */
+    PLAIN,
+    /** Without the differences of order that carry no meaning. */
+    SORTED,
+    /** With the entry type of every map spelled out, for entries that {@code map<>} cannot stand for. */
+    ENTRIES,
+    /**
+     * What Confluent's serializer registers for the descriptor, but for white space: every entry
+     * type, type names as they stand, and {@code json_name} wherever it is set.
+     */
+    CONFLUENT
+  }
+
   private final StringBuilder out = new StringBuilder();
   private final FileDescriptorProto file;
   private final ProtoOptions options;
-  private final boolean sorts;
+  private final Style style;
 
   /** Names that could hide a top-level type from a field that names it without its package. */
   private final Set<String> nestedNames = new HashSet<>();
 
   private String indent = "";
 
-  private ProtoPrinter(FileDescriptorProto file, FileDescriptor linked, boolean sorts) {
+  private ProtoPrinter(FileDescriptorProto file, FileDescriptor linked, Style style) {
     this.file = file;
     this.options = new ProtoOptions(linked);
-    this.sorts = sorts;
+    this.style = style;
     Protos.messages(linked)
         .forEach(
             message -> {
@@ -53,14 +67,15 @@ final class ProtoPrinter {
    * Prints a file whose type names are qualified.
    *
    * @param linked the same file, for what it imports
-   * @param sorts whether to remove the differences of order that carry no meaning
    */
-  static String print(FileDescriptorProto file, FileDescriptor linked, boolean sorts) {
-    return new ProtoPrinter(file, linked, sorts).file();
+  static String print(FileDescriptorProto file, FileDescriptor linked, Style style) {
+    return new ProtoPrinter(file, linked, style).file();
   }
 
   private String file() {
-    line("syntax = \"%s\";".formatted(isProto3() ? "proto3" : "proto2"));
+    if (style != Style.CONFLUENT || !file.getSyntax().isEmpty()) {
+      line("syntax = \"%s\";".formatted(isProto3() ? "proto3" : "proto2"));
+    }
     if (!file.getPackage().isEmpty()) {
       line("package " + file.getPackage() + ";");
     }
@@ -100,7 +115,8 @@ final class ProtoPrinter {
     Predicate<DescriptorProto> isImplicit = Protos.implicitIn(message);
     Predicate<DescriptorProto> isGroup = Protos.groupsIn(message);
     int spelled = nested.size();
-    while (spelled > 0 && isImplicit.test(nested.get(spelled - 1))) {
+    boolean spellsAll = style == Style.ENTRIES || style == Style.CONFLUENT;
+    while (!spellsAll && spelled > 0 && isImplicit.test(nested.get(spelled - 1))) {
       spelled--;
     }
     Map<String, DescriptorProto> implicit = new HashMap<>();
@@ -161,10 +177,11 @@ final class ProtoPrinter {
                 default -> field.getDefaultValue();
               });
     }
-    if (field.hasJsonName() && !field.getJsonName().equals(Protos.camelCase(field.getName()))) {
+    boolean isUsualName = field.getJsonName().equals(Protos.camelCase(field.getName()));
+    if (field.hasJsonName() && (!isUsualName || style == Style.CONFLUENT)) {
       all.add("json_name = " + ProtoOptions.quoted(field.getJsonName()));
     }
-    all.addAll(options.print(field.getOptions()));
+    all.addAll(printed(field.getOptions()));
     String type =
         implicit == null
             ? label + typeOf(field)
@@ -180,7 +197,7 @@ final class ProtoPrinter {
 
   private String shortened(String qualified) {
     String prefix = file.getPackage().isEmpty() ? "." : "." + file.getPackage() + ".";
-    if (!qualified.startsWith(prefix)) {
+    if (style == Style.CONFLUENT || !qualified.startsWith(prefix)) {
       return qualified;
     }
     String relative = qualified.substring(prefix.length());
@@ -213,17 +230,23 @@ final class ProtoPrinter {
                           value.getName()
                               + " = "
                               + value.getNumber()
-                              + bracketed(options.print(value.getOptions()))
+                              + bracketed(printed(value.getOptions()))
                               + ";"));
         });
   }
 
   private void extensions(List<FieldDescriptorProto> fields) {
-    fields.forEach(
-        field ->
-            block(
-                "extend " + shortened(field.getExtendee()),
-                () -> field(label(field), field, null)));
+    // Confluent's serializer prints one block for each extended message.
+    Map<Object, List<FieldDescriptorProto>> blocks = new LinkedHashMap<>();
+    for (FieldDescriptorProto field : fields) {
+      Object key = style == Style.CONFLUENT ? field.getExtendee() : field;
+      blocks.computeIfAbsent(key, unused -> new ArrayList<>()).add(field);
+    }
+    for (List<FieldDescriptorProto> members : blocks.values()) {
+      block(
+          "extend " + shortened(members.get(0).getExtendee()),
+          () -> members.forEach(field -> field(label(field), field, null)));
+    }
   }
 
   private void service(ServiceDescriptorProto service) {
@@ -257,7 +280,11 @@ final class ProtoPrinter {
   }
 
   private void options(Message given) {
-    sorted(options.print(given)).forEach(option -> line("option " + option + ";"));
+    sorted(printed(given)).forEach(option -> line("option " + option + ";"));
+  }
+
+  private List<String> printed(Message given) {
+    return style == Style.CONFLUENT ? ConfluentOptions.print(given) : options.print(given);
   }
 
   private String bracketed(List<String> all) {
@@ -269,7 +296,7 @@ final class ProtoPrinter {
   }
 
   private <T> List<T> sorted(List<T> items, Comparator<T> order) {
-    return sorts ? items.stream().sorted(order).toList() : items;
+    return style == Style.SORTED ? items.stream().sorted(order).toList() : items;
   }
 
   private boolean isProto3() {

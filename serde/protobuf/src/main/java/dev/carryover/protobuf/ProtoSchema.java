@@ -87,6 +87,13 @@ final class ProtoSchema implements ParsedSchema {
     return file.text();
   }
 
+  /** A nested message that follows a map has another index there, so it keeps our text. */
+  @Override
+  public SchemaText confluentText() {
+    boolean sameIndexes = message == null || Arrays.equals(indexes, Indexes.of(message, true));
+    return sameIndexes ? file.confluentText() : text();
+  }
+
   @Override
   public @Nullable String typeName() {
     return message != null

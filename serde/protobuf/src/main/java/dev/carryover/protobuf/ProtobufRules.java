@@ -1,5 +1,7 @@
 package dev.carryover.protobuf;
 
+import dev.carryover.protobuf.ProtoPrinter.Style;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import com.google.protobuf.Descriptors.FileDescriptor;
@@ -24,7 +26,16 @@ public final class ProtobufRules implements SchemaRules {
   @Override
   public String canonical(Source schema, boolean normalize) {
     FileDescriptor file = parse(schema);
-    String text = ProtoPrinter.print(Protos.qualified(file).build(), file, normalize);
+    try {
+      return printed(file, schema, normalize ? Style.SORTED : Style.PLAIN);
+    } catch (IllegalArgumentException e) {
+      // An entry type of an unusual name may be used elsewhere, or the usual name may be taken.
+      return printed(file, schema, Style.ENTRIES);
+    }
+  }
+
+  private static String printed(FileDescriptor file, Source schema, Style style) {
+    String text = ProtoPrinter.print(Protos.qualified(file).build(), file, style);
     // protobuf-java leaves some of a descriptor's names, defaults and options unchecked. Printed,
     // they could break the text or add declarations to it.
     String problem = "it has a name, default or option that .proto text cannot hold";
@@ -40,17 +51,25 @@ public final class ProtobufRules implements SchemaRules {
     return text;
   }
 
+  /** A map's entry type goes by its field, since {@code map<>} does not keep the type's name. */
   private static Set<List<?>> fields(FileDescriptor file) {
     return Protos.messages(file)
+        .filter(message -> !message.getOptions().getMapEntry())
         .flatMap(message -> message.getFields().stream())
-        .<List<?>>map(
-            field ->
-                List.of(
-                    field.getContainingType().getFullName(),
-                    field.getNumber(),
-                    field.getType(),
-                    field.getType() == Type.BYTES ? field.getDefaultValue() : ""))
+        .<List<?>>map(field -> List.of(field.getContainingType().getFullName(), encoding(field)))
         .collect(Collectors.toSet());
+  }
+
+  private static List<?> encoding(FieldDescriptor field) {
+    return List.of(
+        field.getNumber(),
+        field.getType(),
+        field.getType() == Type.BYTES ? field.getDefaultValue() : "",
+        field.isMapField()
+            ? field.getMessageType().getFields().stream()
+                .map(part -> List.of(part.getNumber(), part.getType()))
+                .toList()
+            : "");
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.carryover.protobuf;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
@@ -35,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 final class Protos {
   static final int MAX_NUMBER = (1 << 29) - 1;
 
+  private static final Cache<FileDescriptor, Boolean> LINKED_HERE =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
   private Protos() {}
 
   static void refuseEdition(FileDescriptorProto file) {
@@ -50,10 +55,17 @@ final class Protos {
 
   static FileDescriptor link(FileDescriptorProto file, List<FileDescriptor> imports) {
     try {
-      return FileDescriptor.buildFrom(file, imports.toArray(FileDescriptor[]::new));
+      FileDescriptor linked = FileDescriptor.buildFrom(file, imports.toArray(FileDescriptor[]::new));
+      LINKED_HERE.put(linked, true);
+      return linked;
     } catch (DescriptorValidationException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
+  }
+
+  /** Whether the file was parsed, derived or merged by this library, and is not the application's. */
+  static boolean isLinkedHere(FileDescriptor file) {
+    return LINKED_HERE.getIfPresent(file) != null;
   }
 
   /** Every message of the file, at any depth. */
