@@ -10,6 +10,7 @@ import dev.carryover.spi.ParsedSchema;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,7 +55,7 @@ final class OutputSchemas {
   }
 
   SchemaText textOf(ParsedSchema schema) {
-    return registrar.textOf(schema);
+    return registrar.textToOffer(schema);
   }
 
   /**
@@ -78,7 +79,7 @@ final class OutputSchemas {
 
   /** State must always be writable, so a new schema gets a subject of its own. */
   private Verdict forState(@Nullable String topic, ParsedSchema schema) {
-    SchemaText text = textOf(schema);
+    SchemaText text = registrar.textOf(schema);
     String context = Contexts.of(schemas.subjects().forIds(topic));
     String subject = context + Registrar.stateSubject(text);
     Integer known = schemas.knownId(schema, topic);
@@ -124,6 +125,9 @@ final class OutputSchemas {
       return new Verdict(
           subject, -1, "it is not registered, and " + Config.AUTO_REGISTER + " is false");
     }
+    if (settings.isKey() && schema.isReprinted()) {
+      refuseToMoveKeys(subject, schema);
+    }
     String misread = schema.misreadBy(() -> schemas.fetchLatest(subject));
     if (misread != null) {
       return new Verdict(subject, -1, "its readers would misread it, because " + misread);
@@ -137,6 +141,16 @@ final class OutputSchemas {
       return new Verdict(subject, id, null);
     } catch (SchemaRefusedException e) {
       return new Verdict(subject, -1, e.getMessage());
+    }
+  }
+
+  /** A second spelling would get a second id, and equal keys would part without a sign. */
+  private void refuseToMoveKeys(String subject, ParsedSchema schema) {
+    Optional<SchemaVersion> theirs = registrar.findAsConfluent(subject, schema);
+    if (theirs.isPresent()) {
+      throw new ConfigException(
+          "Subject \"%s\" has this key's schema as Confluent's serializer spells it, and a new id would move keys to other partitions. Give the key serde use.schema.id=%d, or set %s=false"
+              .formatted(subject, theirs.get().id(), Config.AUTO_REGISTER));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.carryover;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.carryover.registry.RegistryException;
@@ -34,7 +35,16 @@ final class Registrar {
     this.registry = schemas.registry();
   }
 
-  /** The text that is registered, or that the user is asked to register. */
+  /**
+   * The text that is registered under a topic's subject, or that the user is asked to register.
+   * Values take Confluent's spelling, so that its serializer finds them after a rollback. Keys
+   * cannot: another spelling is another id, and so another partition.
+   */
+  SchemaText textToOffer(ParsedSchema schema) {
+    return schema.isReprinted() && !settings.isKey() ? schema.confluentText() : textOf(schema);
+  }
+
+  /** The schema's own text, which keys and state are registered with. */
   SchemaText textOf(ParsedSchema schema) {
     boolean plain = settings.is(Config.REMOVE_JAVA_PROPERTIES) && schema.provenance() == null;
     return plain ? schema.plainText() : schema.text();
@@ -52,7 +62,13 @@ final class Registrar {
         linked ->
             withImports(subject, schema, linked, this::find).flatMap(all -> lookup(subject, all));
     Relinker links = relinker(subject, schema.referenced());
-    Optional<SchemaVersion> found = links.holds(text) ? lookup.apply(text) : Optional.empty();
+    Optional<SchemaVersion> found =
+        links.holds(text)
+            ? Stream.of(textToOffer(schema), text)
+                .distinct()
+                .flatMap(spelling -> lookup.apply(spelling).stream())
+                .findFirst()
+            : Optional.empty();
     if (found.isEmpty() && !text.references().isEmpty()) {
       found = links.toCopies(text, this::lookup).flatMap(lookup);
     }
@@ -66,6 +82,12 @@ final class Registrar {
               .findFirst();
     }
     return found;
+  }
+
+  /** The subject's version that Confluent's serializer would write this schema under. */
+  Optional<SchemaVersion> findAsConfluent(String subject, ParsedSchema schema) {
+    return withImports(subject, schema, schema.confluentText(), this::findAsConfluent)
+        .flatMap(text -> lookupInContext(subject, text));
   }
 
   /** Registers the schema after its imports, and returns its id. */
@@ -154,7 +176,7 @@ final class Registrar {
   /** The text to register under the subject. All that it refers to is registered first. */
   private SchemaText linkedFor(String subject, ParsedSchema schema) {
     SchemaText text =
-        relinked(subject, textOf(schema), schema.referenced(), this::registerReferenced);
+        relinked(subject, textToOffer(schema), schema.referenced(), this::registerReferenced);
     return withImports(subject, schema, text, this::registerImport).orElseThrow();
   }
 
