@@ -116,7 +116,15 @@ final class JsonEncoder implements Encoder {
   public Body writeWhole(@Nullable Object value, @Nullable Origin origin, ParsedSchema schema) {
     Job job = job(value, origin);
     return write(
-        job, given(schema, job), (unused, writing) -> validate(writing.out, writing.out.written()));
+        job,
+        given(schema, job),
+        (unused, writing) -> {
+          if (writing.renamed) {
+            // A consumer that could read the input would no longer find the property.
+            throw new Misfit("the schema spells a property otherwise than the value's writer");
+          }
+          validate(writing.out, writing.out.written());
+        });
   }
 
   @Override

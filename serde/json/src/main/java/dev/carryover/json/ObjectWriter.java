@@ -147,6 +147,7 @@ final class ObjectWriter {
     written[read.slot.index()] = true;
     unwritten--;
     PropertyName name = writing.isForeign ? underOutput(read) : read;
+    writing.renamed |= name != read && !converted;
     writing.spell(name);
     if (part == null && !writing.reading().isNull(key + 1)) {
       // Left out, what was cleared would come back as the schema's default.

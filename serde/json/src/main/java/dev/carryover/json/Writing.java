@@ -17,6 +17,9 @@ final class Writing {
   /** Whether the value has properties that the schema refuses, or lacks some that it requires. */
   boolean outgrown;
 
+  /** Whether a property took the schema's spelling in place of the one that it was read with. */
+  boolean renamed;
+
   /** Whether the schema is that of the value's type, which admits every property of its own. */
   boolean isOwnSchema;
 

@@ -99,6 +99,22 @@ class EveryKindTest {
   }
 
   @Test
+  void withoutReachesThePartsOfANewValue() throws Exception {
+    Map<String, Object> item = Model.with(mug("secret"), "warehouse", "W1");
+    List<Object> items = service.list(read(Map.of("items", List.of(item))), ITEMS);
+    Object fresh = service.with(kind.adapter.blank(KNOWN), KNOWN.field("id"), "n");
+    fresh = service.with(service.with(fresh, ITEMS, items), STEPS, List.of());
+    fresh = service.with(fresh, KNOWN.field("spares"), Map.of());
+    topics.config.put("use.latest.version", true);
+    topics.config.put("latest.compatibility.strict", false);
+
+    byte[] out = topics.write("out", Service.without(fresh, "items.serial"));
+
+    assertThat(topics.show(out)).isEqualTo("id=n items.0.id=mug items.0.warehouse=W1");
+    assertThat(Topics.text(out)).doesNotContain("secret");
+  }
+
+  @Test
   void malformedPathIsRefused() throws Exception {
     Object order = read(Map.of("note", "secret"));
 

@@ -72,6 +72,21 @@ class LeakTest {
     return topics.show(out);
   }
 
+  @SchemaName("Customer")
+  record Tagged(@Tag(1) String emailAddress, @Tag(2) @Nullable String tag, UnknownFields unknown) {}
+
+  @Test
+  void addingAFieldNeverRespellsAnother() throws Exception {
+    topics.registry.setCompatibility(Compatibility.NONE);
+    for (String name : List.of("email_address", "EmailAddress")) {
+      Shape writer = new Shape("Customer", new Field(1, name, Text.EMPTY_BY_DEFAULT));
+      Tagged read = topics.read(Tagged.class, topics.produce(writer, Map.of(name, "secret")));
+
+      assertThat(topics.show(topics.write("out", new Tagged("*", "t", read.unknown()))))
+          .isEqualTo(name + "=* tag=t");
+    }
+  }
+
   record Stats(@Tag(20) int count) {}
 
   @Test

@@ -38,10 +38,11 @@ class RenamingTest {
   private Topics topics;
   private List<Shape> versions;
 
-  /** A bare message does not, so it may refuse to remove or mix fields that were renamed. */
+  /** A bare message does not, so one registered version must hold all of it, by one name. */
   private boolean knowsWriter;
 
   /** A producer's order. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Input(Shape writer, Map<String, Object> value, byte[] record) {}
 
   @Test
@@ -105,6 +106,7 @@ class RenamingTest {
                 .filter(any -> any.type() instanceof Text)
                 // A closed JSON Schema rightly refuses a property that the input did not have.
                 .filter(any -> kind != Kind.JSON_NODE || input.value().containsKey(any.name()))
+                .filter(any -> knowsWriter || input.writer().has(any.tag()))
                 .toList());
     run.note("mask its " + field.name());
     Object masked = service.with(service.read(input.record()), field, "*");
