@@ -3,16 +3,22 @@ package dev.carryover.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
+import dev.carryover.enhancer.Enhancer;
 import dev.carryover.examples.Sandbox;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +27,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.apache.avro.Schema;
+import org.apache.avro.compiler.specific.SpecificCompiler;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
@@ -40,6 +50,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real alerts of the Zwicky Transient Facility get a new publisher, and keep every other byte. */
 @ExtendWith(BrokerExtension.class)
@@ -51,6 +62,17 @@ class ZtfAlertsIT {
   /** Written with schemas 3.2 and 3.3. */
   private static final List<String> ALERTS =
       List.of("2019_01_10_739260766315010006.avro", "472263571115115000.avro");
+
+  /** The builder copies every record within the alert. */
+  private static final String SERVICE_ON_GENERATED_CLASSES =
+      """
+      public class Service implements java.util.function.UnaryOperator<ztf.Alert> {
+        public ztf.Alert apply(ztf.Alert alert) {
+          return ztf.Alert.newBuilder(alert).setPublisher("%s").build();
+        }
+      }
+      """
+          .formatted(PUBLISHER);
 
   @SchemaName("ztf.alert")
   record Alert(String objectId, long candid, String publisher, UnknownFields unknown) {}
@@ -89,6 +111,37 @@ class ZtfAlertsIT {
     republish(
         CarryoverSerde.of(Alert.class, sandbox.config()),
         alert -> new Alert(alert.objectId(), alert.candid(), PUBLISHER, alert.unknown()));
+  }
+
+  @Test
+  void throughEnhancedClassesOfSchema2(@TempDir Path classes) throws Exception {
+    // Java cannot have both the class ztf.alert and the package ztf.alert, so the class is renamed.
+    var json = (ObjectNode) new ObjectMapper().readTree(new File(DATA, "ztf/alert-2.0.avsc"));
+    json.put("name", "Alert").putArray("aliases").add("ztf.alert");
+    Schema schema = new Schema.Parser().parse(json.toString());
+    new SpecificCompiler(schema).compileToDestination(null, classes.toFile());
+    Files.writeString(classes.resolve("Service.java"), SERVICE_ON_GENERATED_CLASSES);
+    compile(classes);
+    Enhancer.enhance(List.of(classes));
+
+    try (var loader = new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
+      republish(
+          loader.loadClass("ztf.Alert"),
+          (UnaryOperator<?>) loader.loadClass("Service").getConstructor().newInstance());
+    }
+  }
+
+  private static void compile(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      Stream<String> sources = files.map(Path::toString).filter(name -> name.endsWith(".java"));
+      String[] arguments = Stream.concat(Stream.of("-proc:none"), sources).toArray(String[]::new);
+      assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The type is compiled only while the test runs.
+  private <T> void republish(Class<T> type, UnaryOperator<?> change) throws IOException {
+    republish(CarryoverSerde.of(type, sandbox.config()), (UnaryOperator<T>) change);
   }
 
   private <T> void republish(Serde<T> serde, UnaryOperator<T> change) throws IOException {

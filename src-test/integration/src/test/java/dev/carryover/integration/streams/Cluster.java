@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.avro.Schema;
@@ -179,6 +180,16 @@ final class Cluster implements AutoCloseable {
 
   /** Reads the topic from its start until the records so far are enough. */
   List<Output> receive(String topic, Predicate<List<Output>> enough) {
+    return receive(topic, record -> new Output(record, decode(record.value())), enough);
+  }
+
+  /** For values of any format. */
+  List<byte[]> receiveBytes(String topic, int count) {
+    return receive(topic, ConsumerRecord::value, values -> values.size() >= count);
+  }
+
+  private <T> List<T> receive(
+      String topic, Function<ConsumerRecord<byte[], byte[]>, T> read, Predicate<List<T>> enough) {
     Map<String, Object> committed =
         Map.of(
             "bootstrap.servers",
@@ -190,7 +201,7 @@ final class Cluster implements AutoCloseable {
             "isolation.level",
             "read_committed");
     var bytes = new ByteArrayDeserializer();
-    List<Output> outputs = new ArrayList<>();
+    List<T> outputs = new ArrayList<>();
     try (var consumer = new KafkaConsumer<>(committed, bytes, bytes)) {
       consumer.assign(
           consumer.partitionsFor(topic).stream()
@@ -199,9 +210,7 @@ final class Cluster implements AutoCloseable {
       return await(
           "records in " + topic,
           () -> {
-            consumer
-                .poll(Duration.ofMillis(50))
-                .forEach(record -> outputs.add(new Output(record, decode(record.value()))));
+            consumer.poll(Duration.ofMillis(50)).forEach(record -> outputs.add(read.apply(record)));
             return Optional.of(outputs).filter(enough);
           });
     }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.carryover.CarryoverSerde;
+import dev.carryover.Fallback;
 import dev.carryover.UnknownFields;
 import dev.carryover.integration.Broker;
 import dev.carryover.integration.BrokerExtension;
@@ -34,6 +35,7 @@ class EventTypesIT {
     }
   }
 
+  @Fallback
   record Other(UnknownFields unknown) implements Event {}
 
   private static final Schema CREATED = schema("shop.Created", "status", "channel");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
+import dev.carryover.UnknownFields;
 import dev.carryover.examples.plainclients.generated.Payment;
 import dev.carryover.integration.Broker;
 import dev.carryover.integration.BrokerExtension;
@@ -69,7 +70,7 @@ class GeneratedClassesIT {
               .repartition()
               .toTable(Materialized.as("payments"));
       stored.toStream().to(masked);
-      stored.toStream().join(buyers, Carrying.join(GeneratedClassesIT::receipt)).to(receipts);
+      stored.toStream().join(buyers, GeneratedClassesIT::receipt).to(receipts);
       cluster.start(builder);
 
       assertThat(cluster.receive(masked, 1))
@@ -79,13 +80,15 @@ class GeneratedClassesIT {
       assertThat(receipt.getSchema().getFields())
           .extracting(field -> field.name() + "=" + receipt.get(field.pos()))
           .containsExactlyInAnyOrder("id=p", "buyer=Ann", "currency=EUR");
-      assertThat(((Carried<?>) cluster.query("payments", "ann")).unknown().names())
-          .containsExactlyInAnyOrder("currency", "card.issuer");
+      Carried<?> queried = (Carried<?>) cluster.query("payments", "ann");
+      assertThat(queried.unknown().names()).containsExactly("currency");
+      assertThat(UnknownFields.of(((Payment) queried.value()).getCard()).names())
+          .containsExactly("issuer");
     }
   }
 
-  private static Receipt receipt(Payment payment, Carried<Customer> buyer) {
-    return new Receipt(payment.getId().toString(), buyer.value().name());
+  private static Carried<Receipt> receipt(Carried<Payment> payment, Carried<Customer> buyer) {
+    return payment.moveTo(new Receipt(payment.value().getId().toString(), buyer.value().name()));
   }
 
   private static GenericRecord payment(String cardNumber) {

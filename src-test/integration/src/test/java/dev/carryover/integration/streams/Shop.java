@@ -25,7 +25,7 @@ final class Shop {
     }
   }
 
-  record Item(String sku) {}
+  record Item(String sku, UnknownFields unknown) {}
 
   @Default("OTHER")
   enum Payment {
