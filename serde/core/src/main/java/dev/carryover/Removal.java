@@ -99,14 +99,24 @@ final class Removal {
     if (Records.typeName(value) == null) {
       return new Result(from(value, partsOf(value, paths), 0), origin);
     }
-    // An encoder ignores another format's empty origin, and would ignore the paths with it.
-    if (origin == null || (origin.isEmpty() && !origin.format().equals(Records.holder(value)))) {
-      origin = Records.originWithin(value);
+    // An encoder may ignore another format's origin, and would ignore the paths with it.
+    if (origin != null && !origin.format().equals(Records.holder(value))) {
+      Origin rest = origin.isEmpty() ? null : hideFromTop(origin, paths, value);
+      if (rest != null && !rest.isEmpty() && !onlyChecks) {
+        throw new Fault("the value carries " + rest.names() + " from another format");
+      }
+      origin = null;
     }
+    return new Result(
+        value, hideFromTop(origin != null ? origin : Records.originWithin(value), paths, value));
+  }
+
+  private static @Nullable Origin hideFromTop(
+      @Nullable Origin origin, List<FieldPath> paths, @Nullable Object value) {
     for (FieldPath path : paths) {
       origin = hideIn(origin, withoutTypeName(path, value, List.of(), origin));
     }
-    return new Result(value, origin);
+    return origin;
   }
 
   /** Only this small method recurses, so that the deepest value that can be read fits the stack. */

@@ -143,6 +143,7 @@ class RemovingTest {
   void constructorMayRemoveFields() {
     @SchemaName("shop.Order")
     record Tidy(String id, List<Item> items, UnknownFields unknown) {
+      @SuppressWarnings("UnusedMethod") // The deserializer calls it.
       Tidy {
         items = items.stream().map(item -> new Item(item.sku(), item.unknown())).toList();
         unknown = unknown.without("items.serial").without("gifts.serial");
