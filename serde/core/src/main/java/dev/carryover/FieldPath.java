@@ -1,23 +1,46 @@
 package dev.carryover;
 
+import dev.carryover.spi.Memo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A path to a field as error messages print it, such as {@code Order.items[3].sku}.
  *
- * @param text the whole path, as the application gave it
- * @param steps those that are still to be taken: names, and as {@code Integer}s positions in lists
- *     and maps
+ * <p>A service gives the same few paths for every record, so each is taken apart only once.
  */
-record FieldPath(String text, List<Object> steps) {
+final class FieldPath {
+  private static final Memo<String, FieldPath> PARSED = new Memo<>();
   private static final Pattern STEP = Pattern.compile("([^\\[\\]*]*+)((?:\\[\\d{0,9}+])*+)");
   private static final Pattern INDEX = Pattern.compile("\\d+");
 
+  /** The whole path, as the application gave it. */
+  private final String text;
+
+  /** Those still to be taken: names, and as {@code Integer}s positions in lists and maps. */
+  private final List<Object> steps;
+
+  private final boolean hasPosition;
+
+  // A race only makes these twice.
+  private @Nullable FieldPath rest;
+  private @Nullable String dotted;
+
+  private FieldPath(String text, List<Object> steps) {
+    this.text = text;
+    this.steps = steps;
+    this.hasPosition = steps.stream().anyMatch(Integer.class::isInstance);
+  }
+
   static FieldPath parse(String text) {
+    return PARSED.get(text, FieldPath::split);
+  }
+
+  private static FieldPath split(String text) {
     List<Object> steps = new ArrayList<>();
     String[] parts = text.split("\\.", -1);
     for (int i = 0; i < parts.length; i++) {
@@ -51,6 +74,10 @@ record FieldPath(String text, List<Object> steps) {
             .formatted(text));
   }
 
+  String text() {
+    return text;
+  }
+
   Object first() {
     return steps.get(0);
   }
@@ -59,15 +86,30 @@ record FieldPath(String text, List<Object> steps) {
     return steps.size() == 1;
   }
 
+  /** The path after its first step. */
+  FieldPath rest() {
+    FieldPath known = rest;
+    if (known == null) {
+      known = skip(1);
+      rest = known;
+    }
+    return known;
+  }
+
   FieldPath skip(int count) {
     return new FieldPath(text, steps.subList(count, steps.size()));
   }
 
   boolean hasPosition() {
-    return steps.stream().anyMatch(Integer.class::isInstance);
+    return hasPosition;
   }
 
   String dotted() {
-    return steps.stream().map(Object::toString).collect(Collectors.joining("."));
+    String known = dotted;
+    if (known == null) {
+      known = steps.stream().map(Object::toString).collect(Collectors.joining("."));
+      dotted = known;
+    }
+    return known;
   }
 }

@@ -51,6 +51,9 @@ final class RecordWriter implements AutoCloseable {
   // It saves two lookups, which the benchmarks of a person and of 200 types show.
   private final Memo<ParsedSchema, Usual> usual = new Memo<>();
 
+  /** Once set, a look at the top-level place saves an exception, which costs more than a write. */
+  private boolean hasRemoved;
+
   RecordWriter(Settings settings) {
     this.settings = settings;
     this.writesHeader = settings.text(Config.ID_SERIALIZER).endsWith("HeaderSchemaIdSerializer");
@@ -107,12 +110,15 @@ final class RecordWriter implements AutoCloseable {
 
   private Written encodeRemoving(
       @Nullable String topic, @Nullable Object value, UnknownFields lent) {
-    try {
-      return encode(topic, value, Origin.as(Origin.class, lent));
-    } catch (Origin.RemovalPending pending) {
-      Removal.Result left = Removal.apply(value, lent);
-      return encode(topic, left.value(), left.origin());
+    if (!hasRemoved || !(lent instanceof Redacted || Redacted.isPendingIn(value))) {
+      try {
+        return encode(topic, value, Origin.as(Origin.class, lent));
+      } catch (Origin.RemovalPending pending) {
+        hasRemoved = true;
+      }
     }
+    Removal.Result left = Removal.apply(value, lent);
+    return encode(topic, left.value(), left.origin());
   }
 
   private Written encode(@Nullable String topic, @Nullable Object value, @Nullable Origin origin) {

@@ -1,10 +1,11 @@
 package dev.carryover;
 
 import dev.carryover.spi.Origin;
+import dev.carryover.spi.RecordView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +41,21 @@ final class Redacted extends Origin.WithRemovals {
 
   static UnknownFields adding(UnknownFields fields, FieldPath path) {
     List<FieldPath> paths = pathsOf(fields);
-    return paths.contains(path)
-        ? fields
-        : pending(originOf(fields), Stream.concat(paths.stream(), Stream.of(path)).toList());
+    List<FieldPath> all = new ArrayList<>(paths.size() + 1);
+    for (FieldPath earlier : paths) {
+      if (earlier.text().equals(path.text())) {
+        return fields;
+      }
+      all.add(earlier);
+    }
+    all.add(path);
+    return pending(originOf(fields), all);
+  }
+
+  /** Whether the value is a record whose own place has paths that are yet to be applied. */
+  static boolean isPendingIn(@Nullable Object value) {
+    RecordView view = value == null ? null : Records.view(value);
+    return view != null && view.place() instanceof Redacted redacted && !redacted.applied;
   }
 
   static @Nullable Origin originOf(@Nullable UnknownFields fields) {

@@ -141,7 +141,7 @@ final class Removal {
 
   /** Null if there is nothing within the value to look at. */
   private @Nullable Parts partsOf(@Nullable Object value, List<FieldPath> paths) {
-    if (value == null || Records.isImmutableScalar(value) || (onlyChecks && paths.isEmpty())) {
+    if (value == null || isScalar(value) || (onlyChecks && paths.isEmpty())) {
       return null;
     }
     if (value instanceof Collection<?> items) {
@@ -162,6 +162,10 @@ final class Removal {
       throw known(paths.get(0));
     }
     return null;
+  }
+
+  private static boolean isScalar(Object value) {
+    return Records.isImmutableScalar(value) || value instanceof CharSequence;
   }
 
   /** Keys are parts too, since Thrift's may be records. */
@@ -198,7 +202,7 @@ final class Removal {
     List<FieldPath> here = paths.isEmpty() ? paths : new ArrayList<>();
     for (FieldPath path : paths) {
       if (path.first() instanceof Integer wanted) {
-        here.addAll(wanted == position ? List.of(path.skip(1)) : List.of());
+        here.addAll(wanted == position ? List.of(path.rest()) : List.of());
       } else if (!path.isLastStep()
           && path.first().toString().chars().allMatch(Character::isDigit)) {
         // As in items.0.serial, which would otherwise pass for a field that no writer has.
@@ -226,11 +230,11 @@ final class Removal {
     for (FieldPath path : paths) {
       int field = knownField(path, known, origin);
       if (field >= 0 && !path.isLastStep()) {
-        below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.skip(1));
+        below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.rest());
         String name = known.get(field).name();
         if (origin != null && !path.hasPosition() && origin.hasLeftOutOf(name)) {
           // An entry that was left out of a map may hold a record too.
-          origin = origin.hiding(name + "." + path.skip(1).dotted());
+          origin = origin.hiding(name + "." + path.rest().dotted());
         }
       } else if (field < 0) {
         origin = hideIn(origin, path);
@@ -268,7 +272,12 @@ final class Removal {
   }
 
   private static int indexOf(String name, List<FieldName> fields) {
-    return fields.stream().map(FieldName::name).toList().indexOf(name);
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i).name().equals(name)) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   private static @Nullable Origin hideIn(@Nullable Origin origin, FieldPath path) {
@@ -284,15 +293,14 @@ final class Removal {
   /** Messages begin a path with the top-level type, as in {@code Order.ssn}. */
   private static FieldPath withoutTypeName(
       FieldPath path, @Nullable Object record, List<FieldName> fields, @Nullable Origin origin) {
-    if (path.isLastStep()) {
+    String first = path.first().toString();
+    if (path.isLastStep() || indexOf(first, fields) >= 0) {
       return path;
     }
-    String first = path.first().toString();
     return Stream.of(record, origin == null ? null : origin.value())
         .filter(Objects::nonNull)
         .flatMap(Removal::typeNames)
         .filter(name -> path.dotted().startsWith(name + "."))
-        .filter(name -> indexOf(first, fields) < 0)
         .filter(name -> origin == null || !origin.names().contains(first))
         .findFirst()
         .map(name -> path.skip(name.split("\\.", -1).length))

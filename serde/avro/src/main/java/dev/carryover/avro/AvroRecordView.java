@@ -21,7 +21,7 @@ final class AvroRecordView implements RecordView {
   private final IndexedRecord record;
   private final boolean isGenerated;
   private final Schema schema;
-  private final List<FieldName> fields;
+  private @Nullable List<FieldName> fields;
 
   /** Set if the record has its writer's fields as values, after those that its reader knows. */
   private final View.@Nullable Lineage lineage;
@@ -30,7 +30,6 @@ final class AvroRecordView implements RecordView {
     this.record = record;
     this.isGenerated = AvroFormat.isGenerated(record.getClass());
     this.schema = Shapes.schemaOf(record);
-    this.fields = Pairing.names(schema.getFields());
     this.lineage = isGenerated ? null : View.lineageOf(schema);
   }
 
@@ -41,12 +40,15 @@ final class AvroRecordView implements RecordView {
 
   @Override
   public List<FieldName> fields() {
+    if (fields == null) {
+      fields = Pairing.names(schema.getFields());
+    }
     return fields;
   }
 
   @Override
   public int knownCount() {
-    return lineage == null ? fields.size() : lineage.known().getFields().size();
+    return lineage == null ? schema.getFields().size() : lineage.known().getFields().size();
   }
 
   @Override

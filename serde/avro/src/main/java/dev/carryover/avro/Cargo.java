@@ -1,8 +1,10 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
+import dev.carryover.spi.Memo;
 import dev.carryover.spi.Names;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.avro.Schema;
@@ -28,10 +30,39 @@ final class Cargo {
 
   final State state;
 
+  // Made on first use, since only removing needs them. A race only makes them twice.
+  private volatile @Nullable Set<String> names;
+  private volatile @Nullable Memo<String, Cargo> byRemovedPath;
+
   Cargo(Layout layout, Set<String> hidden, State state) {
     this.layout = layout;
     this.hidden = hidden;
     this.state = state;
+  }
+
+  /** The names of the unknown fields that are left. */
+  Set<String> names() {
+    Set<String> known = names;
+    if (known == null) {
+      known = Unknowns.names(this);
+      names = known;
+    }
+    return known;
+  }
+
+  /** This cargo less the field at a path. It is this very one if the path removes nothing. */
+  Cargo hiding(String path) {
+    Memo<String, Cargo> known = byRemovedPath;
+    if (known == null) {
+      known = new Memo<>();
+      byRemovedPath = known;
+    }
+    return known.get(
+        path,
+        unused -> {
+          Set<String> more = new HashSet<>(hidden);
+          return more.addAll(Unknowns.pathsFor(layout, path)) ? layout.cargo(more, state) : this;
+        });
   }
 
   /** The span's cargo, or null if the record is written just as a fresh one is. */

@@ -20,8 +20,12 @@ record Held(RecordShape shape, @Nullable Cargo cargo) {
           .thenComparing(each -> each.writtenAs().toString());
 
   static Held of(RecordShape shape, @Nullable Span span) {
+    Cargo cargo = span == null ? null : span.cargo();
     return new Held(
-        shape, span == null ? null : span.layout.cargo(span.cargo().hidden, Cargo.State.AS_READ));
+        shape,
+        cargo == null || cargo.state == Cargo.State.AS_READ
+            ? cargo
+            : cargo.layout.cargo(cargo.hidden, Cargo.State.AS_READ));
   }
 
   /**

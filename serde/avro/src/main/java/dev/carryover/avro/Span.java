@@ -2,7 +2,6 @@ package dev.carryover.avro;
 
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.apache.avro.generic.IndexedRecord;
@@ -140,13 +139,10 @@ sealed class Span extends Origin {
 
   @Override
   public final Span hiding(String path) {
-    Set<String> hidden = new HashSet<>(cargo().hidden);
-    if (!hidden.addAll(Unknowns.pathsFor(layout, path))) {
-      return this;
-    }
-    Cargo.State state = cargo().state;
-    return new Amended(
-        this, layout.cargo(hidden, state), null, state == Cargo.State.DECODED ? exact() : null);
+    Cargo left = cargo().hiding(path);
+    return left == cargo()
+        ? this
+        : new Amended(this, left, null, left.state == Cargo.State.DECODED ? exact() : null);
   }
 
   @Override
@@ -161,7 +157,7 @@ sealed class Span extends Origin {
 
   @Override
   public final Set<String> names() {
-    return Unknowns.names(this);
+    return cargo().names();
   }
 
   @Override

@@ -19,18 +19,18 @@ import org.jspecify.annotations.Nullable;
 final class Unknowns {
   private Unknowns() {}
 
-  static Set<String> names(Span span) {
+  static Set<String> names(Cargo cargo) {
     Set<String> names = new LinkedHashSet<>();
-    if (isUnknownBranchWithoutFields(span.layout)) {
-      names.add(span.layout.wire.getName());
+    if (isUnknownBranchWithoutFields(cargo.layout)) {
+      names.add(cargo.layout.wire.getName());
     }
-    visible(span).forEach(field -> names.add(field.name()));
+    visible(cargo).forEach(field -> names.add(field.name()));
     return Collections.unmodifiableSet(names);
   }
 
   static Map<String, ?> content(Span span) {
     Map<String, Object> content = new LinkedHashMap<>();
-    List<Field> fields = visible(span);
+    List<Field> fields = visible(span.cargo());
     if (span.layout.isFallback()) {
       content.put("(type)", span.layout.wire.getFullName());
     }
@@ -54,9 +54,8 @@ final class Unknowns {
     return layout.isFallback() && layout.readers.length == 0;
   }
 
-  private static List<Field> visible(Span span) {
-    Set<String> hidden = span.cargo().hidden;
-    return span.layout.unknown.stream().filter(field -> !hidden.contains(field.name())).toList();
+  private static List<Field> visible(Cargo cargo) {
+    return cargo.layout.unknown.stream().filter(f -> !cargo.hidden.contains(f.name())).toList();
   }
 
   /** The path in the writer's own names: once for each union branch that has it, if any has. */
