@@ -68,7 +68,7 @@ enum Corner {
       case TYPES, TYPES_ENCODE -> 30;
       case FIELDS_10X -> 5;
       case RANDOM, BUILDER, ITEM_BUILDERS -> 4;
-      case VERSIONS, ZTF_GENERIC -> 3;
+      case VERSIONS, ZTF_GENERIC, MERGED_VERSIONS, WITHOUT, WITHOUT_NESTED -> 3;
       case ZTF_RECORD -> 2;
       default -> 1;
     };
