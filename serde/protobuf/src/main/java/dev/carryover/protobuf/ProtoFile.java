@@ -1,12 +1,12 @@
 package dev.carryover.protobuf;
 
-import dev.carryover.protobuf.ProtoPrinter.Style;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
+import dev.carryover.protobuf.ProtoPrinter.Style;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.internal.SchemaLimits;
@@ -209,6 +209,7 @@ final class ProtoFile {
             field.getName().equals("json_name")
                 || (field.getContainingType().getName().endsWith("Options")
                     && !field.getName().equals("map_entry"));
-    return ProtoPrinter.print(Protos.without(Protos.implicitLast(proto), cosmetic), file, Style.SORTED);
+    return ProtoPrinter.print(
+        Protos.without(Protos.implicitLast(proto), cosmetic), file, Style.SORTED);
   }
 }

@@ -32,7 +32,10 @@ final class ProtoPrinter {
     PLAIN,
     /** Without the differences of order that carry no meaning. */
     SORTED,
-    /** With the entry type of every map spelled out, for entries that {@code map<>} cannot stand for. */
+    /**
+     * With the entry type of every map spelled out, for entries that {@code map<>} cannot stand
+     * for.
+     */
     ENTRIES,
     /**
      * What Confluent's serializer registers for the descriptor, but for white space: every entry

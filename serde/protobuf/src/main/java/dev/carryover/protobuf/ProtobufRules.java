@@ -1,10 +1,10 @@
 package dev.carryover.protobuf;
 
-import dev.carryover.protobuf.ProtoPrinter.Style;
-import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import com.google.protobuf.Descriptors.FileDescriptor;
+import dev.carryover.protobuf.ProtoPrinter.Style;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import java.util.Base64;

@@ -1,9 +1,9 @@
 package dev.carryover.protobuf;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
 import com.google.protobuf.DescriptorProtos.DescriptorProtoOrBuilder;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
@@ -55,7 +55,8 @@ final class Protos {
 
   static FileDescriptor link(FileDescriptorProto file, List<FileDescriptor> imports) {
     try {
-      FileDescriptor linked = FileDescriptor.buildFrom(file, imports.toArray(FileDescriptor[]::new));
+      FileDescriptor linked =
+          FileDescriptor.buildFrom(file, imports.toArray(FileDescriptor[]::new));
       LINKED_HERE.put(linked, true);
       return linked;
     } catch (DescriptorValidationException e) {
@@ -63,7 +64,9 @@ final class Protos {
     }
   }
 
-  /** Whether the file was parsed, derived or merged by this library, and is not the application's. */
+  /**
+   * Whether the file was parsed, derived or merged by this library, and is not the application's.
+   */
   static boolean isLinkedHere(FileDescriptor file) {
     return LINKED_HERE.getIfPresent(file) != null;
   }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.DynamicMessage;
 import org.junit.jupiter.api.Test;
 
-/** The texts that Confluent's serializer makes of descriptors, which spell out maps' entry types. */
+/**
+ * The texts that Confluent's serializer makes of descriptors, which spell out maps' entry types.
+ */
 class ConfluentTextsTest extends Fixture {
   private static final String ENTRY =
       "message labelsEntry { option map_entry = true; string key = 1; string value = 2; }";

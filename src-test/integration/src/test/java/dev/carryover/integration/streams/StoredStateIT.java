@@ -110,7 +110,8 @@ class StoredStateIT {
           new Classes<>(
               "protobuf",
               post.protobuf.Parcel.class,
-              (a, b) -> a.with(a.value().toBuilder().addAllParts(b.value().getPartsList()).build())),
+              (a, b) ->
+                  a.with(a.value().toBuilder().addAllParts(b.value().getPartsList()).build())),
           new Classes<>(
               "thrift-compact",
               post.Parcel.class,
