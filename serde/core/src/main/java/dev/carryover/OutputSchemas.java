@@ -23,8 +23,14 @@ final class OutputSchemas {
    * The registry's answer.
    *
    * @param refusal why the subject does not have the schema, or null if it has, under {@code id}
+   * @param respelled the schema of that id, if a body needs another frame under it
    */
-  record Verdict(String subject, int id, @Nullable String refusal) {}
+  record Verdict(
+      String subject, int id, @Nullable String refusal, @Nullable ParsedSchema respelled) {
+    Verdict(String subject, int id, @Nullable String refusal) {
+      this(subject, id, refusal, null);
+    }
+  }
 
   private record Use(@Nullable String topic, ParsedSchema schema) {}
 
@@ -51,7 +57,21 @@ final class OutputSchemas {
   Verdict askAgain(@Nullable String topic, ParsedSchema natural) {
     Verdict verdict =
         topic == null || settings.isState(topic) ? forState(topic, natural) : offer(topic, natural);
+    if (verdict.refusal() == null) {
+      int id = verdict.id();
+      verdict =
+          new Verdict(verdict.subject(), id, null, natural.respelledAs(() -> stored(id, topic)));
+    }
     return verdicts.put(new Use(topic, natural), verdict);
+  }
+
+  private ParsedSchema stored(int id, @Nullable String topic) {
+    ParsedSchema stored = schemas.find(id, topic);
+    if (stored == null) {
+      throw new RegistryException(
+          "the registry lacks schema id " + id + ", which it just gave", null);
+    }
+    return stored;
   }
 
   SchemaText textOf(ParsedSchema schema) {
@@ -125,7 +145,7 @@ final class OutputSchemas {
       return new Verdict(
           subject, -1, "it is not registered, and " + Config.AUTO_REGISTER + " is false");
     }
-    if (settings.isKey() && schema.isReprinted()) {
+    if (settings.isKey()) {
       refuseToMoveKeys(subject, schema);
     }
     String misread = schema.misreadBy(() -> schemas.fetchLatest(subject));
@@ -146,10 +166,18 @@ final class OutputSchemas {
 
   /** A second spelling would get a second id, and equal keys would part without a sign. */
   private void refuseToMoveKeys(String subject, ParsedSchema schema) {
-    Optional<SchemaVersion> theirs = registrar.findAsConfluent(subject, schema);
+    Optional<SchemaVersion> theirs =
+        schema.isReprinted()
+            ? registrar.findAsConfluent(subject, schema)
+            : schemas
+                .registry()
+                .call(r -> r.latest(subject))
+                .filter(latest -> !Contexts.strayed(subject, latest.subject()))
+                .filter(latest -> latest.schema().type().equals(schema.text().type()))
+                .filter(latest -> schema.isTwinOf(schemas.parse(latest)));
     if (theirs.isPresent()) {
       throw new ConfigException(
-          "Subject \"%s\" has this key's schema as Confluent's serializer spells it, and a new id would move keys to other partitions. Give the key serde use.schema.id=%d, or set %s=false"
+          "Subject \"%s\" has this key's schema in another spelling, such as Confluent's, and a new id would move keys to other partitions. Give the key serde use.schema.id=%d, or set %s=false"
               .formatted(subject, theirs.get().id(), Config.AUTO_REGISTER));
     }
   }

@@ -97,6 +97,11 @@ final class RecordWriter implements AutoCloseable {
     }
   }
 
+  private Written written(Body body, Verdict verdict) {
+    ParsedSchema respelled = verdict.respelled();
+    return written(respelled == null ? body : body.framedFor(respelled), verdict.id());
+  }
+
   private Written written(Body body, int id) {
     Counter count = records.find(id);
     return new Written(body, id, count != null ? count : records.get(id, meters::recordsWritten));
@@ -146,8 +151,8 @@ final class RecordWriter implements AutoCloseable {
     }
     Verdict verdict = outputs.verdict(topic, body.schema());
     if (verdict.refusal() == null) {
-      Written written = written(body, verdict.id());
-      if (known == null) {
+      Written written = written(body, verdict);
+      if (known == null && verdict.respelled() == null) {
         usual.put(body.schema(), new Usual(topic, written.id(), written.count()));
       }
       return written;
@@ -207,7 +212,7 @@ final class RecordWriter implements AutoCloseable {
     }
     Verdict verdict = outputs.askAgain(topic, natural);
     if (verdict.refusal() == null) {
-      return written(value.encoder().write(value.value(), value.origin()).settled(), verdict.id());
+      return written(value.encoder().write(value.value(), value.origin()).settled(), verdict);
     }
     String alternative = "The subject has no version to use in its place";
     latest = schemas.fetchLatest(subject);

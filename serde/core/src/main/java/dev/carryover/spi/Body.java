@@ -45,6 +45,11 @@ public abstract class Body {
     return 0;
   }
 
+  /** The same message with the frame of what {@link ParsedSchema#respelledAs} returned. */
+  public Body framedFor(ParsedSchema respelled) {
+    return this;
+  }
+
   /**
    * Whether it holds fields that its schema does not declare, so that another may suit it better.
    */

@@ -17,9 +17,17 @@ public interface ParsedSchema {
     return text();
   }
 
-  /** The text as Confluent's serializer would look it up. A body means the same under both. */
+  /** The text as Confluent's serializer would look it up. */
   default SchemaText confluentText() {
     return text();
+  }
+
+  /**
+   * The registry's spelling of this schema, if a body needs {@linkplain Body#framedFor another
+   * frame} under it; else null.
+   */
+  default @Nullable ParsedSchema respelledAs(Supplier<ParsedSchema> stored) {
+    return null;
   }
 
   /** The full name of the top-level type, if it has one. */
@@ -54,6 +62,11 @@ public interface ParsedSchema {
 
   /** Whether the text was printed from a model, so that a registry may spell it otherwise. */
   default boolean isReprinted() {
+    return false;
+  }
+
+  /** Whether another library may have derived the registered schema from this one's class. */
+  default boolean isTwinOf(ParsedSchema registered) {
     return false;
   }
 

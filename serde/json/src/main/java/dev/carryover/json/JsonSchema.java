@@ -86,6 +86,25 @@ final class JsonSchema implements ParsedSchema {
     return titleEssence == null || (typeName != null && titleEssence.equals(essence(typeName)));
   }
 
+  @Override
+  public boolean isTwinOf(ParsedSchema registered) {
+    return provenance == null
+        && registered instanceof JsonSchema other
+        && titleEssence != null
+        && titleEssence.equals(other.titleEssence)
+        && propertyNames().equals(other.propertyNames());
+  }
+
+  private List<String> propertyNames() {
+    return references
+        .root
+        .path("properties")
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+
   boolean describes(ObjectShape shape) {
     return titleEssence == null || shape.essences.contains(titleEssence);
   }

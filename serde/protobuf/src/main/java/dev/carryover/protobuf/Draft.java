@@ -229,11 +229,15 @@ final class Draft extends Body {
     if (fields == null) {
       return this;
     }
-    Draft out =
-        new Draft(
-            RELAXED.get(
-                List.of(schema, fields),
-                unused -> Merger.withOptional(schema.message(), schema.message(), fields)));
+    return framedFor(
+        RELAXED.get(
+            List.of(schema, fields),
+            unused -> Merger.withOptional(schema.message(), schema.message(), fields)));
+  }
+
+  @Override
+  public Draft framedFor(ParsedSchema other) {
+    Draft out = new Draft((ProtoSchema) other);
     out.putRange(buffer, START + framed(), position);
     release();
     return out;

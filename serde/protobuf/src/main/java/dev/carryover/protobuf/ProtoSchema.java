@@ -87,11 +87,19 @@ final class ProtoSchema implements ParsedSchema {
     return file.text();
   }
 
-  /** A nested message that follows a map has another index there, so it keeps our text. */
   @Override
   public SchemaText confluentText() {
-    boolean sameIndexes = message == null || Arrays.equals(indexes, Indexes.of(message, true));
-    return sameIndexes ? file.confluentText() : text();
+    return file.confluentText();
+  }
+
+  /** A map's entry type takes an index among nested messages only in a text that spells it out. */
+  @Override
+  public @Nullable ProtoSchema respelledAs(Supplier<ParsedSchema> stored) {
+    if (message == null || message.getContainingType() == null) {
+      return null;
+    }
+    ProtoSchema same = ((ProtoSchema) stored.get()).forType(message);
+    return Arrays.equals(indexes, same.indexes) ? null : same;
   }
 
   @Override
@@ -153,11 +161,6 @@ final class ProtoSchema implements ParsedSchema {
 
   @Override
   public boolean isReprintOf(ParsedSchema registered) {
-    if (!(registered instanceof ProtoSchema other)
-        || !file.outline().equals(other.file.outline())) {
-      return false;
-    }
-    Descriptor same = message == null ? null : other.file.find(message.getFullName());
-    return same == null || Arrays.equals(indexes, other.file.schemaOf(same).indexes);
+    return registered instanceof ProtoSchema other && file.outline().equals(other.file.outline());
   }
 }

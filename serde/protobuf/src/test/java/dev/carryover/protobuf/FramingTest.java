@@ -31,9 +31,9 @@ class FramingTest extends Fixture {
     return Stream.of(
         new Object[] {Order.newBuilder().setQty(1).build(), "00"},
         new Object[] {Refund.newBuilder().setCents(1).build(), "02 02"},
-        // The map before it takes no position in text that does not spell out its entry.
-        new Object[] {Order.Item.newBuilder().setSku("a").build(), "04 00 00"},
-        new Object[] {Order.Wallet.getDefaultInstance(), "04 00 02"});
+        // Confluent's spelling gives a position to the entry of each map before it.
+        new Object[] {Order.Item.newBuilder().setSku("a").build(), "04 00 04"},
+        new Object[] {Order.Wallet.getDefaultInstance(), "04 00 06"});
   }
 
   @ParameterizedTest

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -58,6 +59,7 @@ final class ConfluentImitation implements AutoCloseable {
   private final List<Association> associations = new ArrayList<>();
   private final HttpServer server;
   private boolean namesSubjectOfId = true;
+  private UnaryOperator<ObjectNode> normalizer = content -> content;
 
   ConfluentImitation() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -77,6 +79,11 @@ final class ConfluentImitation implements AutoCloseable {
   /** Older servers answer a request for an id without saying in which subject they found it. */
   synchronized void actAsOlderVersion() {
     namesSubjectOfId = false;
+  }
+
+  /** From now on, takes every schema that it is sent for this text. */
+  synchronized void normalizeTo(String text) {
+    normalizer = content -> content.put("schema", text);
   }
 
   private synchronized void handle(HttpExchange exchange) throws IOException {
@@ -112,7 +119,8 @@ final class ConfluentImitation implements AutoCloseable {
               ? version(name, path.get(3))
               : Optional.of(in(name).map(Version::number).toList());
         }
-        ObjectNode content = (ObjectNode) JSON.readTree(exchange.getRequestBody());
+        ObjectNode content =
+            normalizer.apply((ObjectNode) JSON.readTree(exchange.getRequestBody()));
         yield path.size() > 2
             ? Optional.of(register(name, content).json())
             : search(name, version -> version.content().equals(content)).map(Version::json);

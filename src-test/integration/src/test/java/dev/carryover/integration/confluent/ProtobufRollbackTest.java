@@ -62,7 +62,7 @@ class ProtobufRollbackTest extends OnConfluent {
           """);
 
   private final Descriptor type;
-  private final DynamicMessage tagged;
+  private DynamicMessage tagged;
 
   ProtobufRollbackTest() throws Exception {
     var file = TextFormat.parse(DESCRIPTOR, FileDescriptorProto.class);
@@ -101,15 +101,40 @@ class ProtobufRollbackTest extends OnConfluent {
     assertThat(registry.versions("tags-value")).containsExactly(1);
   }
 
+  /**
+   * Their text gives the entry type the first index within {@code Tagged}, and ours gives it none.
+   */
   @Test
-  void aMessageThatFollowsAMapKeepsItsIdentity() {
-    registry.register("tags-value", THEIRS);
+  void aMessageThatFollowsAMapHasTheIndexOfTheRegistrysText() {
+    var inner = DynamicMessage.getDefaultInstance(type.findNestedTypeByName("Inner"));
+    var serializer = serde(DynamicMessage.class).serializer();
+    registry.register("plain-value", registry.schema(keyId(Map.of())).orElseThrow());
+    registry.register("theirs-value", THEIRS);
 
-    byte[] record =
-        write("tags", DynamicMessage.getDefaultInstance(type.findNestedTypeByName("Inner")));
+    for (int i = 0; i < 2; i++) {
+      assertThat(serializer.serialize("theirs", inner)).containsExactly(0, 0, 0, 0, 2, 4, 0, 2);
+      assertThat(serializer.serialize("fresh", inner)).containsExactly(0, 0, 0, 0, 2, 4, 0, 2);
+      assertThat(serializer.serialize("plain", inner)).containsExactly(0, 0, 0, 0, 1, 4, 0, 0);
+    }
+    assertThat(registry.versions("theirs-value")).containsExactly(1);
+  }
 
-    DynamicMessage read = serde(DynamicMessage.class).deserializer().deserialize("tags", record);
-    assertThat(read.getDescriptorForType().getFullName()).isEqualTo("shop.Tagged.Inner");
+  @Test
+  void aRegistryThatNormalizesTheirSpellingAwayGetsTheIndexOfItsOwn() {
+    registry.register("in-value", THEIRS);
+    server.normalizeTo(registry.schema(keyId(Map.of())).orElseThrow().text());
+    var serde = serde(DynamicMessage.class);
+    var inner = serde.deserializer().deserialize("in", new byte[] {0, 0, 0, 0, 1, 4, 0, 2});
+
+    assertThat(serde.serializer().serialize("out", inner)).containsExactly(0, 0, 0, 0, 2, 4, 0, 0);
+  }
+
+  @Test
+  void aKeyThatFollowsAMapIsNotMovedEither() {
+    registry.register("tags-key", THEIRS);
+    tagged = DynamicMessage.getDefaultInstance(type.findNestedTypeByName("Inner"));
+
+    assertThatThrownBy(() -> keyId(Map.of())).hasMessageContaining("use.schema.id=1");
   }
 
   @Test
