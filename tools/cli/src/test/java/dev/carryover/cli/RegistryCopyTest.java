@@ -14,6 +14,7 @@ import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.server.RegistryServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -217,7 +218,7 @@ class RegistryCopyTest {
 
   /** Answers by path. Single quotes stand for double ones. */
   private static HttpServer scripted(Map<String, String> answers) throws IOException {
-    var server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    var server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {

@@ -84,6 +84,7 @@ class StoredStateIT {
   @SchemaName("post.Van")
   record WholeVan(@Tag(1) List<WholeParcel> parcels) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Stored(String topic, String key, byte[] value) {}
 
   /** What the application now does with a class: adds an update's parts to the stored ones. */

@@ -6,7 +6,6 @@ import dev.carryover.cli.cluster.Connection;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Terminal;
 import dev.carryover.cli.console.Words;
-import dev.carryover.cli.registry.Snapshot.Key;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.RegistryMode;
 import dev.carryover.registry.SchemaRegistry;
@@ -160,7 +159,8 @@ public final class CopyCommand implements Runnable {
   }
 
   private void list(CopyPlan plan) {
-    plan.imports.forEach(entry -> print("add", Key.of(entry), "id " + entry.version().id()));
+    plan.imports.forEach(
+        entry -> print("add", Snapshot.Key.of(entry), "id " + entry.version().id()));
     plan.softDeletes.forEach(key -> print("delete", key, "soft"));
     plan.levels.forEach(
         (subject, level) -> print("level", subject == null ? "(registry)" : subject, level));

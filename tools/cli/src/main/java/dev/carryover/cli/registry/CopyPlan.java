@@ -2,7 +2,6 @@ package dev.carryover.cli.registry;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.carryover.cli.registry.Snapshot.Key;
 import dev.carryover.cli.registry.Snapshot.Level;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaText;
@@ -32,7 +31,7 @@ final class CopyPlan {
   final List<Entry> imports = new ArrayList<>();
 
   /** Each comes before those that it refers to. */
-  final List<Key> softDeletes = new ArrayList<>();
+  final List<Snapshot.Key> softDeletes = new ArrayList<>();
 
   /** By subject, and under null the registry's. */
   final Map<@Nullable String, Level> levels = new LinkedHashMap<>();
@@ -74,15 +73,15 @@ final class CopyPlan {
   /** In order of id, as far as references allow. */
   private List<Entry> dependenciesFirst() {
     List<Entry> ordered = new ArrayList<>();
-    Set<Key> seen = new HashSet<>();
+    Set<Snapshot.Key> seen = new HashSet<>();
     source.versions().values().stream()
         .sorted(Comparator.comparingInt(entry -> entry.version().id()))
         .forEach(entry -> visit(entry, seen, ordered));
     return ordered;
   }
 
-  private void visit(Entry entry, Set<Key> seen, List<Entry> ordered) {
-    if (seen.add(Key.of(entry))) {
+  private void visit(Entry entry, Set<Snapshot.Key> seen, List<Entry> ordered) {
+    if (seen.add(Snapshot.Key.of(entry))) {
       references(entry)
           .flatMap(key -> Stream.ofNullable(source.versions().get(key)))
           .forEach(needed -> visit(needed, seen, ordered));
@@ -91,7 +90,7 @@ final class CopyPlan {
   }
 
   private void planVersion(Entry entry, List<String> targetTypes) {
-    Key key = Key.of(entry);
+    Snapshot.Key key = Snapshot.Key.of(entry);
     int id = entry.version().id();
     String type = entry.version().schema().type();
     Entry sameNumber = target.versions().get(key);
@@ -105,7 +104,7 @@ final class CopyPlan {
       } else if (sameId != null && !isSameSchema(entry, sameId)) {
         refusals.add(
             "Id %d is %s in the source, and another schema, %s, in the target"
-                .formatted(id, key, Key.of(sameId)));
+                .formatted(id, key, Snapshot.Key.of(sameId)));
       } else if (retired != null && !retired.equals(entry.content().guid())) {
         refusals.add(
             "Id %d is %s in the source, and was another schema in the target".formatted(id, key));
@@ -137,25 +136,25 @@ final class CopyPlan {
   }
 
   private Entry find(Reference to) {
-    Entry entry = source.versions().get(Key.of(to));
+    Entry entry = source.versions().get(Snapshot.Key.of(to));
     if (entry == null) {
       throw new SchemaRefusedException(
           SchemaRefusedException.Reason.INVALID,
-          "it refers to %s, which is excluded or missing".formatted(Key.of(to)));
+          "it refers to %s, which is excluded or missing".formatted(Snapshot.Key.of(to)));
     }
     return entry;
   }
 
   /** A registry deletes no version that a live one refers to. */
   private void planSoftDeletes(List<Entry> ordered) {
-    Set<Key> needed = new HashSet<>();
+    Set<Snapshot.Key> needed = new HashSet<>();
     onlyInTarget()
         .filter(entry -> !entry.deleted())
         .flatMap(CopyPlan::references)
         .forEach(needed::add);
     for (int i = ordered.size() - 1; i >= 0; i--) {
       Entry entry = ordered.get(i);
-      Key key = Key.of(entry);
+      Snapshot.Key key = Snapshot.Key.of(entry);
       Entry there = target.versions().get(key);
       if (!entry.deleted()) {
         references(entry).forEach(needed::add);
@@ -171,7 +170,8 @@ final class CopyPlan {
   }
 
   private void planLevels() {
-    Set<String> losingVersions = new HashSet<>(softDeletes.stream().map(Key::subject).toList());
+    Set<String> losingVersions =
+        new HashSet<>(softDeletes.stream().map(Snapshot.Key::subject).toList());
     source
         .settings()
         .forEach(
@@ -195,10 +195,10 @@ final class CopyPlan {
   }
 
   private void warnOfDifferences() {
-    List<Key> extra =
+    List<Snapshot.Key> extra =
         onlyInTarget()
             .filter(entry -> !entry.deleted())
-            .map(Key::of)
+            .map(Snapshot.Key::of)
             .filter(key -> source.settings().containsKey(key.subject()))
             .toList();
     if (!extra.isEmpty()) {
@@ -225,11 +225,11 @@ final class CopyPlan {
 
   private Stream<Entry> onlyInTarget() {
     return target.versions().values().stream()
-        .filter(entry -> !source.versions().containsKey(Key.of(entry)));
+        .filter(entry -> !source.versions().containsKey(Snapshot.Key.of(entry)));
   }
 
-  private static Stream<Key> references(Entry entry) {
-    return entry.version().schema().references().stream().map(Key::of);
+  private static Stream<Snapshot.Key> references(Entry entry) {
+    return entry.version().schema().references().stream().map(Snapshot.Key::of);
   }
 
   private static String rules(String owner, List<String> rules) {

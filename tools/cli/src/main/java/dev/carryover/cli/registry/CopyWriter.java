@@ -4,7 +4,6 @@ import static dev.carryover.registry.RegistryMode.IMPORT;
 
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Terminal;
-import dev.carryover.cli.registry.Snapshot.Key;
 import dev.carryover.cli.registry.Snapshot.Level;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
@@ -33,7 +32,7 @@ final class CopyWriter {
     Set<@Nullable String> scopes = new LinkedHashSet<>();
     scopes.add(null);
     plan.imports.forEach(entry -> scopes.add(entry.version().subject()));
-    plan.softDeletes.stream().map(Key::subject).forEach(scopes::add);
+    plan.softDeletes.stream().map(Snapshot.Key::subject).forEach(scopes::add);
     scopes.addAll(plan.levels.keySet());
     for (String scope : scopes) {
       RegistryMode mode = target.mode(scope).orElse(IMPORT);
