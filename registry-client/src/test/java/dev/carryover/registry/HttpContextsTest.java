@@ -51,6 +51,25 @@ class HttpContextsTest {
   }
 
   @Test
+  void aContextWithoutSettingsOfItsOwnHasTheRegistrys() {
+    server.script =
+        asked ->
+            asked.uri().endsWith("?defaultToGlobal=true")
+                ? new Reply(
+                    200,
+                    "{'compatibilityLevel':'FULL','compatibilityPolicy':'LENIENT','mode':'READONLY'}")
+                : new Reply(
+                    404,
+                    "{'error_code':%d}".formatted(asked.uri().endsWith("mode") ? 40409 : 40408));
+
+    try (var registry = server.client("schema.registry.url", server.url() + "/contexts/.eu")) {
+      assertThat(registry.compatibility()).isEqualTo(Compatibility.FULL);
+      assertThat(registry.policy(null)).contains(CompatibilityPolicy.LENIENT);
+      assertThat(registry.mode(null)).contains(RegistryMode.READONLY);
+    }
+  }
+
+  @Test
   void aGatewayThatHasLostTheRegistrySaysNothingAboutAssociations() {
     server.script = asked -> new Reply(404, "<html>Not found</html>");
 

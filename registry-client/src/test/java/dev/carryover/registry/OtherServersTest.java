@@ -22,6 +22,15 @@ class OtherServersTest {
   OtherServersTest() throws IOException {}
 
   @Test
+  void anImportThatGetsAnotherIdFails() {
+    server.script = asked -> new Reply(200, "{'id':1}");
+
+    assertThatThrownBy(() -> client.importVersion(new SchemaVersion("s", 1, 7, INT), null))
+        .isInstanceOf(RegistryException.class)
+        .hasMessageContaining("the id 1, not 7");
+  }
+
+  @Test
   void aServerMayStateNoTypeAndNoGuid() {
     assertThat(client.schema(1)).contains(INT);
     assertThat(client.guid(1)).isEmpty();

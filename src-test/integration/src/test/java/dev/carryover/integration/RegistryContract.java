@@ -419,6 +419,19 @@ abstract class RegistryContract {
   }
 
   @Test
+  void anImportedSchemaHasItsIdInANewSubjectToo() {
+    String text = "{ 'type': 'int', 'note': '%s' }";
+    registry.setMode(null, RegistryMode.IMPORT);
+    registry.importVersion(new SchemaVersion("old", 1, 100, avro(text.formatted("a b"))), null);
+    registry.setMode(null, null);
+
+    assertThat(registry.register("new", avro(text.formatted("a b")))).isEqualTo(100);
+    assertThat(registry.register("compact", avro("{'type':'int','note':'a b'}"))).isEqualTo(100);
+    assertThat(registry.register("other", avro(text.formatted("ab")))).isEqualTo(101);
+    assertThat(registry.schema(100)).contains(avro(text.formatted("a b")));
+  }
+
+  @Test
   void anImportNeverGivesAnIdOrVersionASecondSchema() {
     int id = registry.register("s", V1);
     int retired = registry.register("gone", avro("'int'"));

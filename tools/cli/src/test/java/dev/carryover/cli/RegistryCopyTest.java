@@ -191,6 +191,7 @@ class RegistryCopyTest {
                 "/subjects", "['plain','secret','checked',':.eu:orders']",
                 "/subjects/plain/versions", "[1]",
                 "/subjects/plain/versions/1", version.formatted("plain", 7, ""),
+                "/schemas/ids/7", "{'maxId':30}",
                 "/config/plain", "{'normalize':true}",
                 "/associations/subjects/plain", "[{'resourceName':'orders'}]",
                 "/subjects/secret/versions", "[1]",
@@ -211,9 +212,47 @@ class RegistryCopyTest {
       assertThat(rest.ok() + rest.err())
           .contains("plain has settings that are not copied: normalize, associations");
       assertThat(target.latest("plain").map(SchemaVersion::id)).contains(7);
+      assertThat(target.register("new", INT)).isEqualTo(31);
     } finally {
       confluent.stop(0);
     }
+  }
+
+  @Test
+  void excludedIdsAreReservedAlsoWhereTheSourceDoesNotTellItsHighest() throws IOException {
+    String version = "{'subject':'%s','version':1,'id':%d,'schema':'[]'}";
+    HttpServer other =
+        scripted(
+            Map.of(
+                "/config", "{'compatibilityLevel':'BACKWARD'}",
+                "/subjects", "['a','b']",
+                "/subjects/a/versions", "[1]",
+                "/subjects/a/versions/1", version.formatted("a", 7),
+                "/schemas/ids/7", "{'schema':'[]'}",
+                "/subjects/b/versions", "[1]",
+                "/subjects/b/versions/1", version.formatted("b", 8)));
+    try {
+      String url = "http://127.0.0.1:" + other.getAddress().getPort();
+      Cli.OFFLINE.run("registry", "copy", url, to.url(), "--exclude", "b").ok();
+    } finally {
+      other.stop(0);
+    }
+
+    assertThat(target.register("new", INT)).isEqualTo(9);
+  }
+
+  @Test
+  void sensitiveMetadataIsCopiedOnlyOnRequest() {
+    var metadata = new SchemaMetadata(Map.of(), Map.of("token", "hunter2"), Set.of("token"));
+    source.register("s", INT, metadata);
+
+    assertThat(copy().err())
+        .contains("s:1 has the sensitive properties [token]")
+        .doesNotContain("hunter2");
+    assertThat(target.subjects(true)).isEmpty();
+
+    copied("--allow-sensitive");
+    assertThat(target.metadata(1)).contains(metadata);
   }
 
   /** Answers by path. Single quotes stand for double ones. */

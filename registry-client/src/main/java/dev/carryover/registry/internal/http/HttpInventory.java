@@ -6,6 +6,7 @@ import static dev.carryover.registry.internal.http.HttpRegistry.versionsPath;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.RegistryMode;
 import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRegistry;
@@ -29,7 +30,13 @@ record HttpInventory(SchemaRegistry registry, RestClient rest, UrlContext home, 
 
   void importVersion(SchemaVersion version, @Nullable SchemaMetadata metadata) {
     ObjectNode body = Json.object().put("id", version.id()).put("version", version.version());
-    post(version.subject(), version.schema(), Metadata.write(body, metadata), false);
+    int given = post(version.subject(), version.schema(), Metadata.write(body, metadata), false);
+    if (given != version.id()) {
+      throw new RegistryException(
+          "The registry does not keep ids: it gave version %d of subject \"%s\" the id %d, not %d"
+              .formatted(version.version(), version.subject(), given, version.id()),
+          null);
+    }
   }
 
   private int post(String subject, SchemaText schema, ObjectNode body, boolean normalize) {
@@ -47,7 +54,7 @@ record HttpInventory(SchemaRegistry registry, RestClient rest, UrlContext home, 
   }
 
   Optional<RegistryMode> mode(@Nullable String subject) {
-    return rest.read(Call.get(modePath(subject)))
+    return rest.read(Call.get(subject == null ? home.inForce("/mode") : modePath(subject)))
         .ifFound(
             json ->
                 json.path("mode").asText().equals("READONLY_OVERRIDE")
@@ -109,16 +116,26 @@ record HttpInventory(SchemaRegistry registry, RestClient rest, UrlContext home, 
     return own.status() == 200 ? own.value(Ids::read) : new Ids(maxId(), Map.of());
   }
 
-  /** Confluent's registry tells its highest id only along with a schema. 0 if it is not told. */
+  /** Confluent's registry tells its highest id, but only along with a schema. Others never do. */
   private int maxId() {
-    return registry.subjects(true).stream()
-        .limit(1)
-        .flatMap(subject -> entries(subject).stream())
-        .limit(1)
-        .map(any -> Call.get("/schemas/ids/" + any.version().id() + "?fetchMaxId=true"))
-        .mapToInt(call -> rest.read(call).body().path("maxId").intValue())
-        .findFirst()
-        .orElse(0);
+    List<String> subjects =
+        registry.subjects(true).stream().filter(name -> Contexts.of(name).isEmpty()).toList();
+    int highest = 0;
+    for (String subject : subjects) {
+      for (Entry entry : entries(subject)) {
+        int id = entry.version().id();
+        if (highest == 0) {
+          JsonNode told =
+              withoutRules(rest.read(Call.get("/schemas/ids/" + id + "?fetchMaxId=true")))
+                  .value(json -> json.path("maxId"));
+          if (told.isInt()) {
+            return told.intValue();
+          }
+        }
+        highest = Math.max(highest, id);
+      }
+    }
+    return highest;
   }
 
   @Override
@@ -138,7 +155,7 @@ record HttpInventory(SchemaRegistry registry, RestClient rest, UrlContext home, 
   @Override
   public Extras extras(@Nullable String subject) {
     ObjectNode config = Json.object();
-    rest.read(Call.get(subject == null ? "/config" : configPath(subject)))
+    rest.read(Call.get(subject == null ? home.inForce("/config") : configPath(subject)))
         .ifFound(json -> json)
         .ifPresent(json -> json.forEachEntry(config::set));
     if (subject != null) {

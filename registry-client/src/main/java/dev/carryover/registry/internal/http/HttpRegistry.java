@@ -239,7 +239,8 @@ public final class HttpRegistry implements SchemaRegistry, Inventory.Owner {
 
   @Override
   public Compatibility compatibility() {
-    return rest.read(Call.get("/config")).value(json -> Json.level(json, "compatibilityLevel"));
+    return rest.read(Call.get(home.inForce("/config")))
+        .value(json -> Json.level(json, "compatibilityLevel"));
   }
 
   @Override
@@ -269,7 +270,7 @@ public final class HttpRegistry implements SchemaRegistry, Inventory.Owner {
 
   @Override
   public Optional<CompatibilityPolicy> policy(@Nullable String subject) {
-    return rest.read(Call.get(subject == null ? "/config" : configPath(subject)))
+    return rest.read(Call.get(subject == null ? home.inForce("/config") : configPath(subject)))
         .ifFound(
             json ->
                 json.hasNonNull(Json.POLICY)

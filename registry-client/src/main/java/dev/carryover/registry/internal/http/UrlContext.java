@@ -44,6 +44,11 @@ record UrlContext(String prefix, boolean isNamed) {
         : new UrlContext(Contexts.DEFAULT, false);
   }
 
+  /** The path that reads the registry's own level or mode, which a context may only inherit. */
+  String inForce(String path) {
+    return isNamed ? path + "?defaultToGlobal=true" : path;
+  }
+
   String relative(String subject) {
     return subject.startsWith(prefix) ? subject.substring(prefix.length()) : subject;
   }

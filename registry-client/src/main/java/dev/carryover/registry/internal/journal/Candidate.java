@@ -16,7 +16,9 @@ import dev.carryover.registry.internal.SchemaContent;
 import dev.carryover.registry.internal.SchemaLimits;
 import dev.carryover.registry.internal.journal.Journal.Decision;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ final class Candidate {
   private final SchemaText asOffered;
   private final @Nullable SchemaMetadata metadata;
   private final Source source;
+  private final boolean normalize;
 
   Candidate(Catalog catalog, String subject, SchemaText offered, boolean normalize) {
     this(catalog, subject, new SchemaContent(offered, null), normalize);
@@ -41,6 +44,7 @@ final class Candidate {
     this.metadata = content.metadata();
     this.catalog = catalog;
     this.subject = subject;
+    this.normalize = normalize;
     this.rules = Formats.rules(offered.type());
     List<Reference> references = offered.references().stream().map(this::pinned).toList();
     this.asOffered = new SchemaText(offered.type(), offered.text(), references);
@@ -103,7 +107,8 @@ final class Candidate {
                 ? metadata
                 : catalog.latest(subject, false).map(catalog::metadata).orElse(null),
             number);
-    int id = catalog.schemas().idFor(new SchemaContent(schema, kept));
+    SchemaText stored = importedSpelling(kept).orElse(schema);
+    int id = catalog.schemas().idFor(new SchemaContent(stored, kept));
     List<Integer> replaced =
         catalog.versions(subject, true).stream()
             .filter(version -> version.id() == id)
@@ -111,7 +116,48 @@ final class Candidate {
             .filter(old -> catalog.referrers(subject, old, true).findAny().isEmpty())
             .toList();
     return new Decision<>(
-        id, new Change.Register(new SchemaVersion(subject, number, id, schema), kept, replaced));
+        id, new Change.Register(new SchemaVersion(subject, number, id, stored), kept, replaced));
+  }
+
+  /**
+   * The text under which an import brought this schema. Storing our own beside it would give the
+   * schema a second id, and equal keys in an old and a new topic would lie in different partitions.
+   */
+  private Optional<SchemaText> importedSpelling(@Nullable SchemaMetadata kept) {
+    return catalog
+        .schemas()
+        .live()
+        .filter(content -> Objects.equals(content.metadata(), kept))
+        .map(SchemaContent::schema)
+        .filter(other -> other.references().equals(asOffered.references()))
+        .filter(other -> equalButForSpace(other.text(), asOffered.text()))
+        .filter(other -> other.type().equals(schema.type()) && !other.equals(schema))
+        // White space counts inside a string.
+        .filter(
+            other -> Formats.canonical(other, catalog.referenced(other), normalize).equals(schema))
+        .min(Comparator.comparing(SchemaText::text));
+  }
+
+  /** Cheap enough to ask of every schema, which parsing is not. */
+  private static boolean equalButForSpace(String one, String other) {
+    for (int i = 0, j = 0; ; i++, j++) {
+      i = afterSpace(one, i);
+      j = afterSpace(other, j);
+      if (i == one.length() || j == other.length()) {
+        return i == one.length() && j == other.length();
+      }
+      if (one.charAt(i) != other.charAt(j)) {
+        return false;
+      }
+    }
+  }
+
+  private static int afterSpace(String text, int from) {
+    int at = from;
+    while (at < text.length() && text.charAt(at) <= ' ') {
+      at++;
+    }
+    return at;
   }
 
   List<String> problems() {

@@ -56,6 +56,13 @@ public final class SchemaIndex {
     return Optional.empty();
   }
 
+  /** What the ids that resolve stand for. */
+  Stream<SchemaContent> live() {
+    return byId.entrySet().stream()
+        .filter(id -> id.getValue().versions > 0 && !isAmbiguous(id.getKey()))
+        .map(id -> id.getValue().content);
+  }
+
   boolean isAmbiguous(int id) {
     return ambiguous.contains(id);
   }

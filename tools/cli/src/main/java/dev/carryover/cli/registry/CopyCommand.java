@@ -59,6 +59,12 @@ public final class CopyCommand implements Runnable {
       description = "Leave out the subjects whose whole name matches. May be repeated.")
   List<Pattern> excluded = new ArrayList<>();
 
+  @Option(
+      names = "--allow-sensitive",
+      description =
+          "Copy metadata that is marked sensitive, which the target may store unencrypted.")
+  boolean allowSensitive;
+
   @Option(names = "--dry-run", description = "List the changes, and make none.")
   boolean dryRun;
 
@@ -144,14 +150,19 @@ public final class CopyCommand implements Runnable {
     if (!plan.refusals.isEmpty()) {
       plan.refusals.forEach(terminal::note);
       throw new Failure("Nothing was copied, for " + Words.count(plan.refusals.size(), "reason"))
-          .advising("Copy into an empty registry, or leave subjects out with --exclude.");
+          .advising(
+              "Copy into an empty registry, or --exclude subjects whose topics will stay with the"
+                  + " source.");
     }
     return plan;
   }
 
   private CopyPlan plan(Snapshot source, SchemaRegistry target, String activity) {
     return new CopyPlan(
-        source, read(target, subject -> true, activity), Inventory.of(target).types());
+        source,
+        read(target, subject -> true, activity),
+        Inventory.of(target).types(),
+        allowSensitive);
   }
 
   private Snapshot read(SchemaRegistry registry, Predicate<String> wanted, String activity) {

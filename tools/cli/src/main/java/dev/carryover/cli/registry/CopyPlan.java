@@ -3,6 +3,7 @@ package dev.carryover.cli.registry;
 import static java.util.Objects.requireNonNull;
 
 import dev.carryover.cli.registry.Snapshot.Level;
+import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
@@ -46,7 +47,7 @@ final class CopyPlan {
   private final Snapshot target;
   private final Map<Integer, Entry> targetById = new HashMap<>();
 
-  CopyPlan(Snapshot source, Snapshot target, List<String> targetTypes) {
+  CopyPlan(Snapshot source, Snapshot target, List<String> targetTypes, boolean allowSensitive) {
     this.source = source;
     this.target = target;
     target.versions().values().forEach(entry -> targetById.put(entry.version().id(), entry));
@@ -56,6 +57,9 @@ final class CopyPlan {
     }
     List<Entry> ordered = dependenciesFirst();
     ordered.forEach(entry -> planVersion(entry, targetTypes));
+    if (!allowSensitive) {
+      imports.forEach(this::refuseSecrets);
+    }
     planSoftDeletes(ordered);
     planLevels();
     int reached =
@@ -118,6 +122,20 @@ final class CopyPlan {
       }
     } catch (SchemaRefusedException e) {
       refusals.add(key + ": " + e.getMessage());
+    }
+  }
+
+  /** Confluent's registry encrypts these values before it stores them, and Carryover's do not. */
+  private void refuseSecrets(Entry entry) {
+    SchemaMetadata metadata = entry.metadata();
+    List<String> secrets =
+        metadata == null
+            ? List.of()
+            : metadata.sensitive().stream().filter(metadata.properties()::containsKey).toList();
+    if (!secrets.isEmpty()) {
+      refusals.add(
+          "%s has the sensitive properties %s, which the target may store unencrypted. --allow-sensitive copies them"
+              .formatted(Snapshot.Key.of(entry), secrets));
     }
   }
 
