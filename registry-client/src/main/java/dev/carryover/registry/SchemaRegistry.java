@@ -3,7 +3,7 @@ package dev.carryover.registry;
 import dev.carryover.registry.internal.Formats;
 import dev.carryover.registry.internal.References;
 import dev.carryover.registry.internal.Registries;
-import dev.carryover.registry.internal.SchemaLimits;
+import dev.carryover.registry.limits.SchemaLimits;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

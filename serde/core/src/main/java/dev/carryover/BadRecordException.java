@@ -1,6 +1,7 @@
 package dev.carryover;
 
-import java.util.Arrays;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
@@ -9,18 +10,44 @@ import org.jspecify.annotations.Nullable;
  * dead-letter topic. Trouble with the registry is a {@link
  * dev.carryover.registry.RegistryException} instead.
  */
-public final class BadRecordException extends SerializationException {
+public class BadRecordException extends SerializationException {
   private static final long serialVersionUID = 1;
 
-  private final boolean registryInDoubt;
+  private final @Nullable String topic;
+  private final @Nullable Integer schemaId;
+  private final String path;
 
-  BadRecordException(String message, @Nullable Throwable cause) {
-    this(message, cause, false);
+  /** For a test of your own error handling. */
+  public BadRecordException(String message) {
+    this(message, null, null, "", null);
   }
 
-  private BadRecordException(String message, @Nullable Throwable cause, boolean registryInDoubt) {
+  /** The same, with what {@link #topic}, {@link #schemaId} and {@link #path} give. */
+  public BadRecordException(
+      String message,
+      @Nullable String topic,
+      @Nullable Integer schemaId,
+      String path,
+      @Nullable Throwable cause) {
     super(message, cause);
-    this.registryInDoubt = registryInDoubt;
+    this.topic = topic;
+    this.schemaId = schemaId;
+    this.path = path;
+  }
+
+  /** Empty if the serde was called without a topic, as some state stores do. */
+  public Optional<String> topic() {
+    return Optional.ofNullable(topic);
+  }
+
+  /** Empty if the record names no schema or names it by GUID, or none was chosen to write under. */
+  public OptionalInt schemaId() {
+    return schemaId == null ? OptionalInt.empty() : OptionalInt.of(schemaId);
+  }
+
+  /** The field at fault, such as {@code Order.items[3].sku}. Empty if it is the whole record. */
+  public String path() {
+    return path;
   }
 
   /**
@@ -29,17 +56,6 @@ public final class BadRecordException extends SerializationException {
    * every record of the topic may be set aside.
    */
   public boolean isRegistryInDoubt() {
-    return registryInDoubt;
-  }
-
-  BadRecordException doubtingRegistry() {
-    var doubting =
-        new BadRecordException(
-            "%s. None of the first %d records that name a schema could be read, so check that %s is the writers' registry"
-                .formatted(getMessage(), UnreadTopics.LIMIT, Config.REGISTRY_URL),
-            getCause(),
-            true);
-    Arrays.stream(getSuppressed()).forEach(doubting::addSuppressed);
-    return doubting;
+    return false;
   }
 }

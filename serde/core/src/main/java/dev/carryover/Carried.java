@@ -1,8 +1,13 @@
 package dev.carryover;
 
-import dev.carryover.spi.Names;
+import dev.carryover.carry.Copier;
+import dev.carryover.carry.FieldPath;
+import dev.carryover.carry.PendingRemovals;
+import dev.carryover.carry.Records;
+import dev.carryover.carry.Removal;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
+import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +27,7 @@ public final class Carried<T> {
   /** For the value unless it has its own, and with the paths to remove from it. */
   private final UnknownFields lent;
 
-  Carried(T value, UnknownFields lent) {
+  private Carried(T value, UnknownFields lent) {
     this.value = value;
     this.lent = lent;
   }
@@ -82,8 +87,8 @@ public final class Carried<T> {
   public <U> Carried<U> moveTo(U other) {
     UnknownFields moved = unknown();
     RecordView view = Records.view(Objects.requireNonNull(other, "value"));
-    Origin own = view == null ? null : Redacted.originOf(view.place());
-    if (view == null || own == null || own == Redacted.originOf(moved)) {
+    Origin own = view == null ? null : PendingRemovals.originOf(view.place());
+    if (view == null || own == null || own == PendingRemovals.originOf(moved)) {
       return new Carried<>(other, moved);
     }
     if (!own.isEmpty()) {
@@ -92,7 +97,7 @@ public final class Carried<T> {
     }
     List<@Nullable Object> values = new ArrayList<>();
     view.fields().forEach(any -> values.add(view.get(values.size())));
-    UnknownFields vacant = Redacted.pending(null, Redacted.pathsOf(view.place()));
+    UnknownFields vacant = PendingRemovals.pending(null, PendingRemovals.pathsOf(view.place()));
     return new Carried<>((U) view.with(values, vacant), moved);
   }
 
@@ -100,24 +105,21 @@ public final class Carried<T> {
   public UnknownFields unknown() {
     RecordView view = value == null ? null : Records.view(value);
     UnknownFields place = view == null ? null : view.place();
-    Origin origin = Redacted.originOf(place);
-    origin = origin != null ? origin : Redacted.originOf(lent);
+    Origin origin = PendingRemovals.originOf(place);
+    origin = origin != null ? origin : PendingRemovals.originOf(lent);
     if (view == null && value != null) {
       origin = origin != null ? origin.lentTo(value) : Records.originWithin(value);
     }
-    return Redacted.pending(
-        origin, Stream.of(place, lent).flatMap(each -> Redacted.pathsOf(each).stream()).toList());
+    return PendingRemovals.pending(
+        origin,
+        Stream.of(place, lent).flatMap(each -> PendingRemovals.pathsOf(each).stream()).toList());
   }
 
   /** The same value less one unknown field; see {@link UnknownFields#without}. */
   public Carried<T> without(String path) {
     FieldPath parsed = FieldPath.parse(path);
-    Removal.check(value, Redacted.originOf(lent), parsed);
-    return new Carried<>(value, Redacted.adding(lent, parsed));
-  }
-
-  UnknownFields lent() {
-    return lent;
+    Removal.check(value, PendingRemovals.originOf(lent), parsed);
+    return new Carried<>(value, PendingRemovals.adding(lent, parsed));
   }
 
   @Override

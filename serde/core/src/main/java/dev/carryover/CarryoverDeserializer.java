@@ -1,5 +1,7 @@
 package dev.carryover;
 
+import dev.carryover.internal.Preset;
+import dev.carryover.internal.RecordReader;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import org.apache.kafka.common.ClusterResource;
@@ -65,7 +67,8 @@ public final class CarryoverDeserializer<T> implements Deserializer<T>, ClusterR
   private RecordReader reader() {
     RecordReader current = reader;
     if (current == null) {
-      throw new ConfigException("The deserializer was not configured with " + Config.REGISTRY_URL);
+      throw new ConfigException(
+          "The deserializer was not configured with " + CarryoverConfig.REGISTRY_URL);
     }
     return current;
   }

@@ -1,5 +1,9 @@
 package dev.carryover;
 
+import dev.carryover.internal.Config;
+import dev.carryover.internal.Meters;
+import dev.carryover.internal.Preset;
+import dev.carryover.internal.Settings;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.Metric;
@@ -64,7 +68,7 @@ public final class CarryoverSerde<T> implements Serde<T> {
       Class<?> type, Map<String, ?> config, String mode, boolean forKeys) {
     Config.modeIn(config);
     Map<String, Object> all = new HashMap<>(config);
-    all.put(Config.UNKNOWN_FIELDS, mode);
+    all.put(CarryoverConfig.UNKNOWN_FIELDS, mode);
     return new CarryoverSerde<>(new Preset(all, type, forKeys, false));
   }
 

@@ -1,5 +1,7 @@
 package dev.carryover;
 
+import dev.carryover.internal.Preset;
+import dev.carryover.internal.RecordWriter;
 import java.util.Map;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
@@ -45,7 +47,8 @@ public final class CarryoverSerializer<T> implements Serializer<T>, ClusterResou
       @Nullable String topic, @Nullable Headers headers, @Nullable T data) {
     RecordWriter current = writer;
     if (current == null) {
-      throw new ConfigException("The serializer was not configured with " + Config.REGISTRY_URL);
+      throw new ConfigException(
+          "The serializer was not configured with " + CarryoverConfig.REGISTRY_URL);
     }
     return current.write(topic, headers, data);
   }

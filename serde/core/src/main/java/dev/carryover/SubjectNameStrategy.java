@@ -1,5 +1,7 @@
 package dev.carryover;
 
+import dev.carryover.internal.Config;
+import dev.carryover.internal.Subjects;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

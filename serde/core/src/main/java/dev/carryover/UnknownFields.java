@@ -1,7 +1,11 @@
 package dev.carryover;
 
+import dev.carryover.bind.Places;
+import dev.carryover.carry.FieldPath;
+import dev.carryover.carry.PendingRemovals;
+import dev.carryover.carry.Records;
+import dev.carryover.carry.Removal;
 import dev.carryover.spi.Origin;
-import dev.carryover.spi.Places;
 import dev.carryover.spi.RecordView;
 import java.util.Collections;
 import java.util.Map;
@@ -81,15 +85,20 @@ public abstract class UnknownFields {
    */
   public final UnknownFields without(String path) {
     FieldPath parsed = FieldPath.parse(path);
-    Origin origin = Redacted.originOf(this);
+    Origin origin = PendingRemovals.originOf(this);
     if (origin != null) {
       Removal.check(origin.value(), origin, parsed);
     }
-    return Redacted.adding(this, parsed);
+    return PendingRemovals.adding(this, parsed);
   }
 
   /** What is carried, in a form that is equal when the content is. */
   protected abstract Map<String, ?> content();
+
+  /** Lets one subclass see the content of another. */
+  protected static Map<String, ?> contentOf(UnknownFields fields) {
+    return fields.content();
+  }
 
   @Override
   public final boolean equals(Object other) {

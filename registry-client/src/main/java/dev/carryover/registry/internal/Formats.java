@@ -7,6 +7,8 @@ import dev.carryover.registry.SchemaRefusedException.Reason;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
+import dev.carryover.registry.limits.GuardedRules;
+import dev.carryover.registry.limits.SchemaLimits;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import dev.carryover.registry.SchemaRefusedException.Reason;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.limits.SchemaLimits;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

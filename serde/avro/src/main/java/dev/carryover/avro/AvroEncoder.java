@@ -4,13 +4,13 @@ import dev.carryover.avro.Draft.Unplaced;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Set;
 import org.apache.avro.Schema;
@@ -36,11 +36,11 @@ final class AvroEncoder implements Encoder {
 
   private final boolean isKey;
   private final Writers writers;
-  private final Memo<String, AvroSchema> keySchemas = new Memo<>();
-  private final Memo<Key, Route> routes = new Memo<>();
-  private final Memo<Surveyed, Route> surveyedRoutes = new Memo<>();
-  private final Memo<Text, AvroSchema> schemas = new Memo<>();
-  private final Memo<Key, List<String>> incompatibilities = new Memo<>();
+  private final BoundedCache<String, AvroSchema> keySchemas = new BoundedCache<>();
+  private final BoundedCache<Key, Route> routes = new BoundedCache<>();
+  private final BoundedCache<Surveyed, Route> surveyedRoutes = new BoundedCache<>();
+  private final BoundedCache<Text, AvroSchema> schemas = new BoundedCache<>();
+  private final BoundedCache<Key, List<String>> incompatibilities = new BoundedCache<>();
 
   /** As in {@link Shapes}: a key that never reaches the cache is never allocated. */
   private @Nullable Usual first;
@@ -67,7 +67,7 @@ final class AvroEncoder implements Encoder {
   public Body write(
       @Nullable Object value, @Nullable Origin origin, ParsedSchema schema, boolean strict) {
     if (!(schema instanceof AvroSchema target)) {
-      throw Misfit.ofFormat(schema, "Avro");
+      throw schema.cannotHoldValueOf("Avro");
     }
     Shape shape = writers.shapes.of(value);
     if (narrowsTo != null && isNarrowed(shape)) {
@@ -111,7 +111,7 @@ final class AvroEncoder implements Encoder {
             new Key(shape, target),
             unused -> AvroRules.incompatibilities(target.schema, shape.schema()));
     if (!problems.isEmpty()) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "compatibility is strict, and the schema cannot read all that the value's own allows: "
               + String.join("; ", problems));
     }
@@ -140,7 +140,7 @@ final class AvroEncoder implements Encoder {
     }
     boolean suits = (lent.layout.shape != null) == (shape instanceof RecordShape);
     if (!suits && lent.layout.shape != null && !lent.isEmpty()) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the value is no record, so it has no place for the fields %s that its wrapper carries. Use Carried.of to leave them behind"
               .formatted(lent.names()));
     }
@@ -204,7 +204,7 @@ final class AvroEncoder implements Encoder {
     try {
       write(out, route, value, span, target);
       return !out.needsSurvey;
-    } catch (Misfit misfit) {
+    } catch (DoesNotFitSchemaException misfit) {
       // The schema may yet grow to hold what the value's records bring along.
       return false;
     }

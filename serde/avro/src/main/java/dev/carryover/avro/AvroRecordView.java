@@ -1,11 +1,11 @@
 package dev.carryover.avro;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.FieldName;
+import dev.carryover.bind.Places;
+import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Origin;
-import dev.carryover.spi.PerClass;
-import dev.carryover.spi.Places;
 import dev.carryover.spi.RecordView;
+import dev.carryover.support.PerClass;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import org.apache.avro.Schema;

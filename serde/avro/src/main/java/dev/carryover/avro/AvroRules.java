@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
-import dev.carryover.registry.internal.SchemaLimits;
+import dev.carryover.registry.limits.SchemaLimits;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.FieldName;
+import dev.carryover.schema.FieldName;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Names;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Cargo {
 
   // Made on first use, since only removing needs them. A race only makes them twice.
   private volatile @Nullable Set<String> names;
-  private volatile @Nullable Memo<String, Cargo> byRemovedPath;
+  private volatile @Nullable BoundedCache<String, Cargo> byRemovedPath;
 
   Cargo(Layout layout, Set<String> hidden, State state) {
     this.layout = layout;
@@ -52,9 +52,9 @@ final class Cargo {
 
   /** This cargo less the field at a path. It is this very one if the path removes nothing. */
   Cargo hiding(String path) {
-    Memo<String, Cargo> known = byRemovedPath;
+    BoundedCache<String, Cargo> known = byRemovedPath;
     if (known == null) {
-      known = new Memo<>();
+      known = new BoundedCache<>();
       byRemovedPath = known;
     }
     return known.get(

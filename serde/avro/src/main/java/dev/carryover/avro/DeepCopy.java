@@ -1,8 +1,8 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Binding;
-import dev.carryover.spi.PerClass;
-import dev.carryover.spi.Places;
+import dev.carryover.bind.Places;
+import dev.carryover.support.Handles;
+import dev.carryover.support.PerClass;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -195,7 +195,7 @@ final class DeepCopy {
         }
         return copy;
       } catch (Throwable e) {
-        throw Binding.unchecked(e);
+        throw Handles.unchecked(e);
       }
     }
   }

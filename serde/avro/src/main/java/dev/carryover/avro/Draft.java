@@ -1,8 +1,8 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.AbstractSequentialList;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -138,7 +138,7 @@ final class Draft extends Output {
 
   void leaveOut(String field) {
     if (!mayLeaveOut(field)) {
-      throw new Misfit("the schema has no place for this field");
+      throw new DoesNotFitSchemaException("the schema has no place for this field");
     }
   }
 
@@ -207,6 +207,6 @@ final class Draft extends Output {
   }
 
   static Fault misfit(String problem) {
-    return new Misfit(problem);
+    return new DoesNotFitSchemaException(problem);
   }
 }

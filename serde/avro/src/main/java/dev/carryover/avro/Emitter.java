@@ -15,7 +15,7 @@ import static org.objectweb.asm.Opcodes.V17;
 
 import dev.carryover.avro.Expr.Routine;
 import dev.carryover.avro.Expr.Var;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.constant.ConstantDescs;

@@ -1,6 +1,6 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Places;
+import dev.carryover.bind.Places;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;

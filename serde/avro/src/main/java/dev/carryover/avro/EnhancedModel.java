@@ -1,6 +1,6 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Places;
+import dev.carryover.bind.Places;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;

@@ -3,9 +3,9 @@ package dev.carryover.avro;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.carryover.avro.Shape.Symbols;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,8 +135,9 @@ final class Enums {
       return index;
     }
 
-    private Misfit lacks(String symbol) {
-      return new Misfit("the schema's enum " + own.getName() + " lacks the symbol " + symbol);
+    private DoesNotFitSchemaException lacks(String symbol) {
+      return new DoesNotFitSchemaException(
+          "the schema's enum " + own.getName() + " lacks the symbol " + symbol);
     }
   }
 

@@ -3,7 +3,7 @@ package dev.carryover.avro;
 import static dev.carryover.avro.Expr.constant;
 
 import dev.carryover.avro.Expr.Var;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

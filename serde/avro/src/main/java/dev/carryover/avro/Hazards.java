@@ -1,7 +1,7 @@
 package dev.carryover.avro;
 
-import dev.carryover.registry.internal.SchemaLimits;
-import dev.carryover.spi.FieldName;
+import dev.carryover.registry.limits.SchemaLimits;
+import dev.carryover.schema.FieldName;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.carryover.avro;
 
-import dev.carryover.registry.internal.SchemaLimits;
+import dev.carryover.registry.limits.SchemaLimits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

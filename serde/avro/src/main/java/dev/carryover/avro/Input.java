@@ -1,7 +1,7 @@
 package dev.carryover.avro;
 
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;

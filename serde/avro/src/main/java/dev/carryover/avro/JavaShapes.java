@@ -8,7 +8,7 @@ import dev.carryover.avro.Shape.Form;
 import dev.carryover.avro.Shape.Kind;
 import dev.carryover.avro.Shape.Scalar;
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;

@@ -1,8 +1,8 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
-import dev.carryover.spi.Values;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -33,7 +33,7 @@ sealed interface Logical {
 
   Object lift(Object raw);
 
-  /** Throws {@link Misfit} unless the raw value is exact. */
+  /** Throws {@link DoesNotFitSchemaException} unless the raw value is exact. */
   Object lower(Object value);
 
   /** Whether lowering the value gives the raw one again. */
@@ -67,7 +67,7 @@ sealed interface Logical {
   private static long units(long nanos, long nanosPerUnit) {
     if (nanos % nanosPerUnit != 0) {
       String unit = nanosPerUnit == 1_000 ? "microseconds" : "milliseconds";
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the time is finer than the schema's "
               + unit
               + "; round it yourself, as with truncatedTo");
@@ -102,7 +102,7 @@ sealed interface Logical {
         return Math.addExact(
             Math.multiplyExact(seconds + borrowed, perSecond), part - borrowed * perSecond);
       } catch (ArithmeticException e) {
-        throw new Misfit(
+        throw new DoesNotFitSchemaException(
             "the time is out of range in the schema's unit (nanoseconds span the years 1678 to 2261)");
       }
     }
@@ -197,13 +197,13 @@ sealed interface Logical {
       // Checked first, so that a far-off scale is never multiplied out.
       long wholeDigits = (long) value.precision() - value.scale();
       if (wholeDigits > precision - scale) {
-        throw new Misfit(
+        throw new DoesNotFitSchemaException(
             "the decimal has more digits than decimal(%d,%d) holds".formatted(precision, scale));
       }
       BigDecimal scaled =
           wholeDigits < -scale ? BigDecimal.ZERO : value.setScale(scale, RoundingMode.DOWN);
       if (scaled.compareTo(value) != 0) {
-        throw new Misfit(
+        throw new DoesNotFitSchemaException(
             "the decimal would need rounding to fit decimal(%d,%d)".formatted(precision, scale));
       }
       return scaled;

@@ -1,7 +1,7 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
-import dev.carryover.spi.FieldName;
+import dev.carryover.schema.FieldName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

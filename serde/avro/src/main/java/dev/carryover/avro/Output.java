@@ -3,9 +3,9 @@ package dev.carryover.avro;
 import static dev.carryover.spi.Cursor.SHORT_TEXT;
 
 import dev.carryover.spi.Body;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
-import dev.carryover.spi.Values;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Values;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.avro.generic.GenericFixed;
@@ -183,7 +183,7 @@ abstract class Output extends Body {
     }
     byte[] bytes = bytesOf(value, "a string");
     if (!Input.isUtf8(ByteBuffer.wrap(bytes))) {
-      throw new Misfit("the bytes are not UTF-8, which a string must be");
+      throw new DoesNotFitSchemaException("the bytes are not UTF-8, which a string must be");
     }
     putSized(bytes, bytes.length);
   }
@@ -233,7 +233,7 @@ abstract class Output extends Body {
   final void putAsFixed(@Nullable Object value, int size) {
     byte[] bytes = bytesOf(value, "a fixed");
     if (bytes.length != size) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the value has %d bytes where the schema has %d".formatted(bytes.length, size));
     }
     putAll(bytes);
@@ -254,7 +254,7 @@ abstract class Output extends Body {
 
   static Fault mismatch(@Nullable Object value, String wanted) {
     return value == null
-        ? new Misfit(
+        ? new DoesNotFitSchemaException(
             "the value is null where the schema has "
                 + wanted
                 + " (a Java component that may be null needs @Nullable)")
@@ -263,7 +263,7 @@ abstract class Output extends Body {
                 .formatted(value.getClass().getName(), wanted));
   }
 
-  private static Misfit inexact(String wanted) {
-    return new Misfit("the number does not fit " + wanted + " exactly");
+  private static DoesNotFitSchemaException inexact(String wanted) {
+    return new DoesNotFitSchemaException("the number does not fit " + wanted + " exactly");
   }
 }

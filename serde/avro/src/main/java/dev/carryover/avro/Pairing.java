@@ -12,8 +12,8 @@ import static org.apache.avro.Schema.Type.STRING;
 
 import dev.carryover.avro.Shape.Kind;
 import dev.carryover.avro.Shape.Scalar;
-import dev.carryover.spi.FieldName;
-import dev.carryover.spi.Names;
+import dev.carryover.schema.FieldName;
+import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

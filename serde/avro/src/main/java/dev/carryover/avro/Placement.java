@@ -1,8 +1,8 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
-import dev.carryover.spi.FieldName;
-import dev.carryover.spi.Names;
+import dev.carryover.schema.FieldName;
+import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;

@@ -1,7 +1,7 @@
 package dev.carryover.avro;
 
 import dev.carryover.spi.Decoder;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

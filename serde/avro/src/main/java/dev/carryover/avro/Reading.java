@@ -1,8 +1,8 @@
 package dev.carryover.avro;
 
 import dev.carryover.spi.Decoder;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
 import java.util.Arrays;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;

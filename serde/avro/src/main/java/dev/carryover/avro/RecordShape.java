@@ -1,8 +1,9 @@
 package dev.carryover.avro;
 
+import dev.carryover.bind.Places;
+import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.FieldName;
-import dev.carryover.spi.Places;
+import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -35,7 +36,7 @@ final class RecordShape implements Shape {
       return Deferred.resolved(
           accessor == null
               ? ((IndexedRecord) record).get(field.pos())
-              : Binding.read(accessor, record));
+              : Handles.read(accessor, record));
     }
   }
 

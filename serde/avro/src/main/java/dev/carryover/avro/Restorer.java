@@ -1,8 +1,8 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.UnknownSymbols;
+import dev.carryover.carry.UnknownSymbols;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

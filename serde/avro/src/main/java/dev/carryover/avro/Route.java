@@ -2,7 +2,7 @@ package dev.carryover.avro;
 
 import dev.carryover.avro.Draft.Unplaced;
 import dev.carryover.avro.Writers.Writer;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
@@ -147,7 +147,7 @@ final class Route {
         if (out.needsSurvey || isSettled(out, span)) {
           return;
         }
-      } catch (Misfit misfit) {
+      } catch (DoesNotFitSchemaException misfit) {
         if (out.needsSurvey) {
           return;
         }
@@ -167,7 +167,7 @@ final class Route {
   private void writeMerged(Draft out, @Nullable Object value, @Nullable Span span) {
     try {
       merged.write(out, value, span, Unplaced.FAIL);
-    } catch (Misfit misfit) {
+    } catch (DoesNotFitSchemaException misfit) {
       Attempt wider = exact;
       if (wider == null) {
         wider =

@@ -4,7 +4,7 @@ import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.avro.Shape.Form;
 import dev.carryover.avro.Shape.Kind;
 import dev.carryover.avro.Shape.Scalar;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;

@@ -1,9 +1,9 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Binding;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +20,7 @@ final class Shapes {
   private record Known(Object token, Shape shape) {}
 
   private final boolean strips;
-  private final Memo<Key, Shape> byToken = new Memo<>();
+  private final BoundedCache<Key, Shape> byToken = new BoundedCache<>();
 
   /** Most serializers see one type, and the person benchmark shows what making a key costs. */
   private @Nullable Known first;
@@ -99,7 +99,7 @@ final class Shapes {
       return record.span();
     }
     return value != null && shape instanceof RecordShape record && record.place != null
-        ? Origin.as(Span.class, Binding.read(record.place, value))
+        ? Origin.as(Span.class, Handles.read(record.place, value))
         : null;
   }
 

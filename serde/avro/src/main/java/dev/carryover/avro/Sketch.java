@@ -1,6 +1,6 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Names;
+import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

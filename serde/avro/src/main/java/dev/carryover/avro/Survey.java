@@ -1,7 +1,7 @@
 package dev.carryover.avro;
 
 import dev.carryover.avro.RecordShape.Member;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;

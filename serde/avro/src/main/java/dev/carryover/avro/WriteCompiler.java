@@ -15,7 +15,7 @@ import dev.carryover.avro.Placement.Value;
 import dev.carryover.avro.RecordShape.Member;
 import dev.carryover.avro.Writers.Site;
 import dev.carryover.avro.Writers.Writer;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.carryover.avro;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ final class Writers {
   final boolean carries;
 
   final Shapes shapes;
-  private final Memo<Use, Writer> compiled = new Memo<>();
+  private final BoundedCache<Use, Writer> compiled = new BoundedCache<>();
 
   Writers(boolean carries) {
     this.carries = carries;
@@ -80,7 +80,7 @@ final class Writers {
         Shape shape = writers.shapes.ofToken(verbatim.wire());
         writers.get(shape, null, null, target, mayRename).write(out, verbatim.exact(), null);
         return true;
-      } catch (Misfit misfit) {
+      } catch (DoesNotFitSchemaException misfit) {
         if (!out.mayLeaveOut("a value of " + Pairing.describe(verbatim.wire()) + " as it came")) {
           throw misfit;
         }

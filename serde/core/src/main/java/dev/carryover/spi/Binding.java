@@ -8,6 +8,9 @@ import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
+import dev.carryover.support.PerClass;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.AnnotatedElement;
@@ -146,40 +149,6 @@ public record Binding(
   /** The constructor, with its arguments in one array. */
   public MethodHandle spreadConstructor() {
     return constructor.asSpreader(Object[].class, components.size() + 1);
-  }
-
-  /**
-   * One handle from a record to an array of what the accessors give, since each call of a handle
-   * that is no constant is slow.
-   */
-  public static MethodHandle together(Stream<MethodHandle> accessors) {
-    MethodHandle[] each =
-        accessors
-            .map(accessor -> accessor.asType(methodType(Object.class, Object.class)))
-            .toArray(MethodHandle[]::new);
-    MethodHandle collector =
-        MethodHandles.identity(Object[].class).asCollector(Object[].class, each.length);
-    return MethodHandles.permuteArguments(
-        MethodHandles.filterArguments(collector, 0, each),
-        methodType(Object[].class, Object.class),
-        new int[each.length]);
-  }
-
-  /** Calls an accessor from code that is not generated. */
-  public static @Nullable Object read(MethodHandle accessor, Object record) {
-    try {
-      return accessor.invoke(record);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
-  }
-
-  /** What a handle threw, ready to be thrown again. */
-  public static RuntimeException unchecked(Throwable thrown) {
-    if (thrown instanceof Error error) {
-      throw error;
-    }
-    return thrown instanceof RuntimeException e ? e : new IllegalStateException(thrown);
   }
 
   private static Binding bind(Class<?> type) throws ReflectiveOperationException {

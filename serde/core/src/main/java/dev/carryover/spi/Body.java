@@ -2,6 +2,7 @@ package dev.carryover.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.carryover.support.Fault;
 import java.util.Arrays;
 
 /**

@@ -2,6 +2,7 @@ package dev.carryover.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.carryover.support.Fault;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;

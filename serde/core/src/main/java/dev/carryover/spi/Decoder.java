@@ -1,5 +1,6 @@
 package dev.carryover.spi;
 
+import dev.carryover.bind.Places;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;

@@ -1,5 +1,7 @@
 package dev.carryover.spi;
 
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ public interface Encoder {
 
   /** For a body that {@link Body#hasUndeclared}: writes under a given schema and drops nothing. */
   default Body writeWhole(@Nullable Object value, @Nullable Origin origin, ParsedSchema schema) {
-    throw new Misfit("the value has no undeclared fields to find a schema for");
+    throw new DoesNotFitSchemaException("the value has no undeclared fields to find a schema for");
   }
 
   /** The full name of the value's type in its natural schema, if it has one. */

@@ -1,6 +1,7 @@
 package dev.carryover.spi;
 
 import dev.carryover.registry.SchemaText;
+import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -39,6 +40,13 @@ public interface ParsedSchema {
    */
   default @Nullable String misreadBy(Supplier<@Nullable ParsedSchema> latest) {
     return null;
+  }
+
+  /** The error for a value of another format, which is named. */
+  default DoesNotFitSchemaException cannotHoldValueOf(String otherFormat) {
+    return new DoesNotFitSchemaException(
+        "the schema is of type %s, and the value is %s"
+            .formatted(format().schemaType(), otherFormat));
   }
 
   /** Null for a schema that was not read from a registry. */

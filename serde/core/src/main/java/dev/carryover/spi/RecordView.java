@@ -1,6 +1,7 @@
 package dev.carryover.spi;
 
 import dev.carryover.UnknownFields;
+import dev.carryover.schema.FieldName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

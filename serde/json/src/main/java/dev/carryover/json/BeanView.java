@@ -1,8 +1,8 @@
 package dev.carryover.json;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.FieldName;
-import dev.carryover.spi.Places;
+import dev.carryover.bind.Places;
+import dev.carryover.schema.FieldName;
 import dev.carryover.spi.RecordView;
 import java.util.Arrays;
 import java.util.List;

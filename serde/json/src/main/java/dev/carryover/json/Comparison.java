@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.carryover.registry.internal.SchemaLimits;
+import dev.carryover.registry.limits.SchemaLimits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

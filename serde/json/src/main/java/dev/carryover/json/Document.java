@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.LongNode;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;

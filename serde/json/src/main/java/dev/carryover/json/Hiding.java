@@ -2,7 +2,7 @@ package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.FieldName;
+import dev.carryover.schema.FieldName;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -2,12 +2,12 @@ package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.registry.internal.DeepStack;
+import dev.carryover.registry.limits.DeepStack;
 import dev.carryover.spi.Binding;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Decoder;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

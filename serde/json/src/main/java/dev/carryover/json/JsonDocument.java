@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;

@@ -3,16 +3,16 @@ package dev.carryover.json;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.carryover.registry.internal.DeepStack;
+import dev.carryover.registry.limits.DeepStack;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -48,8 +48,8 @@ final class JsonEncoder implements Encoder {
   }
 
   private final Options options;
-  private final Memo<Shape, JsonSchema> scalarSchemas = new Memo<>();
-  private final Memo<List<?>, JsonSchema> keySchemas = new Memo<>();
+  private final BoundedCache<Shape, JsonSchema> scalarSchemas = new BoundedCache<>();
+  private final BoundedCache<List<?>, JsonSchema> keySchemas = new BoundedCache<>();
   private final BiConsumer<Job, Writing> checkNatural = this::checkNatural;
 
   JsonEncoder(Options options) {
@@ -121,7 +121,8 @@ final class JsonEncoder implements Encoder {
         (unused, writing) -> {
           if (writing.renamed) {
             // A consumer that could read the input would no longer find the property.
-            throw new Misfit("the schema spells a property otherwise than the value's writer");
+            throw new DoesNotFitSchemaException(
+                "the schema spells a property otherwise than the value's writer");
           }
           validate(writing.out, writing.out.written());
         });
@@ -291,7 +292,7 @@ final class JsonEncoder implements Encoder {
   /** Readers choose a type by the title, so a value never goes out under another type's. */
   private static JsonSchema given(ParsedSchema schema, Job job) {
     if (!(schema instanceof JsonSchema json)) {
-      throw Misfit.ofFormat(schema, "JSON");
+      throw schema.cannotHoldValueOf("JSON");
     }
     if (!(job.shape instanceof ObjectShape object)) {
       return json;
@@ -305,7 +306,7 @@ final class JsonEncoder implements Encoder {
             ? json.declares(writer.typeName())
             : json.describes(object);
     if (!fits) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the schema's title is \"%s\", and the value's type is %s"
               .formatted(json.typeName(), object.simpleName()));
     }

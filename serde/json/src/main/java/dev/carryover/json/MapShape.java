@@ -2,7 +2,7 @@ package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -3,8 +3,9 @@ package dev.carryover.json;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
@@ -40,7 +41,7 @@ record Members(
           try {
             return (Object) handle.invokeExact(arguments);
           } catch (Throwable e) {
-            throw Binding.unchecked(e);
+            throw Handles.unchecked(e);
           }
         };
     return new Members(
@@ -66,7 +67,7 @@ record Members(
         component.declaration().getType().isPrimitive(),
         absent,
         given == null ? null : given.tree(Document.ROOT),
-        record -> Binding.read(boxing, record));
+        record -> Handles.read(boxing, record));
   }
 
   static String nameOf(RecordComponent component) {

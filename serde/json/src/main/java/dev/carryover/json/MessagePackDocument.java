@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.FloatNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Objects;

@@ -3,7 +3,7 @@ package dev.carryover.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 

@@ -3,13 +3,14 @@ package dev.carryover.json;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.UnknownFields;
+import dev.carryover.bind.Places;
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
 import dev.carryover.spi.Mode;
-import dev.carryover.spi.Names;
 import dev.carryover.spi.Origin;
-import dev.carryover.spi.Places;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
+import dev.carryover.support.Names;
 import java.lang.invoke.MethodHandle;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +36,7 @@ final class ObjectShape implements Shape {
   /** Gets what the type's place holds, if it has one. */
   private final @Nullable MethodHandle place;
 
-  private final Memo<Opening, JsonSchema> openSchemas = new Memo<>();
+  private final BoundedCache<Opening, JsonSchema> openSchemas = new BoundedCache<>();
 
   // Made on first use, since a type may hold itself. A race only makes them twice.
   private volatile @Nullable Members members;
@@ -91,7 +92,7 @@ final class ObjectShape implements Shape {
 
   /** The source in a value's place. Even a serde that drops it must let core see to removals. */
   @Nullable Source sourceOf(Object value, boolean keepsUnknown) {
-    Object held = place == null ? null : Binding.read(place, value);
+    Object held = place == null ? null : Handles.read(place, value);
     if (!keepsUnknown) {
       Origin.as(Origin.class, held);
       return null;

@@ -2,9 +2,9 @@ package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.FieldName;
-import dev.carryover.spi.Misfit;
+import dev.carryover.schema.FieldName;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -288,7 +288,7 @@ final class ObjectWriter {
   private void checkUnderOutput(Document document, int key, String name, Hiding hidden) {
     PropertyName taken = table.named(name);
     if (taken != null) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the record carries the property %s, which in this schema is its own %s. Remove it with without"
               .formatted(name, taken.slot.name()));
     }

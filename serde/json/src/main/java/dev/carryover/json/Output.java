@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.carryover.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.FieldName;
-import dev.carryover.spi.Misfit;
+import dev.carryover.schema.FieldName;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +78,7 @@ final class PropertyTable {
           properties.stream().map(FieldName::new).toList(),
           true);
     } catch (Fault unclear) {
-      throw new Misfit(String.valueOf(unclear.getMessage()));
+      throw new DoesNotFitSchemaException(String.valueOf(unclear.getMessage()));
     }
   }
 

@@ -2,8 +2,8 @@ package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
 import java.util.BitSet;
 import java.util.Locale;
 import java.util.Set;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.registry.SchemaText;
-import dev.carryover.registry.internal.SchemaLimits;
-import dev.carryover.spi.Fault;
+import dev.carryover.registry.limits.SchemaLimits;
+import dev.carryover.support.Fault;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.ArrayDeque;

@@ -2,7 +2,7 @@ package dev.carryover.json;
 
 import com.networknt.schema.regex.RegularExpression;
 import com.networknt.schema.regex.RegularExpressions;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.regex.Pattern;
 
 /** A schema's regular expression, which gives up where backtracking could take years. */

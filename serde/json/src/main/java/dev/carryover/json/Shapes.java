@@ -2,7 +2,7 @@ package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.PerClass;
+import dev.carryover.support.PerClass;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;

@@ -1,7 +1,7 @@
 package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.carryover.spi.Places;
+import dev.carryover.bind.Places;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;

@@ -1,10 +1,10 @@
 package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.Fault;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.node.DecimalNode;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.math.BigDecimal;
 
 /** A number that remembers how it was written, as in {@code 1.50} or {@code 1e3}. */

@@ -1,6 +1,6 @@
 package dev.carryover.json;
 
-import dev.carryover.spi.UnknownSymbols;
+import dev.carryover.carry.UnknownSymbols;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;

@@ -21,8 +21,8 @@ import com.networknt.schema.SpecificationVersion;
 import com.networknt.schema.path.NodePath;
 import com.networknt.schema.resource.InputStreamSource;
 import com.networknt.schema.resource.SchemaLoader;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -151,7 +151,7 @@ final class Validator {
     }
   }
 
-  /** Throws a {@link Misfit} for the first rule that the value breaks. */
+  /** Throws a {@link DoesNotFitSchemaException} for the first rule that the value breaks. */
   void check(JsonNode value, Outline outline) {
     List<Error> errors = errors(value);
     if (!errors.isEmpty()) {
@@ -247,7 +247,7 @@ final class Validator {
               + "\""
               + (rule != null && rule.isValueNode() ? ": " + rule : "");
     }
-    return locate(new Misfit(problem), steps(error), outline);
+    return locate(new DoesNotFitSchemaException(problem), steps(error), outline);
   }
 
   /** A name that the schema does not declare may be a map's key, which is payload. */

@@ -1,8 +1,8 @@
 package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

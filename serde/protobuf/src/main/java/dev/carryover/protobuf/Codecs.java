@@ -8,9 +8,9 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import com.google.protobuf.Timestamp;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
-import dev.carryover.spi.Values;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Values;
 import java.lang.reflect.ParameterizedType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -246,7 +246,7 @@ final class Codecs {
     @Override
     void write(RecordWriter writer, Object value, @Nullable Object seen) {
       if (field.getType() == Type.STRING && !Cursor.isUtf8(bufferOf(value))) {
-        throw new Misfit("the bytes are not UTF-8, which a string must be");
+        throw new DoesNotFitSchemaException("the bytes are not UTF-8, which a string must be");
       }
       writer.out.putBytes(
           number, value instanceof byte[] bytes ? bytes : Values.bytes((ByteBuffer) value));

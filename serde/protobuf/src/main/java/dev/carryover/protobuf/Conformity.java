@@ -3,8 +3,8 @@ package dev.carryover.protobuf;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.protobuf.Protos.Pair;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Conformity {
   private static final int MAX_NUMBER = 4095;
-  private static final Memo<Pair, Conformity> KNOWN = new Memo<>();
-  private static final Memo<Descriptor, Conformity> STRAYS = new Memo<>();
+  private static final BoundedCache<Pair, Conformity> KNOWN = new BoundedCache<>();
+  private static final BoundedCache<Descriptor, Conformity> STRAYS = new BoundedCache<>();
 
   /** A field of the other type, and the message's own of that number. */
   private static final class Rule {

@@ -5,10 +5,10 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A body being written in Protobuf's wire format, after its message indexes. */
 final class Draft extends Body {
-  private static final Memo<List<?>, ProtoSchema> RELAXED = new Memo<>();
+  private static final BoundedCache<List<?>, ProtoSchema> RELAXED = new BoundedCache<>();
 
   private ProtoSchema schema;
   private boolean undeclared;
@@ -259,7 +259,8 @@ final class Draft extends Body {
         continue;
       }
       if (!mayRelax || !lostOnPurpose.test(field.getNumber())) {
-        throw new Misfit("the schema requires this field, which has no value").in(field.getName());
+        throw new DoesNotFitSchemaException("the schema requires this field, which has no value")
+            .in(field.getName());
       }
       lost = lost != null ? lost : new HashSet<>();
       lost.add(field);

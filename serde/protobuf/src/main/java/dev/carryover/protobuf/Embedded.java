@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.protobuf.Input.Range;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

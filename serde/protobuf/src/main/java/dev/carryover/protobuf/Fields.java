@@ -5,7 +5,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import dev.carryover.protobuf.Input.Range;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

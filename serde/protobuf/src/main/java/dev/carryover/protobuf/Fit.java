@@ -2,15 +2,15 @@ package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a message's bytes from one type to another, field by field and by number. Numbers are
- * converted exactly; whatever the other type cannot hold is a {@link Misfit}.
+ * converted exactly; whatever the other type cannot hold is a {@link DoesNotFitSchemaException}.
  */
 final class Fit {
   /** Why the bytes are copied, which decides what becomes of a field that a type lacks. */
@@ -89,7 +89,7 @@ final class Fit {
       return;
     }
     FieldDescriptor namesake = to.findFieldByName(name);
-    throw new Misfit(
+    throw new DoesNotFitSchemaException(
         namesake == null
             ? "the schema has no place for this field"
             : "the schema gives this field's name to number " + namesake.getNumber());

@@ -6,8 +6,8 @@ import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import dev.carryover.protobuf.Fit.Purpose;
 import dev.carryover.protobuf.Input.Range;
-import dev.carryover.spi.Misfit;
-import dev.carryover.spi.Names;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Names;
 import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
 import java.util.Map;
@@ -169,10 +169,10 @@ final class FitLevel {
       return;
     }
     if (before == is.getNumber() && was.isRepeated()) {
-      throw new Misfit("there are several values where the schema has one");
+      throw new DoesNotFitSchemaException("there are several values where the schema has one");
     }
     if (before != is.getNumber() && !Fields.exclude(was, from.findFieldByNumber(before))) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "it is set beside %s, and the schema has both in one oneof"
               .formatted(Fields.nameOf(from, before)));
     }
@@ -216,14 +216,14 @@ final class FitLevel {
     if (list.getEnumType().findValueByNumber(symbol) == null) {
       taken.put(list, list.getNumber());
     } else if (taken.containsKey(list)) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the list has a value that its proto2 enum lacks, which protobuf-java would move to the end. Read into a Java record, or drop unknown fields");
     }
   }
 
   private void number(Input in, FieldDescriptor was, FieldDescriptor is) {
     if (!Scalars.areConvertible(was.getType(), is.getType())) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "field %s is %s on one side and %s on the other"
               .formatted(is.getNumber(), Fields.typeName(was), Fields.typeName(is)));
     }
@@ -231,7 +231,8 @@ final class FitLevel {
     if (purpose == Purpose.DECLARE_MESSAGE
         && Input.wireType(was) == Input.VARINT
         && !Scalars.spells(was.getType(), bits)) {
-      throw new Misfit("the number does not fit " + Fields.typeName(is) + " exactly");
+      throw new DoesNotFitSchemaException(
+          "the number does not fit " + Fields.typeName(is) + " exactly");
     }
     long value = Scalars.convert(was.getType(), is.getType(), Scalars.decode(was.getType(), bits));
     if (purpose == Purpose.READ && Fields.reorders(is)) {
@@ -243,7 +244,8 @@ final class FitLevel {
       boolean hadName =
           Fields.isEnum(was) && was.getEnumType().findValueByNumber((int) value) != null;
       if (hadName || purpose == Purpose.DECLARE_MESSAGE) {
-        throw new Misfit("the schema's enum " + is.getEnumType().getName() + " lacks this value");
+        throw new DoesNotFitSchemaException(
+            "the schema's enum " + is.getEnumType().getName() + " lacks this value");
       }
     }
     out.putNumber(Input.wireType(is), Scalars.encode(is.getType(), value));

@@ -5,7 +5,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
 import dev.carryover.protobuf.Input.Range;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.Map;
 import java.util.Set;
 

@@ -8,9 +8,9 @@ import com.google.protobuf.Message;
 import com.google.protobuf.WireFormat;
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -159,7 +159,7 @@ final class Input extends Cursor {
     position += length;
     String text = text(bytes, start, length);
     if (hasReplaced(text, bytes, start, length)) {
-      throw new Misfit("the bytes are not UTF-8, which a string must be");
+      throw new DoesNotFitSchemaException("the bytes are not UTF-8, which a string must be");
     }
     return text;
   }

@@ -7,9 +7,9 @@ import com.google.protobuf.Message;
 import dev.carryover.protobuf.Gaps.Place;
 import dev.carryover.protobuf.Input.Range;
 import dev.carryover.registry.SchemaText;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
 import dev.carryover.spi.Provenance;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,9 +35,10 @@ final class Lenders {
   private record Growth(
       ProtoSchema base, Descriptor type, Map<Place, Set<FieldDescriptor>> loans) {}
 
-  private static final Memo<Descriptor, Map<Lender, Descriptor>> BY_READER = new Memo<>();
+  private static final BoundedCache<Descriptor, Map<Lender, Descriptor>> BY_READER =
+      new BoundedCache<>();
 
-  private final Memo<Growth, ProtoSchema> grown = new Memo<>();
+  private final BoundedCache<Growth, ProtoSchema> grown = new BoundedCache<>();
 
   /** Notes that messages of this writer are read into that type. */
   static void note(ProtoSchema writer, Descriptor reader) {

@@ -1,8 +1,8 @@
 package dev.carryover.protobuf;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
-import dev.carryover.spi.UnknownSymbols;
+import dev.carryover.carry.UnknownSymbols;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -99,7 +99,7 @@ final class ListCodec extends Codec {
   void write(RecordWriter writer, Object value, @Nullable Object seen) {
     List<?> items = listOf(value);
     if (items.size() > 1 && !field.isRepeated()) {
-      throw new Misfit("there are several values where the schema has one");
+      throw new DoesNotFitSchemaException("there are several values where the schema has one");
     }
     List<@Nullable Object> before =
         seen != null && element instanceof Symbols symbols

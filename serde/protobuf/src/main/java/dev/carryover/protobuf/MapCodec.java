@@ -1,7 +1,7 @@
 package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;

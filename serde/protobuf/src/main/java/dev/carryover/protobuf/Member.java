@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -125,7 +125,7 @@ final class Member {
     if (!declared) {
       if (value != null && !isSame(value, null)) {
         if (clash != null) {
-          throw new Misfit(clash);
+          throw new DoesNotFitSchemaException(clash);
         }
         Fit.noPlace(writer.unplaced, wire, slot.name());
       }

@@ -12,7 +12,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
 import dev.carryover.protobuf.OpenFiles.OpenFile;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,7 +86,8 @@ final class Merger {
       }
       return merged;
     } catch (IllegalArgumentException e) {
-      throw new Misfit("the writer's schema and the value's own clash: " + e.getMessage());
+      throw new DoesNotFitSchemaException(
+          "the writer's schema and the value's own clash: " + e.getMessage());
     }
   }
 

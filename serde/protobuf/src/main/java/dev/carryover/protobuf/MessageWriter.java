@@ -8,10 +8,10 @@ import dev.carryover.protobuf.Fit.Purpose;
 import dev.carryover.protobuf.Input.Range;
 import dev.carryover.protobuf.Protos.Pair;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +26,11 @@ final class MessageWriter {
 
   private final Mode mode;
   private final @Nullable ProtoSchema configured;
-  private final Memo<Object, Kind> kinds = new Memo<>();
-  private final Memo<List<?>, ProtoSchema> merged = new Memo<>();
-  private final Memo<Pair, List<String>> incompatibilities = new Memo<>();
+  private final BoundedCache<Object, Kind> kinds = new BoundedCache<>();
+  private final BoundedCache<List<?>, ProtoSchema> merged = new BoundedCache<>();
+  private final BoundedCache<Pair, List<String>> incompatibilities = new BoundedCache<>();
 
-  private final Memo<Descriptor, MessageReader> narrowers = new Memo<>();
+  private final BoundedCache<Descriptor, MessageReader> narrowers = new BoundedCache<>();
   private final Lenders lenders = new Lenders();
   private @Nullable Kind last; // Most serializers see one class. A race only looks it up again.
 
@@ -153,7 +153,7 @@ final class MessageWriter {
             new Pair(own, target),
             pair -> Incompatibilities.of(pair.second().getFile(), pair.first().getFile()));
     if (!problems.isEmpty()) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "compatibility is strict, and the schema cannot read all that the value's own allows: "
               + String.join("; ", problems));
     }
@@ -293,7 +293,7 @@ final class MessageWriter {
     if (sameType) {
       try {
         return fit(own, read.schema, purpose, null);
-      } catch (Misfit misfit) {
+      } catch (DoesNotFitSchemaException misfit) {
         // The value has a field, a symbol or a number that the writer's schema must grow to hold.
       }
     }

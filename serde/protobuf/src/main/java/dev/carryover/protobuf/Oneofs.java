@@ -6,8 +6,8 @@ import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.DynamicMessage;
 import dev.carryover.protobuf.Input.Range;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.BitSet;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * Whoever lacks or leaves out one of them would revive another, so such bytes are settled first.
  */
 final class Oneofs {
-  private static final Memo<Descriptor, Oneofs> BY_TYPE = new Memo<>();
+  private static final BoundedCache<Descriptor, Oneofs> BY_TYPE = new BoundedCache<>();
 
   private final Descriptor root;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -6,7 +6,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.carryover.protobuf.Input.Range;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -9,10 +9,10 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.GeneratedMessage;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.PerClass;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Handles;
+import dev.carryover.support.PerClass;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Probe {
   private static final PerClass<Probe> GENERATED =
       new PerClass<>(type -> new Probe(MessageReader.prototype(type).getDescriptorForType(), type));
 
-  private static final Memo<Descriptor, Probe> DYNAMIC = new Memo<>();
+  private static final BoundedCache<Descriptor, Probe> DYNAMIC = new BoundedCache<>();
 
   /** A field of messages or of an open enum. The getter is null if reflection must do. */
   private static final class Part {
@@ -146,7 +146,7 @@ final class Probe {
     try {
       return (Object) part.getter.invokeExact(message);
     } catch (Throwable e) {
-      throw Binding.unchecked(e);
+      throw Handles.unchecked(e);
     }
   }
 

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.Descriptors.Descriptor;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ final class ProtoSchema implements ParsedSchema {
   // Most writers are read into one class. A race only looks it up again.
   private @Nullable ProtoSchema stoodFor;
 
-  private final Memo<String, ProtoSchema> byName = new Memo<>();
+  private final BoundedCache<String, ProtoSchema> byName = new BoundedCache<>();
 
   ProtoSchema(ProtoFile file, @Nullable Descriptor message) {
     this.file = file;
@@ -53,7 +53,7 @@ final class ProtoSchema implements ParsedSchema {
   private ProtoSchema find(Descriptor type) {
     Descriptor found = file.find(type.getFullName());
     if (found == null) {
-      throw new Misfit("the schema has no message " + type.getName());
+      throw new DoesNotFitSchemaException("the schema has no message " + type.getName());
     }
     return file.schemaOf(found);
   }

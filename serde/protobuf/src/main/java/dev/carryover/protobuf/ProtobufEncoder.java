@@ -4,10 +4,9 @@ import com.google.protobuf.AbstractMessage;
 import com.google.protobuf.Message;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -62,7 +61,7 @@ final class ProtobufEncoder implements Encoder {
       boolean strict,
       @Nullable List<String> unplaced) {
     if (!(schema instanceof ProtoSchema file)) {
-      throw Misfit.ofFormat(schema, "Protobuf");
+      throw schema.cannotHoldValueOf("Protobuf");
     }
     try {
       return value instanceof Record record

@@ -3,14 +3,14 @@ package dev.carryover.protobuf;
 import com.google.protobuf.Message;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
-import dev.carryover.registry.internal.GuardedRules;
+import dev.carryover.registry.limits.GuardedRules;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import dev.carryover.support.Fault;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

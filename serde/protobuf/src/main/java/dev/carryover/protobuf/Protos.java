@@ -16,7 +16,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.Message;
-import dev.carryover.spi.Names;
+import dev.carryover.support.Names;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;

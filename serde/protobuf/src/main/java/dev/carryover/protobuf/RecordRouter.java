@@ -3,11 +3,11 @@ package dev.carryover.protobuf;
 import com.google.protobuf.Descriptors.Descriptor;
 import dev.carryover.spi.Binding;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +24,8 @@ final class RecordRouter {
   private final Mode mode;
 
   private final @Nullable ProtoSchema configured;
-  private final Memo<Merge, ProtoSchema> merged = new Memo<>();
-  private final Memo<Own, ProtoSchema> aligned = new Memo<>();
+  private final BoundedCache<Merge, ProtoSchema> merged = new BoundedCache<>();
+  private final BoundedCache<Own, ProtoSchema> aligned = new BoundedCache<>();
 
   RecordRouter(Encoder.Options options) {
     this.mode = options.mode();
@@ -51,7 +51,7 @@ final class RecordRouter {
     }
     try {
       return attempt(cells, span, base, base.isDerived());
-    } catch (Misfit misfit) {
+    } catch (DoesNotFitSchemaException misfit) {
       Set<Held> held = mode.keepsUnknown() ? Held.in(shape, cells, span) : Set.of();
       if (!mode.keepsUnknown() || (held.isEmpty() && configured != null)) {
         throw misfit;
@@ -78,13 +78,13 @@ final class RecordRouter {
       base = shape.layout(own(shape, held, false).message());
       try {
         return attempt(cells, span, base, false);
-      } catch (Misfit misfit) {
+      } catch (DoesNotFitSchemaException misfit) {
         // A record carries a field, which the merge will declare.
       }
     }
     try {
       return attempt(cells, span, layoutOf(new Merge(base.schema, shape, held, false)), false);
-    } catch (Misfit misfit) {
+    } catch (DoesNotFitSchemaException misfit) {
       // The value may hold a constant that no writer has.
       return attempt(cells, span, layoutOf(new Merge(base.schema, shape, held, true)), false);
     }

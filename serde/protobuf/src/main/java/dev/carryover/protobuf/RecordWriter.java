@@ -2,9 +2,9 @@ package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Set;
@@ -61,7 +61,7 @@ final class RecordWriter {
       throw Cursor.tooDeep();
     }
     if (span != null && onlyIfAllNew) {
-      throw new Misfit("the value holds a record that was read");
+      throw new DoesNotFitSchemaException("the value holds a record that was read");
     }
     int mark = out.position();
     Patch patch = new Patch(cells, span, to, carries);

@@ -4,7 +4,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ final class Scalars {
     return (isInteger(from) && isInteger(to)) || (isReal(from) && isReal(to));
   }
 
-  /** The same number in another type, or a {@link Misfit}. */
+  /** The same number in another type, or a {@link DoesNotFitSchemaException}. */
   static long convert(Type from, Type to, long value) {
     if (from == to) {
       return value;
@@ -55,7 +55,8 @@ final class Scalars {
     } else if (fits(from, to, value)) {
       return value;
     }
-    throw new Misfit("the number does not fit " + to.name().toLowerCase(Locale.ROOT) + " exactly");
+    throw new DoesNotFitSchemaException(
+        "the number does not fit " + to.name().toLowerCase(Locale.ROOT) + " exactly");
   }
 
   private static boolean fits(Type from, Type to, long value) {

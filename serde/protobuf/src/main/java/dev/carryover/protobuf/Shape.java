@@ -6,8 +6,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.Descriptors.Descriptor;
 import dev.carryover.Tag;
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.AnnotatedElement;
@@ -61,8 +62,8 @@ final class Shape {
 
   private final MethodHandle getters;
   private final MethodHandle constructor;
-  private final Memo<Descriptor, Layout> layouts = new Memo<>();
-  private final Memo<Transfer.Pair, Transfer> transfers = new Memo<>();
+  private final BoundedCache<Descriptor, Layout> layouts = new BoundedCache<>();
+  private final BoundedCache<Transfer.Pair, Transfer> transfers = new BoundedCache<>();
   private @Nullable ProtoSchema schema;
 
   Shape(Class<?> type, Map<Class<?>, Shape> family) {
@@ -99,7 +100,7 @@ final class Shape {
     this.slots = all.stream().sorted(Comparator.comparingInt(Slot::number)).toList();
     MethodHandle none = MethodHandles.empty(methodType(Object.class, Object.class));
     this.getters =
-        Binding.together(
+        Handles.together(
             Stream.concat(
                 binding.components().stream().map(Binding.Component::accessor),
                 Stream.of(Objects.requireNonNullElse(binding.unknown(), none))));
@@ -186,7 +187,7 @@ final class Shape {
     try {
       values = (Object[]) getters.invokeExact(record);
     } catch (Throwable e) {
-      throw Binding.unchecked(e);
+      throw Handles.unchecked(e);
     }
     return cells == values.length ? values : spread(Arrays.copyOf(values, cells));
   }
@@ -208,7 +209,7 @@ final class Shape {
     try {
       return (Object) constructor.invokeExact(arguments);
     } catch (Throwable e) {
-      throw Binding.unchecked(e);
+      throw Handles.unchecked(e);
     }
   }
 

@@ -2,9 +2,9 @@ package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import dev.carryover.protobuf.Input.Range;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.Fault;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import dev.carryover.protobuf.Input.Range;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

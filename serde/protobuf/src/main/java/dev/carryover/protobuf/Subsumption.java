@@ -3,7 +3,7 @@ package dev.carryover.protobuf;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
-import dev.carryover.spi.Memo;
+import dev.carryover.support.BoundedCache;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -13,7 +13,7 @@ import java.util.Set;
 final class Subsumption {
   private record Pair(Descriptor from, Descriptor to, boolean reads) {}
 
-  private static final Memo<Pair, Boolean> KNOWN = new Memo<>();
+  private static final BoundedCache<Pair, Boolean> KNOWN = new BoundedCache<>();
 
   private final Set<Pair> assumed = new HashSet<>();
   private final boolean reads;

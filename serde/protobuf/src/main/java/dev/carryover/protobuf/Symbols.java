@@ -8,9 +8,9 @@ import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.Tag;
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -184,14 +184,16 @@ final class Symbols extends Codec {
     }
     EnumDescriptor target = other.field.getEnumType();
     if (other.hasSymbol(symbol)) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
               "the writer's value, which %1$s lacks, has a number that the schema gives to one of its constants. Give each constant of %1$s a @Tag: the writer's number, or else one that the writer will not use"
                   .formatted(type.getSimpleName()))
           .in(name);
     }
     if (target.findValueByNumber(symbol) == null
         && field.getEnumType().findValueByNumber(symbol) != null) {
-      throw new Misfit("the schema's enum " + target.getName() + " lacks this value").in(name);
+      throw new DoesNotFitSchemaException(
+              "the schema's enum " + target.getName() + " lacks this value")
+          .in(name);
     }
   }
 
@@ -216,7 +218,8 @@ final class Symbols extends Codec {
             ? read
             : numbers.get(value);
     if (symbol == null) {
-      throw new Misfit("the schema's enum " + field.getEnumType().getName() + " lacks this value");
+      throw new DoesNotFitSchemaException(
+          "the schema's enum " + field.getEnumType().getName() + " lacks this value");
     }
     out.putNumber(Input.VARINT, symbol);
   }

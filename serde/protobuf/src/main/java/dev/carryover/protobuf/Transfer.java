@@ -2,7 +2,7 @@ package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,8 +49,8 @@ final class Transfer {
         && !Fields.areAlike(field.getName(), there.getName());
   }
 
-  static Misfit clash(FieldDescriptor carried, Descriptor to) {
-    return new Misfit(
+  static DoesNotFitSchemaException clash(FieldDescriptor carried, Descriptor to) {
+    return new DoesNotFitSchemaException(
         "number %s is both the carried field %s and the schema's %s.%s. Remove the carried one with without()"
             .formatted(
                 carried.getNumber(),

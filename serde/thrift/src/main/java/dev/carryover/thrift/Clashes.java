@@ -1,7 +1,7 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Type.Enumeration;
@@ -42,19 +42,20 @@ final class Clashes {
         || Merger.distinctName(other).equals(field.name());
   }
 
-  static Misfit withField(int id, Struct struct, String other) {
-    return new Misfit(
+  static DoesNotFitSchemaException withField(int id, Struct struct, String other) {
+    return new DoesNotFitSchemaException(
         ("its id %d clashes with %s.%s. If they are one field, declare it in the type that you read"
                 + " into; if not, leave it out or give it another id")
             .formatted(id, struct.name, other));
   }
 
-  static Misfit noPlaceIn(Enumeration target) {
-    return new Misfit("the schema's enum " + target.label() + " has no place for the value");
+  static DoesNotFitSchemaException noPlaceIn(Enumeration target) {
+    return new DoesNotFitSchemaException(
+        "the schema's enum " + target.label() + " has no place for the value");
   }
 
-  static Misfit otherMeaningIn(Enumeration target) {
-    return new Misfit(
+  static DoesNotFitSchemaException otherMeaningIn(Enumeration target) {
+    return new DoesNotFitSchemaException(
         "the schema's enum " + target.label() + " has another name for the value's number");
   }
 

@@ -1,7 +1,7 @@
 package dev.carryover.thrift;
 
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.Names;
+import dev.carryover.support.Names;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,8 @@ interface Codec {
     return new Fault(written.label() + " cannot be read as " + type().label());
   }
 
-  default Misfit cannotWrite(Type target) {
-    return new Misfit(type().label() + " cannot be written as " + target.label());
+  default DoesNotFitSchemaException cannotWrite(Type target) {
+    return new DoesNotFitSchemaException(
+        type().label() + " cannot be written as " + target.label());
   }
 }

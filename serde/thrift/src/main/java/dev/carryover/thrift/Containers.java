@@ -3,9 +3,9 @@ package dev.carryover.thrift;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Type.Entries;
@@ -85,7 +85,8 @@ final class Containers {
       if (items.isSet()
           && !(value instanceof Set)
           && new HashSet<>(values).size() < values.size()) {
-        throw new Misfit("the list repeats an element, which the schema's set cannot");
+        throw new DoesNotFitSchemaException(
+            "the list repeats an element, which the schema's set cannot");
       }
       writer.out.items(items.element().wire(), values.size());
       int index = 0;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.carryover.spi.Body;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Struct.Literal;
 import dev.carryover.thrift.Type.Entries;

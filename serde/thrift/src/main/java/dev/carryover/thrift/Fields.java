@@ -1,7 +1,7 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.Struct.Field;
 import java.util.HashSet;
 import java.util.Set;
@@ -58,7 +58,7 @@ class Fields {
       target.required.stream().filter(this::lacks).forEach(this::fill);
     }
     if (target.isUnion && count != 1) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the union %s has %d members set, and needs one".formatted(target.name, count));
     }
     out.putByte(TType.STOP);
@@ -71,7 +71,8 @@ class Fields {
     }
     try {
       if (field.byDefault() == null) {
-        throw new Misfit("the schema requires this field, which has no value and no default");
+        throw new DoesNotFitSchemaException(
+            "the schema requires this field, which has no value and no default");
       }
       begin(field.id(), field.type().wire());
       Defaults.write(out, field.type(), field.byDefault());

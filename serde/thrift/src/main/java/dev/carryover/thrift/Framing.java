@@ -1,6 +1,6 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 
 /**
  * What stands between the schema id and the struct: a byte with the framing's version in its high

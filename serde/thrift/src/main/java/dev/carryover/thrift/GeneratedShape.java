@@ -3,8 +3,8 @@ package dev.carryover.thrift;
 import static java.util.Comparator.comparing;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.Places;
-import dev.carryover.spi.Places.Place;
+import dev.carryover.bind.Places;
+import dev.carryover.bind.Places.Place;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Struct.Presence;
 import java.lang.reflect.Constructor;

@@ -1,7 +1,7 @@
 package dev.carryover.thrift;
 
 import dev.carryover.registry.SchemaText;
-import dev.carryover.registry.internal.SchemaLimits;
+import dev.carryover.registry.limits.SchemaLimits;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Struct.Literal;
 import dev.carryover.thrift.Struct.Presence;

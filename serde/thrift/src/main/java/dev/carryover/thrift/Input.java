@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Names;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
 import dev.carryover.thrift.Struct.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

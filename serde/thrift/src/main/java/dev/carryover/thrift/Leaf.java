@@ -2,9 +2,9 @@ package dev.carryover.thrift;
 
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
-import dev.carryover.spi.Values;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Values;
 import dev.carryover.thrift.Type.Scalar;
 import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
@@ -106,7 +106,8 @@ enum Leaf implements Codec {
       case STRING, BYTES, BUFFER -> {
         byte[] bytes = this == STRING ? Body.utf8((String) value) : bytes(value);
         if (this != STRING && !suitsText(target, bytes) && !writer.wasRead(content(bytes))) {
-          throw new Misfit("the bytes are not UTF-8, which the schema's string needs");
+          throw new DoesNotFitSchemaException(
+              "the bytes are not UTF-8, which the schema's string needs");
         }
         out.blob(bytes, 0, bytes.length);
       }

@@ -2,8 +2,8 @@ package dev.carryover.thrift;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Struct.Literal;
@@ -239,7 +239,8 @@ final class Members extends Fields {
             && span.struct.required.stream().anyMatch(written -> written.id() == field.id())
             && !span.isRemoved(field.id());
     if (!mayLackRequired || wasCleared || shape.needs(member)) {
-      throw new Misfit("the schema requires this field, and the value has none").in(member.name());
+      throw new DoesNotFitSchemaException("the schema requires this field, and the value has none")
+          .in(member.name());
     }
     goWithout(field);
   }

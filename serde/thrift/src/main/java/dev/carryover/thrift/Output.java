@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
@@ -106,7 +106,7 @@ final class Output extends Body {
   void integer(int type, long value) {
     int width = Input.width(type);
     if (!Input.fits(value, width)) {
-      throw new Misfit("the number does not fit the schema's i" + 8 * width);
+      throw new DoesNotFitSchemaException("the number does not fit the schema's i" + 8 * width);
     }
     if (compact && width > 1) {
       putVarint(zigzag(value));

@@ -6,8 +6,9 @@ import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.Binding;
 import dev.carryover.spi.Binding.Component;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Names;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
+import dev.carryover.support.Names;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Struct.Literal;
 import dev.carryover.thrift.Struct.Presence;
@@ -35,7 +36,7 @@ final class RecordShape extends ClassShape {
     binding = Binding.of(type);
     constructor = binding.spreadConstructor();
     accessors =
-        Binding.together(binding.components().stream().map(Component::accessor))
+        Handles.together(binding.components().stream().map(Component::accessor))
             .asType(genericMethodType(1));
     unknown = binding.unknown();
     isFallback = Binding.isFallback(type);
@@ -145,7 +146,7 @@ final class RecordShape extends ClassShape {
     try {
       return (Object) constructor.invokeExact(values);
     } catch (Throwable e) {
-      throw Fault.of(Binding.unchecked(e));
+      throw Fault.of(Handles.unchecked(e));
     }
   }
 
@@ -153,7 +154,7 @@ final class RecordShape extends ClassShape {
     try {
       return (Object) accessor.invokeExact(record);
     } catch (Throwable e) {
-      throw Fault.of(Binding.unchecked(e));
+      throw Fault.of(Handles.unchecked(e));
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.carryover.thrift;
 import static java.util.Comparator.comparingInt;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.FieldName;
+import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.thrift.Struct.Field;

@@ -1,7 +1,7 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.PerClass;
+import dev.carryover.support.Fault;
+import dev.carryover.support.PerClass;
 import dev.carryover.thrift.Containers.OfEntries;
 import dev.carryover.thrift.Containers.OfItems;
 import java.lang.reflect.ParameterizedType;

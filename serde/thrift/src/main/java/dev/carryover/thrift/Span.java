@@ -1,8 +1,8 @@
 package dev.carryover.thrift;
 
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Names;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.Names;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
 import java.util.Arrays;

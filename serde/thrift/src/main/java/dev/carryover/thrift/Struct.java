@@ -1,6 +1,6 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.FieldName;
+import dev.carryover.schema.FieldName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.carryover.thrift;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.Shape.Member;
 import dev.carryover.thrift.Struct.Field;
 import java.util.HashSet;

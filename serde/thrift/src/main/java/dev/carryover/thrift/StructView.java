@@ -1,7 +1,7 @@
 package dev.carryover.thrift;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.FieldName;
+import dev.carryover.schema.FieldName;
 import dev.carryover.spi.RecordView;
 import dev.carryover.thrift.Shape.Member;
 import java.util.List;

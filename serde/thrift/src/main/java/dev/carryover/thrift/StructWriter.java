@@ -1,8 +1,8 @@
 package dev.carryover.thrift;
 
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.Shape.Member;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigException;

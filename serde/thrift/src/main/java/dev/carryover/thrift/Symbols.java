@@ -2,9 +2,9 @@ package dev.carryover.thrift;
 
 import dev.carryover.Tag;
 import dev.carryover.spi.Binding;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
-import dev.carryover.spi.Names;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
 import dev.carryover.thrift.Type.Enumeration;
 import dev.carryover.thrift.Type.Scalar;
 import java.util.ArrayList;
@@ -125,7 +125,7 @@ final class Symbols implements Codec {
     if (target != type && target instanceof Enumeration theirs) {
       number = type.pairsByName ? theirs.numbers.get(constant.name()) : number;
       if (number == null) {
-        throw new Misfit(
+        throw new DoesNotFitSchemaException(
             "the schema's enum %s has no place for the value, which @Tag can number"
                 .formatted(theirs.label()));
       }

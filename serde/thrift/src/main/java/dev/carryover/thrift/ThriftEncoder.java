@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.Merger.Gap;
 import dev.carryover.thrift.Merger.Use;
 import java.util.ArrayList;
@@ -48,9 +48,9 @@ final class ThriftEncoder implements Encoder {
   }
 
   private final Options options;
-  private final Memo<Merge, ThriftSchema> merges = new Memo<>();
-  private final Memo<Loosening, ThriftSchema> loosened = new Memo<>();
-  private final Memo<ThriftSchema, GenericShape> genericShapes = new Memo<>();
+  private final BoundedCache<Merge, ThriftSchema> merges = new BoundedCache<>();
+  private final BoundedCache<Loosening, ThriftSchema> loosened = new BoundedCache<>();
+  private final BoundedCache<ThriftSchema, GenericShape> genericShapes = new BoundedCache<>();
 
   /** The configured schema under {@code dropping}, outside which nothing is written. */
   private final @Nullable ThriftSchema limit;
@@ -84,7 +84,7 @@ final class ThriftEncoder implements Encoder {
     }
     try {
       return write(value, base, false, null);
-    } catch (Misfit misfit) {
+    } catch (DoesNotFitSchemaException misfit) {
       return write(value, merged(base, value), false, null);
     }
   }
@@ -94,7 +94,7 @@ final class ThriftEncoder implements Encoder {
   public Body write(
       @Nullable Object object, @Nullable Origin origin, ParsedSchema schema, boolean strict) {
     if (!(schema instanceof ThriftSchema file)) {
-      throw Misfit.ofFormat(schema, "Thrift");
+      throw schema.cannotHoldValueOf("Thrift");
     }
     Value value = value(object, origin);
     if (limit != null) {
@@ -132,7 +132,7 @@ final class ThriftEncoder implements Encoder {
     ThriftSchema schema = file.named(name);
     schema = schema != null ? schema : file.named(value.shape.struct.name);
     if (schema == null) {
-      throw new Misfit("the schema has no struct " + name);
+      throw new DoesNotFitSchemaException("the schema has no struct " + name);
     }
     return schema;
   }

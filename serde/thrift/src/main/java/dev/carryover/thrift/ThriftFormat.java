@@ -2,15 +2,15 @@ package dev.carryover.thrift;
 
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
-import dev.carryover.registry.internal.GuardedRules;
+import dev.carryover.registry.limits.GuardedRules;
 import dev.carryover.spi.Binding;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.spi.RecordView;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Map;
 import org.apache.thrift.TBase;

@@ -2,9 +2,9 @@ package dev.carryover.thrift;
 
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Names;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.carryover.thrift;
 
 import dev.carryover.UnknownFields;
 import dev.carryover.registry.SchemaText;
-import dev.carryover.spi.Memo;
+import dev.carryover.support.BoundedCache;
 import dev.carryover.thrift.Shape.Member;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * enum value is its name, or its number if the schema has no name for it.
  */
 public final class ThriftStruct {
-  private static final Memo<List<String>, ThriftStruct> EMPTY = new Memo<>();
+  private static final BoundedCache<List<String>, ThriftStruct> EMPTY = new BoundedCache<>();
 
   final GenericShape shape;
   final @Nullable Object[] values;

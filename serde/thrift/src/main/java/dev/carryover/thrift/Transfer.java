@@ -1,8 +1,8 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
-import dev.carryover.spi.Names;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
 import dev.carryover.thrift.Struct.Field;
 import dev.carryover.thrift.Type.Enumeration;
 import dev.carryover.thrift.Type.Scalar;
@@ -110,7 +110,7 @@ final class Transfer {
 
   void noPlace(String field) {
     if (unplaced == null) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the schema has no place for this field. To leave it out, set"
               + " carryover.unplaced.fields=drop");
     }
@@ -159,7 +159,7 @@ final class Transfer {
             ? !(from == Scalar.BINARY && to == Scalar.STRING)
             : Type.isInteger(from.wire()) && Type.isInteger(to.wire());
     if (!alike) {
-      throw new Misfit(
+      throw new DoesNotFitSchemaException(
           "the carried %s clashes with the schema's %s of the same id"
               .formatted(from.label(), to.label()));
     }

@@ -1,9 +1,9 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.Fault;
+import dev.carryover.carry.UnknownSymbols;
 import dev.carryover.spi.Mode;
-import dev.carryover.spi.Names;
-import dev.carryover.spi.UnknownSymbols;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
 import dev.carryover.thrift.Containers.OfEntries;
 import dev.carryover.thrift.Containers.OfItems;
 import dev.carryover.thrift.Struct.Field;

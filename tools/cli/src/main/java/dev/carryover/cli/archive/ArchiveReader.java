@@ -5,7 +5,7 @@ import dev.carryover.cli.cluster.Connection;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Progress;
 import dev.carryover.cli.schema.Framing;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.carryover.cli.archive.ArchiveEntry.Cell;
 import dev.carryover.cli.console.Progress;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.WriterSchemas;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;

@@ -8,7 +8,7 @@ import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaVersion;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

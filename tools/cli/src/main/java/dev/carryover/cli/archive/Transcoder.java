@@ -5,10 +5,10 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Misfit;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
 import java.util.Arrays;
 import java.util.Map;
 import org.apache.avro.Schema;
@@ -60,7 +60,7 @@ final class Transcoder {
       // The same value, spelt as we would not: in blocks, or with overlong varints.
       return new ArchiveEntry.Cell(typed, schema, body);
     }
-    throw new Misfit("the value would come back changed");
+    throw new DoesNotFitSchemaException("the value would come back changed");
   }
 
   byte[] unpack(byte[] typed) {

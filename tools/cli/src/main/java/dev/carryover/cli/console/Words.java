@@ -1,6 +1,6 @@
 package dev.carryover.cli.console;
 
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.Locale;
 
 /** Phrases that several commands print. */

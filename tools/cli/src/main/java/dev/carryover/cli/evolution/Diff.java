@@ -3,7 +3,7 @@ package dev.carryover.cli.evolution;
 import dev.carryover.cli.evolution.Edit.Kind;
 import dev.carryover.cli.evolution.Outline.Field;
 import dev.carryover.cli.evolution.Outline.Use;
-import dev.carryover.spi.Names;
+import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -16,7 +16,7 @@ import dev.carryover.cli.records.PayloadPrinter.Printed;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.SchemaNames;
 import dev.carryover.registry.SchemaVersion;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;

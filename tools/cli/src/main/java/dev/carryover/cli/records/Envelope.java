@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.spi.Body;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;

@@ -2,8 +2,8 @@ package dev.carryover.cli.records;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.cli.schema.LoadedSchema;
-import dev.carryover.spi.Fault;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.Fault;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

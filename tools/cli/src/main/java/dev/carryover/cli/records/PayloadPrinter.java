@@ -13,9 +13,9 @@ import dev.carryover.cli.schema.WriterSchemas;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.spi.Decoder;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.common.header.Headers;
@@ -36,8 +36,8 @@ final class PayloadPrinter {
   private final boolean isKey;
   private final @Nullable ReaderSchema reader;
   private final WriterSchemas writers;
-  private final Memo<List<Object>, JsonMapping> mappings = new Memo<>();
-  private final Memo<Object, Optional<SchemaVersion>> versions = new Memo<>();
+  private final BoundedCache<List<Object>, JsonMapping> mappings = new BoundedCache<>();
+  private final BoundedCache<Object, Optional<SchemaVersion>> versions = new BoundedCache<>();
 
   PayloadPrinter(
       SchemaRegistry registry, String topic, boolean isKey, @Nullable ReaderSchema reader) {

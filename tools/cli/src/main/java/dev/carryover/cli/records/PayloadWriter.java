@@ -8,7 +8,7 @@ import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;

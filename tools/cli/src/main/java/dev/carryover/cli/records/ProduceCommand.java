@@ -14,7 +14,7 @@ import dev.carryover.cli.records.PayloadWriter.Hints;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.spi.Body;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import dev.carryover.cli.schema.SchemaNames;
 import dev.carryover.cli.schema.WriterSchemas;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaVersion;
-import dev.carryover.spi.Fault;
+import dev.carryover.support.Fault;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Names;
 import dev.carryover.spi.ParsedSchema;
-import dev.carryover.spi.Values;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
+import dev.carryover.support.Values;
 import dev.carryover.thrift.ThriftStruct;
 import dev.carryover.thrift.ThriftType;
 import dev.carryover.thrift.ThriftType.Kind;

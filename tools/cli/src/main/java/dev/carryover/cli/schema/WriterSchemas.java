@@ -3,10 +3,10 @@ package dev.carryover.cli.schema;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Decoder;
-import dev.carryover.spi.Fault;
-import dev.carryover.spi.Memo;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -29,7 +29,7 @@ public final class WriterSchemas {
 
   private final SchemaRegistry registry;
   private final Function<LoadedSchema, Decoder> decoders;
-  private final Memo<Object, Optional<Writer>> known = new Memo<>();
+  private final BoundedCache<Object, Optional<Writer>> known = new BoundedCache<>();
 
   /** With decoders that convert nothing. */
   public WriterSchemas(SchemaRegistry registry) {

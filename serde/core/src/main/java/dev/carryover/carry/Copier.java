@@ -1,0 +1,72 @@
+package dev.carryover.carry;
+
+import dev.carryover.UnknownFields;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.RecordView;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Copies a value deeply. */
+public final class Copier {
+  private final UnaryOperator<UnknownFields> unknown;
+
+  /** The copy's records hold what the function makes of their originals' unknown fields. */
+  public Copier(UnaryOperator<UnknownFields> unknown) {
+    this.unknown = unknown;
+  }
+
+  @SuppressWarnings("unchecked") // A copy is of the type under which the original is declared.
+  public <T> T copy(T value) {
+    return value == null ? value : (T) copyOf(value);
+  }
+
+  /** Plain loops and few frames, so that the deepest value that can be read fits the stack. */
+  private Object copyOf(Object value) {
+    if (Records.isImmutableScalar(value)) {
+      return value;
+    }
+    if (value instanceof Collection<?> items) {
+      Collection<@Nullable Object> copy =
+          value instanceof Set ? new LinkedHashSet<>() : new ArrayList<>(items.size());
+      for (Object item : items) {
+        copy.add(item == null ? null : copyOf(item));
+      }
+      return copy;
+    }
+    if (value instanceof Map<?, ?> entries) {
+      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      for (Map.Entry<?, ?> entry : entries.entrySet()) {
+        Object item = entry.getValue();
+        copy.put(copy(entry.getKey()), item == null ? null : copyOf(item));
+      }
+      return copy;
+    }
+    if (value instanceof byte[] bytes) {
+      return bytes.clone();
+    }
+    if (value instanceof ByteBuffer bytes) {
+      return ByteBuffer.allocate(bytes.remaining()).put(bytes.duplicate()).flip();
+    }
+    RecordView record = Records.view(value);
+    if (record == null) {
+      Format holder = Records.holder(value);
+      return holder == null ? value : holder.copy(value);
+    }
+    int count = record.fields().size();
+    List<@Nullable Object> values = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      Object part = record.get(i);
+      values.add(part == null ? null : copyOf(part));
+    }
+    UnknownFields place = record.place();
+    return record.with(values, place == null ? UnknownFields.none() : unknown.apply(place));
+  }
+}

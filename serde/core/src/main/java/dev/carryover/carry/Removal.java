@@ -1,0 +1,328 @@
+package dev.carryover.carry;
+
+import dev.carryover.UnknownFields;
+import dev.carryover.schema.FieldName;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Origin;
+import dev.carryover.spi.RecordView;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does what {@code without} asks for, in every format.
+ *
+ * <p>A path is followed through the value's known fields, lists and maps to the record that does
+ * not know the next step. That record's place then hides the rest of the path. The records on the
+ * way are copied, so the application's value stays as it is, and so does the same record where
+ * another path leads to it.
+ */
+public final class Removal {
+  /** A value, and for a top-level one the origin that its wrapper lends it. */
+  public record Result(@Nullable Object value, @Nullable Origin origin) {}
+
+  /**
+   * A record, list or map that was taken apart.
+   *
+   * @param paths what to remove from each part
+   * @param rebuild makes a copy from what is left of the parts
+   * @param hides whether the copy differs even if its parts do not
+   */
+  private record Parts(
+      List<? extends @Nullable Object> values,
+      IntFunction<List<FieldPath>> paths,
+      Function<List<@Nullable Object>, Object> rebuild,
+      boolean hides) {}
+
+  /** A check follows only the given path, and copies nothing. */
+  private final boolean onlyChecks;
+
+  /** What is left of the origin of the record that was last taken apart. */
+  private @Nullable Origin left;
+
+  private Removal(boolean onlyChecks) {
+    this.onlyChecks = onlyChecks;
+  }
+
+  /** Applies the paths of the wrapper and of every place in the value. */
+  public static Result apply(@Nullable Object value, UnknownFields lent) {
+    try {
+      return new Removal(false).fromTop(value, lent);
+    } catch (IllegalArgumentException e) {
+      throw new Fault(String.valueOf(e.getMessage()), e);
+    } catch (StackOverflowError e) {
+      throw Cursor.outOfStack();
+    }
+  }
+
+  /** Refuses now a path that would fail when this value is written. */
+  public static void check(@Nullable Object value, @Nullable Origin origin, FieldPath path) {
+    try {
+      new Removal(true).fromTop(value, PendingRemovals.pending(origin, List.of(path)));
+    } catch (Fault e) {
+      throw new IllegalArgumentException("Cannot remove \"" + path.text() + "\"" + e.describe(), e);
+    }
+  }
+
+  /** One origin less those of the paths that lead into its own unknown fields. */
+  static Origin hide(Origin origin, List<FieldPath> paths) {
+    Origin left = origin;
+    for (FieldPath path : paths) {
+      FieldPath own = withoutTypeName(path, origin.value(), List.of(), origin);
+      left = own.hasPosition() ? left : left.hiding(own.dotted());
+    }
+    return left;
+  }
+
+  private Result fromTop(@Nullable Object value, UnknownFields lent) {
+    RecordView view = value == null ? null : Records.view(value);
+    if (view != null && value != null) {
+      Parts parts = partsOfRecord(value, view, lent, List.of());
+      Origin origin = left;
+      return new Result(from(value, parts, 1), origin);
+    }
+    Origin origin = PendingRemovals.originOf(lent);
+    List<FieldPath> paths = PendingRemovals.pathsOf(lent);
+    if (Records.typeName(value) == null) {
+      return new Result(from(value, partsOf(value, paths), 0), origin);
+    }
+    // An encoder may ignore another format's origin, and would ignore the paths with it.
+    if (origin != null && !origin.format().equals(Records.holder(value))) {
+      Origin rest = origin.isEmpty() ? null : hideFromTop(origin, paths, value);
+      if (rest != null && !rest.isEmpty() && !onlyChecks) {
+        throw new Fault("the value carries " + rest.names() + " from another format");
+      }
+      origin = null;
+    }
+    return new Result(
+        value, hideFromTop(origin != null ? origin : Records.originWithin(value), paths, value));
+  }
+
+  private static @Nullable Origin hideFromTop(
+      @Nullable Origin origin, List<FieldPath> paths, @Nullable Object value) {
+    for (FieldPath path : paths) {
+      origin = hideIn(origin, withoutTypeName(path, value, List.of(), origin));
+    }
+    return origin;
+  }
+
+  /** Only this small method recurses, so that the deepest value that can be read fits the stack. */
+  private @Nullable Object from(@Nullable Object value, @Nullable Parts parts, int depth) {
+    if (parts == null) {
+      return value;
+    }
+    if (depth > Cursor.MAX_DEPTH) {
+      throw Cursor.tooDeep();
+    }
+    boolean changed = parts.hides;
+    List<@Nullable Object> values = new ArrayList<>(parts.values.size());
+    for (Object part : parts.values) {
+      Parts inner = partsOf(part, parts.paths.apply(values.size()));
+      boolean isContainer = part instanceof Collection || part instanceof Map;
+      Object after = inner == null ? part : from(part, inner, isContainer ? depth : depth + 1);
+      changed |= !isSame(after, part);
+      values.add(after);
+    }
+    return changed && !onlyChecks ? parts.rebuild.apply(values) : value;
+  }
+
+  /** Null if there is nothing within the value to look at. */
+  private @Nullable Parts partsOf(@Nullable Object value, List<FieldPath> paths) {
+    if (value == null || isScalar(value) || (onlyChecks && paths.isEmpty())) {
+      return null;
+    }
+    if (value instanceof Collection<?> items) {
+      return new Parts(
+          new ArrayList<>(items),
+          position -> at(position, paths),
+          values -> value instanceof Set ? toSet(values) : values,
+          false);
+    }
+    if (value instanceof Map<?, ?> entries) {
+      return partsOfMap(entries, paths);
+    }
+    RecordView view = Records.view(value);
+    if (view != null) {
+      return partsOfRecord(value, view, UnknownFields.none(), paths);
+    }
+    if (!paths.isEmpty() && Records.typeName(value) != null) {
+      throw known(paths.get(0));
+    }
+    return null;
+  }
+
+  private static boolean isScalar(Object value) {
+    return Records.isImmutableScalar(value) || value instanceof CharSequence;
+  }
+
+  /** Keys are parts too, since Thrift's may be records. */
+  private static Parts partsOfMap(Map<?, ?> entries, List<FieldPath> paths) {
+    List<@Nullable Object> keysAndValues = new ArrayList<>(2 * entries.size());
+    entries.forEach((key, value) -> Collections.addAll(keysAndValues, key, value));
+    return new Parts(
+        keysAndValues,
+        index -> at(index / 2, paths),
+        values -> {
+          Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+          for (int i = 0; i < values.size(); i += 2) {
+            copy.put(values.get(i), values.get(i + 1));
+          }
+          return distinct(copy, copy.size(), entries.size());
+        },
+        false);
+  }
+
+  private static Object toSet(List<@Nullable Object> values) {
+    Set<@Nullable Object> set = new LinkedHashSet<>(values);
+    return distinct(set, set.size(), values.size());
+  }
+
+  private static Object distinct(Object copy, int size, int sizeBefore) {
+    if (size < sizeBefore) {
+      throw new IllegalArgumentException(
+          "without the removed field, two keys of a map or elements of a set are equal");
+    }
+    return copy;
+  }
+
+  private static List<FieldPath> at(int position, List<FieldPath> paths) {
+    List<FieldPath> here = paths.isEmpty() ? paths : new ArrayList<>();
+    for (FieldPath path : paths) {
+      if (path.first() instanceof Integer wanted) {
+        here.addAll(wanted == position ? List.of(path.rest()) : List.of());
+      } else if (!path.isLastStep()
+          && path.first().toString().chars().allMatch(Character::isDigit)) {
+        // As in items.0.serial, which would otherwise pass for a field that no writer has.
+        throw FieldPath.malformed(path.text());
+      } else {
+        here.add(path);
+      }
+    }
+    return here;
+  }
+
+  private Parts partsOfRecord(
+      Object record, RecordView view, UnknownFields lent, List<FieldPath> inherited) {
+    UnknownFields place = view.place();
+    Origin own = PendingRemovals.originOf(place);
+    Origin origin = own != null ? own : PendingRemovals.originOf(lent);
+    List<FieldName> known = view.fields().subList(0, view.knownCount());
+    List<FieldPath> paths = new ArrayList<>(inherited);
+    for (UnknownFields start : Arrays.asList(lent, onlyChecks ? null : place)) {
+      for (FieldPath path : PendingRemovals.pathsOf(start)) {
+        paths.add(withoutTypeName(path, record, known, origin));
+      }
+    }
+    Map<Integer, List<FieldPath>> below = new HashMap<>();
+    for (FieldPath path : paths) {
+      int field = knownField(path, known, origin);
+      if (field >= 0 && !path.isLastStep()) {
+        below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.rest());
+        String name = known.get(field).name();
+        if (origin != null && !path.hasPosition() && origin.hasLeftOutOf(name)) {
+          // An entry that was left out of a map may hold a record too.
+          origin = origin.hiding(name + "." + path.rest().dotted());
+        }
+      } else if (field < 0) {
+        origin = hideIn(origin, path);
+      } else if (origin != null && origin.hasLeftOutOf(known.get(field).name())) {
+        origin = origin.hiding(known.get(field).name());
+      } else {
+        throw known(path);
+      }
+    }
+    List<@Nullable Object> values = new ArrayList<>(view.fields().size());
+    for (int i = 0; i < view.fields().size(); i++) {
+      values.add(onlyChecks && !below.containsKey(i) ? null : view.get(i));
+    }
+    left = origin;
+    UnknownFields rest = PendingRemovals.applied(origin, PendingRemovals.pathsOf(place));
+    return new Parts(
+        values,
+        field -> below.getOrDefault(field, List.of()),
+        after -> view.with(after, rest),
+        place != null && !paths.isEmpty());
+  }
+
+  /** The known field that the path begins with, under its own name or its writer's, or -1. */
+  private static int knownField(FieldPath path, List<FieldName> fields, @Nullable Origin origin) {
+    if (!(path.first() instanceof String step)) {
+      throw new IllegalArgumentException(
+          "\"" + path.text() + "\" has a position where the value has no list or map");
+    }
+    int exact = indexOf(step, fields);
+    if (exact >= 0 || (origin != null && origin.names().contains(step))) {
+      return exact;
+    }
+    String member = origin == null ? null : origin.readAs(step);
+    return FieldName.find(member != null ? member : step, fields);
+  }
+
+  private static int indexOf(String name, List<FieldName> fields) {
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i).name().equals(name)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  private static @Nullable Origin hideIn(@Nullable Origin origin, FieldPath path) {
+    if (path.hasPosition()) {
+      throw new IllegalArgumentException(
+          ("\"%s\" has a position, which works only in the lists and maps of your own records."
+                  + " Leave it out to remove the field from every element")
+              .formatted(path.text()));
+    }
+    return origin == null ? null : origin.hiding(path.dotted());
+  }
+
+  /** Messages begin a path with the top-level type, as in {@code Order.ssn}. */
+  private static FieldPath withoutTypeName(
+      FieldPath path, @Nullable Object record, List<FieldName> fields, @Nullable Origin origin) {
+    String first = path.first().toString();
+    if (path.isLastStep() || indexOf(first, fields) >= 0) {
+      return path;
+    }
+    return Stream.of(record, origin == null ? null : origin.value())
+        .filter(Objects::nonNull)
+        .flatMap(Removal::typeNames)
+        .filter(name -> path.dotted().startsWith(name + "."))
+        .filter(name -> origin == null || !origin.names().contains(first))
+        .findFirst()
+        .map(name -> path.skip(name.split("\\.", -1).length))
+        .orElse(path);
+  }
+
+  private static Stream<String> typeNames(Object value) {
+    String name = Records.typeName(value);
+    return name == null
+        ? Stream.empty()
+        : Stream.of(name, Names.simple(name), value.getClass().getSimpleName());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A part that is equal may still have lost a field.
+  private static boolean isSame(@Nullable Object one, @Nullable Object other) {
+    return one == other;
+  }
+
+  /** Removing a known field would do nothing, and the caller would believe it gone. */
+  private static IllegalArgumentException known(FieldPath path) {
+    return new IllegalArgumentException(
+        "\"" + path.text() + "\" is a field of the value's own type, so change it there");
+  }
+}

@@ -1,0 +1,29 @@
+package dev.carryover.internal;
+
+import dev.carryover.CarryoverConfig;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A factory's arguments, which win over whatever Kafka passes to {@code configure} later. */
+public record Preset(
+    Map<String, ?> config, @Nullable Class<?> type, boolean forKeys, boolean forStores) {
+  public static final Preset NONE = new Preset(Collections.emptyMap(), null, false, false);
+
+  public Settings over(Map<String, ?> later, boolean isKey) {
+    Config.modeIn(later);
+    Map<String, Object> all = new HashMap<>(later);
+    all.putAll(config);
+    boolean key = forKeys || isKey;
+    if (type != null) {
+      all.put(Config.TYPE.formatted(key ? "key" : "value"), type);
+    }
+    return new Settings(all, key, forStores);
+  }
+
+  /** Whether it is enough to work with if {@code configure} is never called. */
+  public boolean isComplete() {
+    return config.containsKey(CarryoverConfig.REGISTRY_URL);
+  }
+}

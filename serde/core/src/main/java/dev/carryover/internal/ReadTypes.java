@@ -1,0 +1,90 @@
+package dev.carryover.internal;
+
+import dev.carryover.CarryoverConfig;
+import dev.carryover.spi.Formats;
+import dev.carryover.support.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** The classes that a deserializer may read into. A schema can make it load no others. */
+final class ReadTypes {
+  private final Settings settings;
+  private final PlaceCheck places;
+  private final ClassLoader loader =
+      Objects.requireNonNullElse(
+          Thread.currentThread().getContextClassLoader(), ReadTypes.class.getClassLoader());
+  private final List<Class<?>> classes = new ArrayList<>();
+  private final List<String> packages = new ArrayList<>();
+
+  ReadTypes(Settings settings) {
+    this.settings = settings;
+    this.places = new PlaceCheck(settings);
+    for (String name : settings.list(CarryoverConfig.TYPES)) {
+      Class<?> listed = load(name);
+      if (listed != null) {
+        classes.add(listed);
+      } else if (name.matches("(.*\\.)?\\p{Lu}[^.]*")) {
+        throw new ConfigException(CarryoverConfig.TYPES, name, "there is no such class");
+      } else {
+        packages.add(name.replaceFirst("\\.\\*$", ""));
+      }
+    }
+    check(Stream.concat(Stream.ofNullable(settings.type()), classes.stream()).toList());
+  }
+
+  boolean drops(Class<?> type) {
+    return places.drops(type);
+  }
+
+  /** The classes among which the format looks for the type of this full name. */
+  List<Class<?>> candidates(String typeName) {
+    List<Class<?>> found = new ArrayList<>(classes);
+    String simpleName = Names.simple(typeName);
+    for (String name : packages) {
+      Class<?> type = load(name + "." + simpleName);
+      if (type != null && (type.isRecord() || Formats.owning(type) != null)) {
+        found.add(type);
+      }
+    }
+    if (found.isEmpty() && settings.is(CarryoverConfig.SPECIFIC_AVRO_READER)) {
+      Class<?> type = load(typeName);
+      if (type == null || Formats.owning(type) == null) {
+        throw new ConfigException(
+            "%s is true, but there is no generated class %s. To read such types as generic values, use %s"
+                .formatted(CarryoverConfig.SPECIFIC_AVRO_READER, typeName, CarryoverConfig.TYPES));
+      }
+      found.add(type);
+    }
+    // These were not known at start-up.
+    check(found.subList(classes.size(), found.size()));
+    return found;
+  }
+
+  /** The generated class that a schema names, which only {@code derive.type} may ask for. */
+  Class<?> derived(String className) {
+    Class<?> type = load(className);
+    if (type == null || Formats.owning(type) == null) {
+      throw new ConfigException(
+          "%s is true, but there is no generated class %s"
+              .formatted(Config.DERIVE_TYPE, className));
+    }
+    return type;
+  }
+
+  private void check(List<Class<?>> types) {
+    types.forEach(type -> settings.formatOf(type).check(type));
+    places.check(types);
+  }
+
+  private @Nullable Class<?> load(String name) {
+    try {
+      return Class.forName(name, false, loader);
+    } catch (ClassNotFoundException e) {
+      return null;
+    }
+  }
+}
