@@ -82,6 +82,15 @@ class RegistryTroubleIT {
   void startRegistry() throws IOException {
     registry = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     registry.createContext("/schemas/ids/", this::answer);
+    registry.createContext(
+        "/schemas/types",
+        exchange -> {
+          try (exchange) {
+            byte[] types = "[\"AVRO\"]".getBytes(UTF_8);
+            exchange.sendResponseHeaders(200, types.length);
+            exchange.getResponseBody().write(types);
+          }
+        });
     registry.setExecutor(threads);
     registry.start();
     serde =

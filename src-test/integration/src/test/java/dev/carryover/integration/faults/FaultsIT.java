@@ -122,7 +122,7 @@ class FaultsIT {
     awaitStop("/schemas/ids/" + sendBatch(), "ConnectException");
     application.kill();
     start();
-    awaitStop("/schemas/ids/", "ConnectException");
+    awaitStop("/associations/", "ConnectException");
     registry.comeUp();
     catchUp();
   }
