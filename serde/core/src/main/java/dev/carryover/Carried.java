@@ -115,11 +115,17 @@ public final class Carried<T> {
         Stream.of(place, lent).flatMap(each -> PendingRemovals.pathsOf(each).stream()).toList());
   }
 
-  /** The same value less one unknown field; see {@link UnknownFields#without}. */
+  /**
+   * The same value less one unknown field; see {@link UnknownFields#without}. The records within
+   * the value lose it at once, so they may go on alone.
+   */
+  @SuppressWarnings("unchecked") // A copy is of the type of its original.
   public Carried<T> without(String path) {
     FieldPath parsed = FieldPath.parse(path);
-    Removal.check(value, PendingRemovals.originOf(lent), parsed);
-    return new Carried<>(value, PendingRemovals.adding(lent, parsed));
+    Origin origin = PendingRemovals.originOf(lent);
+    Removal.check(value, origin, parsed);
+    T left = (T) Removal.applyWithin(value, origin, parsed);
+    return new Carried<>(left == null ? value : left, PendingRemovals.adding(lent, parsed));
   }
 
   @Override

@@ -46,14 +46,29 @@ public final class CarryoverSerde<T> implements Serde<T> {
     return create(type, config, Config.modeIn(config).equals("drop") ? "drop" : "carry", false);
   }
 
+  /** The same for a generic type, such as {@code new TypeOf<Envelope<Order>>() {}}. */
+  public static <T> CarryoverSerde<T> of(TypeOf<T> type, Map<String, ?> config) {
+    return of(classOf(type), config);
+  }
+
   /** The same, except that a {@link Carried} holds those of the top-level value. */
   public static <T> CarryoverSerde<Carried<T>> wrapping(Class<T> type, Map<String, ?> config) {
     return create(type, config, "wrap", false);
   }
 
+  /** The same for a generic type. */
+  public static <T> CarryoverSerde<Carried<T>> wrapping(TypeOf<T> type, Map<String, ?> config) {
+    return wrapping(classOf(type), config);
+  }
+
   /** Skips unknown fields on read and strips them on write. */
   public static <T> CarryoverSerde<T> dropping(Class<T> type, Map<String, ?> config) {
     return create(type, config, "drop", false);
+  }
+
+  /** The same for a generic type. */
+  public static <T> CarryoverSerde<T> dropping(TypeOf<T> type, Map<String, ?> config) {
+    return dropping(classOf(type), config);
   }
 
   /**
@@ -62,6 +77,16 @@ public final class CarryoverSerde<T> implements Serde<T> {
    */
   public static <T> CarryoverSerde<T> forKeys(Class<T> type, Map<String, ?> config) {
     return create(type, config, "drop", true);
+  }
+
+  /** The same for a generic type. */
+  public static <T> CarryoverSerde<T> forKeys(TypeOf<T> type, Map<String, ?> config) {
+    return forKeys(classOf(type), config);
+  }
+
+  @SuppressWarnings("unchecked") // In the configuration, a subclass of TypeOf stands for its type.
+  private static <T> Class<T> classOf(TypeOf<T> type) {
+    return (Class<T>) type.getClass();
   }
 
   private static <T> CarryoverSerde<T> create(

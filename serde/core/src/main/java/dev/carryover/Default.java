@@ -7,12 +7,13 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * On a component, its value when the writer has no such field: JSON, or plain text for a string or
- * an enum. On an enum, the constant that stands for symbols it lacks.
+ * On a member, its value when the writer has no such field: JSON, or plain text for what is written
+ * as text, such as {@code EUR} or {@code 2024-01-31}. On an enum, the constant that stands for
+ * symbols it lacks.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.TYPE})
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD, ElementType.METHOD, ElementType.TYPE})
 public @interface Default {
   String value();
 }

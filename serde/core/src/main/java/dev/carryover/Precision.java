@@ -8,12 +8,13 @@ import java.lang.annotation.Target;
 import java.time.temporal.ChronoUnit;
 
 /**
- * The unit in which an {@code Instant}, {@code LocalDateTime} or {@code LocalTime} is written.
- * Without it, the finest unit the format has.
+ * The unit of an {@code Instant}, {@code LocalDateTime} or {@code LocalTime}: {@code MILLIS},
+ * {@code MICROS} or {@code NANOS}. A finer value is refused. Without it, the finest unit the format
+ * has.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.TYPE_USE)
+@Target({ElementType.TYPE_USE, ElementType.FIELD})
 public @interface Precision {
   ChronoUnit value();
 }

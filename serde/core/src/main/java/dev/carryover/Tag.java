@@ -7,12 +7,12 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * The field number of a component in Protobuf, or the number of an enum constant. On a record that
- * a sealed interface permits, it is the number of that member of the oneof.
+ * The field number of a member in Protobuf and Thrift, or the number of an enum constant. On a type
+ * that a sealed type permits, it is the number of that alternative.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD, ElementType.TYPE})
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD, ElementType.METHOD, ElementType.TYPE})
 public @interface Tag {
   int value();
 }

@@ -1,5 +1,8 @@
 package dev.carryover.avro;
 
+import dev.carryover.bind.Dialect;
+import dev.carryover.bind.JavaTypes;
+import dev.carryover.bind.Library;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
@@ -23,6 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro, as core finds it. */
 public final class AvroFormat implements Format {
+  static final Dialect DIALECT =
+      new Dialect(
+          Library.AVRO,
+          type -> type == Utf8.class || GenericContainer.class.isAssignableFrom(type),
+          Dialect::isText,
+          false);
+
   @Override
   public String name() {
     return "avro";
@@ -31,6 +41,11 @@ public final class AvroFormat implements Format {
   @Override
   public SchemaRules rules() {
     return new GuardedRules(new AvroRules());
+  }
+
+  @Override
+  public Dialect dialect() {
+    return DIALECT;
   }
 
   @Override
@@ -46,14 +61,14 @@ public final class AvroFormat implements Format {
   }
 
   @Override
-  public void check(Class<?> type) {
+  public void check(Class<?> type, JavaTypes types) {
     if (!ReaderShapes.isGeneric(type)) {
       JavaShapes.of(type);
     }
   }
 
   @Override
-  public @Nullable List<Class<?>> fieldTypes(Class<?> type) {
+  public @Nullable List<Class<?>> recordClassesIn(Class<?> type) {
     return isGenerated(type) && SpecificRecord.class.isAssignableFrom(type)
         ? SchemaShapes.recordClassesIn(type)
         : null;

@@ -3,7 +3,10 @@ package dev.carryover.bind;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.Binding;
+import dev.carryover.bind.classes.Lineage;
+import dev.carryover.bind.classes.Member;
+import dev.carryover.bind.classes.Structure;
+import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import dev.carryover.support.PerClass;
 import java.lang.invoke.MethodHandle;
@@ -14,14 +17,12 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a class's place, which is where its instances keep their unknown fields. That is a field of
- * type {@link UnknownFields}, or the hidden one that enhancing adds to a generated class. A Java
- * record's place is {@link Binding#unknown}.
+ * Finds a class's place, which is where its instances keep their unknown fields. That is a member
+ * of type {@link UnknownFields}, or the hidden field that enhancing adds to a generated class.
  */
 public final class Places {
   /** The enhancer declares it as an Object, so that the class also loads without this library. */
@@ -51,6 +52,9 @@ public final class Places {
 
   private static final PerClass<Optional<Place>> PLACES = new PerClass<>(Places::find);
 
+  private static final MethodHandle REFUSE_NULL =
+      Handles.ownMethod(MethodHandles.lookup(), "refuseNull");
+
   private Places() {}
 
   /** Null if the class has no such field, or is a Java record. */
@@ -59,17 +63,44 @@ public final class Places {
   }
 
   /** Whether a class or Java record has a place. */
-  public static boolean existsIn(Class<?> type) {
-    return type.isRecord() ? Binding.of(type).unknown() != null : of(type) != null;
+  public static boolean isDeclaredIn(Class<?> type) {
+    return !fieldsIn(type).isEmpty();
+  }
+
+  /** For {@link ObjectType#place}. */
+  public static @Nullable MethodHandle getterOf(Structure structure) {
+    Member place = structure.place();
+    if (place == null) {
+      return null;
+    }
+    MethodHandle getter = place.getter().asType(methodType(Object.class, Object.class));
+    return structure.type().isRecord()
+        ? MethodHandles.filterReturnValue(getter, REFUSE_NULL.bindTo(place.name()))
+        : getter;
+  }
+
+  /** Null in a component is more likely a mistake than a wish to lose the fields. */
+  @SuppressWarnings("UnusedMethod") // Called through a handle.
+  private static Object refuseNull(String component, @Nullable Object unknown) {
+    if (unknown == null) {
+      throw new Fault(
+          ("the component \"%s\" is null. Pass on the UnknownFields of the record that was read,"
+                  + " or give a new record UnknownFields.none()")
+              .formatted(component));
+    }
+    return unknown;
+  }
+
+  private static List<Field> fieldsIn(Class<?> type) {
+    return Lineage.classes(type)
+        .flatMap(each -> Arrays.stream(each.getDeclaredFields()))
+        .filter(field -> !Modifier.isStatic(field.getModifiers()))
+        .filter(f -> f.getType() == UnknownFields.class || f.getName().equals(ENHANCED_FIELD))
+        .toList();
   }
 
   private static Optional<Place> find(Class<?> type) {
-    List<Field> fields =
-        Stream.<Class<?>>iterate(type, each -> each != null, Class::getSuperclass)
-            .flatMap(each -> Arrays.stream(each.getDeclaredFields()))
-            .filter(field -> !Modifier.isStatic(field.getModifiers()))
-            .filter(f -> f.getType() == UnknownFields.class || f.getName().equals(ENHANCED_FIELD))
-            .toList();
+    List<Field> fields = fieldsIn(type);
     if (fields.isEmpty() || type.isRecord()) {
       return Optional.empty();
     }

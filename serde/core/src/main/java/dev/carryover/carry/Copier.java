@@ -3,13 +3,17 @@ package dev.carryover.carry;
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.RecordView;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +33,7 @@ public final class Copier {
   }
 
   /** Plain loops and few frames, so that the deepest value that can be read fits the stack. */
+  @SuppressWarnings("JavaUtilDate") // Applications have them.
   private Object copyOf(Object value) {
     if (Records.isImmutableScalar(value)) {
       return value;
@@ -49,8 +54,14 @@ public final class Copier {
       }
       return copy;
     }
-    if (value instanceof byte[] bytes) {
-      return bytes.clone();
+    if (value instanceof Optional<?> optional) {
+      return optional.map(this::copyOf);
+    }
+    if (value.getClass().isArray()) {
+      return copyOfArray(value);
+    }
+    if (value instanceof Date date) {
+      return date.clone();
     }
     if (value instanceof ByteBuffer bytes) {
       return ByteBuffer.allocate(bytes.remaining()).put(bytes.duplicate()).flip();
@@ -68,5 +79,14 @@ public final class Copier {
     }
     UnknownFields place = record.place();
     return record.with(values, place == null ? UnknownFields.none() : unknown.apply(place));
+  }
+
+  private Object copyOfArray(Object array) {
+    Object copy = Array.newInstance(array.getClass().componentType(), Array.getLength(array));
+    System.arraycopy(array, 0, copy, 0, Array.getLength(array));
+    if (copy instanceof Object[] elements) {
+      Arrays.setAll(elements, i -> copy(elements[i]));
+    }
+    return copy;
   }
 }

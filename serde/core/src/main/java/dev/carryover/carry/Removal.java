@@ -1,6 +1,10 @@
 package dev.carryover.carry;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.carryover.UnknownFields;
+import dev.carryover.bind.Library;
+import dev.carryover.bind.Naming;
 import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Origin;
@@ -12,11 +16,13 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -51,17 +57,21 @@ public final class Removal {
   /** A check follows only the given path, and copies nothing. */
   private final boolean onlyChecks;
 
+  /** Whether plain classes are seen as Jackson sees them. */
+  private final boolean asBeans;
+
   /** What is left of the origin of the record that was last taken apart. */
   private @Nullable Origin left;
 
-  private Removal(boolean onlyChecks) {
+  private Removal(boolean onlyChecks, boolean asBeans) {
+    this.asBeans = asBeans;
     this.onlyChecks = onlyChecks;
   }
 
   /** Applies the paths of the wrapper and of every place in the value. */
-  public static Result apply(@Nullable Object value, UnknownFields lent) {
+  public static Result apply(@Nullable Object value, UnknownFields lent, boolean asBeans) {
     try {
-      return new Removal(false).fromTop(value, lent);
+      return new Removal(false, asBeans).fromTop(value, lent);
     } catch (IllegalArgumentException e) {
       throw new Fault(String.valueOf(e.getMessage()), e);
     } catch (StackOverflowError e) {
@@ -72,10 +82,36 @@ public final class Removal {
   /** Refuses now a path that would fail when this value is written. */
   public static void check(@Nullable Object value, @Nullable Origin origin, FieldPath path) {
     try {
-      new Removal(true).fromTop(value, PendingRemovals.pending(origin, List.of(path)));
+      new Removal(true, wasReadAsBean(value, origin))
+          .fromTop(value, PendingRemovals.pending(origin, List.of(path)));
     } catch (Fault e) {
       throw new IllegalArgumentException("Cannot remove \"" + path.text() + "\"" + e.describe(), e);
     }
+  }
+
+  /**
+   * The value less what the path names in the records within it, so that they stay without it
+   * wherever they go next. Its own place is left to be done when it is written.
+   */
+  public static @Nullable Object applyWithin(
+      @Nullable Object value, @Nullable Origin origin, FieldPath path) {
+    if (path.isLastStep()
+        || (Records.typeName(value) != null && Records.view(requireNonNull(value)) == null)) {
+      return value;
+    }
+    try {
+      return apply(
+              value, PendingRemovals.pending(origin, List.of(path)), wasReadAsBean(value, origin))
+          .value();
+    } catch (Fault e) {
+      throw new IllegalArgumentException("Cannot remove \"" + path.text() + "\"" + e.describe(), e);
+    }
+  }
+
+  private static boolean wasReadAsBean(@Nullable Object value, @Nullable Origin lent) {
+    RecordView view = value == null || lent != null ? null : Records.view(value);
+    Origin origin = view == null ? lent : PendingRemovals.originOf(view.place());
+    return origin != null && origin.format().dialect().library() == Library.JACKSON;
   }
 
   /** One origin less those of the paths that lead into its own unknown fields. */
@@ -89,7 +125,7 @@ public final class Removal {
   }
 
   private Result fromTop(@Nullable Object value, UnknownFields lent) {
-    RecordView view = value == null ? null : Records.view(value);
+    RecordView view = value == null ? null : Records.view(value, asBeans);
     if (view != null && value != null) {
       Parts parts = partsOfRecord(value, view, lent, List.of());
       Origin origin = left;
@@ -132,8 +168,8 @@ public final class Removal {
     List<@Nullable Object> values = new ArrayList<>(parts.values.size());
     for (Object part : parts.values) {
       Parts inner = partsOf(part, parts.paths.apply(values.size()));
-      boolean isContainer = part instanceof Collection || part instanceof Map;
-      Object after = inner == null ? part : from(part, inner, isContainer ? depth : depth + 1);
+      Object after =
+          inner == null ? part : from(part, inner, isContainer(part) ? depth : depth + 1);
       changed |= !isSame(after, part);
       values.add(after);
     }
@@ -155,7 +191,21 @@ public final class Removal {
     if (value instanceof Map<?, ?> entries) {
       return partsOfMap(entries, paths);
     }
-    RecordView view = Records.view(value);
+    if (value instanceof Optional<?> optional) {
+      return new Parts(
+          optional.stream().toList(),
+          any -> paths,
+          values -> Optional.ofNullable(values.get(0)),
+          false);
+    }
+    if (value instanceof Object[] elements) {
+      return new Parts(
+          Arrays.asList(elements),
+          position -> at(position, paths),
+          values -> values.toArray(Arrays.copyOf(elements, 0)),
+          false);
+    }
+    RecordView view = Records.view(value, asBeans);
     if (view != null) {
       return partsOfRecord(value, view, UnknownFields.none(), paths);
     }
@@ -165,12 +215,29 @@ public final class Removal {
     return null;
   }
 
+  private static boolean isContainer(@Nullable Object value) {
+    return value instanceof Collection
+        || value instanceof Map
+        || value instanceof Optional
+        || value instanceof Object[];
+  }
+
   private static boolean isScalar(Object value) {
     return Records.isImmutableScalar(value) || value instanceof CharSequence;
   }
 
   /** Keys are parts too, since Thrift's may be records. */
   private static Parts partsOfMap(Map<?, ?> entries, List<FieldPath> paths) {
+    for (FieldPath path : paths) {
+      // As in spares.red.serial, which would pass for a field "red" that no writer has.
+      if (!path.isLastStep()
+          && entries.entrySet().stream().anyMatch(entry -> isKeyButNoField(path.first(), entry))) {
+        throw new IllegalArgumentException(
+            "\""
+                + path.text()
+                + "\" names a key of a map. Leave it out to remove the field from every entry");
+      }
+    }
     List<@Nullable Object> keysAndValues = new ArrayList<>(2 * entries.size());
     entries.forEach((key, value) -> Collections.addAll(keysAndValues, key, value));
     return new Parts(
@@ -184,6 +251,17 @@ public final class Removal {
           return distinct(copy, copy.size(), entries.size());
         },
         false);
+  }
+
+  private static boolean isKeyButNoField(Object step, Map.Entry<?, ?> entry) {
+    if (!step.equals(String.valueOf(entry.getKey())) || entry.getValue() == null) {
+      return false;
+    }
+    RecordView view = Records.view(entry.getValue());
+    UnknownFields place = view == null ? null : view.place();
+    return view != null
+        && FieldName.find((String) step, view.fields()) < 0
+        && (place == null || !place.names().contains(step));
   }
 
   private static Object toSet(List<@Nullable Object> values) {
@@ -230,6 +308,13 @@ public final class Removal {
     Map<Integer, List<FieldPath>> below = new HashMap<>();
     for (FieldPath path : paths) {
       int field = knownField(path, known, origin);
+      if (origin != null && !path.hasPosition() && origin.names().contains(path.first())) {
+        // Fields that came from another type may have the name of one of this type's.
+        origin = origin.hiding(path.dotted());
+        if (field < 0 || path.isLastStep()) {
+          continue;
+        }
+      }
       if (field >= 0 && !path.isLastStep()) {
         below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.rest());
         String name = known.get(field).name();
@@ -238,6 +323,7 @@ public final class Removal {
           origin = origin.hiding(name + "." + path.rest().dotted());
         }
       } else if (field < 0) {
+        refuseIfAstray(path, view, origin, PendingRemovals.pathsOf(lent).isEmpty());
         origin = hideIn(origin, path);
       } else if (origin != null && origin.hasLeftOutOf(known.get(field).name())) {
         origin = origin.hiding(known.get(field).name());
@@ -258,6 +344,44 @@ public final class Removal {
         place != null && !paths.isEmpty());
   }
 
+  /** Refuses a path that matches nothing here, and was clearly meant for records that are here. */
+  private static void refuseIfAstray(
+      FieldPath path, RecordView holder, @Nullable Origin origin, boolean isPlacesOwn) {
+    if (path.isLastStep()) {
+      return;
+    }
+    String step = path.first().toString();
+    Set<String> within = new HashSet<>();
+    for (int i = 0; i < holder.knownCount(); i++) {
+      addTypeNames(holder.get(i), within);
+    }
+    if (within.contains(step)) {
+      throw new IllegalArgumentException(
+          "\""
+              + path.text()
+              + "\" begins with a nested type. Begin it with the field that holds that type");
+    }
+    if (isPlacesOwn && !within.isEmpty() && origin != null && origin.readAs(step) != null) {
+      throw new IllegalArgumentException(
+          "\"%s\" leads through a field of the type that was read, and the type that is written has no %s"
+              .formatted(path.text(), step));
+    }
+  }
+
+  /** Adds the simple type name of the value or, of a list or map, of what it holds. */
+  private static void addTypeNames(@Nullable Object value, Set<String> names) {
+    if (value instanceof Map<?, ?> entries) {
+      addTypeNames(entries.values(), names);
+    } else if (value instanceof Collection<?> items) {
+      items.forEach(item -> addTypeNames(item, names));
+    } else if (value instanceof Object[] elements) {
+      addTypeNames(Arrays.asList(elements), names);
+    } else {
+      Object content = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+      Stream.ofNullable(Records.typeName(content)).map(Names::simple).forEach(names::add);
+    }
+  }
+
   /** The known field that the path begins with, under its own name or its writer's, or -1. */
   private static int knownField(FieldPath path, List<FieldName> fields, @Nullable Origin origin) {
     if (!(path.first() instanceof String step)) {
@@ -265,7 +389,7 @@ public final class Removal {
           "\"" + path.text() + "\" has a position where the value has no list or map");
     }
     int exact = indexOf(step, fields);
-    if (exact >= 0 || (origin != null && origin.names().contains(step))) {
+    if (exact >= 0) {
       return exact;
     }
     String member = origin == null ? null : origin.readAs(step);
@@ -298,9 +422,12 @@ public final class Removal {
     if (path.isLastStep() || indexOf(first, fields) >= 0) {
       return path;
     }
-    return Stream.of(record, origin == null ? null : origin.value())
-        .filter(Objects::nonNull)
-        .flatMap(Removal::typeNames)
+    return Stream.concat(
+            Stream.of(record, origin == null ? null : origin.value())
+                .filter(Objects::nonNull)
+                .flatMap(Removal::typeNames),
+            Stream.ofNullable(origin == null ? null : origin.writerTypeName()))
+        .flatMap(name -> Stream.of(name, Names.simple(name)))
         .filter(name -> path.dotted().startsWith(name + "."))
         .filter(name -> origin == null || !origin.names().contains(first))
         .findFirst()
@@ -312,7 +439,9 @@ public final class Removal {
     String name = Records.typeName(value);
     return name == null
         ? Stream.empty()
-        : Stream.of(name, Names.simple(name), value.getClass().getSimpleName());
+        : Stream.concat(
+            Stream.of(name, value.getClass().getSimpleName()),
+            Naming.aliases(value.getClass(), Library.NONE).stream());
   }
 
   @SuppressWarnings("ReferenceEquality") // A part that is equal may still have lost a field.

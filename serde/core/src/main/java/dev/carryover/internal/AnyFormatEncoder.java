@@ -1,9 +1,10 @@
 package dev.carryover.internal;
 
 import dev.carryover.CarryoverConfig;
+import dev.carryover.UnknownFields;
 import dev.carryover.carry.Copier;
 import dev.carryover.carry.PendingRemovals;
-import dev.carryover.spi.Binding;
+import dev.carryover.carry.Records;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Format;
@@ -34,10 +35,13 @@ final class AnyFormatEncoder implements Encoder {
   AnyFormatEncoder(
       Class<?> type, Settings settings, Options options, Function<Format, Encoder> encoders) {
     this.encoders = encoders;
-    this.usual = settings.formatOf(type);
+    // A configured schema may be there to keep fields out, so its format decides.
+    ParsedSchema schema = options.mode().keepsUnknown() ? null : options.schema();
+    this.usual =
+        schema != null && !settings.namesFormat() ? schema.format() : settings.formatOf(type);
     this.usualEncoder = encoders.apply(usual);
     this.followsOrigin = options.mode().keepsUnknown() && !settings.namesFormat();
-    this.unknown = type.isRecord() ? Binding.of(type).unknown() : null;
+    this.unknown = Records.placeGetter(type);
     this.dropped = options.dropped();
   }
 
@@ -82,6 +86,15 @@ final class AnyFormatEncoder implements Encoder {
   }
 
   @Override
+  public @Nullable ParsedSchema successorOf(
+      ParsedSchema latest, @Nullable Object value, @Nullable Origin origin) {
+    Format format = formatOf(value, origin);
+    return format.equals(latest.format())
+        ? encoder(format).successorOf(latest, value, origin)
+        : null;
+  }
+
+  @Override
   public @Nullable String typeName(@Nullable Object value, @Nullable Origin origin) {
     Encoder encoder = encoder(formatOf(value, origin));
     try {
@@ -95,14 +108,14 @@ final class AnyFormatEncoder implements Encoder {
     return format.equals(usual) ? usualEncoder : encoders.apply(format);
   }
 
-  private Format formatOf(@Nullable Object value, @Nullable Origin origin) {
+  Format formatOf(@Nullable Object value, @Nullable Origin origin) {
     if (!followsOrigin) {
       return usual;
     }
     Origin own =
         unknown == null || value == null
             ? null
-            : Origin.as(Origin.class, Handles.read(unknown, value));
+            : PendingRemovals.originOf((UnknownFields) Handles.read(unknown, value));
     Origin carried = own != null ? own : origin;
     return carried != null ? carried.format() : usual;
   }
@@ -134,10 +147,14 @@ final class AnyFormatEncoder implements Encoder {
       Set<String> names = origin.names().isEmpty() ? Set.of("an enum symbol") : origin.names();
       if (dropped == null) {
         throw new DoesNotFitSchemaException(
-            ("the value carries %s from %s, which cannot be written as %s. To leave that behind,"
-                    + " set %s=drop or use UnknownFields.none()")
+            ("the value carries %s from %s, which cannot be written as %s. Set %s=%2$s to keep that."
+                    + " To leave it behind, set %s=drop or use UnknownFields.none()")
                 .formatted(
-                    names, origin.format().name(), format.name(), CarryoverConfig.UNPLACED_FIELDS));
+                    names,
+                    origin.format().name(),
+                    format.name(),
+                    CarryoverConfig.FORMAT,
+                    CarryoverConfig.UNPLACED_FIELDS));
       }
       names.forEach(dropped);
     }

@@ -90,7 +90,8 @@ public final class Config {
               CLASS,
               null,
               HIGH,
-              "The class to read %ss into. Unset, it is the format's generic type.".formatted(side))
+              "The class to read %ss into, or a subclass of `TypeOf` for a generic one. Unset, it is the format's generic type."
+                  .formatted(side))
           .define(
               SCHEMA.formatted(side),
               STRING,
@@ -127,7 +128,7 @@ public final class Config {
             STRING,
             null,
             MEDIUM,
-            "The format in which to write values whose type has none, such as Java records. Unset, they keep the format that they were read from, and fresh ones are Avro unless another format is the only one on the class path. A Jackson bean, or a record that holds one or a `JsonNode`, is JSON.");
+            "The format in which to write values whose type has none, such as Java records. Unset, they keep the format that they were read from, and fresh ones are Avro unless another format is the only one on the class path. A plain Java class, or a type that holds a `JsonNode`, is JSON if that is on the class path.");
     return defineJsons(defineProtobufs(defineConfluents(keys)));
   }
 

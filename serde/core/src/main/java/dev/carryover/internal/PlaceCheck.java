@@ -2,21 +2,20 @@ package dev.carryover.internal;
 
 import dev.carryover.CarryoverConfig;
 import dev.carryover.DropUnknown;
-import dev.carryover.UnknownFields;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.Naming;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.OpaqueType;
 import dev.carryover.bind.Places;
-import dev.carryover.spi.Binding;
+import dev.carryover.bind.UnionType;
+import dev.carryover.bind.classes.Structure;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
 import dev.carryover.spi.Mode;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
-import java.lang.reflect.WildcardType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,10 +30,12 @@ import org.jspecify.annotations.Nullable;
  * at start-up, so the mistake shows before any writer has added a field.
  */
 final class PlaceCheck {
+  private final Settings settings;
   private final Mode mode;
   private final Set<String> dropped;
 
   PlaceCheck(Settings settings) {
+    this.settings = settings;
     this.mode = settings.mode();
     this.dropped = Set.copyOf(settings.list(CarryoverConfig.DROP_UNKNOWN_IN));
   }
@@ -42,11 +43,7 @@ final class PlaceCheck {
   /** Whether the type's owner chose to lose its unknown fields. */
   boolean drops(Class<?> type) {
     return type.isAnnotationPresent(DropUnknown.class)
-        || Stream.of(
-                type.getName(),
-                type.getCanonicalName(),
-                type.getSimpleName(),
-                Binding.schemaName(type))
+        || Stream.of(type.getName(), type.getCanonicalName(), type.getSimpleName(), Naming.of(type))
             .anyMatch(name -> name != null && dropped.contains(name));
   }
 
@@ -55,55 +52,57 @@ final class PlaceCheck {
     if (!mode.keepsUnknown()) {
       return;
     }
-    Set<Class<?>> top = new LinkedHashSet<>();
-    types.forEach(type -> top.addAll(Binding.alternatives(type)));
-    Set<Class<?>> nested = recordTypesWithin(top);
     Set<Class<?>> lacking = new LinkedHashSet<>();
-    if (mode == Mode.CARRY) {
-      // A top-level enum has nowhere to keep an unknown symbol.
-      top.stream().filter(type -> type.isEnum() || fieldTypes(type) != null).forEach(lacking::add);
+    Set<Class<?>> nested = new LinkedHashSet<>();
+    for (Class<?> type : types) {
+      for (JavaType top : UnionType.alternativesOf(meaningOf(type))) {
+        // A top-level enum has nowhere to keep an unknown symbol.
+        if (mode == Mode.CARRY && (top.valueClass().isEnum() || lacksPlace(top))) {
+          lacking.add(top.valueClass());
+        }
+        within(top).stream()
+            .filter(PlaceCheck::lacksPlace)
+            .map(JavaType::valueClass)
+            .forEach(nested::add);
+      }
     }
     lacking.addAll(nested);
-    lacking.removeIf(type -> drops(type) || Places.existsIn(type));
+    lacking.removeIf(this::drops);
     if (!lacking.isEmpty()) {
       throw new ConfigException(explain(lacking, type -> !nested.contains(type)));
     }
   }
 
-  private static Set<Class<?>> recordTypesWithin(Set<Class<?>> top) {
-    Deque<Type> open = new ArrayDeque<>();
-    top.forEach(type -> Stream.ofNullable(fieldTypes(type)).forEach(open::addAll));
-    Set<Type> seen = new HashSet<>();
-    Set<Class<?>> records = new LinkedHashSet<>();
-    while (!open.isEmpty()) {
-      Type type = open.remove();
-      if (type instanceof ParameterizedType generic) {
-        open.add(generic.getRawType());
-        open.addAll(List.of(generic.getActualTypeArguments()));
-      } else if (type instanceof WildcardType wildcard) {
-        open.addAll(List.of(wildcard.getUpperBounds()));
-      } else if (type instanceof Class<?> plain && seen.add(plain)) {
-        open.addAll(Binding.alternatives(plain));
-        List<? extends Type> fields = fieldTypes(plain);
-        if (fields != null) {
-          records.add(plain);
-          open.addAll(fields);
-        }
-      }
-    }
-    return records;
+  private JavaType meaningOf(Class<?> type) {
+    boolean isOwn = UnionType.classesOf(type).stream().allMatch(Structure::isApplicationClass);
+    return isOwn || (type.isSealed() && Formats.owning(type) == null)
+        ? settings.types().of(type, settings.formatOf(type).dialect())
+        : new OpaqueType(type);
   }
 
-  /** Null unless this is a record type of the application's. */
-  private static @Nullable List<? extends Type> fieldTypes(Class<?> type) {
-    if (type.isRecord()) {
-      return Stream.of(type.getRecordComponents())
-          .map(RecordComponent::getGenericType)
-          .filter(each -> each != UnknownFields.class)
-          .toList();
+  /** The types below this one, also those within generated classes. */
+  private static Set<JavaType> within(JavaType top) {
+    Set<JavaType> found = new LinkedHashSet<>();
+    Deque<JavaType> open = new ArrayDeque<>(List.of(top));
+    while (!open.isEmpty()) {
+      JavaType type = open.remove();
+      Stream<JavaType> generated =
+          Stream.ofNullable(recordClassesIn(type)).flatMap(List::stream).map(OpaqueType::new);
+      Stream.concat(type.parts().stream(), generated).filter(found::add).forEach(open::add);
     }
-    Format holder = Formats.holding(type);
-    return holder == null ? null : holder.fieldTypes(type);
+    return found;
+  }
+
+  private static boolean lacksPlace(JavaType type) {
+    return type instanceof ObjectType object
+        ? !object.keepsUnknownFields()
+        : recordClassesIn(type) != null && !Places.isDeclaredIn(type.valueClass());
+  }
+
+  /** Null unless this is a generated class that needs enhancing to have a place. */
+  private static @Nullable List<Class<?>> recordClassesIn(JavaType type) {
+    Format owner = type instanceof OpaqueType ? Formats.owning(type.valueClass()) : null;
+    return owner == null ? null : owner.recordClassesIn(type.valueClass());
   }
 
   private static String explain(Set<Class<?>> lacking, Predicate<Class<?>> isOnlyAtTop) {

@@ -1,6 +1,7 @@
 package dev.carryover.internal;
 
 import dev.carryover.CarryoverConfig;
+import dev.carryover.bind.classes.Structure;
 import dev.carryover.spi.Formats;
 import dev.carryover.support.Names;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ final class ReadTypes {
     String simpleName = Names.simple(typeName);
     for (String name : packages) {
       Class<?> type = load(name + "." + simpleName);
-      if (type != null && (type.isRecord() || Formats.owning(type) != null)) {
+      if (type != null && (Structure.isApplicationClass(type) || Formats.owning(type) != null)) {
         found.add(type);
       }
     }
@@ -76,7 +77,7 @@ final class ReadTypes {
   }
 
   private void check(List<Class<?>> types) {
-    types.forEach(type -> settings.formatOf(type).check(type));
+    types.forEach(type -> settings.formatOf(type).check(type, settings.types()));
     places.check(types);
   }
 

@@ -3,6 +3,8 @@ package dev.carryover.internal;
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.CarryoverConfig;
+import dev.carryover.bind.Conversion;
+import dev.carryover.bind.Conversions;
 import dev.carryover.carry.Wrappers;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.spi.Decoder;
@@ -30,6 +32,7 @@ public final class RecordReader implements AutoCloseable {
   private final Mode mode;
   private final ReadTypes types;
   private final @Nullable ParsedSchema readerSchema;
+  private final @Nullable Conversion conversion;
   private final boolean readsHeaders;
   private final boolean readsLatest;
   private final Schemas schemas;
@@ -46,6 +49,8 @@ public final class RecordReader implements AutoCloseable {
     this.mode = settings.mode();
     this.types = new ReadTypes(settings);
     this.readerSchema = settings.schema();
+    Conversions.Custom custom = settings.conversion();
+    this.conversion = custom == null ? null : custom.conversion();
     this.readsHeaders = settings.text(Config.ID_DESERIALIZER).endsWith("DualSchemaIdDeserializer");
     Class<?> type = settings.type();
     Format owner = type == null ? null : Formats.owning(type);
@@ -132,7 +137,7 @@ public final class RecordReader implements AutoCloseable {
         noteRead(topic, name, metered);
       }
       metered.records().increment();
-      return mode == Mode.WRAP ? wrap((Origin) Objects.requireNonNull(value)) : value;
+      return mode == Mode.WRAP ? wrap((Origin) Objects.requireNonNull(value)) : converted(value);
     } catch (Fault fault) {
       throw fault.toBadRecord(
           cannotRead(topic) + ", " + Frame.describe(name),
@@ -151,8 +156,12 @@ public final class RecordReader implements AutoCloseable {
     }
   }
 
-  private static Carried<?> wrap(Origin origin) {
-    return Wrappers.lend(origin.value(), origin);
+  private Carried<?> wrap(Origin origin) {
+    return Wrappers.lend(converted(origin.value()), origin);
+  }
+
+  private @Nullable Object converted(@Nullable Object value) {
+    return conversion == null ? value : conversion.read(value);
   }
 
   private Metered decoder(@Nullable String topic, Object name) {
@@ -188,6 +197,7 @@ public final class RecordReader implements AutoCloseable {
         new Decoder.Options(
             mode,
             type,
+            settings.types(),
             types::candidates,
             usable,
             settings.is(CarryoverConfig.AVRO_USE_LOGICAL_TYPE_CONVERTERS),
@@ -200,7 +210,7 @@ public final class RecordReader implements AutoCloseable {
     } catch (StackOverflowError e) {
       throw Fault.schemaTooDeep();
     }
-    String label = type == null ? "any" : type.getName();
+    String label = type == null ? "any" : settings.types().configuredClass().getName();
     return new Metered(
         decoder,
         mode.keepsUnknown() && decoder.keepsBytes(),

@@ -12,16 +12,12 @@ import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Format;
-import dev.carryover.spi.Formats;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
@@ -47,12 +43,10 @@ public final class RecordWriter implements AutoCloseable {
   private final Settings settings;
   private final Meters meters;
   private final boolean writesHeader;
-  private final Encoder.Options options;
   private final Schemas schemas;
   private final OutputSchemas outputs;
   private final @Nullable PinnedSchema pinned;
-  private final Map<Format, Encoder> encodersByFormat = new ConcurrentHashMap<>();
-  private final BoundedCache<Class<?>, Encoder> encoders = new BoundedCache<>();
+  private final Encoders encoders;
   private final BoundedCache<Integer, Counter> records = new BoundedCache<>();
   private final BoundedCache<String, Dropped> dropped = new BoundedCache<>();
 
@@ -68,14 +62,15 @@ public final class RecordWriter implements AutoCloseable {
     boolean drops =
         settings.text(CarryoverConfig.UNPLACED_FIELDS).equalsIgnoreCase("drop")
             && !settings.isKey();
-    this.options =
+    Encoder.Options options =
         new Encoder.Options(
             settings.mode(),
+            settings.types(),
             settings.schema(),
             drops ? this::countDropped : null,
             settings.namesFormat() ? settings.text(CarryoverConfig.FORMAT) : null,
             !Boolean.FALSE.equals(settings.find(CarryoverConfig.JSON_FAIL_INVALID_SCHEMA)));
-    settings.formatOf(settings.type());
+    this.encoders = new Encoders(settings, options);
     this.meters = new Meters(settings);
     this.schemas = new Schemas(settings, meters);
     this.outputs = new OutputSchemas(settings, schemas);
@@ -131,12 +126,17 @@ public final class RecordWriter implements AutoCloseable {
         hasRemoved = true;
       }
     }
-    Removal.Result left = Removal.apply(value, lent);
+    Removal.Result left =
+        Removal.apply(value, lent, encoders.writesBeans(value, PendingRemovals.originOf(lent)));
     return encode(topic, left.value(), left.origin());
   }
 
   private Written encode(@Nullable String topic, @Nullable Object value, @Nullable Origin origin) {
-    Encoder encoder = encoderFor(value == null ? Object.class : value.getClass());
+    Encoders.Choice choice = encoders.forValue(value);
+    if (choice.conversion() != null) {
+      return encode(topic, choice.conversion().write(value), origin);
+    }
+    Encoder encoder = choice.encoder();
     if (pinned != null) {
       ParsedSchema schema = pinned.schema(topic, encoder, value, origin);
       if (schema != null) {
@@ -228,6 +228,11 @@ public final class RecordWriter implements AutoCloseable {
       try {
         return under(latest, topic, value, false);
       } catch (DoesNotFitSchemaException misfit) {
+        ParsedSchema successor = value.encoder().successorOf(latest, value.value(), value.origin());
+        if (successor != null && outputs.askAgain(topic, successor).refusal() == null) {
+          schemas.fetchLatest(subject);
+          return under(successor, topic, value, false);
+        }
         alternative =
             "The subject's latest version, "
                 + Frame.describe(idOf(latest, topic))
@@ -274,21 +279,6 @@ public final class RecordWriter implements AutoCloseable {
     }
     return Frame.inHeader(
         written.body(), schemas.guid(written.id(), topic), headers, settings.isKey());
-  }
-
-  private Encoder encoderFor(Class<?> type) {
-    Encoder known = encoders.find(type);
-    return known != null ? known : encoders.put(type, newEncoder(type));
-  }
-
-  private Encoder newEncoder(Class<?> type) {
-    return Formats.areSeveral() && Formats.owning(type) == null
-        ? new AnyFormatEncoder(type, settings, options, this::encoderOf)
-        : encoderOf(settings.formatOf(type));
-  }
-
-  private Encoder encoderOf(Format format) {
-    return encodersByFormat.computeIfAbsent(format, unused -> format.encoder(options));
   }
 
   private void countDropped(String field) {

@@ -1,6 +1,9 @@
 package dev.carryover.internal;
 
 import dev.carryover.CarryoverConfig;
+import dev.carryover.bind.Conversions;
+import dev.carryover.bind.JavaTypes;
+import dev.carryover.bind.UnionType;
 import dev.carryover.internal.StreamsTopics.Kind;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Format;
@@ -117,8 +120,19 @@ public final class Settings {
         : Mode.valueOf(text(CarryoverConfig.UNKNOWN_FIELDS).toUpperCase(Locale.ROOT));
   }
 
-  /** The class to read into, or null for a generic value. */
+  /** The class to read into, or null for a generic value. A converter has the last word. */
   @Nullable Class<?> type() {
+    Conversions.Custom custom = conversion();
+    Class<?> type = custom != null ? custom.wire().raw() : types().configuredClass();
+    return type == Object.class ? null : type;
+  }
+
+  /** How to get the configured class from what is read, if it has a converter. */
+  Conversions.@Nullable Custom conversion() {
+    return Conversions.custom(types().configuredClass());
+  }
+
+  JavaTypes types() {
     Object type = find(Config.TYPE);
     if (type == null && is(CarryoverConfig.SPECIFIC_AVRO_READER)) {
       type = find(Config.SPECIFIC_TYPE);
@@ -129,7 +143,7 @@ public final class Settings {
     if (type == null) {
       type = find(Config.JSON_TYPE);
     }
-    return type == Object.class ? null : (Class<?>) type;
+    return type == null ? JavaTypes.PLAIN : JavaTypes.forConfigured((Class<?>) type);
   }
 
   Format formatOf(@Nullable Class<?> type) {
@@ -140,7 +154,14 @@ public final class Settings {
     if (namesFormat()) {
       return Formats.named(text(CarryoverConfig.FORMAT));
     }
-    return find(Config.JSON_TYPE) == null ? Formats.usual(type) : Formats.named("json");
+    if (find(Config.JSON_TYPE) != null) {
+      return Formats.named("json");
+    }
+    // The alternatives of a sealed type share their format.
+    Class<?> configured = type();
+    boolean isAlternative =
+        configured != null && type != null && UnionType.classesOf(configured).contains(type);
+    return Formats.usual(isAlternative ? configured : type, types());
   }
 
   boolean namesFormat() {
@@ -157,7 +178,11 @@ public final class Settings {
       String clean = text.replaceFirst("^\uFEFF", "");
       return format.parse(new SchemaText(format.schemaType(), clean), Map.of(), null);
     } catch (Fault e) {
-      throw new ConfigException(Config.SCHEMA.formatted(side()) + e.describe());
+      boolean isAssumed = Formats.areSeveral() && !namesFormat() && type() == null;
+      throw new ConfigException(
+          Config.SCHEMA.formatted(side())
+              + e.describe()
+              + (isAssumed ? ". If it is of another format, set " + CarryoverConfig.FORMAT : ""));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.carryover.spi;
 
+import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Places;
 import java.util.List;
 import java.util.function.Function;
@@ -39,6 +40,7 @@ public interface Decoder {
    * What to read into.
    *
    * @param type the class, or null for {@code candidates} and then the format's generic type
+   * @param types what {@code type} and the candidates mean
    * @param candidates the classes that the configuration allows for a type's full name
    * @param schema the reader schema for generic values, or null for the writer's
    * @param logicalTypes whether generic values hold Java types such as {@code Instant}
@@ -49,15 +51,30 @@ public interface Decoder {
   record Options(
       Mode mode,
       @Nullable Class<?> type,
+      JavaTypes types,
       Function<String, List<Class<?>>> candidates,
       @Nullable ParsedSchema schema,
       boolean logicalTypes,
       @Nullable Function<String, Class<?>> derived,
       Predicate<Class<?>> drops,
       boolean validates) {
+    /** For the format's generic values, with the writer's schema or the given one. */
+    public static Options generic(Mode mode, @Nullable ParsedSchema schema, boolean logicalTypes) {
+      return new Options(
+          mode,
+          null,
+          JavaTypes.PLAIN,
+          name -> List.of(),
+          schema,
+          logicalTypes,
+          null,
+          type -> false,
+          false);
+    }
+
     /** Whether reading gives a record of this class an origin. If not, its place gets none. */
     public boolean fillsPlaceOf(Class<?> record) {
-      return mode.keepsUnknown() && Places.existsIn(record) && !drops.test(record);
+      return mode.keepsUnknown() && Places.isDeclaredIn(record) && !drops.test(record);
     }
   }
 }

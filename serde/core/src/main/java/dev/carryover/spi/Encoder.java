@@ -1,5 +1,6 @@
 package dev.carryover.spi;
 
+import dev.carryover.bind.JavaTypes;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import java.util.function.Consumer;
@@ -26,12 +27,25 @@ public interface Encoder {
     throw new DoesNotFitSchemaException("the value has no undeclared fields to find a schema for");
   }
 
+  /**
+   * A schema that holds the value and can read all that a subject's latest does, for when the
+   * subject refuses the natural schema and its latest cannot hold the value. An earlier record that
+   * lacked a carried field may have led to both. Only carried fields may become optional in it: a
+   * breaking change to the application's own type must stay refused. Null if there is no such
+   * schema.
+   */
+  default @Nullable ParsedSchema successorOf(
+      ParsedSchema latest, @Nullable Object value, @Nullable Origin origin) {
+    return null;
+  }
+
   /** The full name of the value's type in its natural schema, if it has one. */
   @Nullable String typeName(@Nullable Object value, @Nullable Origin origin);
 
   /**
    * How to write.
    *
+   * @param types what the classes of values mean
    * @param schema the schema of fresh values that bring none
    * @param dropped told of each field left out because a given schema has no place for it; null
    *     makes that a fault
@@ -40,8 +54,14 @@ public interface Encoder {
    */
   record Options(
       Mode mode,
+      JavaTypes types,
       @Nullable ParsedSchema schema,
       @Nullable Consumer<String> dropped,
       @Nullable String format,
-      boolean validates) {}
+      boolean validates) {
+    /** For the format's generic values, which bring their schemas. */
+    public static Options generic(Mode mode, @Nullable String format, boolean validates) {
+      return new Options(mode, JavaTypes.PLAIN, null, null, format, validates);
+    }
+  }
 }

@@ -1,9 +1,9 @@
 package dev.carryover.spi;
 
+import dev.carryover.bind.Dialect;
+import dev.carryover.bind.JavaTypes;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +23,8 @@ public interface Format {
   /** Whether the type comes from this format's library or its code generator. */
   boolean owns(Class<?> type);
 
-  /**
-   * Whether only this format can hold the type, and so a record that contains it. It is not asked
-   * about the types that another format owns.
-   */
-  default boolean adopts(Class<?> type) {
-    return false;
-  }
+  /** What this format makes of Java types. It is always the same instance. */
+  Dialect dialect();
 
   /** Whether a type that it owns can take any schema, as a generated class cannot. */
   default boolean isGeneric(Class<?> type) {
@@ -41,20 +36,14 @@ public interface Format {
    *
    * @throws org.apache.kafka.common.config.ConfigException if the format cannot hold the type
    */
-  void check(Class<?> type);
+  void check(Class<?> type, JavaTypes types);
 
   /**
-   * For a record class of the application's that this format owns or adopts, such as a generated
-   * class or a bean: the types of its fields, or at least those that hold records. Null for any
-   * other type, and for one that always has a place, such as the format's generic type.
+   * For a generated record class: the generated record classes that its fields hold. Null for any
+   * other type, and for one that always has a place, such as a Protobuf message.
    */
-  default @Nullable List<? extends Type> fieldTypes(Class<?> type) {
+  default @Nullable List<Class<?>> recordClassesIn(Class<?> type) {
     return null;
-  }
-
-  /** What this format's own annotations call a component, so that a path may use those names. */
-  default List<String> namesOf(RecordComponent component) {
-    return List.of();
   }
 
   /**
@@ -69,7 +58,7 @@ public interface Format {
 
   Encoder encoder(Encoder.Options options);
 
-  // The rest is asked only about values of types that this format owns or adopts.
+  // The rest is asked only about values of types that this format owns.
 
   /** The full name of a record's type, and null for a value that is no record. */
   @Nullable String typeName(Object value);

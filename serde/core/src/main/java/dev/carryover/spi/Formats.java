@@ -1,14 +1,11 @@
 package dev.carryover.spi;
 
 import dev.carryover.CarryoverConfig;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
-import java.util.HashSet;
+import dev.carryover.bind.JavaTypes;
+import dev.carryover.bind.UnionType;
+import dev.carryover.bind.classes.Structure;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,40 +26,30 @@ public final class Formats {
   }
 
   /**
-   * The format of values that say nothing of theirs: Avro, unless another is the only one, or alone
-   * can hold a part of the type.
+   * The format of values that say nothing of theirs. It is the only one on the class path, else
+   * JSON for a plain class or a type that holds a {@code JsonNode}, and else Avro. A record stays
+   * Avro whichever classes it holds, so adding a member does not change a topic's format.
    */
-  public static Format usual(@Nullable Class<?> type) {
+  public static Format usual(@Nullable Class<?> type, JavaTypes types) {
     if (DISTINCT == 1) {
       return ALL.get(0);
     }
-    return Stream.ofNullable(type)
-        .flatMap(whole -> adopters(whole, new HashSet<>()))
-        .findFirst()
-        .orElseGet(() -> named("avro"));
+    Format json = forSchemaType("JSON");
+    boolean isJson =
+        json != null
+            && type != null
+            && (UnionType.classesOf(type).stream().anyMatch(Structure::isPlainClass)
+                || holdsValueOf(json, type, types));
+    return named(isJson ? "json" : "avro");
   }
 
-  private static Stream<Format> adopters(Type type, Set<Type> seen) {
-    Stream<? extends Type> parts = Stream.empty();
-    if (type instanceof ParameterizedType generic) {
-      parts = Stream.of(generic.getActualTypeArguments());
-    } else if (type instanceof Class<?> plain && seen.add(plain)) {
-      Format holder = holding(plain);
-      if (holder != null) {
-        return Stream.of(holder).filter(format -> format.adopts(plain));
-      }
-      if (plain.isRecord()) {
-        parts = Stream.of(plain.getRecordComponents()).map(RecordComponent::getGenericType);
-      } else if (plain.isSealed()) {
-        parts = Stream.of(plain.getPermittedSubclasses());
-      }
+  private static boolean holdsValueOf(Format format, Class<?> type, JavaTypes types) {
+    try {
+      return types.of(type, format.dialect()).reachable().stream()
+          .anyMatch(each -> format.owns(each.valueClass()));
+    } catch (ConfigException notForThisFormat) {
+      return false;
     }
-    return parts.flatMap(part -> adopters(part, seen));
-  }
-
-  /** The names that any format's annotations give a component. */
-  public static Stream<String> namesOf(RecordComponent component) {
-    return ALL.stream().flatMap(format -> format.namesOf(component).stream());
   }
 
   public static Format named(String name) {
@@ -90,14 +77,5 @@ public final class Formats {
       }
     }
     return null;
-  }
-
-  /** The format that owns this type, or else the one that adopts it. */
-  public static @Nullable Format holding(Class<?> type) {
-    Format owner = owning(type);
-    for (int i = 0; owner == null && i < ALL.size(); i++) {
-      owner = ALL.get(i).adopts(type) ? ALL.get(i) : null;
-    }
-    return owner;
   }
 }

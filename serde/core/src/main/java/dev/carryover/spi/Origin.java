@@ -10,6 +10,11 @@ public abstract class Origin extends UnknownFields {
   /** The value as it was handed to the application, or null while that is being constructed. */
   public abstract @Nullable Object value();
 
+  /** The full name that the writer has for the record's type, if any. */
+  public @Nullable String writerTypeName() {
+    return null;
+  }
+
   /** The format that the value was read from. */
   public abstract Format format();
 

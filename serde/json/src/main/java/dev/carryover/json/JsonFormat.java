@@ -1,6 +1,9 @@
 package dev.carryover.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.bind.Dialect;
+import dev.carryover.bind.JavaTypes;
+import dev.carryover.bind.Library;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
@@ -11,17 +14,15 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
-import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** JSON and MessagePack, which share their schemas and their data model. */
 public sealed class JsonFormat implements Format {
+  static final Dialect DIALECT =
+      new Dialect(Library.JACKSON, JsonNode.class::isAssignableFrom, Dialect::isText, false);
+
   /** The same format under the name that makes it write MessagePack. */
   public static final class MessagePack extends JsonFormat {
     @Override
@@ -46,13 +47,13 @@ public sealed class JsonFormat implements Format {
   }
 
   @Override
-  public boolean owns(Class<?> type) {
-    return JsonNode.class.isAssignableFrom(type);
+  public Dialect dialect() {
+    return DIALECT;
   }
 
   @Override
-  public boolean adopts(Class<?> type) {
-    return owns(type) || Beans.isBean(type);
+  public boolean owns(Class<?> type) {
+    return JsonNode.class.isAssignableFrom(type);
   }
 
   @Override
@@ -61,28 +62,13 @@ public sealed class JsonFormat implements Format {
   }
 
   @Override
-  public void check(Class<?> type) {
+  public void check(Class<?> type, JavaTypes types) {
     for (Class<?> alternative : Binding.alternatives(type)) {
       if (Shapes.of(alternative) instanceof ObjectShape object) {
         // Describing a type visits all of it, so what JSON cannot hold fails at start-up.
         object.closedSchema();
       }
     }
-  }
-
-  @Override
-  public @Nullable List<? extends Type> fieldTypes(Class<?> type) {
-    return Shapes.of(type) instanceof ObjectShape bean
-        ? bean.slots().stream()
-            .flatMap(slot -> Stream.ofNullable(Shapes.recordIn(slot.shape())))
-            .map(record -> record.type)
-            .toList()
-        : null;
-  }
-
-  @Override
-  public List<String> namesOf(RecordComponent component) {
-    return List.of(Members.nameOf(component));
   }
 
   @Override
@@ -108,14 +94,7 @@ public sealed class JsonFormat implements Format {
   @Override
   public String typeName(Object value) {
     // A tree can take any schema, so one may always stand in for another.
-    return value instanceof JsonNode ? "JsonNode" : Binding.schemaName(value.getClass());
-  }
-
-  @Override
-  public @Nullable RecordView view(Object value) {
-    return Shapes.of(value.getClass()) instanceof ObjectShape bean
-        ? new BeanView(bean.members(), value)
-        : null;
+    return "JsonNode";
   }
 
   /** Even a fresh tree has one, which takes the paths that {@code without} is given. */

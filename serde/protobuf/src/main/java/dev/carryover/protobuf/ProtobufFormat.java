@@ -1,6 +1,11 @@
 package dev.carryover.protobuf;
 
 import com.google.protobuf.Message;
+import dev.carryover.bind.Dialect;
+import dev.carryover.bind.JavaTypes;
+import dev.carryover.bind.Library;
+import dev.carryover.bind.Scalar;
+import dev.carryover.bind.ScalarType;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
@@ -12,10 +17,21 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.support.Fault;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Protobuf, as core finds it. */
 public final class ProtobufFormat implements Format {
+  static final Dialect DIALECT =
+      new Dialect(
+          Library.NONE,
+          Message.class::isAssignableFrom,
+          key ->
+              key instanceof ScalarType scalar
+                  && Set.of(Scalar.STRING, Scalar.UUID, Scalar.INT, Scalar.LONG, Scalar.BOOLEAN)
+                      .contains(scalar.kind()),
+          false);
+
   /** All instances are alike and equal, so schemas can name this one. */
   static final ProtobufFormat INSTANCE = new ProtobufFormat();
 
@@ -30,6 +46,11 @@ public final class ProtobufFormat implements Format {
   }
 
   @Override
+  public Dialect dialect() {
+    return DIALECT;
+  }
+
+  @Override
   public boolean owns(Class<?> type) {
     return Message.class.isAssignableFrom(type);
   }
@@ -40,7 +61,7 @@ public final class ProtobufFormat implements Format {
   }
 
   @Override
-  public void check(Class<?> type) {
+  public void check(Class<?> type, JavaTypes types) {
     if (!owns(type) && !isGeneric(type)) {
       Shapes.alternatives(type).forEach(Shapes::of);
     }

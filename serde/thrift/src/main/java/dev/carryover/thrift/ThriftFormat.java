@@ -1,5 +1,8 @@
 package dev.carryover.thrift;
 
+import dev.carryover.bind.Dialect;
+import dev.carryover.bind.JavaTypes;
+import dev.carryover.bind.Library;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
@@ -14,6 +17,7 @@ import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Map;
 import org.apache.thrift.TBase;
+import org.apache.thrift.TEnum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,16 @@ import org.jspecify.annotations.Nullable;
  * equal: each reads both, and carries the other's unknown fields.
  */
 public abstract sealed class ThriftFormat implements Format {
+  static final Dialect DIALECT =
+      new Dialect(
+          Library.NONE,
+          type ->
+              type == ThriftStruct.class
+                  || TBase.class.isAssignableFrom(type)
+                  || TEnum.class.isAssignableFrom(type),
+          any -> true,
+          true);
+
   private static final String COMPACT = "thrift-compact";
   private static final String BINARY = "thrift-binary";
 
@@ -49,6 +63,11 @@ public abstract sealed class ThriftFormat implements Format {
   }
 
   @Override
+  public Dialect dialect() {
+    return DIALECT;
+  }
+
+  @Override
   public boolean owns(Class<?> type) {
     return type == ThriftStruct.class || TBase.class.isAssignableFrom(type);
   }
@@ -59,17 +78,24 @@ public abstract sealed class ThriftFormat implements Format {
   }
 
   @Override
-  public void check(Class<?> type) {
+  public void check(Class<?> type, JavaTypes types) {
     if (!isGeneric(type)) {
       Binding.alternatives(type).forEach(Shapes::of);
     }
   }
 
   @Override
-  public @Nullable List<java.lang.reflect.Type> fieldTypes(Class<?> type) {
+  public @Nullable List<Class<?>> recordClassesIn(Class<?> type) {
     return !isGeneric(type) && Shapes.of(type) instanceof GeneratedShape generated
-        ? generated.fieldTypes
+        ? generated.fieldTypes.stream().flatMap(ThriftFormat::classesIn).toList()
         : null;
+  }
+
+  private static java.util.stream.Stream<Class<?>> classesIn(java.lang.reflect.Type type) {
+    return type instanceof java.lang.reflect.ParameterizedType generic
+        ? java.util.stream.Stream.of(generic.getActualTypeArguments())
+            .flatMap(ThriftFormat::classesIn)
+        : java.util.stream.Stream.of((Class<?>) type);
   }
 
   @Override

@@ -22,8 +22,6 @@ import org.junit.jupiter.api.Test;
 class JsonTypesTest {
   record Event(List<JsonNode> details, UnknownFields unknown) {}
 
-  record Route(Map<String, Stop> stops, UnknownFields unknown) {}
-
   static class Stop {
     public String city = "Oslo";
     UnknownFields unknown;
@@ -40,14 +38,11 @@ class JsonTypesTest {
   }
 
   @Test
-  void treeOrBeanAtAnyDepthChoosesJson() {
+  void treeAtAnyDepthOrBeanAtTheTopChoosesJson() {
     Event event = new Event(List.of(IntNode.valueOf(1)), UnknownFields.none());
-    Route route = new Route(Map.of("a", new Stop()), UnknownFields.none());
 
     assertThat(body(CarryoverSerde.of(Event.class, config), "events", event))
         .isEqualTo("{'details':[1]}");
-    assertThat(body(CarryoverSerde.of(Route.class, config), "routes", route))
-        .isEqualTo("{'stops':{'a':{'city':'Oslo'}}}");
     assertThat(body(CarryoverSerde.wrapping(Stop.class, config), "stops", Carried.of(new Stop())))
         .isEqualTo("{'city':'Oslo'}");
   }

@@ -30,7 +30,7 @@ final class Transcoder {
     String text = ArchiveEntry.union(layout, version.key()).toString();
     this.union = own.format().parse(new SchemaText(version.schema().type(), text), Map.of(), null);
     this.unionReader = WriterSchemas.decoder(union, null, Mode.DROP);
-    this.encoder = own.format().encoder(new Encoder.Options(Mode.DROP, null, null, null, false));
+    this.encoder = own.format().encoder(Encoder.Options.generic(Mode.DROP, null, false));
     this.branch = version.branch() == null ? null : varint(version.branch());
   }
 

@@ -138,7 +138,7 @@ final class Encoding implements AutoCloseable {
    * refuses or strips them, so such a message is framed here.
    */
   private byte[] undeclared(Object message, Headers headers) {
-    var options = new Encoder.Options(Mode.CARRY, null, null, format, true);
+    var options = Encoder.Options.generic(Mode.CARRY, format, true);
     Body body = parsed.format().encoder(options).write(message, null);
     byte[] indexes = Arrays.copyOf(body.finish(Body.START), body.framed());
     // The encoder would let an enum's known value replace an unknown one beside it.

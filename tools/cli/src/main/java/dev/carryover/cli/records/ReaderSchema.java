@@ -69,9 +69,7 @@ public final class ReaderSchema {
             return new Carrying(fields);
           });
     }
-    var options =
-        new Decoder.Options(
-            Mode.WRAP, null, name -> List.of(), parsed, true, null, type -> false, false);
+    var options = Decoder.Options.generic(Mode.WRAP, parsed, true);
     Decoder wrapping = written.format().decoder(written, options);
     return decoder(
         (payload, first) -> {
@@ -135,7 +133,7 @@ public final class ReaderSchema {
   }
 
   private Encoder encoder(String format) {
-    return parsed.format().encoder(new Encoder.Options(Mode.DROP, null, null, format, true));
+    return parsed.format().encoder(Encoder.Options.generic(Mode.DROP, format, true));
   }
 
   private static Decoder decoder(Steps steps) {

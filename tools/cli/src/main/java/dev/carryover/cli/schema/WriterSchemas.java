@@ -7,7 +7,6 @@ import dev.carryover.spi.Mode;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -43,9 +42,7 @@ public final class WriterSchemas {
 
   /** A decoder into the format's generic values, with numbers and bytes for logical types. */
   public static Decoder decoder(ParsedSchema writer, @Nullable ParsedSchema reader, Mode mode) {
-    var options =
-        new Decoder.Options(
-            mode, null, name -> List.of(), reader, false, null, type -> false, false);
+    var options = Decoder.Options.generic(mode, reader, false);
     return writer.format().decoder(writer, options);
   }
 

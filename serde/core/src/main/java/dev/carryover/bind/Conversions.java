@@ -1,0 +1,133 @@
+package dev.carryover.bind;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.carryover.Convert;
+import dev.carryover.Converter;
+import dev.carryover.bind.classes.TypeUse;
+import dev.carryover.support.Fault;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InaccessibleObjectException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Date;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** The conversions of single values. Each is exact, or throws a {@link Fault}. */
+public final class Conversions {
+  /** A conversion that the application asked for, and the type that it leads to. */
+  public record Custom(TypeUse wire, Conversion conversion) {}
+
+  @SuppressWarnings("JavaUtilDate")
+  static final Conversion DATE =
+      Conversion.of(
+          date -> {
+            // Only this subclass has more to it than milliseconds, and java.sql.Date refuses
+            // toInstant.
+            boolean isFiner = date.getClass().getName().equals("java.sql.Timestamp");
+            return isFiner
+                ? ((Date) date).toInstant()
+                : Instant.ofEpochMilli(((Date) date).getTime());
+          },
+          instant -> new Date(new Epoch(Scalar.INSTANT, ChronoUnit.MILLIS).toCount(instant)),
+          false);
+
+  static final Conversion CHARACTER =
+      Conversion.of(
+          Object::toString,
+          text -> {
+            if (((String) text).length() != 1) {
+              throw new Fault("the text is not one character");
+            }
+            return ((String) text).charAt(0);
+          },
+          true);
+
+  static final Conversion CHAR_SEQUENCE = Conversion.of(Object::toString, text -> text, false);
+
+  private Conversions() {}
+
+  /** The conversion of a class that is marked {@link Convert}, or else null. */
+  public static @Nullable Custom custom(Class<?> type) {
+    Custom custom = custom(TypeUse.of(type), Library.NONE);
+    if (custom != null) {
+      refuseLossOfPlace(type, custom.wire);
+    }
+    return custom;
+  }
+
+  static @Nullable Custom custom(TypeUse use, Library library) {
+    Convert given = use.annotation(Convert.class);
+    given = given != null ? given : use.raw().getAnnotation(Convert.class);
+    try {
+      return given != null
+          ? byConverter(use.raw(), given.value())
+          : library.conversionOf(use.raw());
+    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+      throw new ConfigException(
+          "Cannot make the converter of %s, which needs a constructor that takes nothing: %s"
+              .formatted(use.raw().getName(), e));
+    }
+  }
+
+  @SuppressWarnings("unchecked") // Its first type argument has been compared with the type.
+  private static Custom byConverter(Class<?> type, Class<? extends Converter<?, ?>> converter)
+      throws ReflectiveOperationException {
+    TypeUse own = TypeUse.of(converter).argumentOf(Converter.class, 0);
+    TypeUse wire = TypeUse.of(converter).argumentOf(Converter.class, 1);
+    if (own == null || wire == null || own.raw() != methodType(type).wrap().returnType()) {
+      throw new ConfigException(
+          "%s does not convert a %s".formatted(converter.getName(), type.getTypeName()));
+    }
+    Constructor<?> constructor = converter.getDeclaredConstructor();
+    constructor.setAccessible(true);
+    var instance = (Converter<Object, Object>) constructor.newInstance();
+    return new Custom(wire, Conversion.of(instance::toWire, instance::fromWire, false));
+  }
+
+  /**
+   * The start-up check sees the place of the wire type, and could not see a converter ignore it.
+   */
+  static void refuseLossOfPlace(Class<?> type, TypeUse wire) {
+    boolean wireHasPlace = wire.all().anyMatch(each -> Places.isDeclaredIn(each.raw()));
+    if (wireHasPlace && !Places.isDeclaredIn(type)) {
+      throw new ConfigException(
+          ("%s is converted to a type with unknown fields, and has no place for them. Give it an"
+                  + " UnknownFields that the converter passes on, or take that out of the other type"
+                  + " and mark it @DropUnknown")
+              .formatted(type.getName()));
+    }
+  }
+
+  /** Null if the type has no text. */
+  static @Nullable Conversion keyAsText(JavaType key) {
+    if (key instanceof EnumType symbols) {
+      return Conversion.of(
+          constant -> symbols.symbolOf(constant).name(),
+          name -> {
+            EnumType.Symbol symbol = symbols.symbol((String) name);
+            if (symbol == null) {
+              // Two such keys would both become the enum's default, and one entry would be lost.
+              throw new Fault("a key of the map is no constant of " + symbols.simpleName());
+            }
+            return symbol.constant();
+          },
+          true);
+    }
+    if (!(key instanceof ScalarType scalar) || !scalar.kind().hasText()) {
+      return null;
+    }
+    return Conversion.of(
+        value -> scalar.kind().print(scalar.fit(value)),
+        text -> {
+          Object value = scalar.kind().parse((String) text);
+          if (!scalar.kind().print(value).equals(text)) {
+            throw new Fault(
+                "a key of the map would be spelled differently when written back. Use String keys");
+          }
+          return value;
+        },
+        true);
+  }
+}

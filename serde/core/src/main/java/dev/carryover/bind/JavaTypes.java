@@ -1,0 +1,64 @@
+package dev.carryover.bind;
+
+import dev.carryover.TypeOf;
+import dev.carryover.bind.classes.TypeUse;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigException;
+
+/** Where a format gets the {@link JavaType} of a top-level class. */
+public final class JavaTypes {
+  /** For a serde that was given no {@link TypeOf}. */
+  public static final JavaTypes PLAIN = new JavaTypes(TypeUse.of(Object.class));
+
+  private final TypeUse configured;
+
+  private JavaTypes(TypeUse configured) {
+    this.configured = configured;
+  }
+
+  /** For a serde's configured class, which may be a subclass of {@link TypeOf}. */
+  public static JavaTypes forConfigured(Class<?> type) {
+    if (!TypeOf.class.isAssignableFrom(type)) {
+      return new JavaTypes(TypeUse.of(type));
+    }
+    TypeUse named = TypeUse.of(type).argumentOf(TypeOf.class, 0);
+    if (named == null || named.raw().getName().startsWith("java.")) {
+      throw new ConfigException(
+          "A TypeOf must name a generic type of your own, as in new TypeOf<Envelope<Order>>() {}");
+    }
+    return new JavaTypes(named);
+  }
+
+  /** The configured class, or the one that its {@link TypeOf} names. */
+  public Class<?> configuredClass() {
+    return configured.raw();
+  }
+
+  /**
+   * Works out and checks the type and all within it, which is too slow to do for each record. A
+   * generic class gets the arguments that the serde was given.
+   *
+   * @throws ConfigException if any of them has no meaning
+   */
+  public JavaType of(Class<?> type, Dialect dialect) {
+    boolean hasArguments = !configured.arguments().isEmpty() && !configured.isArray();
+    TypeUse use =
+        hasArguments && configured.raw().isAssignableFrom(type)
+            ? type == configured.raw() ? configured : configured.narrowedTo(type)
+            : TypeUse.of(type);
+    Resolver.Resolved resolved = new Resolver(dialect, "a value").resolve(use);
+    // CharSequence needs nothing done to be read, and its formats write any.
+    if (resolved.conversion() != null && type != CharSequence.class) {
+      throw new ConfigException(
+          type.getTypeName() + " can be a member of a record, but not a whole value");
+    }
+    for (JavaType each : resolved.type().reachable()) {
+      if (each instanceof ObjectType object) {
+        object.properties().stream()
+            .flatMap(property -> Stream.ofNullable(property.defaultValue()))
+            .forEach(Constant::check);
+      }
+    }
+    return resolved.type();
+  }
+}
