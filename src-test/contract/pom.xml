@@ -48,6 +48,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- Its @Nullable is not kept at run time. -->
+      <groupId>org.jetbrains</groupId>
+      <artifactId>annotations</artifactId>
+      <version>26.0.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

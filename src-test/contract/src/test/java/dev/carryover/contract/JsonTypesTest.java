@@ -47,6 +47,17 @@ class JsonTypesTest {
         .isEqualTo("{'city':'Oslo'}");
   }
 
+  record Route(Map<String, Stop> stops, UnknownFields unknown) {}
+
+  @Test
+  void recordStaysAvroWhenItGainsAPlainClass() {
+    Route route = new Route(Map.of("a", new Stop()), UnknownFields.none());
+    byte[] record = CarryoverSerde.of(Route.class, config).serializer().serialize("routes", route);
+
+    assertThat(SchemaRegistry.open(config).schema(ByteBuffer.wrap(record).getInt(1)))
+        .hasValueSatisfying(schema -> assertThat(schema.type()).isEqualTo("AVRO"));
+  }
+
   @Test
   void freshBeanIsEditedAsACopy() {
     Carried<Stop> stop = Carried.of(new Stop());
