@@ -4,10 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Library;
+import dev.carryover.json.bind.JsonCodecs;
+import dev.carryover.json.bind.JsonDecoder;
+import dev.carryover.json.bind.JsonEncoder;
+import dev.carryover.json.bind.JsonOrigin;
+import dev.carryover.json.compat.JsonRules;
+import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Format;
@@ -27,18 +32,15 @@ public sealed class JsonFormat implements Format {
   public static final class MessagePack extends JsonFormat {
     @Override
     public String name() {
-      return MESSAGE_PACK;
+      return JsonEncoder.MESSAGE_PACK;
     }
   }
-
-  static final String MESSAGE_PACK = "msgpack";
-  static final JsonFormat INSTANCE = new JsonFormat();
 
   private final SchemaRules rules = new GuardedRules(new JsonRules());
 
   @Override
   public String name() {
-    return "json";
+    return JsonEncoder.JSON;
   }
 
   @Override
@@ -63,12 +65,7 @@ public sealed class JsonFormat implements Format {
 
   @Override
   public void check(Class<?> type, JavaTypes types) {
-    for (Class<?> alternative : Binding.alternatives(type)) {
-      if (Shapes.of(alternative) instanceof ObjectShape object) {
-        // Describing a type visits all of it, so what JSON cannot hold fails at start-up.
-        object.closedSchema();
-      }
-    }
+    JsonCodecs.check(type);
   }
 
   @Override
@@ -100,9 +97,7 @@ public sealed class JsonFormat implements Format {
   /** Even a fresh tree has one, which takes the paths that {@code without} is given. */
   @Override
   public Origin originOf(Object value) {
-    return value instanceof SourcedObject object
-        ? object.source
-        : Source.empty(JsonSchema.ANY, value);
+    return JsonOrigin.ofTree(value);
   }
 
   @Override
@@ -117,6 +112,6 @@ public sealed class JsonFormat implements Format {
 
   @Override
   public final int hashCode() {
-    return JsonRules.TYPE.hashCode();
+    return JsonSchema.TYPE.hashCode();
   }
 }

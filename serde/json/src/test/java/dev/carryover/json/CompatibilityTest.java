@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.carryover.json.compat.JsonRules;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaRefusedException;

@@ -3,7 +3,7 @@ package dev.carryover.cli.evolution;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.cli.evolution.Outline.Use;
 import dev.carryover.cli.schema.LoadedSchema;
-import dev.carryover.json.JsonSchemaTree;
+import dev.carryover.json.schema.JsonSchemaTree;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

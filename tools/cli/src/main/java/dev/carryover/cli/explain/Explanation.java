@@ -10,7 +10,7 @@ import dev.carryover.cli.records.ReaderSchema;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.WriterSchemas;
-import dev.carryover.json.JsonPlace;
+import dev.carryover.json.schema.JsonPlace;
 import dev.carryover.protobuf.ProtobufSchemas;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.spi.Decoder;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.cli.console.Words;
 import dev.carryover.cli.explain.Listing.Fate;
-import dev.carryover.json.JsonPlace;
+import dev.carryover.json.schema.JsonPlace;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -1,0 +1,170 @@
+package dev.carryover.json.bind;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.IndexedDocument;
+import dev.carryover.schema.FieldName;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs a type's slots with the properties at one place in a schema. The declared properties are
+ * paired once, so a writer that declares {@code email_address} is read as fast as one that declares
+ * {@code emailAddress}. Only undeclared ones are paired for each object.
+ */
+final class PropertyTable {
+  /** For each slot, the key that one object has for it and that key's name, if it has one. */
+  static final class Found {
+    int[] keys;
+    @Nullable PropertyName[] names;
+
+    Found(int slots) {
+      keys = new int[slots];
+      names = new PropertyName[slots];
+    }
+  }
+
+  /** A slot's name or, without a slot, a declared property that the type lacks. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Entry(String text, byte[] bytes, int hash, @Nullable PropertyName name) {}
+
+  /** For each slot, the name that the schema has for it, or else its own. */
+  final PropertyName[] names;
+
+  /** The properties that the schema always requires, and the type lacks. */
+  final List<String> lacking;
+
+  private final List<BoundProperty> slots;
+  private final Map<String, PropertyName> byText = new HashMap<>();
+  private final Set<String> plainNames;
+
+  /** Each entry is at the first free position from its hash on. */
+  private final @Nullable Entry[] byHash;
+
+  PropertyTable(List<BoundProperty> slots, SchemaOutline outline) {
+    this.slots = slots;
+    this.plainNames = slots.stream().map(slot -> FieldName.plain(slot.name())).collect(toSet());
+    for (BoundProperty slot : slots) {
+      slot.names().forEach(text -> byText.put(text, new PropertyName(text, slot)));
+    }
+    List<String> declared = outline.declared().stream().sorted().toList();
+    int[] partners = pair(slots, declared);
+    names = new PropertyName[slots.size()];
+    for (BoundProperty slot : slots) {
+      int partner = partners[slot.index()];
+      String text = partner < 0 ? slot.name() : declared.get(partner);
+      PropertyName name = byText.computeIfAbsent(text, unused -> new PropertyName(text, slot));
+      // Another slot may have that spelling as an alias.
+      names[slot.index()] =
+          name.slot.index() == slot.index() ? name : new PropertyName(slot.name(), slot);
+    }
+    lacking = outline.alwaysRequired().stream().filter(text -> named(text) == null).toList();
+    byHash = new Entry[8 * Integer.highestOneBit(byText.size() + declared.size() + 1)];
+    byText.forEach(this::add);
+    declared.stream().filter(text -> named(text) == null).forEach(text -> add(text, null));
+  }
+
+  private static int[] pair(List<BoundProperty> slots, List<String> properties) {
+    try {
+      return FieldName.pair(
+          slots.stream().map(slot -> new FieldName(slot.name(), slot.names())).toList(),
+          properties.stream().map(FieldName::new).toList(),
+          true);
+    } catch (Fault unclear) {
+      throw new DoesNotFitSchemaException(String.valueOf(unclear.getMessage()));
+    }
+  }
+
+  private void add(String text, @Nullable PropertyName name) {
+    byte[] bytes = text.getBytes(UTF_8);
+    Entry entry = new Entry(text, bytes, IndexedDocument.hash(bytes, 0, bytes.length), name);
+    int at = entry.hash;
+    while (byHash[at & (byHash.length - 1)] != null) {
+      at++;
+    }
+    byHash[at & (byHash.length - 1)] = entry;
+  }
+
+  @Nullable PropertyName named(String text) {
+    return byText.get(text);
+  }
+
+  /** Makes no string of a key, unless it is spelled with escapes. */
+  private @Nullable Entry entryOf(IndexedDocument document, int key) {
+    int hash = document.hash(key);
+    for (int at = hash; ; at++) {
+      Entry entry = byHash[at & (byHash.length - 1)];
+      if (entry == null
+          || (entry.hash == hash
+              && (document.spells(key, entry.bytes) || document.text(key).equals(entry.text)))) {
+        return entry;
+      }
+    }
+  }
+
+  /** Finds the slots among an object's keys. */
+  Found find(IndexedDocument document, int object) {
+    Found found = new Found(names.length);
+    int exact = 0;
+    boolean hasUndeclared = false;
+    for (int key = object + 1, end = document.after(object);
+        key < end;
+        key = document.nextKey(key)) {
+      Entry entry = entryOf(document, key);
+      PropertyName name = entry == null ? null : entry.name;
+      hasUndeclared |= entry == null;
+      if (name != null) {
+        int index = name.slot.index();
+        if (found.names[index] != null) {
+          throw new Fault("the object has this property under two of its names")
+              .in(name.slot.name());
+        }
+        found.keys[index] = key;
+        found.names[index] = name;
+        exact += name.isRespelled ? 0 : 1;
+      }
+    }
+    if (hasUndeclared && exact < names.length) {
+      findBySpelling(document, object, found);
+    }
+    return found;
+  }
+
+  private void findBySpelling(IndexedDocument document, int object, Found found) {
+    List<Integer> keys = new ArrayList<>();
+    for (int key = object + 1; key < document.after(object); key = document.nextKey(key)) {
+      if (entryOf(document, key) == null
+          && plainNames.contains(FieldName.plain(document.text(key)))) {
+        keys.add(key);
+      }
+    }
+    if (keys.isEmpty()) {
+      return;
+    }
+    // A slot that has the declared spelling takes part, since a second spelling is an error.
+    List<BoundProperty> open = new ArrayList<>();
+    for (BoundProperty slot : slots) {
+      PropertyName name = found.names[slot.index()];
+      if (name == null || name.isRespelled) {
+        open.add(slot);
+        keys.addAll(name == null ? List.of() : List.of(found.keys[slot.index()]));
+      }
+    }
+    List<String> texts = keys.stream().map(document::text).toList();
+    int[] partners = pair(open, texts);
+    for (int i : IntStream.range(0, partners.length).filter(at -> partners[at] >= 0).toArray()) {
+      BoundProperty slot = open.get(i);
+      found.keys[slot.index()] = keys.get(partners[i]);
+      found.names[slot.index()] = new PropertyName(texts.get(partners[i]), slot);
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.carryover.json.compat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.json.schema.BoundedRegex;
+import dev.carryover.json.schema.ResolvedRefs;
+import dev.carryover.json.schema.SchemaKeywords;
+import dev.carryover.json.schema.SchemaOutline;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Compares what a reader's schema and a writer's say of an object's properties. */
+final class PropertyComparison {
+  private static final String REMEDY = " The LENIENT compatibility policy allows it";
+
+  private final JsonComparison comparison;
+  private final JsonNode reader;
+  private final JsonNode writer;
+  private final SchemaOutline readersParts;
+  private final SchemaOutline writersParts;
+  private final String path;
+  private final List<String> problems = new ArrayList<>();
+
+  PropertyComparison(JsonComparison comparison, JsonNode reader, JsonNode writer, String path) {
+    this.comparison = comparison;
+    this.reader = reader;
+    this.writer = writer;
+    this.readersParts = parts(comparison.readers, reader);
+    this.writersParts = parts(comparison.writers, writer);
+    this.path = path;
+  }
+
+  /** Only {@code unevaluatedProperties} sees what a schema's parts declare. */
+  private static SchemaOutline parts(ResolvedRefs references, JsonNode schema) {
+    return schema.has("unevaluatedProperties") && !schema.has("additionalProperties")
+        ? references.outline(List.of(schema))
+        : SchemaOutline.ANY;
+  }
+
+  List<String> problems() {
+    Set<String> names = new LinkedHashSet<>();
+    reader.path("properties").fieldNames().forEachRemaining(names::add);
+    writer.path("properties").fieldNames().forEachRemaining(names::add);
+    names.addAll(new TreeSet<>(writersParts.declared()));
+    names.forEach(this::property);
+    Set<JsonNode> required = Set.copyOf(writer.path("required").valueStream().toList());
+    for (JsonNode name : reader.path("required")) {
+      if (!required.contains(name)
+          && !reader.path("properties").path(name.asText()).has("default")) {
+        problems.add(
+            "%s: the reader requires %s, which has no default, and the writer may leave it out"
+                .formatted(path, name));
+      }
+    }
+    if (!comparison.lenient) {
+      contentModel();
+    } else if (!SchemaKeywords.others(reader).isEmpty()
+        && !SchemaKeywords.others(writer).isEmpty()) {
+      // Both describe the values of a map, and a change of their type is no mere narrowing.
+      problems.addAll(
+          comparison.problems(
+              SchemaKeywords.others(reader),
+              SchemaKeywords.others(writer),
+              path + "/additionalProperties"));
+    }
+    List.of("dependencies", "dependentRequired", "dependentSchemas").forEach(this::dependencies);
+    return problems;
+  }
+
+  private void property(String name) {
+    String where = path + "/properties/" + name;
+    boolean read = reader.path("properties").has(name) || readersParts.declares(name);
+    boolean written = writer.path("properties").has(name) || writersParts.declares(name);
+    if (comparison.lenient && read != written) {
+      return;
+    }
+    List<JsonNode> allowed = covering(writer, writersParts, name);
+    for (JsonNode demanded : covering(reader, readersParts, name)) {
+      if (allowed.stream().anyMatch(one -> comparison.problems(demanded, one, where).isEmpty())) {
+        continue;
+      }
+      if (!written) {
+        problems.add(
+            where
+                + ": the reader adds this property, but the writer's content model is open, so its records may hold any value under that name. Close it with \"additionalProperties\": false."
+                + REMEDY);
+      } else if (!read) {
+        problems.add(
+            where
+                + ": the reader lacks this property, and its content model is closed to it, so it refuses records that have it."
+                + REMEDY);
+      } else {
+        problems.addAll(comparison.problems(demanded, allowed.get(0), where));
+      }
+    }
+  }
+
+  /** The schemas that a property of this name must match. */
+  private static List<JsonNode> covering(JsonNode schema, SchemaOutline parts, String name) {
+    List<JsonNode> found = new ArrayList<>();
+    if (schema.path("properties").has(name)) {
+      found.add(schema.get("properties").get(name));
+    }
+    for (Map.Entry<String, JsonNode> pattern : schema.path("patternProperties").properties()) {
+      if (BoundedRegex.lenient(pattern.getKey()).matches(name)) {
+        found.add(pattern.getValue());
+      }
+    }
+    return found.isEmpty()
+        ? List.of(JsonComparison.evaluating(parts.naming(name), SchemaKeywords.others(schema)))
+        : found;
+  }
+
+  private void contentModel() {
+    JsonNode read = reader.path("patternProperties");
+    JsonNode written = writer.path("patternProperties");
+    boolean narrowed = !accepts(SchemaKeywords.others(reader), SchemaKeywords.others(writer));
+    for (Map.Entry<String, JsonNode> pattern : read.properties()) {
+      narrowed |=
+          !accepts(
+              pattern.getValue(),
+              written.has(pattern.getKey())
+                  ? written.get(pattern.getKey())
+                  : SchemaKeywords.others(writer));
+    }
+    for (Map.Entry<String, JsonNode> pattern : written.properties()) {
+      narrowed |=
+          !read.has(pattern.getKey())
+              && !accepts(SchemaKeywords.others(reader), pattern.getValue());
+    }
+    if (narrowed) {
+      problems.add(
+          path
+              + ": the reader's content model is closed to properties that the writer's is open to."
+              + REMEDY);
+    }
+  }
+
+  private boolean accepts(JsonNode demanded, JsonNode allowed) {
+    return comparison.problems(demanded, allowed, path + "/additionalProperties").isEmpty();
+  }
+
+  private void dependencies(String keyword) {
+    for (Map.Entry<String, JsonNode> dependency : reader.path(keyword).properties()) {
+      JsonNode demanded = dependency.getValue();
+      JsonNode allowed = writer.path(keyword).path(dependency.getKey());
+      String where = path + "/" + keyword + "/" + dependency.getKey();
+      if (!demanded.isArray()) {
+        problems.addAll(comparison.problems(demanded, allowed, where));
+      } else if (!Set.copyOf(allowed.valueStream().toList())
+          .containsAll(demanded.valueStream().toList())) {
+        problems.add(where + ": the dependency was added or lengthened");
+      }
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.carryover.json.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keywords of one schema that have several forms, without following references. */
+public final class SchemaKeywords {
+  public static final List<String> UNIONS = List.of("anyOf", "oneOf");
+
+  private static final Set<String> TYPES =
+      Set.of("null", "boolean", "integer", "number", "string", "array", "object");
+
+  private SchemaKeywords() {}
+
+  /** The types that a schema allows, where "number" is the numbers that are no integers. */
+  public static Set<String> types(JsonNode schema) {
+    JsonNode type = schema.path("type");
+    Set<String> types = new HashSet<>(type.isMissingNode() ? TYPES : Set.of());
+    (type.isArray() ? type.valueStream() : Stream.of(type).filter(JsonNode::isTextual))
+        .forEach(name -> types.add(name.asText()));
+    if (types.contains("number")) {
+      types.add("integer");
+    }
+    List<JsonNode> values = enumerated(schema);
+    if (values != null) {
+      types.retainAll(
+          values.stream()
+              .map(
+                  value ->
+                      value.canConvertToExactIntegral()
+                          ? "integer"
+                          : value.getNodeType().name().toLowerCase(Locale.ROOT))
+              .collect(Collectors.toSet()));
+    }
+    return types;
+  }
+
+  /** The only values that a schema allows, or null if it lists none. */
+  public static @Nullable List<JsonNode> enumerated(JsonNode schema) {
+    if (schema.has("const")) {
+      return List.of(schema.get("const"));
+    }
+    return schema.has("enum") ? schema.get("enum").valueStream().toList() : null;
+  }
+
+  /** The schemas of the first elements of an array, in any draft. */
+  public static JsonNode tuple(JsonNode schema) {
+    return schema.path("items").isArray() ? schema.get("items") : schema.path("prefixItems");
+  }
+
+  /** What the schema itself says of an element, other than as unevaluated. */
+  public static JsonNode item(JsonNode schema, int index) {
+    return index < tuple(schema).size()
+        ? tuple(schema).path(index)
+        : schema.path(schema.path("items").isArray() ? "additionalItems" : "items");
+  }
+
+  /** The schema of the properties that no name or pattern covers. */
+  public static JsonNode others(JsonNode schema) {
+    return schema.has("additionalProperties")
+        ? schema.get("additionalProperties")
+        : schema.path("unevaluatedProperties");
+  }
+}

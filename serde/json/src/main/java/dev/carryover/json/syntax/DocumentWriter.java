@@ -1,0 +1,169 @@
+package dev.carryover.json.syntax;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.Fault;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** A body being written, in either syntax. */
+public abstract class DocumentWriter extends Body {
+  private ParsedSchema schema;
+  private boolean undeclared;
+  private int depth;
+
+  DocumentWriter(ParsedSchema schema) {
+    this.schema = schema;
+  }
+
+  @Override
+  public final ParsedSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public final boolean hasUndeclared() {
+    return undeclared;
+  }
+
+  /** Puts the body under a schema that admits its properties without declaring them all. */
+  public final void moveUnder(ParsedSchema open) {
+    schema = open;
+    undeclared = true;
+  }
+
+  /** Whether the document has this syntax, so that its bytes can be copied. */
+  abstract boolean canCopy(IndexedDocument document);
+
+  abstract void begin(JsonNodeType container);
+
+  abstract void end(JsonNodeType container, int mark, int size);
+
+  /** Comes before each element or member. */
+  public abstract void next();
+
+  /** Begins a member. */
+  public abstract void key(String name);
+
+  /** The same, given also what {@link JsonTextWriter#opening} made of the name. */
+  public void key(String name, byte[] opening) {
+    key(name);
+  }
+
+  public abstract void text(String text);
+
+  public abstract void number(JsonNode number);
+
+  public abstract void bool(boolean value);
+
+  public abstract void binary(byte[] bytes);
+
+  public abstract void nil();
+
+  final void put(int next) {
+    reserve(1)[position++] = (byte) next;
+  }
+
+  final void put(byte[] bytes) {
+    putRange(bytes, 0, bytes.length);
+  }
+
+  /** Begins an object or array, and returns the mark that ends or replaces it. */
+  public final int open(JsonNodeType container) {
+    if (++depth > Cursor.MAX_DEPTH) {
+      throw Cursor.tooDeep();
+    }
+    int mark = position;
+    begin(container);
+    return mark;
+  }
+
+  public final void close(JsonNodeType container, int mark, int size) {
+    depth--;
+    end(container, mark, size);
+  }
+
+  /** Replaces a container that turned out unchanged with its bytes, white space and all. */
+  public final void restore(int mark, IndexedDocument document, int node) {
+    if (canCopy(document)) {
+      position = mark;
+      copy(document, node);
+    }
+  }
+
+  /** The same for a whole body. */
+  public final void restore(IndexedDocument document) {
+    if (canCopy(document)) {
+      position = START;
+      putRange(document.bytes, document.start, document.bytes.length);
+    }
+  }
+
+  public final void copy(IndexedDocument document, int node) {
+    if (canCopy(document)) {
+      putRange(document.bytes, document.from(node), document.to(node));
+    } else {
+      tree(document.tree(node), false);
+    }
+  }
+
+  /** Copies neighbouring members, given the first key and the last. */
+  public final void copyMembers(IndexedDocument document, int first, int last) {
+    if (canCopy(document)) {
+      next();
+      putRange(document.bytes, document.from(first), document.to(last + 1));
+      return;
+    }
+    for (int key = first; key <= last; key = document.nextKey(key)) {
+      key(document.text(key));
+      copy(document, key + 1);
+    }
+  }
+
+  public final void tree(JsonNode tree, boolean sorted) {
+    JsonNodeType kind = tree.getNodeType();
+    switch (kind) {
+      case OBJECT -> {
+        int mark = open(kind);
+        List<Map.Entry<String, JsonNode>> members = new ArrayList<>(tree.properties());
+        if (sorted) {
+          members.sort(Map.Entry.comparingByKey());
+        }
+        for (Map.Entry<String, JsonNode> member : members) {
+          key(member.getKey());
+          tree(member.getValue(), sorted);
+        }
+        close(kind, mark, tree.size());
+      }
+      case ARRAY -> {
+        int mark = open(kind);
+        for (JsonNode element : tree) {
+          next();
+          tree(element, sorted);
+        }
+        close(kind, mark, tree.size());
+      }
+      case STRING -> text(tree.textValue());
+      case NUMBER -> number(tree);
+      case BOOLEAN -> bool(tree.booleanValue());
+      case BINARY -> binary(((BinaryNode) tree).binaryValue());
+      case NULL -> nil();
+      default -> throw new Fault("the tree holds a " + kind + " node, which is no JSON value");
+    }
+  }
+
+  public final IndexedDocument document() {
+    return IndexedDocument.of(Arrays.copyOfRange(buffer, START, position), 0);
+  }
+
+  public final void replace(JsonNode tree) {
+    position = START;
+    tree(tree, false);
+  }
+}
