@@ -137,7 +137,7 @@
               <relocations>
                 <relocation>
                   <pattern>com.squareup.wire</pattern>
-                  <shadedPattern>dev.carryover.protobuf.wire</shadedPattern>
+                  <shadedPattern>dev.carryover.protobuf.shaded.wire</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

@@ -2,6 +2,12 @@ package dev.carryover.protobuf;
 
 import com.google.protobuf.AbstractMessage;
 import com.google.protobuf.Message;
+import dev.carryover.protobuf.message.MessageWriter;
+import dev.carryover.protobuf.origin.ProtobufOrigin;
+import dev.carryover.protobuf.record.ProtoRecordEncoder;
+import dev.carryover.protobuf.record.ProtoSchemaDeriver;
+import dev.carryover.protobuf.schema.ProtoSchema;
+import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Origin;
@@ -17,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 final class ProtobufEncoder implements Encoder {
   private final Options options;
   private final MessageWriter messages;
-  private final RecordRouter records;
+  private final ProtoRecordEncoder records;
 
   ProtobufEncoder(Options options) {
     this.options = options;
     this.messages = new MessageWriter(options);
-    this.records = new RecordRouter(options);
+    this.records = new ProtoRecordEncoder(options);
   }
 
   @Override
@@ -79,8 +85,8 @@ final class ProtobufEncoder implements Encoder {
         : messages.typeName(message(value), source(origin));
   }
 
-  private @Nullable Source source(@Nullable Origin origin) {
-    return options.mode().keepsUnknown() ? Origin.ofWrapper(Source.class, origin) : null;
+  private @Nullable ProtobufOrigin source(@Nullable Origin origin) {
+    return options.mode().keepsUnknown() ? Origin.ofWrapper(ProtobufOrigin.class, origin) : null;
   }
 
   private static Message message(@Nullable Object value) {
@@ -98,10 +104,10 @@ final class ProtobufEncoder implements Encoder {
       return e;
     }
     if (value instanceof Message message) {
-      return Input.named(thrown, message.getDescriptorForType());
+      return WireInput.named(thrown, message.getDescriptorForType());
     }
     return value instanceof Record
-        ? Input.named(thrown, Shapes.of(value.getClass()).own())
+        ? WireInput.named(thrown, ProtoSchemaDeriver.of(value.getClass()).own())
         : (RuntimeException) thrown;
   }
 }

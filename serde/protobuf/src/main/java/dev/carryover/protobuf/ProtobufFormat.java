@@ -6,6 +6,11 @@ import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Library;
 import dev.carryover.bind.Scalar;
 import dev.carryover.bind.ScalarType;
+import dev.carryover.protobuf.message.MessageOrigin;
+import dev.carryover.protobuf.record.ProtoSchemaDeriver;
+import dev.carryover.protobuf.schema.ProtoFile;
+import dev.carryover.protobuf.schema.ProtoSchema;
+import dev.carryover.protobuf.schema.ProtobufRules;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
@@ -32,9 +37,6 @@ public final class ProtobufFormat implements Format {
                       .contains(scalar.kind()),
           false);
 
-  /** All instances are alike and equal, so schemas can name this one. */
-  static final ProtobufFormat INSTANCE = new ProtobufFormat();
-
   @Override
   public String name() {
     return "protobuf";
@@ -57,13 +59,13 @@ public final class ProtobufFormat implements Format {
 
   @Override
   public boolean isGeneric(Class<?> type) {
-    return Reading.isGeneric(type);
+    return ProtobufDecoder.isGeneric(type);
   }
 
   @Override
   public void check(Class<?> type, JavaTypes types) {
     if (!owns(type) && !isGeneric(type)) {
-      Shapes.alternatives(type).forEach(Shapes::of);
+      ProtoSchemaDeriver.alternatives(type).forEach(ProtoSchemaDeriver::of);
     }
   }
 
@@ -79,7 +81,7 @@ public final class ProtobufFormat implements Format {
 
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
-    return new Reading(((ProtoSchema) writer).file, options);
+    return new ProtobufDecoder(((ProtoSchema) writer).file, options);
   }
 
   @Override
@@ -94,7 +96,7 @@ public final class ProtobufFormat implements Format {
 
   @Override
   public Origin originOf(Object value) {
-    return MessageSource.ofBare((Message) value);
+    return MessageOrigin.ofBare((Message) value);
   }
 
   @Override

@@ -2,6 +2,12 @@ package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
+import dev.carryover.protobuf.origin.ProtobufOrigin;
+import dev.carryover.protobuf.origin.UnknownFieldScanner;
+import dev.carryover.protobuf.schema.ProtoDescriptors;
+import dev.carryover.protobuf.schema.ProtoFile;
+import dev.carryover.protobuf.schema.ProtoSchema;
+import dev.carryover.protobuf.schema.ProtoSchemaMerger;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import java.util.LinkedHashSet;
@@ -18,9 +24,9 @@ public final class ProtobufSchemas {
 
   /** The unknown fields of a message that was read as this origin and of its parts, by path. */
   public static Set<String> unknownPaths(Origin origin) {
-    Source source = (Source) origin;
+    ProtobufOrigin source = (ProtobufOrigin) origin;
     Set<String> paths = new LinkedHashSet<>();
-    Unknowns.addPaths(source.range, source.wire(), source.known(), "", paths);
+    UnknownFieldScanner.addPaths(source.range, source.wire(), source.known(), "", paths);
     return paths;
   }
 
@@ -30,10 +36,11 @@ public final class ProtobufSchemas {
    */
   public static ParsedSchema merge(ParsedSchema base, ParsedSchema other) {
     ProtoFile merged = ((ProtoSchema) base).file;
-    for (Descriptor message : Protos.messages(((ProtoSchema) other).file.descriptor).toList()) {
+    for (Descriptor message :
+        ProtoDescriptors.messages(((ProtoSchema) other).file.descriptor).toList()) {
       Descriptor namesake = merged.find(message.getFullName());
       if (namesake != null && !message.getOptions().getMapEntry()) {
-        merged = new Merger(namesake, message).build().file;
+        merged = new ProtoSchemaMerger(namesake, message).build().file;
       }
     }
     return merged.whole();

@@ -17,7 +17,7 @@ import dev.carryover.contract.Type.MapOf;
 import dev.carryover.contract.Type.Shape;
 import dev.carryover.contract.Type.Symbols;
 import dev.carryover.contract.Type.Text;
-import dev.carryover.protobuf.ProtobufRules;
+import dev.carryover.protobuf.schema.ProtobufRules;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import java.io.IOException;

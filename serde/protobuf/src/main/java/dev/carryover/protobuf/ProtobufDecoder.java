@@ -1,0 +1,201 @@
+package dev.carryover.protobuf;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.DynamicMessage;
+import com.google.protobuf.Message;
+import dev.carryover.protobuf.message.MessageReader;
+import dev.carryover.protobuf.origin.KnownFields;
+import dev.carryover.protobuf.origin.MessageTypeReader;
+import dev.carryover.protobuf.origin.UnknownFieldScanner;
+import dev.carryover.protobuf.record.MessageBinding;
+import dev.carryover.protobuf.record.MessageMapping;
+import dev.carryover.protobuf.record.ProtoRecordReader;
+import dev.carryover.protobuf.record.ProtoSchemaDeriver;
+import dev.carryover.protobuf.schema.MessageIndexes;
+import dev.carryover.protobuf.schema.ProtoDescriptors;
+import dev.carryover.protobuf.schema.ProtoFile;
+import dev.carryover.protobuf.schema.ProtoSchema;
+import dev.carryover.protobuf.wire.WireInput;
+import dev.carryover.spi.Binding;
+import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the bodies of one file: picks the message by its indexes, and the type to read it into. */
+final class ProtobufDecoder implements Decoder {
+
+  private final ProtoFile file;
+  private final Options options;
+  private final Map<Descriptor, MessageTypeReader> readers = new ConcurrentHashMap<>();
+  private @Nullable MessageTypeReader first; // A race only looks it up twice.
+
+  ProtobufDecoder(ProtoFile file, Options options) {
+    this.file = file;
+    this.options = options;
+  }
+
+  @Override
+  public Object read(byte[] bytes, int start) {
+    MessageTypeReader known = first;
+    if (known != null && start < bytes.length && bytes[start] == 0) {
+      return known.read(bytes, start + 1);
+    }
+    WireInput in = new WireInput(bytes, start, bytes.length);
+    return readerOf(in).read(bytes, in.position);
+  }
+
+  @Override
+  public Object read(byte[] header, int end, byte[] body) {
+    return readerOf(new WireInput(header, end, header.length)).read(body, 0);
+  }
+
+  @Override
+  public boolean keepsBytes() {
+    Class<?> type = options.type();
+    return options.mode() == Mode.WRAP || type == null || !Message.class.isAssignableFrom(type);
+  }
+
+  @Override
+  public int unknownFields() {
+    return count(any -> true, any -> true);
+  }
+
+  @Override
+  public int droppedFields() {
+    Predicate<Class<?>> drops = type -> !options.fillsPlaceOf(type);
+    return count(
+        ofRecords(options.mode() == Mode.WRAP ? options.drops() : drops), ofRecords(drops));
+  }
+
+  private static Predicate<KnownFields> ofRecords(Predicate<Class<?>> types) {
+    return known -> known instanceof MessageBinding layout && types.test(layout.shape.type);
+  }
+
+  private int count(Predicate<KnownFields> atTop, Predicate<KnownFields> within) {
+    Class<?> type = options.type();
+    return ProtoDescriptors.messages(file.descriptor)
+        .filter(
+            message ->
+                (type == null || isGeneric(type))
+                    ? options.schema() != null
+                    : match(type, message) != null)
+        .findFirst()
+        .map(
+            message -> {
+              KnownFields known = reader(message).known();
+              return UnknownFieldScanner.count(message, known, within, atTop.test(known));
+            })
+        .orElse(0);
+  }
+
+  private MessageTypeReader readerOf(WireInput indexes) {
+    if (!indexes.hasMore()) {
+      throw new Fault("the message indexes that follow a Protobuf schema's id are missing");
+    }
+    Descriptor message = MessageIndexes.read(indexes, file.descriptor);
+    MessageTypeReader reader = readers.get(message);
+    if (reader == null) {
+      reader = readers.computeIfAbsent(message, this::reader);
+      if (message.getContainingType() == null && message.getIndex() == 0) {
+        first = reader;
+      }
+    }
+    return reader;
+  }
+
+  private MessageTypeReader reader(Descriptor message) {
+    ProtoSchema writer = file.schemaOf(message);
+    Class<?> type = typeFor(message);
+    if (type == null) {
+      Descriptor given =
+          options.schema() instanceof ProtoSchema schema
+              ? schema.file.find(message.getFullName())
+              : null;
+      return new MessageReader(
+          writer,
+          DynamicMessage.getDefaultInstance(given == null ? message : given),
+          options.mode());
+    }
+    if (!type.isRecord()) {
+      return new MessageReader(writer, MessageReader.prototype(type), options.mode());
+    }
+    MessageMapping shape = ProtoSchemaDeriver.of(type);
+    return new ProtoRecordReader(
+        shape.layout(message),
+        options.mode(),
+        shape
+            .classes()
+            .filter(each -> !options.fillsPlaceOf(each))
+            .collect(Collectors.toUnmodifiableSet()),
+        options.drops().test(type));
+  }
+
+  /** The class to read into, or null for a {@code DynamicMessage}. */
+  private @Nullable Class<?> typeFor(Descriptor message) {
+    Class<?> type = options.type();
+    if (type != null && !isGeneric(type)) {
+      Class<?> match = match(type, message);
+      if (match == null) {
+        throw new Fault(
+            "the record is a %s, which cannot be read as %s"
+                .formatted(message.getFullName(), type.getName()));
+      }
+      return match;
+    }
+    if (type == DynamicMessage.class) {
+      return null;
+    }
+    Function<String, Class<?>> derived = options.derived();
+    return options.candidates().apply(message.getFullName()).stream()
+        .filter(candidate -> type == null || type.isAssignableFrom(candidate))
+        .<Class<?>>map(candidate -> match(candidate, message))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElseGet(() -> derived == null ? null : derived.apply(className(message)));
+  }
+
+  static boolean isGeneric(Class<?> type) {
+    return type.isAssignableFrom(DynamicMessage.class);
+  }
+
+  /** The type, or the record that it permits, which has the message's name or stands for any. */
+  private static @Nullable Class<?> match(Class<?> type, Descriptor message) {
+    if (Message.class.isAssignableFrom(type)) {
+      return MessageReader.prototype(type)
+              .getDescriptorForType()
+              .getName()
+              .equals(message.getName())
+          ? type
+          : null;
+    }
+    List<Class<?>> records = ProtoSchemaDeriver.alternatives(type);
+    return records.stream()
+        .filter(record -> Binding.isNamed(record, message.getName()))
+        .findFirst()
+        .or(() -> records.stream().filter(Binding::isFallback).findFirst())
+        .orElse(null);
+  }
+
+  private static String className(Descriptor message) {
+    var options = message.getFile().getOptions();
+    if (!options.getJavaMultipleFiles() && !options.hasJavaOuterClassname()) {
+      throw new ConfigException(
+          "derive.type needs java_outer_classname or java_multiple_files in the schema of "
+              + message.getFullName());
+    }
+    String space =
+        options.hasJavaPackage() ? options.getJavaPackage() : message.getFile().getPackage();
+    return (space.isEmpty() ? "" : space + ".")
+        + (options.getJavaMultipleFiles() ? "" : options.getJavaOuterClassname() + "$")
+        + ProtoDescriptors.withoutPackage(message).replace('.', '$');
+  }
+}

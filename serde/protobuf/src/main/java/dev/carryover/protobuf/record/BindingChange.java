@@ -1,0 +1,93 @@
+package dev.carryover.protobuf.record;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.protobuf.wire.ProtoFields;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a record's bytes would mean something else if they were copied from the message type
+ * that they were read as into another, though the numbers and types of their fields agree.
+ */
+final class BindingChange {
+  record Pair(MessageBinding from, MessageBinding to) {}
+
+  /** The carried fields whose numbers the other type uses for something else. */
+  final List<FieldDescriptor> clashes;
+
+  /** By the cell of the other layout's member. */
+  private final boolean[] reinterpreted;
+
+  BindingChange(Pair pair) {
+    this.clashes = clashes(pair.from, pair.to);
+    this.reinterpreted = new boolean[pair.to.shape.cells];
+    for (FieldBinding is : pair.to.members) {
+      reinterpreted[is.cell] = differ(pair.from.member(is.number), is, new HashSet<>());
+    }
+  }
+
+  /** Whether the member must be written from its value, even if that is unchanged. */
+  boolean reinterprets(FieldBinding member) {
+    return reinterpreted[member.cell];
+  }
+
+  private static List<FieldDescriptor> clashes(MessageBinding from, MessageBinding to) {
+    return from.wire.getFields().stream()
+        .filter(field -> from.member(field.getNumber()) == null)
+        .filter(
+            field -> to.member(field.getNumber()) == null && ProtoFields.isTaken(field, to.wire))
+        .toList();
+  }
+
+  private static boolean differ(@Nullable FieldBinding was, FieldBinding is, Set<Pair> assumed) {
+    if (was == null || !is.declared || !was.slot.type().equals(is.slot.type())) {
+      return false;
+    }
+    if (!was.declared) {
+      // A @Default stands in only while the type lacks the field.
+      return was.slot.defaultText() != null;
+    }
+    if (ProtoFields.isMessage(ProtoFields.valueOf(was.codec.field))
+        != ProtoFields.isMessage(ProtoFields.valueOf(is.codec.field))) {
+      return true; // A scalar, of which one side has a wrapper.
+    }
+    EnumFieldCodec before = was.codec.symbols();
+    EnumFieldCodec after = is.codec.symbols();
+    if (before != null && after != null) {
+      return !before.agreesWith(after);
+    }
+    MessageBinding from = was.codec.inside();
+    MessageBinding to = is.codec.inside();
+    return from != null && to != null && differ(from, to, assumed);
+  }
+
+  private static boolean differ(MessageBinding from, MessageBinding to, Set<Pair> assumed) {
+    if (from.wire == to.wire || !assumed.add(new Pair(from, to))) {
+      return false;
+    }
+    for (FieldBinding is : to.members) {
+      if (differ(from.member(is.number), is, assumed)) {
+        return true;
+      }
+    }
+    return !clashes(from, to).isEmpty();
+  }
+
+  /** Fails unless each enum number that the Java enum lacks can be written as it came. */
+  static void checkSymbols(
+      FieldBinding was, FieldBinding is, @Nullable Object value, @Nullable Object seen) {
+    EnumFieldCodec before = was.codec.symbols();
+    EnumFieldCodec after = is.codec.symbols();
+    if (!was.declared || before == null || after == null) {
+      return;
+    }
+    if (MessageMapping.valuesOf(value).stream().anyMatch(before::isFallback)) {
+      for (Object number :
+          MessageMapping.valuesOf(seen != null || was.hasPresence ? seen : was.codec.zero())) {
+        before.checkCarried((Integer) number, after, is.slot.name());
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.carryover.protobuf.record;
+
+import com.google.protobuf.Descriptors.EnumValueDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor.Type;
+import dev.carryover.protobuf.transcode.ProtobufBody;
+import dev.carryover.protobuf.wire.NumericTypes;
+import dev.carryover.protobuf.wire.WireInput;
+import org.jspecify.annotations.Nullable;
+
+/** A boxed number or boolean in a numeric field of any type, converted exactly. */
+final class NumberFieldCodec extends FieldCodec {
+  private final Type wire;
+
+  /**
+   * The type whose values the Java type holds. As in generated code, an int holds a uint32's bits.
+   */
+  private final Type own;
+
+  private final FieldDescriptor.JavaType box;
+
+  NumberFieldCodec(FieldDescriptor field, Type derived) {
+    super(field);
+    this.wire = field.getType();
+    this.box = derived.getJavaType();
+    this.own = box == wire.getJavaType() ? wire : derived;
+  }
+
+  long readValue(WireInput in) {
+    long value = NumericTypes.decode(wire, in.number(wireType));
+    return wire == own ? value : NumericTypes.convert(wire, own, value);
+  }
+
+  void writeValue(ProtobufBody out, Object boxed) {
+    writeAsIs(out, NumericTypes.convert(own, wire, unbox(boxed)));
+  }
+
+  /** Whether the values that the other codec reads are values of this one's field. */
+  boolean takesAsIs(NumberFieldCodec other) {
+    return own == wire && other.own == own;
+  }
+
+  void writeAsIs(ProtobufBody out, long value) {
+    out.putNumber(wireType, NumericTypes.encode(wire, value));
+  }
+
+  Object box(long value) {
+    return switch (box) {
+      case INT -> (Object) (int) value;
+      case BOOLEAN -> (Object) (value != 0);
+      case FLOAT -> (Object) Float.intBitsToFloat((int) value);
+      case DOUBLE -> (Object) Double.longBitsToDouble(value);
+      default -> (Object) value;
+    };
+  }
+
+  private long unbox(Object boxed) {
+    return switch (box) {
+      case INT -> NumericTypes.isUnsigned(own) ? Integer.toUnsignedLong((int) boxed) : (int) boxed;
+      case BOOLEAN -> (boolean) boxed ? 1 : 0;
+      case FLOAT -> Float.floatToRawIntBits((float) boxed);
+      case DOUBLE -> Double.doubleToRawLongBits((double) boxed);
+      default -> (long) boxed;
+    };
+  }
+
+  @Override
+  Object read(WireInput in, int tag, @Nullable Object before) {
+    expect(tag);
+    return box(readValue(in));
+  }
+
+  @Override
+  boolean isPlain() {
+    return true;
+  }
+
+  @Override
+  void write(ProtoRecordWriter writer, Object value, @Nullable Object seen) {
+    writer.out.putTag(number, wireType);
+    writeValue(writer.out, value);
+  }
+
+  @Override
+  Object zero() {
+    if (field.isRepeated()) {
+      return box(0);
+    }
+    Object given = field.getDefaultValue();
+    long value =
+        given instanceof EnumValueDescriptor symbol
+            ? symbol.getNumber()
+            : new NumberFieldCodec(field, wire).unbox(given);
+    return box(NumericTypes.convert(wire, own, value));
+  }
+
+  @Override
+  Object parse(String text) {
+    return switch (box) {
+      case INT -> Integer.valueOf(text);
+      case BOOLEAN -> Boolean.valueOf(text);
+      case FLOAT -> Float.valueOf(text);
+      case DOUBLE -> Double.valueOf(text);
+      default -> Long.valueOf(text);
+    };
+  }
+}

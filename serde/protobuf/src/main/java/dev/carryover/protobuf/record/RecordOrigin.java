@@ -1,0 +1,175 @@
+package dev.carryover.protobuf.record;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import dev.carryover.protobuf.origin.KnownFields;
+import dev.carryover.protobuf.origin.ProtobufOrigin;
+import dev.carryover.protobuf.origin.RemovedPaths;
+import dev.carryover.protobuf.wire.ByteRange;
+import dev.carryover.spi.Origin;
+import dev.carryover.support.Fault;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The origin of a Java record: its bytes, and what was seen of each field that it knows. */
+final class RecordOrigin extends ProtobufOrigin {
+  private static final ByteRange NOTHING = ByteRange.of(new byte[0]);
+
+  final MessageBinding layout;
+
+  /** By cell; null for a field that was absent. */
+  final @Nullable Object[] seen;
+
+  /** Whether the fields came in the order of their numbers. */
+  final boolean sorted;
+
+  /** The record types whose unknown fields the deserializer dropped. */
+  final Set<Class<?>> dropping;
+
+  /** In the fallback of a oneof, the number of the one member that the bytes hold. Otherwise 0. */
+  int member;
+
+  private @Nullable Object value;
+
+  RecordOrigin(
+      MessageBinding layout,
+      ByteRange range,
+      @Nullable Object[] seen,
+      boolean sorted,
+      Set<Class<?>> dropping) {
+    super(range, List.of());
+    this.layout = layout;
+    this.seen = seen;
+    this.sorted = sorted;
+    this.dropping = dropping;
+  }
+
+  /** What a record's place holds, or null for none. */
+  static @Nullable RecordOrigin in(@Nullable Object place) {
+    ProtobufOrigin source = Origin.as(ProtobufOrigin.class, place);
+    if (source != null && !(source instanceof RecordOrigin)) {
+      source.requireEmpty();
+    }
+    return source instanceof RecordOrigin span && !span.isDropped() ? span : null;
+  }
+
+  /** The span of the unknown member of a oneof that a {@code @Fallback} stands for. */
+  static RecordOrigin ofFallback(Object fallback, boolean carries) {
+    RecordOrigin span =
+        carries ? in(ProtoSchemaDeriver.of(fallback.getClass()).cellsOf(fallback)[0]) : null;
+    if (span == null || span.isEmpty()) {
+      throw Fault.emptyFallback(fallback.getClass().getSimpleName());
+    }
+    if (span.member == 0) {
+      throw new Fault("it stands for no member of a oneof, so it has no field number here");
+    }
+    return span;
+  }
+
+  /** What a wrapper gets in place of this span if the record's type drops its unknown fields. */
+  RecordOrigin dropped() {
+    RecordOrigin empty = new RecordOrigin(layout, NOTHING, new Object[seen.length], true, dropping);
+    empty.value = value;
+    return empty;
+  }
+
+  private boolean isDropped() {
+    return range == NOTHING;
+  }
+
+  void finish(Object record) {
+    value = record;
+  }
+
+  @Override
+  public @Nullable Object value() {
+    return value;
+  }
+
+  @Override
+  public Descriptor wire() {
+    return layout.wire;
+  }
+
+  @Override
+  public KnownFields known() {
+    return layout;
+  }
+
+  @Override
+  public @Nullable String readAs(String step) {
+    FieldBinding known = memberAt(step);
+    return known == null || choiceOf(known) != null ? null : known.slot.name();
+  }
+
+  @Override
+  public RecordOrigin hiding(String path) {
+    FieldBinding known = memberAt(path);
+    MessageMapping.Choice choice = known == null ? null : choiceOf(known);
+    if (choice != null) {
+      throw new IllegalArgumentException(
+          "\"%s\" begins with a member of a sealed component. Begin with the component, \"%s\""
+              .formatted(path, choice.name()));
+    }
+    // A path that passes through a fallback goes on within the member that it stands for.
+    return less(member == 0 ? List.of(path) : List.of(path, member + "." + path));
+  }
+
+  RecordOrigin less(List<String> more) {
+    RecordOrigin less = new RecordOrigin(layout, range, seen, sorted, dropping);
+    less.paths = pathsAnd(more);
+    less.member = member;
+    less.value = value;
+    return less;
+  }
+
+  /** The member that read the writer's field with which the path begins, if any. */
+  @Nullable FieldBinding memberAt(String path) {
+    return layout.member(RemovedPaths.firstNumber(path, wire(), null));
+  }
+
+  private MessageMapping.@Nullable Choice choiceOf(FieldBinding known) {
+    return layout.shape.choices.stream()
+        .filter(choice -> choice.members().contains(known.slot))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** What a known field holds comes from the record, so paths into those are left out. */
+  RemovedPaths removals() {
+    return new RemovedPaths(
+        paths.stream().filter(path -> memberAt(path) == null).toList(), wire(), layout);
+  }
+
+  @Override
+  public Set<String> removed() {
+    return paths.isEmpty() ? Set.of() : removals().found;
+  }
+
+  /** Whether these bytes are what writing the record would say, so that they may be copied. */
+  boolean standsFor(Object record) {
+    MessageMapping shape = layout.shape;
+    if (record.getClass() != shape.type) {
+      return false;
+    }
+    @Nullable Object[] cells = shape.cellsOf(record);
+    RecordOrigin own = in(cells[shape.unknownCell]);
+    // A copy must not bring back what a dropping type has lost.
+    if (own != this && !(own == null && dropping.contains(shape.type) && isEmpty())) {
+      return false;
+    }
+    for (FieldBinding known : layout.members) {
+      if (!known.isSame(cells[known.cell], seen[known.cell])) {
+        return false;
+      }
+    }
+    for (int i = 0; i < shape.choices.size(); i++) {
+      int cell = shape.choices.get(i).cell();
+      Object fallback = cells[cell];
+      if (seen[cell] != (fallback == null ? null : ofFallback(fallback, true))) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

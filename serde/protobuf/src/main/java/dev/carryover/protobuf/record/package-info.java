@@ -1,0 +1,5 @@
+/** Reads and writes the application's own records and classes. */
+@NullMarked
+package dev.carryover.protobuf.record;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,165 @@
+package dev.carryover.protobuf.schema;
+
+import com.google.protobuf.DescriptorProtos.DescriptorProto;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.Descriptors.GenericDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
+import dev.carryover.protobuf.wire.ProtoFields;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The changes that Confluent's registry refuses, under its names for them. */
+public final class ProtobufIncompatibilities {
+  private final List<String> found = new ArrayList<>();
+  private final Set<Descriptor> compared = new HashSet<>();
+  private final FileDescriptor file;
+
+  private ProtobufIncompatibilities(FileDescriptor file) {
+    this.file = file;
+  }
+
+  public static List<String> of(FileDescriptor reader, FileDescriptor writer) {
+    ProtobufIncompatibilities all = new ProtobufIncompatibilities(writer);
+    if (!reader.getPackage().equals(writer.getPackage())) {
+      all.found.add(
+          "PACKAGE_CHANGED: \"%s\" became \"%s\""
+              .formatted(writer.getPackage(), reader.getPackage()));
+    }
+    Map<String, Descriptor> byName =
+        ProtoDescriptors.messages(reader)
+            .collect(Collectors.toMap(ProtoDescriptors::withoutPackage, type -> type));
+    Map<Descriptor, Predicate<DescriptorProto>> implicit = new HashMap<>();
+    ProtoDescriptors.messages(writer)
+        .filter(
+            old ->
+                old.getContainingType() == null
+                    || !implicit
+                        .computeIfAbsent(
+                            old.getContainingType(),
+                            owner -> ProtoDescriptors.implicitIn(owner.toProto()))
+                        .test(old.toProto()))
+        .forEach(
+            old -> {
+              Descriptor now = byName.get(ProtoDescriptors.withoutPackage(old));
+              if (now == null) {
+                all.add("MESSAGE_REMOVED", old, "is gone");
+              } else {
+                all.compare(old, now);
+              }
+            });
+    return List.copyOf(all.found);
+  }
+
+  private void compare(Descriptor old, Descriptor now) {
+    if (!compared.add(old)) {
+      return;
+    }
+    for (FieldDescriptor was : old.getFields()) {
+      FieldDescriptor is = now.findFieldByNumber(was.getNumber());
+      if (is != null) {
+        compareTypes(was, is, is);
+        compareLabels(was, is);
+      } else if (was.isRequired()) {
+        add("REQUIRED_FIELD_REMOVED", was, "is gone");
+      }
+    }
+    now.getFields().stream()
+        .filter(is -> is.isRequired() && old.findFieldByNumber(is.getNumber()) == null)
+        .forEach(is -> add("REQUIRED_FIELD_ADDED", is, "is new"));
+    now.getRealOneofs().forEach(oneof -> compareOneof(old, oneof));
+  }
+
+  private void compareTypes(FieldDescriptor was, FieldDescriptor is, FieldDescriptor shown) {
+    if (was.getType() == FieldDescriptor.Type.GROUP || is.getType() == FieldDescriptor.Type.GROUP) {
+      return;
+    }
+    String change = "was %s and is %s".formatted(describe(was), describe(is));
+    if (was.isMapField() != is.isMapField()
+        || ProtoFields.isMessage(was) != ProtoFields.isMessage(is)) {
+      add("FIELD_KIND_CHANGED", shown, change);
+    } else if (was.isMapField()) {
+      for (int number = 1; number <= 2; number++) {
+        compareTypes(
+            was.getMessageType().findFieldByNumber(number),
+            is.getMessageType().findFieldByNumber(number),
+            shown);
+      }
+    } else if (!ProtoFields.isMessage(was)) {
+      if (group(was) != group(is)) {
+        add("FIELD_SCALAR_KIND_CHANGED", shown, change);
+      }
+    } else if (!ProtoDescriptors.withoutPackage(was.getMessageType())
+        .equals(ProtoDescriptors.withoutPackage(is.getMessageType()))) {
+      add("FIELD_NAMED_TYPE_CHANGED", shown, change);
+    } else if (was.getMessageType().getFile() != file) {
+      int before = found.size();
+      compare(was.getMessageType(), is.getMessageType());
+      if (found.size() > before) {
+        add("FIELD_NAMED_TYPE_CHANGED", shown, "has an imported type that changed");
+      }
+    }
+  }
+
+  private static String describe(FieldDescriptor field) {
+    return field.isMapField() ? "a map" : ProtoFields.typeName(field);
+  }
+
+  /** One type for all those that share an encoding. */
+  private static FieldDescriptor.Type group(FieldDescriptor field) {
+    return switch (field.getType()) {
+      case INT32, UINT32, UINT64, BOOL, ENUM -> FieldDescriptor.Type.INT64;
+      case SINT32 -> FieldDescriptor.Type.SINT64;
+      case STRING -> FieldDescriptor.Type.BYTES;
+      case SFIXED32 -> FieldDescriptor.Type.FIXED32;
+      case SFIXED64 -> FieldDescriptor.Type.FIXED64;
+      default -> field.getType();
+    };
+  }
+
+  private void compareLabels(FieldDescriptor was, FieldDescriptor is) {
+    boolean changed = was.isRepeated() != is.isRepeated() || was.isRequired() != is.isRequired();
+    if (changed && spellsLabel(was) && spellsLabel(is) && is.getLiteType().isPackable()) {
+      add("FIELD_NUMERIC_LABEL_CHANGED", is, "has another label");
+    }
+  }
+
+  private static boolean spellsLabel(FieldDescriptor field) {
+    return field.isRepeated() || (field.hasPresence() && field.getRealContainingOneof() == null);
+  }
+
+  private void compareOneof(Descriptor old, OneofDescriptor oneof) {
+    old.getRealOneofs().stream()
+        .filter(earlier -> earlier.getName().equals(oneof.getName()))
+        .flatMap(earlier -> earlier.getFields().stream())
+        .filter(
+            was -> oneof.getFields().stream().noneMatch(is -> is.getNumber() == was.getNumber()))
+        .forEach(was -> add("ONEOF_FIELD_REMOVED", was, "has left the oneof " + oneof.getName()));
+    List<FieldDescriptor> existing =
+        oneof.getFields().stream()
+            .map(is -> old.findFieldByNumber(is.getNumber()))
+            .filter(Objects::nonNull)
+            .toList();
+    long moved = existing.stream().filter(was -> was.getRealContainingOneof() == null).count();
+    if (moved > 1) {
+      add("MULTIPLE_FIELDS_MOVED_TO_ONEOF", oneof, "holds fields that could be set together");
+    } else if (moved == 1 && existing.size() > 1) {
+      add(
+          "FIELD_MOVED_TO_EXISTING_ONEOF",
+          oneof,
+          "gained a field that could be set beside its members");
+    }
+  }
+
+  private void add(String change, GenericDescriptor where, String what) {
+    found.add(change + ": " + ProtoDescriptors.withoutPackage(where) + " " + what);
+  }
+}

@@ -1,0 +1,151 @@
+package dev.carryover.protobuf.transcode;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.protobuf.schema.ProtoDescriptors.Pair;
+import dev.carryover.protobuf.schema.SameEncoding;
+import dev.carryover.protobuf.wire.ByteRange;
+import dev.carryover.protobuf.wire.NumericTypes;
+import dev.carryover.protobuf.wire.ProtoFields;
+import dev.carryover.protobuf.wire.WireInput;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells in one quick pass that a message which holds unknown fields needs no {@link
+ * MessageTranscoder}: another type declares every field just as its bytes are. In any doubt it says
+ * no. The benchmarks of older generated classes earned this.
+ */
+final class DeclaredFieldsCheck {
+  private static final int MAX_NUMBER = 4095;
+  private static final BoundedCache<Pair, DeclaredFieldsCheck> KNOWN = new BoundedCache<>();
+  private static final BoundedCache<Descriptor, DeclaredFieldsCheck> STRAYS = new BoundedCache<>();
+
+  /** A field of the other type, and the message's own of that number. */
+  private static final class Rule {
+    final FieldDescriptor is;
+    final @Nullable FieldDescriptor was;
+    final int wireType;
+    final boolean packable;
+
+    /** Whether the message's own code cannot have written what the field does not take. */
+    final boolean trusted;
+
+    private @Nullable DeclaredFieldsCheck inside; // A race only looks it up again.
+
+    Rule(@Nullable FieldDescriptor was, FieldDescriptor is) {
+      this.is = is;
+      this.was = was;
+      this.wireType = WireInput.wireType(is);
+      this.packable = is.isPackable() && (was == null || was.isPackable());
+      this.trusted =
+          NumericTypes.isText(is.getType())
+              ? was != null || !is.needsUtf8Check()
+              : was != null && !ProtoFields.isEnum(is) && !ProtoFields.isMessage(is);
+    }
+
+    boolean passes(WireInput in, int tag) {
+      boolean packed = packable && (tag & 7) == WireInput.SIZED;
+      if (!packed && (tag & 7) != wireType) {
+        return false;
+      }
+      if (trusted) {
+        in.skip(tag);
+        return true;
+      }
+      if ((tag & 7) != WireInput.SIZED) {
+        return passesNumber(in);
+      }
+      int length = in.length();
+      if (is.getType() == FieldDescriptor.Type.STRING) {
+        return WireInput.isUtf8(in.bytes, in.take(length), length);
+      }
+      int outer = in.limit;
+      in.limit = in.position + length;
+      boolean all = packed || inside().holds(in);
+      while (all && in.hasMore()) {
+        all = passesNumber(in);
+      }
+      in.limit = outer;
+      return all;
+    }
+
+    private boolean passesNumber(WireInput in) {
+      long bits = in.number(wireType);
+      return wireType != WireInput.VARINT || ProtoFields.holdsVarint(is, bits);
+    }
+
+    private DeclaredFieldsCheck inside() {
+      DeclaredFieldsCheck known = inside;
+      if (known == null) {
+        known =
+            was == null
+                ? STRAYS.get(is.getMessageType(), type -> new DeclaredFieldsCheck(null, type))
+                : of(was.getMessageType(), is.getMessageType());
+        inside = known;
+      }
+      return known;
+    }
+  }
+
+  /** By field number, with null for a field that only a {@link MessageTranscoder} can judge. */
+  private final @Nullable Rule[] rules;
+
+  private final boolean hasRequired;
+
+  /** With no own type, the whole message is among another's unknown fields. */
+  private DeclaredFieldsCheck(@Nullable Descriptor own, Descriptor other) {
+    int last = other.getFields().stream().mapToInt(FieldDescriptor::getNumber).max().orElse(0);
+    rules = new Rule[Math.min(last, MAX_NUMBER) + 1];
+    boolean required = true;
+    for (FieldDescriptor is : other.getFields()) {
+      FieldDescriptor was = own == null ? null : own.findFieldByNumber(is.getNumber());
+      required &= !is.isRequired() || (was != null && was.isRequired());
+      if (is.getNumber() <= MAX_NUMBER && isPlain(own, was, is)) {
+        rules[is.getNumber()] = new Rule(was, is);
+      }
+    }
+    hasRequired = required;
+  }
+
+  static DeclaredFieldsCheck of(Descriptor own, Descriptor other) {
+    return KNOWN.get(
+        new Pair(own, other), pair -> new DeclaredFieldsCheck(pair.first(), pair.second()));
+  }
+
+  private static boolean isPlain(
+      @Nullable Descriptor own, @Nullable FieldDescriptor was, FieldDescriptor is) {
+    if (WireInput.wireType(is) == WireInput.GROUP) {
+      return false;
+    }
+    if (was == null) {
+      // The application may have set another member of a carried one's oneof.
+      return own == null || is.getRealContainingOneof() == null;
+    }
+    return was.getType() == is.getType()
+        && SameEncoding.standsAlike(was, is, false)
+        && !ProtoFields.isClosedEnum(ProtoFields.valueOf(was));
+  }
+
+  boolean holds(ByteRange message) {
+    try {
+      return holds(message.input());
+    } catch (Fault malformed) {
+      return false;
+    }
+  }
+
+  private boolean holds(WireInput in) {
+    in.enter();
+    while (in.hasMore()) {
+      int tag = in.tag();
+      Rule rule = tag >>> 3 < rules.length ? rules[tag >>> 3] : null;
+      if (rule == null || !rule.passes(in, tag)) {
+        return false;
+      }
+    }
+    in.leave();
+    return hasRequired;
+  }
+}

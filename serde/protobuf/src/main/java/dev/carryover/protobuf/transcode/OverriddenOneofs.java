@@ -1,0 +1,132 @@
+package dev.carryover.protobuf.transcode;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
+import com.google.protobuf.DynamicMessage;
+import dev.carryover.protobuf.schema.ProtoDescriptors;
+import dev.carryover.protobuf.wire.ByteRange;
+import dev.carryover.protobuf.wire.ProtoFields;
+import dev.carryover.protobuf.wire.WireInput;
+import dev.carryover.spi.Cursor;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Of several members of one oneof in the bytes, as concatenated messages have, the last counts.
+ * Whoever lacks or leaves out one of them would revive another, so such bytes are settled first.
+ */
+public final class OverriddenOneofs {
+  private static final BoundedCache<Descriptor, OverriddenOneofs> BY_TYPE = new BoundedCache<>();
+
+  private final Descriptor root;
+
+  /** The types that have a oneof of several members, or that hold one at any depth. */
+  private final Set<Descriptor> leading;
+
+  private OverriddenOneofs(Descriptor root) {
+    this.root = root;
+    this.leading =
+        ProtoDescriptors.withParts(root)
+            .filter(
+                type ->
+                    ProtoDescriptors.withParts(type)
+                        .flatMap(part -> part.getRealOneofs().stream())
+                        .anyMatch(oneof -> oneof.getFieldCount() > 1))
+            .collect(Collectors.toSet());
+  }
+
+  public static OverriddenOneofs of(Descriptor type) {
+    return BY_TYPE.get(type, OverriddenOneofs::new);
+  }
+
+  /** Whether the reader's parser cannot tell which member of one of the writer's oneofs is last. */
+  public static boolean areSplit(Descriptor writer, Descriptor reader) {
+    return ProtoDescriptors.pairs(writer, reader).stream()
+        .anyMatch(
+            pair ->
+                pair.first().getRealOneofs().stream()
+                    .anyMatch(oneof -> oneof.getFieldCount() > 1 && isSplit(oneof, pair.second())));
+  }
+
+  private static boolean isSplit(OneofDescriptor oneof, Descriptor reader) {
+    FieldDescriptor first = reader.findFieldByNumber(oneof.getField(0).getNumber());
+    for (FieldDescriptor was : oneof.getFields()) {
+      FieldDescriptor is = reader.findFieldByNumber(was.getNumber());
+      if (first == null
+          || is == null
+          || !ProtoFields.exclude(first, is)
+          || (ProtoFields.isClosedEnum(is) && !ProtoFields.hasAllSymbols(was, is))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The entries of the member that a message sets last, less those that another overrode. */
+  public static ByteRange entriesOf(FieldDescriptor member, ByteRange message) {
+    ByteArrayOutputStream entries = new ByteArrayOutputStream();
+    for (WireInput in = message.input(); in.hasMore(); ) {
+      int start = in.position;
+      int tag = in.tag();
+      in.skip(tag);
+      FieldDescriptor field = member.getContainingType().findFieldByNumber(tag >>> 3);
+      if (field == member) {
+        entries.write(in.bytes, start, in.position - start);
+      } else if (field != null && ProtoFields.exclude(member, field)) {
+        entries.reset();
+      }
+    }
+    return ByteRange.of(entries.toByteArray());
+  }
+
+  /** The same message with no member that a later one overrides: as a rule, these very bytes. */
+  public ByteRange settled(ByteRange message) {
+    if (!leading.contains(root) || !mayOverride(message, root, 1)) {
+      return message;
+    }
+    try {
+      return ByteRange.of(
+          DynamicMessage.newBuilder(root).mergeFrom(message.coded()).buildPartial().toByteArray());
+    } catch (IOException e) {
+      throw new Fault("protobuf-java refuses it: " + e.getMessage(), e);
+    }
+  }
+
+  /** Whether a oneof is set twice, or a message that leads to one comes in pieces. */
+  private boolean mayOverride(ByteRange message, Descriptor type, int depth) {
+    BitSet set = new BitSet();
+    try {
+      for (WireInput in = message.input(); in.hasMore() && depth <= Cursor.MAX_DEPTH; ) {
+        int tag = in.tag();
+        FieldDescriptor field = type.findFieldByNumber(tag >>> 3);
+        if (field == null || (tag & 7) != WireInput.wireType(field)) {
+          in.skip(tag);
+          continue;
+        }
+        OneofDescriptor oneof = field.getRealContainingOneof();
+        boolean leads = ProtoFields.isMessage(field) && leading.contains(field.getMessageType());
+        if (oneof != null || (leads && !field.isRepeated())) {
+          int cell = (oneof != null ? oneof.getField(0) : field).getIndex();
+          if (set.get(cell)) {
+            return true;
+          }
+          set.set(cell);
+        }
+        if (!leads) {
+          in.skip(tag);
+        } else if (mayOverride(in.content(tag), field.getMessageType(), depth + 1)) {
+          return true;
+        }
+      }
+    } catch (Fault malformed) {
+      // Whoever reads this part reports that. If nobody does, it is carried as it came.
+    }
+    return false;
+  }
+}

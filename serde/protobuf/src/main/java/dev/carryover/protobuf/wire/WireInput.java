@@ -1,0 +1,195 @@
+package dev.carryover.protobuf.wire;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.WireFormat;
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Mode;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+
+/** Reads Protobuf's wire format. No value may reach past the end of the message that holds it. */
+public final class WireInput extends Cursor {
+  public static final int VARINT = WireFormat.WIRETYPE_VARINT;
+  public static final int FIXED64 = WireFormat.WIRETYPE_FIXED64;
+  public static final int SIZED = WireFormat.WIRETYPE_LENGTH_DELIMITED;
+  public static final int GROUP = WireFormat.WIRETYPE_START_GROUP;
+  public static final int GROUP_END = WireFormat.WIRETYPE_END_GROUP;
+  static final int FIXED32 = WireFormat.WIRETYPE_FIXED32;
+
+  /** How many times over the input may be copied to join messages that come in pieces. */
+  private static final int MAX_JOINS = 16;
+
+  public Mode mode;
+
+  /** The record types that are given no unknown fields, in a mode that keeps the others'. */
+  public Set<Class<?>> dropping = Set.of();
+
+  /** The end of the message being read. */
+  public int limit;
+
+  private long joinable;
+
+  public WireInput(byte[] bytes, int start, int limit, Mode mode) {
+    super(bytes, start);
+    this.limit = limit;
+    this.mode = mode;
+    this.joinable = (long) MAX_JOINS * bytes.length;
+  }
+
+  public WireInput(byte[] bytes, int start, int limit) {
+    this(bytes, start, limit, Mode.CARRY);
+  }
+
+  public static int wireType(FieldDescriptor field) {
+    return field.getLiteType().getWireType();
+  }
+
+  /** Whether the field may arrive with this wire type. Numbers may come packed or not. */
+  public static boolean accepts(FieldDescriptor field, int wireType) {
+    return wireType == wireType(field) || (wireType == SIZED && field.isPackable());
+  }
+
+  public boolean hasMore() {
+    return position < limit;
+  }
+
+  public int tag() {
+    long tag = small();
+    if (tag < 8 || tag > 0xFFFFFFFFL) {
+      throw new Fault("a field number is out of range; the body may not be Protobuf");
+    }
+    return (int) tag;
+  }
+
+  /** A tag or length, which nearly always takes one or two bytes. */
+  private long small() {
+    int at = position;
+    if (at + 1 < limit) {
+      int first = bytes[at];
+      if (first >= 0) {
+        position = at + 1;
+        return first;
+      }
+      int second = bytes[at + 1];
+      if (second >= 0) {
+        position = at + 2;
+        return (first & 0x7F) | (second << 7);
+      }
+    }
+    return number(VARINT);
+  }
+
+  /** A number's bits as the wire has them. */
+  public long number(int wireType) {
+    long bits =
+        wireType == VARINT
+            ? readVarint()
+            : wireType == FIXED64 ? (long) LONG.get(bytes, take(8)) : (int) INT.get(bytes, take(4));
+    if (position > limit) {
+      throw truncated();
+    }
+    return bits;
+  }
+
+  /** How many varints end before the limit. */
+  public int countVarints() {
+    int count = 0;
+    int at = position;
+    for (; at <= limit - 8; at += 8) {
+      count += Long.bitCount(~(long) LONG.get(bytes, at) & HIGH_BITS);
+    }
+    for (; at < limit; at++) {
+      count += ~bytes[at] >>> 31;
+    }
+    return count;
+  }
+
+  public int length() {
+    long length = small();
+    if (length < 0 || length > limit - position) {
+      throw impossible("length", length, limit - position);
+    }
+    return (int) length;
+  }
+
+  /** Moves past a sized value or a group, and returns where its content lies. */
+  public ByteRange content(int tag) {
+    if ((tag & 7) == SIZED) {
+      int length = length();
+      position += length;
+      return new ByteRange(bytes, position - length, position);
+    }
+    enter();
+    int start = position;
+    for (int end = start, next = tag(); ; end = position, next = tag()) {
+      if (next == tag + 1) {
+        leave();
+        return new ByteRange(bytes, start, end);
+      }
+      skip(next);
+    }
+  }
+
+  public void skip(int tag) {
+    switch (tag & 7) {
+      case SIZED -> {
+        int length = length();
+        position += length;
+      }
+      case VARINT, FIXED64, FIXED32 -> number(tag & 7);
+      case GROUP -> content(tag);
+      default ->
+          throw new Fault(
+              "a field has a wire type that cannot begin one; the body may not be Protobuf");
+    }
+  }
+
+  public String string() {
+    int length = length();
+    int start = position;
+    position += length;
+    String text = text(bytes, start, length);
+    if (hasReplaced(text, bytes, start, length)) {
+      throw new DoesNotFitSchemaException("the bytes are not UTF-8, which a string must be");
+    }
+    return text;
+  }
+
+  /** Reads within the range until {@link #resume} is given the result. */
+  public ByteRange visit(ByteRange range) {
+    ByteRange rest = new ByteRange(bytes, position, limit);
+    resume(range);
+    return rest;
+  }
+
+  public void resume(ByteRange range) {
+    bytes = range.bytes();
+    position = range.start();
+    limit = range.end();
+  }
+
+  /** Protobuf merges a message that occurs twice, which is the same as reading both as one. */
+  public ByteRange join(List<?> pieces) {
+    int size = pieces.stream().mapToInt(piece -> ((ByteRange) piece).size()).sum();
+    joinable -= size;
+    if (joinable < 0) {
+      throw new Fault(
+          "messages are split at more than " + MAX_JOINS + " levels, which is the limit");
+    }
+    ByteBuffer all = ByteBuffer.allocate(size);
+    for (Object piece : pieces) {
+      ByteRange range = (ByteRange) piece;
+      all.put(range.bytes(), range.start(), range.size());
+    }
+    return new ByteRange(all.array(), 0, size);
+  }
+
+  /** The failure as a fault that begins with the top-level type. */
+  public static Fault named(Throwable failure, Descriptor root) {
+    return failure instanceof RuntimeException e ? Fault.of(e).in(root.getName()) : outOfStack();
+  }
+}
