@@ -14,7 +14,7 @@
 
   <properties>
     <module.name>dev.carryover.avro</module.name>
-    <!-- Schemas and records are told apart by identity throughout; see Key. -->
+    <!-- Schemas and records are told apart by identity throughout; see IdentityKey. -->
     <errorprone.off>-Xep:ReferenceEquality:OFF -Xep:IdentityHashMapUsage:OFF</errorprone.off>
     <!-- A second build must not shade the jar that the first one shaded. -->
     <maven.jar.forceCreation>true</maven.jar.forceCreation>

@@ -1,5 +1,14 @@
 package dev.carryover.avro;
 
+import dev.carryover.avro.bind.DerivedShapes;
+import dev.carryover.avro.bind.GeneratedClasses;
+import dev.carryover.avro.bind.ReaderShapes;
+import dev.carryover.avro.read.AvroDecoder;
+import dev.carryover.avro.read.AvroRecordView;
+import dev.carryover.avro.schema.AvroRules;
+import dev.carryover.avro.schema.AvroSchema;
+import dev.carryover.avro.schema.AvroSchemaParser;
+import dev.carryover.avro.write.AvroEncoder;
 import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Library;
@@ -19,7 +28,6 @@ import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
-import org.apache.avro.specific.SpecificFixed;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
@@ -53,24 +61,17 @@ public final class AvroFormat implements Format {
     return type == Utf8.class || GenericContainer.class.isAssignableFrom(type);
   }
 
-  static boolean isGenerated(Class<?> type) {
-    return !type.isInterface()
-        && (SpecificRecord.class.isAssignableFrom(type)
-            || SpecificFixed.class.isAssignableFrom(type)
-            || (type.isEnum() && GenericContainer.class.isAssignableFrom(type)));
-  }
-
   @Override
   public void check(Class<?> type, JavaTypes types) {
     if (!ReaderShapes.isGeneric(type)) {
-      JavaShapes.of(type);
+      DerivedShapes.of(type);
     }
   }
 
   @Override
   public @Nullable List<Class<?>> recordClassesIn(Class<?> type) {
-    return isGenerated(type) && SpecificRecord.class.isAssignableFrom(type)
-        ? SchemaShapes.recordClassesIn(type)
+    return GeneratedClasses.isGenerated(type) && SpecificRecord.class.isAssignableFrom(type)
+        ? GeneratedClasses.recordClassesIn(type)
         : null;
   }
 
@@ -78,7 +79,8 @@ public final class AvroFormat implements Format {
   public ParsedSchema parse(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
     try {
-      return new AvroSchema(this, AvroRules.parse(text.text(), referenced), text, provenance, null);
+      return new AvroSchema(
+          this, AvroSchemaParser.parse(text.text(), referenced), text, provenance, null);
     } catch (RuntimeException | StackOverflowError e) {
       throw Fault.ofSchema("Avro", e);
     }
@@ -87,7 +89,7 @@ public final class AvroFormat implements Format {
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
     AvroSchema schema = (AvroSchema) writer;
-    return new Reading(
+    return new AvroDecoder(
         schema, ReaderShapes.of(schema.schema, options), options.mode(), options::fillsPlaceOf);
   }
 
@@ -110,8 +112,8 @@ public final class AvroFormat implements Format {
   public Object copy(Object value) {
     if (value instanceof GenericFixed fixed) {
       GenericFixed copy =
-          isGenerated(value.getClass())
-              ? (GenericFixed) AvroRecordView.newLike(value)
+          GeneratedClasses.isGenerated(value.getClass())
+              ? (GenericFixed) GeneratedClasses.newInstance(value.getClass())
               : new GenericData.Fixed(fixed.getSchema());
       System.arraycopy(fixed.bytes(), 0, copy.bytes(), 0, copy.bytes().length);
       return copy;

@@ -1,5 +1,7 @@
 package dev.carryover.avro;
 
+import dev.carryover.avro.enhanced.AvroDeepCopy;
+import dev.carryover.avro.enhanced.EnhancedModel;
 import dev.carryover.bind.Places;
 import java.util.Collection;
 import java.util.Iterator;
@@ -28,19 +30,12 @@ public final class EnhancedClasses {
   public static @Nullable Object deepCopy(
       GenericData model, Schema schema, @Nullable Object value) {
     if (model instanceof EnhancedModel || model.getClass() == SpecificData.class) {
-      return DeepCopy.of(model, schema, value);
+      return AvroDeepCopy.of(model, schema, value);
     }
     // Any other model may have its own way to copy.
     Object copy = model.deepCopy(schema, value);
     passUnknownFields(value, copy);
     return copy;
-  }
-
-  /** Avro's own copy of a value, for what {@link DeepCopy} has no quicker way to copy. */
-  static Object avroCopy(GenericData model, Schema schema, Object value) {
-    return model instanceof EnhancedModel enhanced
-        ? enhanced.inheritedCopy(schema, value)
-        : model.deepCopy(schema, value);
   }
 
   private static void passUnknownFields(@Nullable Object original, @Nullable Object copy) {

@@ -3,7 +3,7 @@ package dev.carryover.fuzz;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.carryover.avro.AvroRules;
+import dev.carryover.avro.schema.AvroRules;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaRules.Source;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.carryover.cli.archive;
 
-import dev.carryover.avro.AvroSchemas;
+import dev.carryover.avro.merge.AvroSchemas;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.carryover.cli.evolution;
 
-import dev.carryover.avro.AvroSchemas;
+import dev.carryover.avro.merge.AvroSchemas;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.evolution.Comparison.Change;
 import dev.carryover.cli.evolution.Edit.Kind;

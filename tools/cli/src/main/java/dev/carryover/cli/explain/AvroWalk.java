@@ -1,6 +1,6 @@
 package dev.carryover.cli.explain;
 
-import dev.carryover.avro.AvroSchemas;
+import dev.carryover.avro.merge.AvroSchemas;
 import dev.carryover.cli.console.Words;
 import dev.carryover.cli.explain.Listing.Fate;
 import dev.carryover.cli.records.AvroJson;

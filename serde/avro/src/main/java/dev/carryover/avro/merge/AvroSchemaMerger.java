@@ -1,0 +1,360 @@
+package dev.carryover.avro.merge;
+
+import dev.carryover.avro.bind.AvroArray;
+import dev.carryover.avro.bind.AvroEnum;
+import dev.carryover.avro.bind.AvroMap;
+import dev.carryover.avro.bind.AvroMember;
+import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.bind.AvroScalar;
+import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.bind.AvroUnion;
+import dev.carryover.avro.bind.SchemaResolution;
+import dev.carryover.avro.bind.SchemaShapes;
+import dev.carryover.avro.read.AvroLayout;
+import dev.carryover.avro.read.CarriedFields;
+import dev.carryover.avro.schema.IdentityKey;
+import dev.carryover.avro.schema.ScalarWidening;
+import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.schema.FieldName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the schema that holds a value and all that it carries: the writer's order, names, docs and
+ * defaults, plus the fields, symbols, branches and promotions that the reader or other writers add.
+ * Each named type is merged once, wherever it is used.
+ */
+public final class AvroSchemaMerger {
+  /** The schema is the base itself if that needed no change. */
+  public record Merged(Schema schema, boolean addsFields) {}
+
+  private final List<RecordVariant> held;
+
+  /** Whether a long that was read as a float keeps a branch of its own, so as to lose no digits. */
+  private final boolean exact;
+
+  private final Map<String, MutableSchema> named = new HashMap<>();
+  private final Map<IdentityKey, MutableSchema> byType = new HashMap<>();
+  private final Set<IdentityKey> done = new HashSet<>();
+  private boolean changed;
+  private boolean addsFields;
+
+  private AvroSchemaMerger(Collection<RecordVariant> held, boolean exact) {
+    this.held = held.stream().sorted(RecordVariant.WIDEST_FIRST).toList();
+    this.exact = exact;
+  }
+
+  /** The base is the writer's schema, or null if the value is fresh or of another type. */
+  public static Merged merge(
+      @Nullable Schema base, AvroShape shape, Collection<RecordVariant> held, boolean exact) {
+    AvroSchemaMerger merger = new AvroSchemaMerger(held, exact);
+    MutableSchema root =
+        base == null ? merger.adopt(shape) : merger.absorb(merger.copy(base), shape, false, false);
+    merger.held.forEach(merger::removeWhatHasNoValue);
+    merger.held.stream()
+        .flatMap(RecordVariant::droppedAlongside)
+        .distinct()
+        .forEach(merger::removeWhatHasNoValue);
+    return new Merged(base == null || merger.changed ? root.build() : base, merger.addsFields);
+  }
+
+  /** The first writer's schema, widened to hold the values of the others. */
+  static Schema ofWriters(List<Schema> writers) {
+    AvroSchemaMerger merger = new AvroSchemaMerger(List.of(), true);
+    MutableSchema root = merger.copy(writers.get(0));
+    for (Schema writer : writers.subList(1, writers.size())) {
+      root = merger.absorb(root, SchemaShapes.exact(writer), true, false);
+    }
+    return root.build();
+  }
+
+  private MutableSchema copy(Schema schema) {
+    MutableSchema known = SchemaTypes.isNamed(schema) ? named.get(schema.getFullName()) : null;
+    if (known != null) {
+      known.shared = true;
+      return known.model == schema || !done.add(new IdentityKey(known, schema))
+          ? known
+          : deepen(known, SchemaShapes.exact(schema), true);
+    }
+    MutableSchema sketch = start(schema);
+    switch (schema.getType()) {
+      case RECORD -> schema.getFields().forEach(field -> sketch.add(field, copy(field.schema())));
+      case UNION -> schema.getTypes().forEach(branch -> sketch.parts.add(copy(branch)));
+      case ARRAY -> sketch.parts.add(copy(schema.getElementType()));
+      case MAP -> sketch.parts.add(copy(schema.getValueType()));
+      default -> {}
+    }
+    return sketch;
+  }
+
+  private MutableSchema start(Schema model) {
+    MutableSchema sketch = new MutableSchema(model);
+    if (SchemaTypes.isNamed(model)) {
+      named.put(model.getFullName(), sketch);
+    }
+    return sketch;
+  }
+
+  /** A sketch for a shape that nothing in the base corresponds to. */
+  private MutableSchema adopt(AvroShape shape) {
+    if (shape instanceof AvroUnion || SchemaResolution.isCatchAll(shape)) {
+      MutableSchema union = absorb(MutableSchema.union(List.of()), shape, false, false);
+      return shape instanceof AvroUnion || union.parts.size() != 1 ? union : union.parts.get(0);
+    }
+    if (shape instanceof AvroArray || shape instanceof AvroMap) {
+      MutableSchema sketch = start(shape.schema());
+      sketch.parts.add(adopt(inner(shape)));
+      return sketch;
+    }
+    if (!(shape instanceof AvroRecord record)) {
+      return copy(shape.schema());
+    }
+    MutableSchema known = byType.get(new IdentityKey(record.token()));
+    if (known != null) {
+      return known;
+    }
+    RecordVariant source =
+        heldAs(record).stream()
+            .filter(each -> each.carried() != null || each.shape().extended != null)
+            .findFirst()
+            .orElse(null);
+    CarriedFields carried = source == null ? null : source.carried();
+    if (source != null && !source.isRetypedAs(record)) {
+      return deepen(copy(source.writtenAs()), record, false);
+    }
+    known =
+        record.extended != null
+            ? copy(record.extended.wire())
+            : named.get(record.schema().getFullName());
+    return deepen(
+        known != null ? known : carried != null ? retype(record, carried) : start(record.schema()),
+        record,
+        false);
+  }
+
+  /** A value of another type takes that type's name, and leaves behind the fields it dropped. */
+  private MutableSchema retype(AvroRecord shape, CarriedFields carried) {
+    MutableSchema sketch = start(shape.schema());
+    byType.put(new IdentityKey(shape.token()), sketch);
+    AvroLayout layout = carried.layout;
+    @Nullable AvroMember[] members = layout.membersIn(shape);
+    for (int i = 0; i < layout.readers.length; i++) {
+      Field field = layout.wire.getFields().get(i);
+      AvroMember was = layout.readers[i];
+      AvroMember is = members[i];
+      if (was == null ? is == null : is != null && keepsType(was.shape(), is.shape())) {
+        sketch.add(
+            is == null || is.name().equals(field.name()) ? field : is.field(),
+            copy(field.schema()));
+      } else if (is != null) {
+        sketch.add(is.field(), adopt(is.shape()));
+      }
+    }
+    return sketch;
+  }
+
+  /** An enum keeps its writer's symbols whichever Java enum holds it now. */
+  private static boolean keepsType(AvroShape was, AvroShape is) {
+    return was.schema().equals(is.schema()) || (isEnum(was) && isEnum(is));
+  }
+
+  private static boolean isEnum(AvroShape shape) {
+    return shape.alternatives().stream()
+        .allMatch(
+            each ->
+                each.isNull()
+                    || each instanceof AvroEnum
+                    || (each instanceof AvroArray list && isEnum(list.element())));
+  }
+
+  private List<RecordVariant> heldAs(AvroRecord shape) {
+    return held.stream()
+        .filter(each -> SchemaTypes.sameName(each.shape().schema(), shape.schema()))
+        .toList();
+  }
+
+  private static AvroShape inner(AvroShape shape) {
+    return shape instanceof AvroArray list ? list.element() : ((AvroMap) shape).value();
+  }
+
+  private MutableSchema absorbNested(MutableSchema sketch, AvroShape shape, boolean written) {
+    return absorb(
+        sketch,
+        shape,
+        written,
+        SchemaResolution.mayRename(MutableSchema.models(sketch.branches()), shape));
+  }
+
+  /**
+   * Widens a sketch until it holds the shape.
+   *
+   * @param written whether the shape is that of another writer's schema, and not of the value
+   */
+  private MutableSchema absorb(
+      MutableSchema sketch, AvroShape shape, boolean written, boolean mayRename) {
+    List<MutableSchema> branches = new ArrayList<>(sketch.branches());
+    for (AvroShape alternative : shape.alternatives()) {
+      if (alternative instanceof AvroRecord record && record.catchAll) {
+        for (RecordVariant each : heldAs(record)) {
+          if (each.carried() != null) {
+            AvroShape unknown = each.carried().layout.exact.shape();
+            absorbBranch(branches, unknown, unknown, true, false);
+          }
+        }
+      } else {
+        absorbBranch(branches, alternative, shape, written, mayRename);
+      }
+    }
+    return branches.size() == 1 && !sketch.model.isUnion()
+        ? branches.get(0)
+        : MutableSchema.union(branches);
+  }
+
+  private void absorbBranch(
+      List<MutableSchema> branches,
+      AvroShape alternative,
+      AvroShape all,
+      boolean written,
+      boolean mayRename) {
+    int index = SchemaResolution.branch(alternative, MutableSchema.models(branches), mayRename);
+    Schema own = alternative.schema();
+    if (index >= 0 && !(alternative instanceof AvroScalar)) {
+      deepen(branches.get(index), alternative, written);
+      return;
+    }
+    if (index >= 0) {
+      Schema there = branches.get(index).model;
+      Schema wider = ScalarWidening.of(there, own, written);
+      // A branch that another alternative reads must stay as it is.
+      boolean taken =
+          wider.getType() != there.getType()
+              && SchemaResolution.reader(there, all, mayRename) != alternative;
+      if (!taken && !(exact && ScalarWidening.losesDigits(own, there))) {
+        branches.set(index, wider == there ? branches.get(index) : copy(wider));
+        changed |= wider != there;
+        return;
+      }
+    }
+    if (branches.stream().noneMatch(branch -> SchemaTypes.sameName(branch.model, own))) {
+      MutableSchema added = written ? copy(own) : adopt(alternative);
+      if (branches.stream().noneMatch(branch -> branch == added)) {
+        branches.add(added);
+        changed = true;
+      }
+    }
+  }
+
+  /** Widens what is inside a sketch of the shape's own kind. */
+  private MutableSchema deepen(MutableSchema sketch, AvroShape shape, boolean written) {
+    if (sketch.model.getType() != shape.schema().getType()
+        || !done.add(new IdentityKey(sketch, shape))) {
+      return sketch;
+    }
+    if (shape instanceof AvroEnum) {
+      changed |= sketch.addSymbols(shape.schema());
+    } else if (shape instanceof AvroRecord record) {
+      if (written) {
+        addWritersMembers(sketch, record.members(), Map.of());
+      } else {
+        addOwnMembers(sketch, record);
+        byType.putIfAbsent(new IdentityKey(record.token()), sketch);
+        heldAs(record).forEach(each -> addHeld(sketch, record, each));
+      }
+    } else if (!(shape instanceof AvroScalar)) {
+      sketch.parts.set(0, absorbNested(sketch.parts.get(0), inner(shape), written));
+    }
+    return sketch;
+  }
+
+  private void addHeld(MutableSchema sketch, AvroRecord declared, RecordVariant each) {
+    if (!each.shape().isSameType(declared)) {
+      deepen(sketch, each.shape(), false);
+    }
+    Schema wire = each.writtenAs();
+    if (wire != sketch.model
+        && wire != each.shape().schema()
+        && wire.getType() == Schema.Type.RECORD
+        && done.add(new IdentityKey(sketch, wire))) {
+      addWritersMembers(sketch, each.writersMembers(), each.ownNames());
+    }
+  }
+
+  private void addOwnMembers(MutableSchema sketch, AvroRecord record) {
+    List<AvroMember> members = record.knownMembers();
+    int[] partners = SchemaResolution.fields(record, sketch.fields);
+    for (int i = 0; i < members.size(); i++) {
+      AvroMember member = members.get(i);
+      int at = partners[i] >= 0 ? partners[i] : sketch.indexOf(member.name());
+      sketch.supply(place(sketch, at, member, false), member.field());
+    }
+  }
+
+  /** A field that the value's own type has, under the given name, goes where that member goes. */
+  private void addWritersMembers(
+      MutableSchema sketch, List<AvroMember> members, Map<String, String> own) {
+    List<FieldName> names = new ArrayList<>();
+    for (AvroMember member : members) {
+      String supplied = sketch.supplied.get(own.getOrDefault(member.name(), ""));
+      names.add(
+          supplied != null ? new FieldName(supplied) : SchemaTypes.nameOf(member.field(), null));
+    }
+    int[] partners = FieldName.pair(names, SchemaTypes.names(sketch.fields), false);
+    Set<Integer> shared = new HashSet<>();
+    for (int i = 0; i < partners.length; i++) {
+      String name = members.get(i).name();
+      int at =
+          partners[i] >= 0 ? partners[i] : sketch.indexOf(sketch.supplied.getOrDefault(name, name));
+      shared.add(at);
+      place(sketch, at, members.get(i), true);
+    }
+    // Versions that differ by a field without a default must still fit in one aggregate.
+    for (int i = 0; i < sketch.fields.size(); i++) {
+      changed |= !shared.contains(i) && sketch.makeOptional(i);
+    }
+  }
+
+  /** Widens the field at that index to hold the member or, for -1, adds one. */
+  private int place(MutableSchema sketch, int at, AvroMember member, boolean written) {
+    if (at < 0) {
+      return addMember(sketch, member, written);
+    }
+    sketch.parts.set(at, absorbNested(sketch.parts.get(at), member.shape(), written));
+    return at;
+  }
+
+  private int addMember(MutableSchema sketch, AvroMember member, boolean written) {
+    MutableSchema type = written ? copy(member.field().schema()) : adopt(member.shape());
+    // A recursive type may have added the field meanwhile.
+    if (sketch.indexOf(member.name()) < 0) {
+      sketch.add(member.field(), type);
+      changed = true;
+      addsFields = true;
+    }
+    return sketch.indexOf(member.name());
+  }
+
+  /** A field that was removed or dropped, and has no default to take its place, must go. */
+  private void removeWhatHasNoValue(RecordVariant each) {
+    CarriedFields carried = each.carried();
+    MutableSchema sketch =
+        carried == null
+            ? null
+            : each.shape().catchAll
+                ? named.get(carried.layout.wire.getFullName())
+                : byType.get(new IdentityKey(each.shape().token()));
+    if (sketch != null) {
+      changed |=
+          sketch.doWithout(
+              each.withoutValue(),
+              heldAs(each.shape()).stream().anyMatch(other -> !other.equals(each)));
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.carryover.avro.read;
+
+import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.schema.AvroSchema;
+import dev.carryover.avro.wire.AvroInput;
+import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
+import java.util.Arrays;
+import java.util.function.Predicate;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A writer's schema resolved against a reader's shape, and compiled. */
+public final class AvroDecoder implements Decoder {
+  public final AvroSchema writer;
+  public final AvroShape shape;
+  final Mode mode;
+  public final AvroLayouts layouts;
+
+  /** For a top-level value that is no record. */
+  public final AvroLayout whole;
+
+  private final ReadCompiler.Reader reader;
+  private volatile ReadCompiler.@Nullable Reader plainReader;
+
+  public AvroDecoder(
+      AvroSchema writer, AvroShape shape, Mode mode, Predicate<Class<?>> fillsPlace) {
+    this.writer = writer;
+    this.shape = shape;
+    this.mode = mode;
+    this.layouts = new AvroLayouts(writer.schema, shape);
+    this.whole = new AvroLayout(writer.schema, null);
+    if (mode.keepsUnknown()) {
+      layouts.prepareToCarry(mode, fillsPlace);
+      CarryingRecordType.attach(layouts, writer, shape.schema());
+    }
+    this.reader = ReadCompiler.compile(writer.schema, shape, layouts, mode);
+  }
+
+  @Override
+  public @Nullable Object read(byte[] bytes, int start) {
+    if (writer.schema.getType() == Schema.Type.BYTES) {
+      return readBody(withLength(bytes, start), 0);
+    }
+    return readBody(bytes, start);
+  }
+
+  @Override
+  public int unknownFields() {
+    return layouts.all().stream().mapToInt(layout -> layout.unknown.size()).sum();
+  }
+
+  @Override
+  public int droppedFields() {
+    return layouts.dropping().stream().mapToInt(layout -> layout.unknown.size()).sum();
+  }
+
+  private @Nullable Object readBody(byte[] bytes, int start) {
+    if (!mode.keepsUnknown()) {
+      return readAll(new AvroInput(bytes, start));
+    }
+    AvroSpan root = track(bytes, start);
+    return mode == Mode.WRAP ? root : root.value();
+  }
+
+  /** The top-level value as it was read, whatever the application has done to it since. */
+  @Nullable Object readAgain(AvroSpan top) {
+    ReadCompiler.Reader plain = plainReader;
+    if (plain == null) {
+      plain = ReadCompiler.plain(writer.schema, shape);
+      plainReader = plain;
+    }
+    return plain.read(new AvroInput(top.source.bytes, top.start));
+  }
+
+  /** Reads a body and returns the span of its top-level value. */
+  private AvroSpan track(byte[] bytes, int start) {
+    AvroMessage source = new AvroMessage(this, bytes, start);
+    TrackingInput in = new TrackingInput(source);
+    Object value = readAll(in);
+    AvroSpan root = in.last;
+    if (root == null || root.value() != value) {
+      root = new AvroSpan(source, whole, start);
+      root.finish(value, in.position, in.marks);
+    }
+    root.top = true;
+    source.irregular = in.irregular;
+    return root;
+  }
+
+  private @Nullable Object readAll(AvroInput in) {
+    try {
+      Object value = reader.read(in);
+      int left = in.bytes.length - in.position;
+      if (left != 0) {
+        throw new Fault(
+            left
+                + " bytes are left over after the value; it may have been written with another schema");
+      }
+      return value;
+    } catch (StackOverflowError e) {
+      throw AvroInput.outOfStack();
+    } catch (RuntimeException e) {
+      throw named(Fault.of(e), writer.schema).atByte(in.position);
+    }
+  }
+
+  /** Begins the fault's path with the top-level type. */
+  public static Fault named(Fault fault, Schema root) {
+    return root.getType() == Schema.Type.RECORD ? fault.in(root.getName()) : fault;
+  }
+
+  /** Confluent's serializers write top-level bytes without their length. */
+  private static byte[] withLength(byte[] bytes, int start) {
+    int length = bytes.length - start;
+    byte[] prefix = new byte[10];
+    int prefixLength = AvroOutput.putLong(prefix, 0, length);
+    byte[] body = Arrays.copyOf(prefix, prefixLength + length);
+    System.arraycopy(bytes, start, body, prefixLength, length);
+    return body;
+  }
+}

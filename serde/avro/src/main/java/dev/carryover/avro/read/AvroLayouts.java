@@ -1,0 +1,128 @@
+package dev.carryover.avro.read;
+
+import dev.carryover.avro.bind.AvroArray;
+import dev.carryover.avro.bind.AvroMap;
+import dev.carryover.avro.bind.AvroMember;
+import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.bind.SchemaResolution;
+import dev.carryover.avro.bind.WriterUnits;
+import dev.carryover.avro.schema.IdentityKey;
+import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.spi.Mode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The layout of every record that a writer's schema and a reader's shape pair. */
+public final class AvroLayouts {
+  private final Map<IdentityKey, AvroLayout> byPair = new LinkedHashMap<>();
+  private final Set<AvroLayout> nested = new HashSet<>();
+  private final List<AvroLayout> dropping = new ArrayList<>();
+
+  AvroLayouts(Schema wire, AvroShape shape) {
+    resolve(wire, shape, false, true);
+  }
+
+  /** Decides which records get their span, and which need it when they are written. */
+  void prepareToCarry(Mode mode, Predicate<Class<?>> fillsPlace) {
+    Map<IdentityKey, AvroLayout> firstByType = new HashMap<>();
+    for (AvroLayout layout : all()) {
+      AvroLayout first = firstByType.putIfAbsent(new IdentityKey(shapeOf(layout).token()), layout);
+      if (first != null) {
+        // Two of the writer's types read as one, so only the span tells which to write.
+        first.carries = true;
+        layout.carries = true;
+      }
+    }
+    for (AvroLayout layout : all()) {
+      AvroRecord record = shapeOf(layout);
+      for (int i = 0; i < layout.readers.length; i++) {
+        AvroMember member = layout.readers[i];
+        AvroShape written =
+            member == null
+                ? null
+                : WriterUnits.asWritten(member.shape(), layout.wire.getFields().get(i).schema());
+        if (member != null && written != member.shape()) {
+          layout.withUnits.put(member.name(), written);
+          layout.carries = true;
+        }
+      }
+      layout.fillsPlace = record.type == null || fillsPlace.test(record.type);
+      layout.dropping = dropping;
+      if (!layout.fillsPlace && (mode != Mode.WRAP || nested.contains(layout))) {
+        dropping.add(layout);
+      }
+    }
+  }
+
+  private void resolve(Schema wire, AvroShape shape, boolean mayRename, boolean isTop) {
+    for (Schema branch : SchemaTypes.branches(wire)) {
+      AvroShape reader = SchemaResolution.reader(branch, shape, mayRename);
+      if (reader instanceof AvroArray list) {
+        resolveNested(branch.getElementType(), list.element());
+      } else if (reader instanceof AvroMap map) {
+        resolveNested(branch.getValueType(), map.value());
+      } else if (reader instanceof AvroRecord record) {
+        AvroLayout layout = byPair.get(new IdentityKey(branch, record));
+        layout = layout != null ? layout : add(branch, record);
+        if (!isTop) {
+          nested.add(layout);
+        }
+      }
+    }
+  }
+
+  private AvroLayout add(Schema wire, AvroRecord record) {
+    AvroLayout layout = new AvroLayout(wire, record);
+    byPair.put(new IdentityKey(wire, record), layout);
+    for (int i = 0; i < layout.readers.length; i++) {
+      AvroMember member = layout.readers[i];
+      if (member != null) {
+        resolveNested(wire.getFields().get(i).schema(), member.shape());
+      }
+    }
+    return layout;
+  }
+
+  private void resolveNested(Schema wire, AvroShape shape) {
+    if (shape.holdsRecords()) {
+      resolve(wire, shape, SchemaResolution.mayRename(wire, shape), false);
+    }
+  }
+
+  public static AvroRecord shapeOf(AvroLayout layout) {
+    return Objects.requireNonNull(layout.shape);
+  }
+
+  public Collection<AvroLayout> all() {
+    return byPair.values();
+  }
+
+  AvroLayout of(Schema wire, AvroRecord shape) {
+    return Objects.requireNonNull(byPair.get(new IdentityKey(wire, shape)));
+  }
+
+  /** Those whose unknown fields are lost, as the owner of their type chose. */
+  List<AvroLayout> dropping() {
+    return dropping;
+  }
+
+  /** The cargo that a record of this type most likely has. */
+  public @Nullable CarriedFields likelyCarried(AvroRecord shape) {
+    return all().stream()
+        .filter(layout -> layout.carries && layout.fillsPlace && shape.isSameType(layout.shape))
+        .map(AvroLayout::carried)
+        .findFirst()
+        .orElse(null);
+  }
+}

@@ -1,0 +1,187 @@
+package dev.carryover.avro.read;
+
+import dev.carryover.avro.schema.LogicalCodec;
+import java.util.List;
+import java.util.Objects;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A generic record that knows its span. The fields that only its writer had are decoded when one is
+ * first asked for; until then the record is closed, and they are written by copying their bytes.
+ */
+public final class CarryingRecord extends GenericData.Record {
+  private static final Model MODEL = new Model();
+
+  private CarryingRecordType genericType;
+  private AvroSpan span;
+  private int knownCount;
+  private volatile boolean open;
+
+  /** Whether the application has had the chance to change a field. */
+  private boolean touched;
+
+  CarryingRecord(CarryingRecordType genericType, AvroSpan span) {
+    super(genericType.schema());
+    this.genericType = genericType;
+    this.span = span;
+    this.knownCount = genericType.knownCount();
+    if (genericType.marker() != null) {
+      super.put(genericType.witness(), genericType.marker());
+    }
+  }
+
+  /** Called by generated code. */
+  public static boolean isUntouched(Object record) {
+    return record instanceof CarryingRecord carrying && !carrying.touched;
+  }
+
+  /** Called by generated code. What the place of any generic record holds. */
+  public static @Nullable Object placeOf(Object record) {
+    return record instanceof CarryingRecord carrying ? carrying.span : null;
+  }
+
+  public AvroSpan span() {
+    return span;
+  }
+
+  /** The schema of the fields that hold values. */
+  Schema filledSchema() {
+    return open ? genericType.schema() : genericType.known();
+  }
+
+  synchronized void open() {
+    List<Field> unknown = span.layout.unknown;
+    if (!open && !unknown.isEmpty()) {
+      IndexedRecord exact =
+          (IndexedRecord)
+              Objects.requireNonNull(genericType.rest().read(span.source.bytes, span.start));
+      for (int i = 0; i < unknown.size(); i++) {
+        super.put(knownCount + i, exact.get(unknown.get(i).pos()));
+      }
+      open = true;
+    }
+  }
+
+  @Override
+  public @Nullable Object get(int position) {
+    touched = true;
+    return LazyCollection.resolved(slot(position));
+  }
+
+  /** Called by generated code. A record's field, which may still be {@link LazyCollection}. */
+  public static @Nullable Object peek(Object record, int position) {
+    return record instanceof CarryingRecord carrying
+        ? carrying.slot(position)
+        : ((IndexedRecord) record).get(position);
+  }
+
+  private @Nullable Object slot(int position) {
+    if (position >= knownCount && !open) {
+      open();
+    }
+    return super.get(position);
+  }
+
+  /** Called by generated code, for a known field. */
+  void fill(int position, @Nullable Object value) {
+    super.put(position, value);
+  }
+
+  @Override
+  public void put(int position, @Nullable Object value) {
+    touched = true;
+    if (position >= knownCount && !open) {
+      open();
+    }
+    super.put(position, value);
+  }
+
+  @Override
+  public @Nullable Object get(String name) {
+    return get(positionOf(name));
+  }
+
+  @Override
+  public void put(String name, @Nullable Object value) {
+    put(positionOf(name), value);
+  }
+
+  private int positionOf(String name) {
+    Field field = getSchema().getField(name);
+    if (field == null) {
+      throw new AvroRuntimeException("Not a valid schema field: " + name);
+    }
+    return field.pos();
+  }
+
+  /** A record like this one for the caller to fill, with the writer's fields too if it is open. */
+  CarryingRecord blankCopy(AvroSpan of) {
+    CarryingRecord copy = new CarryingRecord(genericType, of);
+    copy.open = open;
+    copy.touched = true;
+    return copy;
+  }
+
+  /** An open record for the caller to fill, in place of one that Avro copied. */
+  static CarryingRecord forCopy(Schema schema, AvroSpan span) {
+    CarryingRecord copy =
+        new CarryingRecord(Objects.requireNonNull(span.layout.genericType).under(schema), span);
+    copy.open = true;
+    copy.touched = true;
+    return copy;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof GenericData.Record that
+        && getSchema().equals(that.getSchema())
+        && MODEL.equal(this, that);
+  }
+
+  @Override
+  public int hashCode() {
+    return MODEL.hashCode(this, getSchema());
+  }
+
+  /** Avro's comparison, which by itself cannot find a logical type's Java value in a union. */
+  private static final class Model extends GenericData {
+    boolean equal(Record one, Record other) {
+      return compare(one, other, one.getSchema(), true) == 0;
+    }
+
+    @Override
+    public int resolveUnion(Schema union, @Nullable Object value) {
+      for (int i = 0; i < union.getTypes().size(); i++) {
+        LogicalCodec logical = LogicalCodec.of(union.getTypes().get(i));
+        if (logical != null && logical.type().isInstance(value)) {
+          return i;
+        }
+      }
+      return super.resolveUnion(union, value);
+    }
+
+    @Override
+    protected int compare(Object one, Object other, Schema schema, boolean equals) {
+      return equals && schema.getLogicalType() != null && !(one instanceof CharSequence)
+          ? (Objects.equals(one, other) ? 0 : 1)
+          : super.compare(one, other, schema, equals);
+    }
+  }
+
+  /** The schema of those fields of a generic record that hold values. */
+  public static Schema schemaOf(Object record) {
+    return record instanceof CarryingRecord carrying
+        ? carrying.filledSchema()
+        : ((IndexedRecord) record).getSchema();
+  }
+
+  /** Called by generated code. */
+  public static boolean hasSchema(Object record, Schema schema) {
+    return schemaOf(record) == schema;
+  }
+}

@@ -1,0 +1,207 @@
+package dev.carryover.avro.read;
+
+import static dev.carryover.avro.codegen.Expr.constant;
+import static dev.carryover.avro.codegen.Expr.sequence;
+
+import dev.carryover.avro.codegen.Expr;
+import dev.carryover.avro.codegen.Expr.Routine;
+import dev.carryover.avro.codegen.Expr.Var;
+import dev.carryover.avro.codegen.FieldSteps;
+import dev.carryover.avro.wire.NumberKind;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.generic.GenericData;
+import org.jspecify.annotations.Nullable;
+
+/** The code that moves through unions, lists and maps, whether to read or to skip them. */
+public final class ReadLoops {
+  /** Nested lists could each claim all the bytes that are left, so a count buys only this much. */
+  private static final int MAX_CAPACITY = 256;
+
+  private static final int MAX_INLINE_BRANCHES = 3;
+  public static final int BRANCHES_PER_METHOD = 64;
+
+  private final Var in;
+  private final Map<Schema, Routine> skippers = new IdentityHashMap<>();
+  private final Map<Schema, Boolean> empties = new IdentityHashMap<>();
+
+  ReadLoops(Var in) {
+    this.in = in;
+  }
+
+  /** The case for the branch on the wire, or the only case if the schema is no union. */
+  Expr union(Schema wire, List<Expr> cases, Class<?> type) {
+    if (!wire.isUnion()) {
+      return cases.get(0);
+    }
+    // No index is valid in an empty union, so its one case is never reached.
+    List<Expr> reachable =
+        cases.isEmpty() ? List.of(Expr.raise(Expr.NULL.as(RuntimeException.class))) : cases;
+    Expr index = in.call("readIndex", constant(cases.size()));
+    if (cases.size() <= BRANCHES_PER_METHOD) {
+      Expr select = Expr.select(index, reachable, type);
+      return cases.size() > MAX_INLINE_BRANCHES ? Expr.outlined(List.of(in), select) : select;
+    }
+    Var branch = new Var(int.class);
+    Expr size = constant(BRANCHES_PER_METHOD);
+    Expr within = Expr.call(Integer.class, "remainderUnsigned", branch, size);
+    List<Expr> groups = new ArrayList<>();
+    for (int from = 0; from < cases.size(); from += BRANCHES_PER_METHOD) {
+      List<Expr> group = cases.subList(from, Math.min(cases.size(), from + BRANCHES_PER_METHOD));
+      groups.add(Expr.outlined(List.of(in, branch), Expr.select(within, group, type)));
+    }
+    Expr group = Expr.call(Integer.class, "divideUnsigned", branch, size);
+    return Expr.outlined(
+        List.of(in), sequence(branch.set(index), Expr.select(group, groups, type)));
+  }
+
+  /** Reads a list; one with a schema is Avro's generic array. */
+  Expr readList(Schema wireElement, Expr element, @Nullable Expr schema) {
+    Var left = new Var(int.class);
+    Var list = new Var(List.class);
+    Expr size = constant(isEmpty(wireElement) ? 0 : 1);
+    Expr create =
+        schema == null
+            ? Expr.call(ReadLoops.class, "newList", left)
+            : Expr.call(ReadLoops.class, "newArray", left, schema);
+    return Expr.outlined(
+        List.of(in),
+        sequence(
+            left.set(in.call("firstBlock", size)),
+            list.set(create),
+            blocks(left, size, list.call("add", element)),
+            list));
+  }
+
+  Expr readMap(Expr key, Expr value) {
+    Var left = new Var(int.class);
+    Var entries = new Var(int.class);
+    Var map = new Var(Map.class);
+    return Expr.outlined(
+        List.of(in),
+        sequence(
+            left.set(in.call("firstBlock", constant(1))),
+            map.set(Expr.call(ReadLoops.class, "newMap", left)),
+            entries.set(constant(0)),
+            blocks(left, constant(1), sequence(map.call("put", key, value), entries.add(1))),
+            in.call("noteSize", map.call("size"), entries, map),
+            map));
+  }
+
+  private Expr blocks(Var left, Expr itemSize, Expr item) {
+    return FieldSteps.overElements(
+        left,
+        index ->
+            sequence(
+                item,
+                left.add(-1),
+                Expr.when(left, Expr.NOTHING, left.set(in.call("nextBlock", itemSize)))));
+  }
+
+  /** Skipping checks what reading does, so that nothing broken is ever carried on. */
+  Expr skip(Schema wire) {
+    return switch (wire.getType()) {
+      case UNION -> union(wire, wire.getTypes().stream().map(this::skip).toList(), void.class);
+      case ARRAY -> skipList(wire.getElementType(), skip(wire.getElementType()));
+      case MAP -> skipMap(in.call("skipBytes"), skip(wire.getValueType()));
+      case RECORD ->
+          skippers
+              .computeIfAbsent(
+                  wire, unused -> new Routine(void.class, List.of(in), () -> skipRecord(wire)))
+              .call(in);
+      default -> ScalarReads.skip(in, wire);
+    };
+  }
+
+  Expr skipMap(Expr key, Expr value) {
+    return skipItems(1, sequence(key, value));
+  }
+
+  Expr skipList(Schema element, Expr item) {
+    NumberKind numbers = NumberKind.of(element.getType());
+    return numbers == null
+        ? skipItems(isEmpty(element) ? 0 : 1, item)
+        : constant(numbers, NumberKind.class).call("skipList", in);
+  }
+
+  private Expr skipItems(int itemSize, Expr item) {
+    Var left = new Var(int.class);
+    return Expr.outlined(
+        List.of(in),
+        sequence(
+            left.set(in.call("firstBlock", constant(itemSize))),
+            blocks(left, constant(itemSize), item)));
+  }
+
+  private Expr skipRecord(Schema wire) {
+    return sequence(
+        in.call("enter"), countIfEmpty(wire), skipFields(wire.getFields()), in.call("leave"));
+  }
+
+  Expr skipFields(List<Field> fields) {
+    FieldSteps steps = new FieldSteps();
+    fields.forEach(field -> steps.add(field.name(), skip(field.schema())));
+    return steps.split(List.of(in));
+  }
+
+  /** Records of empty records double in number with each level, at no cost in bytes. */
+  Expr countIfEmpty(Schema wire) {
+    boolean nests =
+        wire.getType() == Schema.Type.RECORD && isEmpty(wire) && !wire.getFields().isEmpty();
+    return nests ? in.call("countEmpty", constant(wire.getFields().size())) : Expr.NOTHING;
+  }
+
+  private boolean isEmpty(Schema schema) {
+    return switch (schema.getType()) {
+      case NULL -> true;
+      case FIXED -> schema.getFixedSize() == 0;
+      case RECORD -> {
+        Boolean known = empties.putIfAbsent(schema, false);
+        if (known == null) {
+          known = schema.getFields().stream().allMatch(field -> isEmpty(field.schema()));
+          empties.put(schema, known);
+        }
+        yield known;
+      }
+      default -> false;
+    };
+  }
+
+  // The rest is called by generated code.
+
+  static List<Object> newList(int count) {
+    return new ArrayList<>(Math.min(count, MAX_CAPACITY));
+  }
+
+  static List<Object> newArray(int count, Schema schema) {
+    return new ReadArray(Math.min(count, MAX_CAPACITY), schema);
+  }
+
+  static Map<Object, Object> newMap(int count) {
+    return new LinkedHashMap<>(Math.min(count, MAX_CAPACITY) * 4 / 3 + 1);
+  }
+
+  /** Avro's array, less the empty array copy that it makes for each element added. */
+  private static final class ReadArray extends GenericData.Array<Object> {
+    private int capacity;
+
+    ReadArray(int capacity, Schema schema) {
+      super(capacity, schema);
+      this.capacity = capacity;
+    }
+
+    @Override
+    public boolean add(Object element) {
+      if (size < capacity) {
+        set(size++, element);
+        return true;
+      }
+      return super.add(element);
+    }
+  }
+}

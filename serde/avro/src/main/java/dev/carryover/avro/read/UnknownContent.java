@@ -1,0 +1,96 @@
+package dev.carryover.avro.read;
+
+import dev.carryover.avro.bind.AvroMember;
+import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.schema.FieldName;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Looks into what a span carries. Nothing here is needed for a plain republish. */
+final class UnknownContent {
+  private UnknownContent() {}
+
+  static Set<String> names(CarriedFields carried) {
+    Set<String> names = new LinkedHashSet<>();
+    if (isUnknownBranchWithoutFields(carried.layout)) {
+      names.add(carried.layout.wire.getName());
+    }
+    visible(carried).forEach(field -> names.add(field.name()));
+    return Collections.unmodifiableSet(names);
+  }
+
+  static Map<String, ?> content(AvroSpan span) {
+    Map<String, Object> content = new LinkedHashMap<>();
+    List<Field> fields = visible(span.carried());
+    if (span.layout.isFallback()) {
+      content.put("(type)", span.layout.wire.getFullName());
+    }
+    if (isUnknownBranchWithoutFields(span.layout)) {
+      content.put("(value)", new ByContent(span.exact()));
+    } else if (!fields.isEmpty()) {
+      IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+      fields.forEach(field -> content.put(field.name(), new ByContent(exact.get(field.pos()))));
+    }
+    span.carried().hidden.stream()
+        .filter(path -> content.containsKey(path.split("\\.", 2)[0]))
+        .forEach(path -> content.put(path, "(removed)"));
+    List<String> symbols = ValueRestorer.unknownSymbols(span);
+    if (!symbols.isEmpty()) {
+      content.put("(symbols)", symbols);
+    }
+    return content;
+  }
+
+  private static boolean isUnknownBranchWithoutFields(AvroLayout layout) {
+    return layout.isFallback() && layout.readers.length == 0;
+  }
+
+  private static List<Field> visible(CarriedFields carried) {
+    return carried.layout.unknown.stream().filter(f -> !carried.hidden.contains(f.name())).toList();
+  }
+
+  /** The path in the writer's own names: once for each union branch that has it, if any has. */
+  static List<String> pathsFor(AvroLayout layout, String path) {
+    List<String> steps = List.of(path.split("\\.", -1));
+    return (layout.isFallback() ? pathsIn(layout.wire, steps) : pathsIn(layout.unknown, steps))
+        .toList();
+  }
+
+  private static Stream<String> pathsIn(Schema type, List<String> steps) {
+    return switch (type.getType()) {
+      case RECORD -> pathsIn(type.getFields(), steps);
+      case UNION -> type.getTypes().stream().flatMap(branch -> pathsIn(branch, steps));
+      case ARRAY -> pathsIn(type.getElementType(), steps);
+      case MAP -> pathsIn(type.getValueType(), steps);
+      default -> Stream.empty();
+    };
+  }
+
+  private static Stream<String> pathsIn(List<Field> fields, List<String> steps) {
+    int index = FieldName.find(steps.get(0), SchemaTypes.names(fields));
+    if (index < 0) {
+      return Stream.empty();
+    }
+    Field field = fields.get(index);
+    return steps.size() == 1
+        ? Stream.of(field.name())
+        : pathsIn(field.schema(), steps.subList(1, steps.size()))
+            .map(rest -> field.name() + "." + rest);
+  }
+
+  static @Nullable String readAs(AvroLayout layout, String step) {
+    int index = FieldName.find(step, SchemaTypes.names(layout.fields()));
+    AvroMember member = index < 0 ? null : layout.readers[index];
+    return member == null ? null : member.name();
+  }
+}

@@ -1,0 +1,236 @@
+package dev.carryover.avro.read;
+
+import dev.carryover.avro.bind.AvroMember;
+import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.wire.AvroInput;
+import dev.carryover.carry.UnknownSymbols;
+import dev.carryover.support.Fault;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericEnumSymbol;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts back what reading took from known fields: an unknown symbol, a long's last digits, a UUID's
+ * capitals. A value that still equals what was read is swapped for what the writer wrote.
+ *
+ * <p>Three values are walked together: {@code now} is the application's, {@code seen} is what it
+ * was given, and {@code exact} is the writer's.
+ */
+public final class ValueRestorer {
+  /** A scalar as its writer wrote it, in the place of {@code current}. */
+  public record Verbatim(Schema wire, Object exact, Object current) {}
+
+  private record Read(@Nullable Object seen, @Nullable Object exact) {}
+
+  /** Generic enums then say themselves which symbol they stand for; see {@link StandInSymbols}. */
+  private final boolean hasStandIns;
+
+  private final Set<String> standingIn = new HashSet<>();
+  private final Set<String> unexplained = new HashSet<>();
+  private final List<String> symbolsKept = new ArrayList<>();
+
+  private ValueRestorer(boolean hasStandIns) {
+    this.hasStandIns = hasStandIns;
+  }
+
+  /** Called by generated code. */
+  public static @Nullable Object current(@Nullable Object value) {
+    return value instanceof Verbatim verbatim ? verbatim.current() : value;
+  }
+
+  /** What to write for each of the record's members, or null where that is its own value. */
+  public static @Nullable Object[] members(Object record, AvroRecord shape, AvroSpan span) {
+    AvroLayout layout = span.layout;
+    IndexedRecord seen = layout.readMembers(span);
+    IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+    @Nullable AvroMember[] members = layout.membersIn(shape);
+    @Nullable Object[] restored = new Object[shape.members().size()];
+    for (Schema.Field field : layout.fields()) {
+      AvroMember was = layout.readers[field.pos()];
+      AvroMember is = members[field.pos()];
+      if (was != null && is != null) {
+        try {
+          restored[is.field().pos()] =
+              value(
+                  LazyCollection.resolved(is.get(record)),
+                  seen.get(was.field().pos()),
+                  field.schema(),
+                  exact.get(field.pos()),
+                  AvroLayouts.shapeOf(layout).type == null && shape.type == null);
+        } catch (Fault fault) {
+          throw fault.in(is.name());
+        }
+      }
+    }
+    return restored;
+  }
+
+  /** What to write for a top-level value that is no record. */
+  public static @Nullable Object whole(@Nullable Object now, AvroSpan span) {
+    AvroDecoder decoder = span.source.decoder;
+    return value(now, decoder.readAgain(span), span.layout.wire, span.exact(), false);
+  }
+
+  /** The symbols in the span's own known fields that its reader lacks. */
+  static List<String> unknownSymbols(AvroSpan span) {
+    ValueRestorer restorer = new ValueRestorer(false);
+    AvroLayout layout = span.layout;
+    if ((span.marks & AvroInput.REDUCED) == 0) {
+      return List.of();
+    }
+    if (layout.shape == null) {
+      restorer.restoreAsRead(span.source.decoder.readAgain(span), span.exact(), layout.wire);
+      return restorer.symbolsKept;
+    }
+    IndexedRecord seen = layout.readMembers(span);
+    IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+    for (Schema.Field field : layout.fields()) {
+      AvroMember member = layout.readers[field.pos()];
+      if (member != null) {
+        restorer.restoreAsRead(
+            seen.get(member.field().pos()), exact.get(field.pos()), field.schema());
+      }
+    }
+    return restorer.symbolsKept;
+  }
+
+  private void restoreAsRead(@Nullable Object seen, @Nullable Object exact, Schema wire) {
+    restore(seen, new Read(seen, exact), wire);
+  }
+
+  private static @Nullable Object value(
+      @Nullable Object now,
+      @Nullable Object seen,
+      Schema wire,
+      @Nullable Object exact,
+      boolean standIns) {
+    ValueRestorer restorer = new ValueRestorer(standIns);
+    Object restored = restorer.restore(now, new Read(seen, exact), wire);
+    if (!restorer.unexplained.isEmpty() && !standIns) {
+      ValueRestorer all = new ValueRestorer(false);
+      all.restoreAsRead(seen, exact, wire);
+      if (all.symbolsKept.size() > restorer.symbolsKept.size()
+          && all.standingIn.stream().anyMatch(restorer.unexplained::contains)) {
+        throw UnknownSymbols.unclear();
+      }
+    }
+    return restored;
+  }
+
+  private @Nullable Object restore(@Nullable Object now, Read read, Schema type) {
+    Object seen = read.seen();
+    Object exact = read.exact();
+    if (now == null || seen == null || exact == null) {
+      return unmatched(now);
+    }
+    Schema wire =
+        type.isUnion() ? type.getTypes().get(GenericData.get().resolveUnion(type, exact)) : type;
+    if (ByContent.isRecord(seen) || StandInSymbols.isStandIn(now)) {
+      return now;
+    }
+    if (now instanceof Collection<?> items && seen instanceof List<?> seenItems) {
+      return restoreList(items, seenItems, (List<?>) exact, wire.getElementType());
+    }
+    if (now instanceof Map<?, ?> entries && seen instanceof Map<?, ?> seenEntries) {
+      return restoreMap(entries, seenEntries, (Map<?, ?>) exact, wire.getValueType());
+    }
+    if (!ByContent.equal(now, seen)) {
+      return unmatched(now);
+    }
+    if (wire.getType() == Schema.Type.ENUM && !nameOf(seen).equals(exact.toString())) {
+      symbolsKept.add(exact.toString());
+      standingIn.add(nameOf(seen));
+    }
+    return new Verbatim(wire, exact, now);
+  }
+
+  private List<@Nullable Object> restoreList(
+      Collection<?> now, List<?> seen, List<?> exact, Schema wire) {
+    List<ByContent> given = contents(seen);
+    List<ByContent> written = contents(exact);
+    List<ByContent> items = contents(now);
+    int[] sources = UnknownSymbols.trace(given, written, items);
+    // Values other than symbols need no place in the order if all that read alike were alike.
+    Map<ByContent, Integer> only = new HashMap<>();
+    for (int i = 0; i < given.size(); i++) {
+      only.merge(
+          given.get(i),
+          exact.get(i) instanceof GenericEnumSymbol<?> ? -1 : i,
+          (first, next) ->
+              first >= 0 && next >= 0 && written.get(first).equals(written.get(next)) ? first : -1);
+    }
+    boolean isChanged = !items.equals(given);
+    List<@Nullable Object> restored = new ArrayList<>();
+    for (Object item : now) {
+      int at = restored.size();
+      int source =
+          sources[at] == UnknownSymbols.UNCLEAR
+              ? only.getOrDefault(items.get(at), -1)
+              : sources[at];
+      boolean speaksForItself = isChanged && hasStandIns && item instanceof GenericEnumSymbol<?>;
+      restored.add(
+          source < 0 || speaksForItself
+              ? unmatched(item)
+              : restore(item, new Read(seen.get(source), exact.get(source)), wire));
+    }
+    return restored;
+  }
+
+  private static List<ByContent> contents(Collection<?> items) {
+    return items.stream().map(ByContent::new).toList();
+  }
+
+  private Map<Object, @Nullable Object> restoreMap(
+      Map<?, ?> now, Map<?, ?> seen, Map<?, ?> exact, Schema wire) {
+    Map<String, Map.Entry<?, ?>> exactByKey = new HashMap<>();
+    exact.entrySet().forEach(entry -> exactByKey.put(entry.getKey().toString(), entry));
+    Map<String, @Nullable Object> seenByKey = new HashMap<>();
+    seen.forEach((key, value) -> seenByKey.put(key.toString(), value));
+    // Not a LinkedHashMap unless the application's is, so that a draft knows if order was lost.
+    Map<Object, @Nullable Object> restored =
+        now instanceof LinkedHashMap ? new LinkedHashMap<>() : new HashMap<>();
+    now.forEach(
+        (key, value) -> {
+          String name = String.valueOf(key);
+          Map.Entry<?, ?> written = exactByKey.get(name);
+          if (written == null) {
+            restored.put(key, unmatched(value));
+          } else {
+            // The writer's key too, in case it is not valid UTF-8.
+            Object exactKey = key instanceof String ? written.getKey() : key;
+            restored.put(
+                exactKey, restore(value, new Read(seenByKey.get(name), written.getValue()), wire));
+          }
+        });
+    return restored;
+  }
+
+  /** Notes the symbols in a value that nothing which was read accounts for. */
+  private @Nullable Object unmatched(@Nullable Object now) {
+    if (now instanceof Enum<?> || now instanceof GenericEnumSymbol<?>) {
+      unexplained.add(nameOf(now));
+    } else if (now instanceof Collection<?> items) {
+      items.forEach(this::unmatched);
+    } else if (now instanceof Map<?, ?> entries) {
+      entries.values().forEach(this::unmatched);
+    }
+    return now;
+  }
+
+  static String nameOf(Object symbol) {
+    return symbol instanceof Enum<?> constant && !(symbol instanceof GenericEnumSymbol<?>)
+        ? constant.name()
+        : symbol.toString();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.carryover.avro.read;
+
+import dev.carryover.avro.schema.FieldDefaults;
+import dev.carryover.avro.schema.SchemaCopies;
+import dev.carryover.avro.schema.SchemaTypes;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import org.apache.avro.Schema;
+
+/**
+ * The writer's types as a view's writer-only fields have them. One that the reader defines
+ * otherwise moves to a namespace of its own, or the view's text would give both the reader's
+ * definition.
+ */
+final class WriterOnlyTypes {
+  private final Map<String, Schema> readers = new HashMap<>();
+  private final Map<Schema, Schema> copies = new IdentityHashMap<>();
+
+  WriterOnlyTypes(Schema reader) {
+    collect(reader);
+  }
+
+  private void collect(Schema type) {
+    if (SchemaTypes.isNamed(type) && readers.put(type.getFullName(), type) != null) {
+      return;
+    }
+    switch (type.getType()) {
+      case RECORD -> type.getFields().forEach(field -> collect(field.schema()));
+      case UNION -> type.getTypes().forEach(this::collect);
+      case ARRAY -> collect(type.getElementType());
+      case MAP -> collect(type.getValueType());
+      default -> {}
+    }
+  }
+
+  /** A type with the same encoding and simple names. */
+  Schema of(Schema type) {
+    Schema known = copies.get(type);
+    if (known != null) {
+      return known;
+    }
+    Schema copy =
+        switch (type.getType()) {
+          case RECORD -> record(type);
+          case ENUM ->
+              SchemaCopies.enumLike(
+                  type, namespaceOf(type), type.getEnumSymbols(), type.getEnumDefault());
+          case FIXED ->
+              SchemaCopies.withProperties(
+                  Schema.createFixed(
+                      type.getName(), type.getDoc(), namespaceOf(type), type.getFixedSize()),
+                  type);
+          case UNION -> Schema.createUnion(type.getTypes().stream().map(this::of).toList());
+          case ARRAY ->
+              SchemaCopies.withProperties(Schema.createArray(of(type.getElementType())), type);
+          case MAP -> SchemaCopies.withProperties(Schema.createMap(of(type.getValueType())), type);
+          default -> type;
+        };
+    if (type.getType() == Schema.Type.FIXED && type.getLogicalType() != null) {
+      type.getLogicalType().addToSchema(copy);
+    }
+    copies.put(type, copy);
+    return copy;
+  }
+
+  private Schema record(Schema type) {
+    Schema copy = SchemaCopies.recordLike(type, namespaceOf(type));
+    copies.put(type, copy);
+    copy.setFields(
+        type.getFields().stream()
+            .map(field -> FieldDefaults.retyped(field, of(field.schema())))
+            .toList());
+    return copy;
+  }
+
+  private String namespaceOf(Schema type) {
+    Schema clash = readers.get(type.getFullName());
+    String space = type.getNamespace() == null ? "" : type.getNamespace();
+    return clash == null || clash.equals(type)
+        ? space
+        : space.isEmpty() ? "writer" : space + ".writer";
+  }
+}

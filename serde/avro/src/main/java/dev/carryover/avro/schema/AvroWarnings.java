@@ -1,0 +1,123 @@
+package dev.carryover.avro.schema;
+
+import dev.carryover.registry.limits.SchemaLimits;
+import dev.carryover.schema.FieldName;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import org.apache.avro.LogicalTypes.Decimal;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+
+/** The changes that Avro's resolution lets through, though values then mean something else. */
+final class AvroWarnings {
+  /** By code and path, so that only the latest version that differs is named. */
+  private final Map<String, String> found = new LinkedHashMap<>();
+
+  private final Set<IdentityKey> seen = new HashSet<>();
+  private int version;
+
+  private AvroWarnings() {}
+
+  static List<String> of(Schema schema, SortedMap<Integer, Schema> earlier) {
+    AvroWarnings all = new AvroWarnings();
+    earlier.forEach(
+        (version, old) -> {
+          all.version = version;
+          all.compare(old, schema, schema.getName());
+        });
+    return List.copyOf(all.found.values());
+  }
+
+  private void compare(Schema old, Schema now, String path) {
+    UnionIndex all = new UnionIndex(now);
+    for (Schema was : SchemaTypes.branches(old)) {
+      List<Schema> branches = all.mayRead(was);
+      Schema partner =
+          branches.stream()
+              .filter(is -> was.getType() == is.getType() && SchemaTypes.sameName(was, is))
+              .findFirst()
+              .or(() -> branches.stream().filter(is -> resolves(was, is)).findFirst())
+              .orElse(null);
+      if (partner != null) {
+        compareBranch(was, partner, SchemaLimits.shortened(path));
+      }
+    }
+  }
+
+  /** Whether one of the two can read the other, going by their kinds and names. */
+  private static boolean resolves(Schema was, Schema is) {
+    if (SchemaTypes.isNamed(was)) {
+      return was.getType() == is.getType()
+          && (was.getName().equals(is.getName()) || is.getAliases().contains(was.getFullName()));
+    }
+    return SchemaTypes.isWider(was, is)
+        || SchemaTypes.isWider(is, was)
+        || (isBytes(was) && isBytes(is));
+  }
+
+  static boolean isBytes(Schema type) {
+    return type.getType() == Schema.Type.STRING || type.getType() == Schema.Type.BYTES;
+  }
+
+  private void compareBranch(Schema was, Schema is, String path) {
+    switch (is.getType()) {
+      case ARRAY -> compare(was.getElementType(), is.getElementType(), path + "[]");
+      case MAP -> compare(was.getValueType(), is.getValueType(), path + "{}");
+      case RECORD -> {
+        if (seen.add(new IdentityKey(was, is))) {
+          int[] partners =
+              FieldName.pair(
+                  SchemaTypes.names(is.getFields()), SchemaTypes.names(was.getFields()), false);
+          for (Field field : is.getFields()) {
+            if (partners[field.pos()] >= 0) {
+              Schema old = was.getFields().get(partners[field.pos()]).schema();
+              compare(old, field.schema(), path + "." + field.name());
+            } else if (field.hasDefaultValue() && FieldDefaults.bytes(field) == null) {
+              String what = "has a default that is not of its type, so it cannot read version ";
+              add("BAD_DEFAULT", path + "." + field.name(), what + version);
+            }
+          }
+        }
+      }
+      default -> compareScalar(was, is, path);
+    }
+  }
+
+  private void compareScalar(Schema was, Schema is, String path) {
+    String change = "is %s and was %s in version %d".formatted(label(is), label(was), version);
+    LogicalCodec before = LogicalCodec.of(was);
+    LogicalCodec after = LogicalCodec.of(is);
+    if (was.getLogicalType() instanceof Decimal old && is.getLogicalType() instanceof Decimal now) {
+      if (old.getScale() != now.getScale()) {
+        int places = Math.abs(old.getScale() - now.getScale());
+        add("SCALE_CHANGED", path, change + ", so Avro's readers get values wrong by 10^" + places);
+      } else if (now.getPrecision() < old.getPrecision()) {
+        add("NARROWED", path, change + ", so old values may have too many digits");
+      }
+    } else if (before != null && after != null && !before.equals(after)) {
+      String code = before.type() == after.type() ? "UNIT_CHANGED" : "MEANING_CHANGED";
+      add(code, path, change + ", and Avro's readers do not convert one to the other");
+    } else if ((before == null) != (after == null)) {
+      add("MEANING_CHANGED", path, change + ", which is right only if the values meant that");
+    } else if (SchemaTypes.isWider(is, was) && ScalarWidening.losesDigits(was, is)) {
+      add("DIGITS_LOST", path, change + ", so large values are rounded");
+    } else if (was.getType() == Schema.Type.BYTES && is.getType() == Schema.Type.STRING) {
+      add("NARROWED", path, change + ", so bytes that are not UTF-8 are garbled");
+    }
+  }
+
+  private static String label(Schema type) {
+    if (type.getLogicalType() instanceof Decimal decimal) {
+      return "decimal(%d,%d)".formatted(decimal.getPrecision(), decimal.getScale());
+    }
+    return type.getLogicalType() == null ? type.getName() : type.getLogicalType().getName();
+  }
+
+  private void add(String hazard, String path, String what) {
+    found.put(hazard + path, hazard + ": " + path + " " + what);
+  }
+}

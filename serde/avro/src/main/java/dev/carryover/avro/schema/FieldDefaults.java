@@ -1,0 +1,99 @@
+package dev.carryover.avro.schema;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.io.parsing.ResolvingGrammarGenerator;
+import org.apache.avro.util.internal.Accessor;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** Fields' defaults. Avro's public API re-parses and validates them, which stored schemas fail. */
+public final class FieldDefaults {
+  private FieldDefaults() {}
+
+  /** The default's encoding, or null if there is none that is valid. */
+  public static byte @Nullable [] bytes(Field field) {
+    JsonNode json = Accessor.defaultValue(field);
+    if (json == null) {
+      return null;
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Encoder encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);
+    try {
+      ResolvingGrammarGenerator.encode(encoder, field.schema(), json);
+      return bytes.toByteArray();
+    } catch (IOException | RuntimeException invalid) {
+      return null;
+    }
+  }
+
+  /** A field like the given one, of another type. */
+  public static Field retyped(Field field, Schema type) {
+    return retyped(field, type, any -> true);
+  }
+
+  public static Field retyped(Field field, Schema type, Predicate<String> keepsAlias) {
+    return like(field, type, Accessor.defaultValue(field), keepsAlias);
+  }
+
+  /** A field like the given one, for a type that will begin with null. */
+  public static Field nullByDefault(Field field) {
+    return like(field, Schema.create(Schema.Type.NULL), NullNode.getInstance(), any -> true);
+  }
+
+  private static Field like(
+      Field field, Schema type, @Nullable JsonNode json, Predicate<String> keepsAlias) {
+    Field copy = Accessor.createField(field.name(), type, field.doc(), json, false, field.order());
+    copy.putAll(field);
+    field.aliases().stream().filter(keepsAlias).forEach(copy::addAlias);
+    return copy;
+  }
+
+  public static Field field(String name, Schema type, @Nullable JsonNode json) {
+    return Accessor.createField(name, type, null, json, false, Field.Order.ASCENDING);
+  }
+
+  /** The default of a Java record's component, given the text of its {@code @Default}. */
+  public static @Nullable JsonNode parse(@Nullable String text, Schema type, String where) {
+    if (text == null) {
+      return type.isNullable() ? NullNode.getInstance() : null;
+    }
+    List<Schema> branches = SchemaTypes.branches(type);
+    JsonNode json = TextNode.valueOf(text);
+    try {
+      JsonNode parsed =
+          new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(text);
+      if (branches.stream().anyMatch(branch -> fits(branch, parsed))) {
+        return parsed;
+      }
+    } catch (JsonProcessingException notJson) {
+      // Plain text, then.
+    }
+    if (branches.stream().noneMatch(branch -> fits(branch, json))) {
+      throw new ConfigException(
+          "The @Default of " + where + " is not a valid " + SchemaTypes.describe(type));
+    }
+    return json;
+  }
+
+  public static boolean fits(Schema branch, JsonNode json) {
+    if (branch.getType() == Schema.Type.ENUM) {
+      return json.isTextual() && branch.hasEnumSymbol(json.textValue());
+    }
+    // A decimal's default is its bytes, so text such as "1.50" would be some other number.
+    boolean decimal = branch.getType() == Schema.Type.BYTES && branch.getLogicalType() != null;
+    return !decimal && !json.isMissingNode() && branch.isValidDefault(json);
+  }
+}

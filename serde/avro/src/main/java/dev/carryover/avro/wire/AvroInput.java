@@ -1,0 +1,262 @@
+package dev.carryover.avro.wire;
+
+import dev.carryover.spi.Cursor;
+import dev.carryover.support.Fault;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Map;
+import org.apache.avro.util.Utf8;
+
+/**
+ * Reads Avro's primitives for generated code. Every length and count is checked against the bytes
+ * that are left before anything is allocated.
+ */
+public class AvroInput extends Cursor {
+  /** Values that take no bytes are not bounded by the input's size, so they are counted. */
+  public static final int MAX_EMPTY_VALUES = 1_000_000;
+
+  /** A value was not spelled the way that it would be written. */
+  public static final int RESPELLED = 1;
+
+  /** A value holds less than the writer put in: a symbol, digits or invalid text. */
+  public static final int REDUCED = 2;
+
+  /** {@link #RESPELLED} and {@link #REDUCED}, for the record being read. */
+  public int marks;
+
+  private int emptyValues;
+
+  public AvroInput(byte[] bytes, int position) {
+    super(bytes, position);
+  }
+
+  public static AvroInput over(byte[] bytes) {
+    return new AvroInput(bytes, 0);
+  }
+
+  public static Fault fault(String problem) {
+    return new Fault(problem);
+  }
+
+  public final int position() {
+    return position;
+  }
+
+  public final void mark(int mark) {
+    marks |= mark;
+  }
+
+  public final boolean readBoolean() {
+    int value = bytes[take(1)];
+    if ((value & ~1) != 0) {
+      throw new Fault("a boolean is neither 0 nor 1");
+    }
+    return value != 0;
+  }
+
+  public final int readInt() {
+    long value = readLong();
+    if (value != (int) value) {
+      throw new Fault("the number does not fit an int");
+    }
+    return (int) value;
+  }
+
+  public final long readLong() {
+    return unzigzag(readVarint());
+  }
+
+  /** Counts the ends of varints a word at a time, for as long as all are plainly valid. */
+  public final void skipVarints(int count, boolean ints) {
+    int left = count;
+    while (left > 0) {
+      if (left >= 8 && position <= bytes.length - 8) {
+        long word = (long) LONG.get(bytes, position);
+        long more = word & HIGH_BITS;
+        long zeros = (word - (HIGH_BITS >>> 7)) & ~word & HIGH_BITS;
+        long stops = more ^ HIGH_BITS;
+        // Four bytes that continue may overflow an int, and a zero after one is padding.
+        long pairs = ints ? more & (more << 8) : 0;
+        if (((pairs & (pairs << 16)) | (zeros & (more << 8))) == 0 && stops != 0) {
+          left -= Long.bitCount(stops);
+          position += 8 - (Long.numberOfLeadingZeros(stops) >>> 3);
+          continue;
+        }
+      }
+      if (ints) {
+        readInt();
+      } else {
+        readLong();
+      }
+      left--;
+    }
+  }
+
+  /** A length, count or index, which nearly always takes one byte. */
+  private long readSmall() {
+    int at = position;
+    if (at < bytes.length) {
+      int first = bytes[at];
+      if ((first & 0x81) == 0) {
+        position = at + 1;
+        return first >> 1;
+      }
+    }
+    return readLong();
+  }
+
+  public final float readFloat() {
+    return Float.intBitsToFloat((int) INT.get(bytes, take(4)));
+  }
+
+  public final double readDouble() {
+    return Double.longBitsToDouble((long) LONG.get(bytes, take(8)));
+  }
+
+  public final float toFloat(long value) {
+    return (float) approximate(value, (float) value);
+  }
+
+  public final double toDouble(long value) {
+    return approximate(value, (double) value);
+  }
+
+  private double approximate(long value, double promoted) {
+    if (!AvroOutput.isExactly(value, promoted)) {
+      mark(REDUCED);
+    }
+    return promoted;
+  }
+
+  public final double readFloatAsDouble() {
+    float value = readFloat();
+    if (Float.isNaN(value)) {
+      mark(RESPELLED); // Widening may change a NaN's bits.
+    }
+    return value;
+  }
+
+  /** The index of a union's branch or an enum's symbol. */
+  public final int readIndex(int count) {
+    long index = readSmall();
+    if (index < 0 || index >= count) {
+      throw badIndex(count);
+    }
+    return (int) index;
+  }
+
+  private static Fault badIndex(int count) {
+    return new Fault("the index of a union branch or enum symbol is not below " + count);
+  }
+
+  private int readLength() {
+    long length = readSmall();
+    if (length < 0 || length > bytes.length - position) {
+      throw impossible("length", length);
+    }
+    return (int) length;
+  }
+
+  public final byte[] readBytes() {
+    int length = readLength();
+    byte[] copy = new byte[length];
+    System.arraycopy(bytes, position, copy, 0, length);
+    position += length;
+    return copy;
+  }
+
+  public final byte[] readFixed(int size) {
+    int start = take(size);
+    return Arrays.copyOfRange(bytes, start, start + size);
+  }
+
+  public final Utf8 readUtf8() {
+    return new Utf8(readBytes());
+  }
+
+  public final String readString() {
+    return readText(readLength());
+  }
+
+  public final void checkString() {
+    int length = readLength();
+    if (isShortAscii(bytes, position, length)) {
+      position += length;
+    } else {
+      readText(length);
+    }
+  }
+
+  private String readText(int length) {
+    int start = position;
+    position = start + length;
+    String text = text(bytes, start, length);
+    if (hasReplaced(text, bytes, start, length)) {
+      mark(REDUCED);
+    }
+    return text;
+  }
+
+  public final byte[] readStringAsBytes() {
+    byte[] text = readBytes();
+    if (!isUtf8(ByteBuffer.wrap(text))) {
+      mark(RESPELLED);
+    }
+    return text;
+  }
+
+  public final void skipBytes() {
+    int length = readLength();
+    position += length;
+  }
+
+  /** The number of items in a list's or map's first block, each of at least that many bytes. */
+  public final int firstBlock(int itemSize) {
+    long count = readSmall();
+    if (count < 0) {
+      irregular = true;
+      count = -count;
+      readLength();
+    }
+    if (itemSize == 0) {
+      countEmpty(count);
+    } else if (count < 0 || count > bytes.length || count * itemSize > bytes.length - position) {
+      throw impossible("count", count);
+    }
+    return (int) count;
+  }
+
+  public final int nextBlock(int itemSize) {
+    int count = firstBlock(itemSize);
+    irregular |= count != 0;
+    return count;
+  }
+
+  public final void countEmpty(long count) {
+    if (count < 0 || count > MAX_EMPTY_VALUES - emptyValues) {
+      throw new Fault(
+          "there are more than "
+              + MAX_EMPTY_VALUES
+              + " values that take no bytes, which is the limit");
+    }
+    emptyValues += (int) count;
+  }
+
+  /** Of two entries with one key, only one is written. */
+  public final void noteSize(int size, int entries, Map<?, ?> map) {
+    if (size != entries) {
+      irregular = true;
+      refuseMergedKeys(map);
+    }
+  }
+
+  /** Different keys that are not UTF-8 can read as one String, which would lose an entry. */
+  private static void refuseMergedKeys(Map<?, ?> map) {
+    for (Object key : map.keySet()) {
+      if (key instanceof String text && text.indexOf('\uFFFD') >= 0) {
+        throw new Fault(
+            "two keys of a map are equal as Strings, and may differ in bytes that are not UTF-8");
+      }
+    }
+  }
+}

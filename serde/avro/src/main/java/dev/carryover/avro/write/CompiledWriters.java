@@ -1,0 +1,106 @@
+package dev.carryover.avro.write;
+
+import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.read.AvroDecoder;
+import dev.carryover.avro.read.AvroSpan;
+import dev.carryover.avro.read.CarriedFields;
+import dev.carryover.avro.read.ValueRestorer;
+import dev.carryover.avro.schema.IdentityKey;
+import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** One serializer's compiled writers. */
+final class CompiledWriters {
+  interface Writer {
+    void write(AvroBody out, @Nullable Object value, @Nullable AvroSpan span);
+  }
+
+  private record Use(IdentityKey key, boolean mayRename) {}
+
+  /** False if unknown fields are stripped. */
+  final boolean carries;
+
+  final ValueShapes shapes;
+  private final BoundedCache<Use, Writer> compiled = new BoundedCache<>();
+
+  CompiledWriters(boolean carries) {
+    this.carries = carries;
+    this.shapes = new ValueShapes(!carries);
+  }
+
+  /** The reading is that of the message which the value's nested records are likely from. */
+  Writer get(
+      AvroShape shape,
+      @Nullable CarriedFields carried,
+      @Nullable AvroDecoder decoder,
+      Schema target,
+      boolean mayRename) {
+    Use use =
+        new Use(new IdentityKey(shape, carried == null ? decoder : carried, target), mayRename);
+    Writer known = compiled.find(use);
+    return known != null
+        ? known
+        : compiled.put(
+            use, WriteCompiler.compile(this, shape, carried, decoder, target, mayRename));
+  }
+
+  Site site(
+      @Nullable AvroRecord declared,
+      @Nullable AvroDecoder decoder,
+      Schema target,
+      boolean mayRename) {
+    return new Site(this, declared, decoder, target, mayRename);
+  }
+
+  /** A place in generated code at which the writer is chosen by the value. */
+  record Site(
+      CompiledWriters writers,
+      @Nullable AvroRecord declared,
+      @Nullable AvroDecoder decoder,
+      Schema target,
+      boolean mayRename) {
+    void write(AvroBody out, Object record, @Nullable AvroSpan span) {
+      if (declared != null && declared.isPruned) {
+        throw new Fault(
+            "a field is to be removed from a record that was replaced with one of another schema");
+      }
+      if (!out.needsSurvey) {
+        AvroShape shape =
+            declared != null && declared.type != null ? declared : writers.shapes.ofRecord(record);
+        writers
+            .get(
+                shape,
+                CarriedFields.of(span),
+                span == null ? decoder : span.source.decoder,
+                target,
+                mayRename)
+            .write(out, record, span);
+      }
+    }
+
+    /** Writes a value as it came, and tells whether it did. */
+    boolean writeVerbatim(AvroBody out, @Nullable Object value) {
+      if (!(value instanceof ValueRestorer.Verbatim verbatim)) {
+        return false;
+      }
+      int mark = out.position();
+      try {
+        AvroShape shape = writers.shapes.ofToken(verbatim.wire());
+        writers.get(shape, null, null, target, mayRename).write(out, verbatim.exact(), null);
+        return true;
+      } catch (DoesNotFitSchemaException misfit) {
+        if (!out.mayLeaveOut(
+            "a value of " + SchemaTypes.describe(verbatim.wire()) + " as it came")) {
+          throw misfit;
+        }
+        out.rewind(mark);
+        return false;
+      }
+    }
+  }
+}

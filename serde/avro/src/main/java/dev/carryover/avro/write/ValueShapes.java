@@ -1,0 +1,131 @@
+package dev.carryover.avro.write;
+
+import dev.carryover.avro.bind.AvroArray;
+import dev.carryover.avro.bind.AvroMap;
+import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.bind.AvroScalar;
+import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.bind.DerivedShapes;
+import dev.carryover.avro.bind.GeneratedClasses;
+import dev.carryover.avro.bind.SchemaShapes;
+import dev.carryover.avro.read.AvroSpan;
+import dev.carryover.avro.read.CarryingRecord;
+import dev.carryover.avro.schema.IdentityKey;
+import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.spi.Origin;
+import dev.carryover.support.BoundedCache;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericContainer;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.specific.SpecificRecordBase;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the shapes of the values that one serializer is given. */
+final class ValueShapes {
+  private record Known(Object token, AvroShape shape) {}
+
+  private final boolean strips;
+  private final BoundedCache<IdentityKey, AvroShape> byToken = new BoundedCache<>();
+
+  /** Most serializers see one type, and the person benchmark shows what making a key costs. */
+  private @Nullable Known first;
+
+  ValueShapes(boolean strips) {
+    this.strips = strips;
+  }
+
+  AvroShape of(@Nullable Object value) {
+    Object token = tokenOf(value);
+    return token == Collection.class || token == Map.class
+        ? ofContainer(Objects.requireNonNull(value))
+        : ofToken(token);
+  }
+
+  /** The shape of a class, or of generic values with a schema. */
+  AvroShape ofToken(Object token) {
+    Known usual = first;
+    if (usual != null && usual.token == token) {
+      return usual.shape;
+    }
+    AvroShape known = byToken.find(new IdentityKey(token));
+    AvroShape shape =
+        known != null ? known : byToken.get(new IdentityKey(token), unused -> derive(token));
+    if (usual == null) {
+      first = new Known(token, shape);
+    }
+    return shape;
+  }
+
+  AvroRecord ofRecord(Object value) {
+    if (!(of(value) instanceof AvroRecord record)) {
+      throw AvroOutput.mismatch(value, "a record");
+    }
+    return record;
+  }
+
+  /** What decides a value's shape: its schema if it is generic, or else its class. */
+  private static Object tokenOf(@Nullable Object value) {
+    // Classes first, since a test for an interface is slow when it fails.
+    if (value instanceof GenericData.Record record) {
+      return CarryingRecord.schemaOf(record);
+    }
+    if (value instanceof Record || value instanceof SpecificRecordBase) {
+      return value.getClass();
+    }
+    if (value instanceof Enum<?> constant) {
+      return constant.getDeclaringClass();
+    }
+    if (value instanceof GenericContainer container
+        && !GeneratedClasses.isGenerated(value.getClass())) {
+      return container.getSchema();
+    }
+    if (value instanceof CharSequence) {
+      return String.class;
+    }
+    return value == null
+        ? Void.class
+        : value instanceof Collection
+            ? Collection.class
+            : value instanceof Map ? Map.class : value.getClass();
+  }
+
+  static @Nullable AvroSpan ownSpan(@Nullable Object value, AvroShape shape) {
+    if (value instanceof CarryingRecord record) {
+      return record.span();
+    }
+    return value != null && shape instanceof AvroRecord record && record.place != null
+        ? Origin.as(AvroSpan.class, Handles.read(record.place, value))
+        : null;
+  }
+
+  private AvroShape derive(Object token) {
+    if (token instanceof Schema schema) {
+      return strips ? SchemaShapes.stripped(schema) : SchemaShapes.generic(schema);
+    }
+    try {
+      return DerivedShapes.of((Class<?>) token);
+    } catch (ConfigException e) {
+      throw new Fault(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** A list or map brings no schema, so it is taken to hold what it begins with. */
+  private AvroShape ofContainer(Object value) {
+    boolean isMap = value instanceof Map;
+    Collection<?> items = value instanceof Map<?, ?> map ? map.values() : (Collection<?>) value;
+    AvroShape item = of(items.stream().filter(Objects::nonNull).findFirst().orElse(null));
+    return byToken.get(
+        new IdentityKey(item, isMap),
+        unused ->
+            isMap
+                ? new AvroMap(
+                    Schema.createMap(item.schema()), item.kind(), (AvroScalar) of(""), item)
+                : new AvroArray(Schema.createArray(item.schema()), item.kind(), item));
+  }
+}
