@@ -7,8 +7,20 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.Fault;
-import dev.carryover.thrift.Shape.Member;
-import dev.carryover.thrift.Struct.Field;
+import dev.carryover.thrift.bind.ClassStructBinding;
+import dev.carryover.thrift.bind.StructBinding;
+import dev.carryover.thrift.bind.StructBinding.StructMember;
+import dev.carryover.thrift.bind.StructBindings;
+import dev.carryover.thrift.bind.StructOrigin;
+import dev.carryover.thrift.bind.StructReader;
+import dev.carryover.thrift.bind.ThriftCodec;
+import dev.carryover.thrift.idl.IdlStruct;
+import dev.carryover.thrift.idl.IdlStruct.Field;
+import dev.carryover.thrift.idl.IdlType;
+import dev.carryover.thrift.idl.ThriftSchema;
+import dev.carryover.thrift.protocol.ProtocolReader;
+import dev.carryover.thrift.protocol.ThriftFraming;
+import dev.carryover.thrift.protocol.ThriftMessage;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
@@ -20,10 +32,10 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.thrift.TBase;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the records of one writer's file, choosing a shape for each of its structs. */
+/** Reads the records of one writer's file, choosing a binding for each of its structs. */
 final class ThriftDecoder implements Decoder {
-  /** How one of the file's structs is read; see {@link Message#dropping}. */
-  private record Plan(Shape shape, Set<Class<?>> dropping, boolean keepsAtTop) {}
+  /** How one of the file's structs is read; see {@link ThriftMessage#dropping}. */
+  private record Plan(StructBinding binding, Set<Class<?>> dropping, boolean keepsAtTop) {}
 
   private final ThriftSchema file;
   private final Options options;
@@ -37,19 +49,21 @@ final class ThriftDecoder implements Decoder {
 
   @Override
   public Object read(byte[] bytes, int start) {
-    Input in = Framing.open(bytes, start);
-    ThriftSchema schema = Framing.readStruct(in, file);
+    ProtocolReader in = ThriftFraming.open(bytes, start);
+    ThriftSchema schema = ThriftFraming.readStruct(in, file);
     Plan plan = planFor(schema);
-    Message message = new Message(in, schema, plan.dropping());
-    Span span = plan.keepsAtTop() ? new Span(message, schema.struct(), plan.shape()) : null;
+    ThriftMessage message = new ThriftMessage(in, schema, plan.dropping());
+    StructOrigin origin =
+        plan.keepsAtTop() ? new StructOrigin(message, schema.struct(), plan.binding()) : null;
     try {
       Object value =
-          new StructReader(in, message, options.mode()).read(plan.shape(), schema.struct(), span);
+          new StructReader(in, message, options.mode())
+              .read(plan.binding(), schema.struct(), origin);
       if (in.position < bytes.length) {
         throw new Fault("bytes are left after the struct");
       }
       message.irregular = in.irregular;
-      return options.mode() != Mode.WRAP ? value : span != null ? span : new Dropped(value);
+      return options.mode() != Mode.WRAP ? value : origin != null ? origin : new Dropped(value);
     } catch (RuntimeException e) {
       // The equals of two generated unions throws if neither has a member that it knows.
       throw Fault.of(e).in(schema.struct().name).atByte(in.position);
@@ -60,8 +74,8 @@ final class ThriftDecoder implements Decoder {
 
   @Override
   public Object read(byte[] header, int end, byte[] body) {
-    Input framing = Framing.open(header, end);
-    Framing.readStruct(framing, file);
+    ProtocolReader framing = ThriftFraming.open(header, end);
+    ThriftFraming.readStruct(framing, file);
     int size = framing.position - end;
     return read(
         ByteBuffer.allocate(size + body.length).put(header, end, size).put(body).array(), 0);
@@ -70,34 +84,34 @@ final class ThriftDecoder implements Decoder {
   private Plan planFor(ThriftSchema schema) {
     Plan plan = plans.get(schema.index);
     if (plan == null) {
-      Shape shape = shapeFor(schema);
+      StructBinding binding = bindingFor(schema);
       Set<Class<?>> dropping = new HashSet<>();
       if (options.mode().keepsUnknown()) {
-        findDropping(shape, new HashSet<>(), dropping);
+        findDropping(binding, new HashSet<>(), dropping);
       }
       // A Carried lends a place to a type that has none, but not to one that chose to drop.
       boolean keepsAtTop =
           options.mode().keepsUnknown()
-              && (!dropping.contains(shape.type)
-                  || (options.mode() == Mode.WRAP && !options.drops().test(shape.type)));
-      plan = new Plan(shape, dropping, keepsAtTop);
+              && (!dropping.contains(binding.type)
+                  || (options.mode() == Mode.WRAP && !options.drops().test(binding.type)));
+      plan = new Plan(binding, dropping, keepsAtTop);
       plans.set(schema.index, plan);
     }
     return plan;
   }
 
-  private void findDropping(Codec codec, Set<Shape> seen, Set<Class<?>> dropping) {
-    if (codec instanceof ClassShape shape && seen.add(shape)) {
-      if (!options.fillsPlaceOf(shape.type)) {
-        dropping.add(shape.type);
+  private void findDropping(ThriftCodec codec, Set<StructBinding> seen, Set<Class<?>> dropping) {
+    if (codec instanceof ClassStructBinding binding && seen.add(binding)) {
+      if (!options.fillsPlaceOf(binding.type)) {
+        dropping.add(binding.type);
       }
-      for (Member member : shape.members) {
+      for (StructMember member : binding.members) {
         member.codec().declared().forEach(nested -> findDropping(nested, seen, dropping));
       }
     }
   }
 
-  private Shape shapeFor(ThriftSchema schema) {
+  private StructBinding bindingFor(ThriftSchema schema) {
     String name = schema.struct().name;
     Class<?> type = options.type();
     List<Class<?>> classes =
@@ -113,23 +127,26 @@ final class ThriftDecoder implements Decoder {
       if (reader == null) {
         throw new Fault("the record is a " + name + ", which the reader's schema lacks");
       }
-      return GenericShape.of(reader);
+      return GenericStructBinding.of(reader);
     }
-    List<Shape> all = classes.stream().map(Shapes::of).toList();
+    List<StructBinding> all = classes.stream().map(StructBindings::of).toList();
     return all.stream()
-        .filter(shape -> shape.answersTo(name))
+        .filter(binding -> binding.answersTo(name))
         .findFirst()
         .or(
             () ->
-                all.stream().filter(shape -> shape.isFallback() && shape.type != type).findFirst())
+                all.stream()
+                    .filter(binding -> binding.isFallback() && binding.type != type)
+                    .findFirst())
         .orElseThrow(
             () ->
                 new Fault(
                     "the record is a %s, and the type to read into is %s"
-                        .formatted(name, all.stream().map(shape -> shape.struct.name).toList())));
+                        .formatted(
+                            name, all.stream().map(binding -> binding.struct.name).toList())));
   }
 
-  /** Judged without a shape, because the other candidates may be meant for other formats. */
+  /** Judged without a binding, because the other candidates may be meant for other formats. */
   private static boolean isNamed(Class<?> type, String name) {
     return (type.isRecord() || TBase.class.isAssignableFrom(type)) && Binding.isNamed(type, name);
   }
@@ -149,11 +166,11 @@ final class ThriftDecoder implements Decoder {
     for (int i = 0; i < file.structs.size(); i++) {
       try {
         Plan plan = planFor(file.at(i));
-        BiPredicate<Shape, Integer> counts =
-            (shape, depth) ->
+        BiPredicate<StructBinding, Integer> counts =
+            (binding, depth) ->
                 !onlyDropped
-                    || (depth == 0 ? !plan.keepsAtTop() : plan.dropping().contains(shape.type));
-        return lacking(file.structs.get(i), plan.shape(), counts, new HashSet<>(), 0);
+                    || (depth == 0 ? !plan.keepsAtTop() : plan.dropping().contains(binding.type));
+        return lacking(file.structs.get(i), plan.binding(), counts, new HashSet<>(), 0);
       } catch (Fault | ConfigException notForThisReader) {
         // Reading such a record reports it.
       }
@@ -162,9 +179,9 @@ final class ThriftDecoder implements Decoder {
   }
 
   private static int lacking(
-      Struct writer,
-      Shape reader,
-      BiPredicate<Shape, Integer> counts,
+      IdlStruct writer,
+      StructBinding reader,
+      BiPredicate<StructBinding, Integer> counts,
       Set<Object> seen,
       int depth) {
     if (depth >= Cursor.MAX_DEPTH || !seen.add(List.of(writer, reader))) {
@@ -172,13 +189,14 @@ final class ThriftDecoder implements Decoder {
     }
     int count = 0;
     for (Field field : writer.fields) {
-      Member known = reader.member(field.id());
+      StructMember known = reader.member(field.id());
       count += known == null && counts.test(reader, depth) ? 1 : 0;
-      List<Type> theirs = Type.declaredIn(field.type());
-      List<Codec> ours = known == null ? List.of() : known.codec().declared();
+      List<IdlType> theirs = IdlType.declaredIn(field.type());
+      List<ThriftCodec> ours = known == null ? List.of() : known.codec().declared();
       for (int i = 0; i < Math.min(theirs.size(), ours.size()); i++) {
-        if (theirs.get(i) instanceof Struct nested && ours.get(i) instanceof Shape shape) {
-          count += lacking(nested, shape, counts, seen, depth + 1);
+        if (theirs.get(i) instanceof IdlStruct nested
+            && ours.get(i) instanceof StructBinding binding) {
+          count += lacking(nested, binding, counts, seen, depth + 1);
         }
       }
     }
@@ -200,7 +218,7 @@ final class ThriftDecoder implements Decoder {
 
     @Override
     public Format format() {
-      return ThriftFormat.INSTANCE;
+      return ThriftSchema.FORMAT;
     }
 
     @Override

@@ -11,8 +11,21 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import dev.carryover.thrift.Merger.Gap;
-import dev.carryover.thrift.Merger.Use;
+import dev.carryover.thrift.bind.ClassStructBinding;
+import dev.carryover.thrift.bind.StructBinding;
+import dev.carryover.thrift.bind.StructBindings;
+import dev.carryover.thrift.bind.StructOrigin;
+import dev.carryover.thrift.bind.StructReader;
+import dev.carryover.thrift.bind.StructWriter;
+import dev.carryover.thrift.idl.IdlMerger;
+import dev.carryover.thrift.idl.IdlMerger.Gap;
+import dev.carryover.thrift.idl.IdlMerger.Use;
+import dev.carryover.thrift.idl.IdlStruct;
+import dev.carryover.thrift.idl.ThriftSchema;
+import dev.carryover.thrift.protocol.ProtocolReader;
+import dev.carryover.thrift.protocol.ProtocolWriter;
+import dev.carryover.thrift.protocol.ThriftFraming;
+import dev.carryover.thrift.protocol.ThriftMessage;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,34 +36,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the schema and protocol of a value. It stays under its writer's while it fits. */
 final class ThriftEncoder implements Encoder {
-  private record Merge(ThriftSchema base, Shape shape, List<Use> uses) {}
+  private record Merge(ThriftSchema base, IdlStruct top, List<Use> uses) {}
 
   private record Loosening(ThriftSchema base, Set<Gap> gaps) {}
 
-  /** A top-level value with its shape and its unknown fields. */
+  /** A top-level value with its binding and its unknown fields. */
   private static final class Value {
     Object value;
-    Shape shape;
-    @Nullable Span span;
+    StructBinding binding;
+    @Nullable StructOrigin origin;
 
-    Value(Object value, Shape shape, @Nullable Span span) {
+    Value(Object value, StructBinding binding, @Nullable StructOrigin origin) {
       this.value = value;
-      this.shape = shape;
-      this.span = span;
+      this.binding = binding;
+      this.origin = origin;
     }
 
     /** The writer's schema if the value is still of that type, and else its own. */
     ThriftSchema base() {
-      return span != null && (span.shape == shape || shape.answersTo(span.struct.name))
-          ? span.message.schema.of(span.struct)
-          : shape.schema();
+      return origin != null && (origin.binding == binding || binding.answersTo(origin.struct.name))
+          ? origin.message.schema.of(origin.struct)
+          : binding.schema();
     }
   }
 
   private final Options options;
   private final BoundedCache<Merge, ThriftSchema> merges = new BoundedCache<>();
   private final BoundedCache<Loosening, ThriftSchema> loosened = new BoundedCache<>();
-  private final BoundedCache<ThriftSchema, GenericShape> genericShapes = new BoundedCache<>();
+  private final BoundedCache<ThriftSchema, GenericStructBinding> genericBindings =
+      new BoundedCache<>();
 
   /** The configured schema under {@code dropping}, outside which nothing is written. */
   private final @Nullable ThriftSchema limit;
@@ -59,7 +73,7 @@ final class ThriftEncoder implements Encoder {
   private final @Nullable Boolean compact;
 
   /** The first class that was written, which for most serializers is the only one. */
-  private volatile @Nullable ClassShape usual;
+  private volatile @Nullable ClassStructBinding usual;
 
   ThriftEncoder(Options options, @Nullable Boolean compact) {
     this.options = options;
@@ -71,13 +85,13 @@ final class ThriftEncoder implements Encoder {
   }
 
   @Override
-  public Body write(@Nullable Object object, @Nullable Origin origin) {
-    Value value = value(object, origin);
+  public Body write(@Nullable Object object, @Nullable Origin lent) {
+    Value value = value(object, lent);
     if (limit != null) {
       return writeWithin(limit, value);
     }
     ThriftSchema base = value.base();
-    if (value.span == null
+    if (value.origin == null
         && options.schema() instanceof ThriftSchema given
         && given.declares(base.typeName())) {
       base = structIn(given, value);
@@ -92,11 +106,11 @@ final class ThriftEncoder implements Encoder {
   /** The value is judged, strict or not: Thrift's types say little about what may be absent. */
   @Override
   public Body write(
-      @Nullable Object object, @Nullable Origin origin, ParsedSchema schema, boolean strict) {
+      @Nullable Object object, @Nullable Origin lent, ParsedSchema schema, boolean strict) {
     if (!(schema instanceof ThriftSchema file)) {
       throw schema.cannotHoldValueOf("Thrift");
     }
-    Value value = value(object, origin);
+    Value value = value(object, lent);
     if (limit != null) {
       value = cutDownTo(limit, value);
     }
@@ -110,68 +124,70 @@ final class ThriftEncoder implements Encoder {
   }
 
   @Override
-  public String typeName(@Nullable Object object, @Nullable Origin origin) {
-    return value(object, origin).base().typeName();
+  public String typeName(@Nullable Object object, @Nullable Origin lent) {
+    return value(object, lent).base().typeName();
   }
 
-  private Output writeWithin(ThriftSchema file, Value value) {
+  private ProtocolWriter writeWithin(ThriftSchema file, Value value) {
     return write(value, structIn(file, value), true, new ArrayList<>());
   }
 
   /** A generic value with only what the file declares, to be written under another schema. */
   private Value cutDownTo(ThriftSchema file, Value value) {
-    Input in = Framing.open(writeWithin(file, value).finish(Body.START), 0);
-    ThriftSchema schema = Framing.readStruct(in, file);
-    GenericShape shape = genericShapes.get(schema, GenericShape::of);
-    StructReader reader = new StructReader(in, new Message(in, schema, Set.of()), Mode.DROP);
-    return new Value(reader.read(shape, schema.struct()), shape, null);
+    ProtocolReader in = ThriftFraming.open(writeWithin(file, value).finish(Body.START), 0);
+    ThriftSchema schema = ThriftFraming.readStruct(in, file);
+    GenericStructBinding binding = genericBindings.get(schema, GenericStructBinding::of);
+    StructReader reader = new StructReader(in, new ThriftMessage(in, schema, Set.of()), Mode.DROP);
+    return new Value(reader.read(binding, schema.struct()), binding, null);
   }
 
   private static ThriftSchema structIn(ThriftSchema file, Value value) {
     String name = value.base().struct().name;
     ThriftSchema schema = file.named(name);
-    schema = schema != null ? schema : file.named(value.shape.struct.name);
+    schema = schema != null ? schema : file.named(value.binding.struct.name);
     if (schema == null) {
       throw new DoesNotFitSchemaException("the schema has no struct " + name);
     }
     return schema;
   }
 
-  private Shape shapeOf(@Nullable Object value) {
-    ClassShape known = usual;
+  private StructBinding bindingOf(@Nullable Object value) {
+    ClassStructBinding known = usual;
     if (known != null && value != null && value.getClass() == known.type) {
       return known;
     }
-    Shape shape = Shapes.ofValue(value);
-    if (known == null && shape instanceof ClassShape first) {
+    StructBinding binding =
+        value instanceof ThriftStruct generic ? generic.binding : StructBindings.ofValue(value);
+    if (known == null && binding instanceof ClassStructBinding first) {
       usual = first;
     }
-    return shape;
+    return binding;
   }
 
-  private Value value(@Nullable Object object, @Nullable Origin origin) {
-    Shape shape = shapeOf(object);
+  private Value value(@Nullable Object object, @Nullable Origin lent) {
+    StructBinding binding = bindingOf(object);
     Object value = requireNonNull(object);
-    Span span = shape.spanOf(value, options.mode());
-    if (span == null && options.mode().keepsUnknown()) {
-      span = Origin.ofWrapper(Span.class, origin);
+    StructOrigin origin = binding.originOf(value, options.mode());
+    if (origin == null && options.mode().keepsUnknown()) {
+      origin = Origin.ofWrapper(StructOrigin.class, lent);
     }
-    StructWriter.requireTypeFor(shape, span);
-    return new Value(value, shape, span);
+    StructWriter.requireTypeFor(binding, origin);
+    return new Value(value, binding, origin);
   }
 
-  private Output write(
+  private ProtocolWriter write(
       Value value, ThriftSchema schema, boolean isGiven, @Nullable List<String> unplaced) {
-    Span span = value.span;
-    Output out =
-        new Output(schema, compact != null ? compact : span == null || span.message.compact);
+    StructOrigin origin = value.origin;
+    ProtocolWriter out =
+        new ProtocolWriter(
+            schema, compact != null ? compact : origin == null || origin.message.compact);
     try {
       new StructWriter(out, options.mode(), isGiven, unplaced)
-          .writeTop(value.shape, schema.struct(), value.value, span);
+          .writeTop(value.binding, schema.struct(), value.value, origin);
       if (!out.gaps.isEmpty()) {
         out.schema =
             loosened.get(
-                new Loosening(schema, out.gaps), key -> Merger.allowing(key.base(), key.gaps()));
+                new Loosening(schema, out.gaps), key -> IdlMerger.allowing(key.base(), key.gaps()));
       }
       return out;
     } catch (RuntimeException | StackOverflowError e) {
@@ -188,10 +204,10 @@ final class ThriftEncoder implements Encoder {
   private ThriftSchema merged(ThriftSchema base, Value value) {
     Set<Use> uses = new LinkedHashSet<>();
     try {
-      collect(value.shape, value.value, value.span, uses);
+      collect(value.binding, value.value, value.origin, uses);
       return merges.get(
-          new Merge(base, value.shape, List.copyOf(uses)),
-          merge -> Merger.merge(merge.base(), merge.shape(), merge.uses()));
+          new Merge(base, value.binding.struct, List.copyOf(uses)),
+          merge -> IdlMerger.merge(merge.base(), merge.top(), merge.uses()));
     } catch (StackOverflowError e) {
       throw Cursor.outOfStack();
     } catch (RuntimeException e) {
@@ -199,13 +215,22 @@ final class ThriftEncoder implements Encoder {
     }
   }
 
-  private void collect(Shape shape, Object value, @Nullable Span span, Set<Use> uses) {
-    if (span != null) {
-      uses.add(new Use(shape, span.shape, span.struct));
-    } else if (shape instanceof GenericShape) {
-      uses.add(new Use(shape, shape, shape.struct));
+  private void collect(
+      StructBinding binding, Object value, @Nullable StructOrigin origin, Set<Use> uses) {
+    if (origin != null) {
+      boolean keptItsType = binding.answersTo(origin.binding.struct.name);
+      uses.add(
+          new Use(
+              binding.struct,
+              origin.binding.struct,
+              origin.struct,
+              binding instanceof GenericStructBinding,
+              keptItsType));
+    } else if (binding instanceof GenericStructBinding) {
+      uses.add(new Use(binding.struct, binding.struct, binding.struct, true, true));
     }
-    shape.nested(
-        value, (nested, part) -> collect(nested, part, nested.spanOf(part, options.mode()), uses));
+    binding.nested(
+        value,
+        (nested, part) -> collect(nested, part, nested.originOf(part, options.mode()), uses));
   }
 }

@@ -14,6 +14,11 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
+import dev.carryover.thrift.bind.GeneratedStructBinding;
+import dev.carryover.thrift.bind.StructBindings;
+import dev.carryover.thrift.bind.ThriftRecordView;
+import dev.carryover.thrift.idl.ThriftRules;
+import dev.carryover.thrift.idl.ThriftSchema;
 import java.util.List;
 import java.util.Map;
 import org.apache.thrift.TBase;
@@ -37,9 +42,6 @@ public abstract sealed class ThriftFormat implements Format {
 
   private static final String COMPACT = "thrift-compact";
   private static final String BINARY = "thrift-binary";
-
-  @SuppressWarnings("ClassInitializationDeadlock") // Service loading makes the instances in turn.
-  static final ThriftFormat INSTANCE = new Compact();
 
   /** {@code carryover.format=thrift-compact}. */
   public static final class Compact extends ThriftFormat {
@@ -80,13 +82,13 @@ public abstract sealed class ThriftFormat implements Format {
   @Override
   public void check(Class<?> type, JavaTypes types) {
     if (!isGeneric(type)) {
-      Binding.alternatives(type).forEach(Shapes::of);
+      Binding.alternatives(type).forEach(StructBindings::of);
     }
   }
 
   @Override
   public @Nullable List<Class<?>> recordClassesIn(Class<?> type) {
-    return !isGeneric(type) && Shapes.of(type) instanceof GeneratedShape generated
+    return !isGeneric(type) && StructBindings.of(type) instanceof GeneratedStructBinding generated
         ? generated.fieldTypes.stream().flatMap(ThriftFormat::classesIn).toList()
         : null;
   }
@@ -123,13 +125,15 @@ public abstract sealed class ThriftFormat implements Format {
   @Override
   public String typeName(Object value) {
     return value instanceof ThriftStruct generic
-        ? generic.shape.typeName()
+        ? generic.binding.typeName()
         : Binding.schemaName(value.getClass());
   }
 
   @Override
   public RecordView view(Object value) {
-    return new StructView(Shapes.ofValue(value), value);
+    return new ThriftRecordView(
+        value instanceof ThriftStruct generic ? generic.binding : StructBindings.ofValue(value),
+        value);
   }
 
   @Override

@@ -3,7 +3,9 @@ package dev.carryover.thrift;
 import dev.carryover.UnknownFields;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.support.BoundedCache;
-import dev.carryover.thrift.Shape.Member;
+import dev.carryover.thrift.bind.StructBinding.StructMember;
+import dev.carryover.thrift.idl.ThriftRules;
+import dev.carryover.thrift.idl.ThriftSchema;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class ThriftStruct {
   private static final BoundedCache<List<String>, ThriftStruct> EMPTY = new BoundedCache<>();
 
-  final GenericShape shape;
+  final GenericStructBinding binding;
   final @Nullable Object[] values;
   private final UnknownFields unknown;
 
-  ThriftStruct(GenericShape shape, @Nullable Object[] values, UnknownFields unknown) {
-    this.shape = shape;
+  ThriftStruct(GenericStructBinding binding, @Nullable Object[] values, UnknownFields unknown) {
+    this.binding = binding;
     this.values = values;
     this.unknown = unknown;
   }
@@ -43,20 +45,21 @@ public final class ThriftStruct {
           if (schema == null) {
             throw new IllegalArgumentException("the IDL has no struct " + name);
           }
-          GenericShape shape = GenericShape.of(schema);
-          return new ThriftStruct(shape, new Object[shape.members.size()], UnknownFields.none());
+          GenericStructBinding binding = GenericStructBinding.of(schema);
+          return new ThriftStruct(
+              binding, new Object[binding.members.size()], UnknownFields.none());
         });
   }
 
   /** The struct's name, without its namespace. */
   public String name() {
-    return shape.struct.name;
+    return binding.struct.name;
   }
 
   /** The fields that are set, in the schema's order. */
   public Map<String, Object> fields() {
     Map<String, Object> fields = new LinkedHashMap<>();
-    for (Member member : shape.members) {
+    for (StructMember member : binding.members) {
       Object value = values[member.index()];
       if (value != null) {
         fields.put(member.name(), value);
@@ -73,9 +76,9 @@ public final class ThriftStruct {
   /** A copy with the field set, or unset by null. Setting a union's member unsets the others. */
   public ThriftStruct with(String field, @Nullable Object value) {
     @Nullable Object[] next =
-        shape.struct.isUnion && value != null ? new Object[values.length] : values.clone();
+        binding.struct.isUnion && value != null ? new Object[values.length] : values.clone();
     next[indexOf(field)] = value;
-    return new ThriftStruct(shape, next, unknown);
+    return new ThriftStruct(binding, next, unknown);
   }
 
   /** The fields that the record had and this value's schema lacks. */
@@ -85,11 +88,11 @@ public final class ThriftStruct {
 
   /** A copy less one unknown field; see {@link UnknownFields#without}. */
   public ThriftStruct without(String path) {
-    return new ThriftStruct(shape, values, unknown.without(path));
+    return new ThriftStruct(binding, values, unknown.without(path));
   }
 
   private int indexOf(String field) {
-    Member member = shape.member(field);
+    StructMember member = binding.member(field);
     if (member == null) {
       throw new IllegalArgumentException(name() + " has no field " + field);
     }

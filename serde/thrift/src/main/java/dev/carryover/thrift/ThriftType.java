@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.thrift.idl.IdlStruct;
+import dev.carryover.thrift.idl.IdlType;
+import dev.carryover.thrift.idl.ThriftSchema;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -35,51 +38,52 @@ public final class ThriftType {
   public record Field(
       int id, String name, ThriftType type, boolean isRequired, @Nullable Object byDefault) {}
 
-  private final Type type;
+  private final IdlType type;
   private final Kind kind;
   private final Map<String, ThriftType> parts = new LinkedHashMap<>();
-  private final @Nullable GenericShape shape;
+  private final @Nullable GenericStructBinding binding;
 
-  private ThriftType(Type type, ThriftSchema file) {
+  private ThriftType(IdlType type, ThriftSchema file) {
     this.type = type;
     this.kind = kindOf(type);
-    this.shape = type instanceof Struct struct ? GenericShape.of(file.of(struct)) : null;
+    this.binding =
+        type instanceof IdlStruct struct ? GenericStructBinding.of(file.of(struct)) : null;
   }
 
   /** The structs, unions and exceptions of a schema that {@link ThriftFormat} parsed. */
   public static List<ThriftType> structs(ParsedSchema schema) {
     ThriftSchema file = (ThriftSchema) schema;
-    Map<Type, ThriftType> made = new IdentityHashMap<>();
+    Map<IdlType, ThriftType> made = new IdentityHashMap<>();
     return file.structs.stream().map(struct -> of(struct, file, made)).toList();
   }
 
-  private static ThriftType of(Type type, ThriftSchema file, Map<Type, ThriftType> made) {
+  private static ThriftType of(IdlType type, ThriftSchema file, Map<IdlType, ThriftType> made) {
     ThriftType known = made.get(type);
     if (known != null) {
       return known;
     }
     ThriftType view = new ThriftType(type, file);
     made.put(type, view);
-    if (type instanceof Struct struct) {
+    if (type instanceof IdlStruct struct) {
       struct.fields.forEach(field -> view.parts.put(field.name(), of(field.type(), file, made)));
-    } else if (type instanceof Type.Items items) {
+    } else if (type instanceof IdlType.ListOrSet items) {
       view.parts.put("element", of(items.element(), file, made));
-    } else if (type instanceof Type.Entries entries) {
+    } else if (type instanceof IdlType.MapOf entries) {
       view.parts.put("key", of(entries.key(), file, made));
       view.parts.put("value", of(entries.value(), file, made));
     }
     return view;
   }
 
-  private static Kind kindOf(Type type) {
-    if (type instanceof Type.Scalar scalar) {
+  private static Kind kindOf(IdlType type) {
+    if (type instanceof IdlType.BaseType scalar) {
       return Kind.valueOf(scalar.name());
-    } else if (type instanceof Type.Items items) {
+    } else if (type instanceof IdlType.ListOrSet items) {
       return items.isSet() ? Kind.SET : Kind.LIST;
-    } else if (type instanceof Struct struct) {
+    } else if (type instanceof IdlStruct struct) {
       return struct.isUnion ? Kind.UNION : Kind.STRUCT;
     }
-    return type instanceof Type.Entries ? Kind.MAP : Kind.ENUM;
+    return type instanceof IdlType.MapOf ? Kind.MAP : Kind.ENUM;
   }
 
   public Kind kind() {
@@ -98,27 +102,27 @@ public final class ThriftType {
 
   /** A struct's fields in the file's order. Other types have none. */
   public List<Field> fields() {
-    List<Struct.Field> own = type instanceof Struct struct ? struct.fields : List.of();
+    List<IdlStruct.Field> own = type instanceof IdlStruct struct ? struct.fields : List.of();
     return own.stream().map(this::view).toList();
   }
 
-  private Field view(Struct.Field field) {
+  private Field view(IdlStruct.Field field) {
     Object byDefault =
-        field.byDefault() instanceof Struct.Literal literal ? literal.text() : field.byDefault();
+        field.byDefault() instanceof IdlStruct.Literal literal ? literal.text() : field.byDefault();
     ThriftType part = requireNonNull(parts.get(field.name()));
     return new Field(field.id(), field.name(), part, field.isRequired(), byDefault);
   }
 
   /** An enum's numbers by name. Other types have none. */
   public Map<String, Integer> symbols() {
-    return type instanceof Type.Enumeration symbols
+    return type instanceof IdlType.Enumeration symbols
         ? Collections.unmodifiableMap(symbols.numbers)
         : Map.of();
   }
 
   /** A value of this struct or union, with no field set. */
   public ThriftStruct empty() {
-    GenericShape struct = requireNonNull(shape, "not a struct");
+    GenericStructBinding struct = requireNonNull(binding, "not a struct");
     return new ThriftStruct(struct, new Object[struct.members.size()], UnknownFields.none());
   }
 }

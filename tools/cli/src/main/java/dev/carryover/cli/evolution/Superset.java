@@ -9,7 +9,7 @@ import dev.carryover.protobuf.ProtobufSchemas;
 import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.ParsedSchema;
-import dev.carryover.thrift.ThriftMerge;
+import dev.carryover.thrift.idl.IdlMerger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -47,7 +47,7 @@ record Superset(LoadedSchema schema, Set<String> grownImports) {
         switch (base.type()) {
           case "AVRO" -> avro(all.subList(0, writers.size()), reader);
           case "PROTOBUF" -> fold(all, ProtobufSchemas::merge);
-          case "THRIFT" -> fold(all, ThriftMerge::of);
+          case "THRIFT" -> fold(all, IdlMerger::mergeFiles);
           default -> widest(all, writers, reader);
         };
     Optional<String> clash = clashes(superset.schema, writers, reader).findFirst();

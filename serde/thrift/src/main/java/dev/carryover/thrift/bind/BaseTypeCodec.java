@@ -1,0 +1,174 @@
+package dev.carryover.thrift.bind;
+
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Cursor;
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import dev.carryover.support.Values;
+import dev.carryover.thrift.idl.IdlType;
+import dev.carryover.thrift.idl.IdlType.BaseType;
+import dev.carryover.thrift.protocol.ProtocolReader;
+import dev.carryover.thrift.protocol.ProtocolWriter;
+import java.lang.invoke.MethodType;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.UUID;
+import org.apache.thrift.protocol.TType;
+import org.jspecify.annotations.Nullable;
+
+/** The Java types that hold one scalar. */
+@SuppressWarnings("ImmutableEnumChecker") // A zero is a boxed primitive.
+public enum BaseTypeCodec implements ThriftCodec {
+  BOOLEAN(BaseType.BOOL, Boolean.class, false),
+  BYTE(BaseType.I8, Byte.class, (byte) 0),
+  SHORT(BaseType.I16, Short.class, (short) 0),
+  INT(BaseType.I32, Integer.class, 0),
+  LONG(BaseType.I64, Long.class, 0L),
+  DOUBLE(BaseType.DOUBLE, Double.class, 0d),
+  FLOAT(BaseType.DOUBLE, Float.class, 0f),
+  STRING(BaseType.STRING, String.class, null),
+  BUFFER(BaseType.BINARY, ByteBuffer.class, null),
+  BYTES(BaseType.BINARY, byte[].class, null),
+  ID(BaseType.UUID, UUID.class, null);
+
+  final @Nullable Object zero;
+  private final BaseType type;
+  private final Class<?> boxed;
+
+  BaseTypeCodec(BaseType type, Class<?> boxed, @Nullable Object zero) {
+    this.type = type;
+    this.boxed = boxed;
+    this.zero = zero;
+  }
+
+  public static @Nullable BaseTypeCodec of(Class<?> type) {
+    Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+    return Arrays.stream(values()).filter(leaf -> leaf.boxed == boxed).findAny().orElse(null);
+  }
+
+  public static BaseTypeCodec of(BaseType type) {
+    return Arrays.stream(values()).filter(leaf -> leaf.type == type).findFirst().orElseThrow();
+  }
+
+  @Override
+  public IdlType type() {
+    return type;
+  }
+
+  private boolean suits(IdlType other) {
+    return other == type
+        || other.wire() == type.wire()
+        || (IdlType.isInteger(other.wire()) && IdlType.isInteger(type.wire()));
+  }
+
+  @Override
+  public Object read(StructReader reader, IdlType written) {
+    ProtocolReader in = reader.in;
+    if (written != type) {
+      return convert(reader, written);
+    } else if (this == STRING) {
+      return text(in.bytes, in.blob(), in.position);
+    }
+    return this == LONG ? (Object) in.integer(TType.I64) : read(in, type.wire());
+  }
+
+  private Object convert(StructReader reader, IdlType written) {
+    if (!suits(written)) {
+      throw cannotRead(written);
+    }
+    Object value = read(reader.in, written.wire());
+    if (type == BaseType.BINARY && !suitsText(written, value)) {
+      reader.metDisallowed(content(value));
+    }
+    return value;
+  }
+
+  private Object read(ProtocolReader in, int wire) {
+    return switch (this) {
+      case BOOLEAN -> in.bool();
+      case BYTE, SHORT, INT, LONG -> integer(in.integer(wire));
+      case DOUBLE, FLOAT -> real(Double.longBitsToDouble(in.real()));
+      case STRING -> text(in.bytes, in.blob(), in.position);
+      case BYTES -> Arrays.copyOfRange(in.bytes, in.blob(), in.position);
+      case BUFFER -> ByteBuffer.wrap(Arrays.copyOfRange(in.bytes, in.blob(), in.position));
+      case ID -> in.uuid();
+    };
+  }
+
+  @Override
+  public void write(StructWriter writer, IdlType target, Object value) {
+    ProtocolWriter out = writer.out;
+    if (!suits(target)) {
+      throw cannotWrite(target);
+    }
+    switch (this) {
+      case BOOLEAN -> out.bool((Boolean) value);
+      case BYTE, SHORT, INT, LONG -> out.integer(target.wire(), whole(value));
+      case DOUBLE -> out.real(Double.doubleToRawLongBits((Double) value));
+      case FLOAT -> out.real(Double.doubleToRawLongBits((Float) value));
+      case STRING, BYTES, BUFFER -> {
+        byte[] bytes = this == STRING ? Body.utf8((String) value) : bytes(value);
+        if (this != STRING && !suitsText(target, bytes) && !writer.wasRead(content(bytes))) {
+          throw new DoesNotFitSchemaException(
+              "the bytes are not UTF-8, which the schema's string needs");
+        }
+        out.blob(bytes, 0, bytes.length);
+      }
+      case ID -> out.uuid((UUID) value);
+    }
+  }
+
+  @Override
+  public Object content(Object value) {
+    return type == BaseType.BINARY ? ByteBuffer.wrap(bytes(value).clone()) : value;
+  }
+
+  private static boolean suitsText(IdlType declared, Object binary) {
+    return declared != BaseType.STRING || Cursor.isUtf8(ByteBuffer.wrap(bytes(binary)));
+  }
+
+  private Object integer(long value) {
+    if (!ProtocolReader.fits(value, IdlType.width(type.wire()))) {
+      throw new Fault("the number does not fit the reader's " + type.label());
+    }
+    return switch (this) {
+      case BYTE -> (Object) (byte) value;
+      case SHORT -> (Object) (short) value;
+      case INT -> (Object) (int) value;
+      default -> (Object) value;
+    };
+  }
+
+  private Object real(double value) {
+    if (this == DOUBLE) {
+      return value;
+    }
+    if (Double.doubleToRawLongBits((float) value) != Double.doubleToRawLongBits(value)) {
+      throw new Fault("the number does not fit the reader's float exactly");
+    }
+    return (float) value;
+  }
+
+  /** A generic value may hold any number, and a fraction must not be cut off. */
+  private static long whole(Object value) {
+    if (value instanceof Long number) {
+      return number;
+    } else if (value instanceof Integer number) {
+      return number;
+    }
+    return value instanceof Short number ? number : (Byte) value;
+  }
+
+  private static String text(byte[] bytes, int from, int to) {
+    String text = Cursor.text(bytes, from, to - from);
+    if (Cursor.hasReplaced(text, bytes, from, to - from)) {
+      throw new Fault("the string is not UTF-8");
+    }
+    return text;
+  }
+
+  /** Generated classes take a buffer and give an array. */
+  private static byte[] bytes(Object value) {
+    return value instanceof ByteBuffer buffer ? Values.bytes(buffer) : (byte[]) value;
+  }
+}

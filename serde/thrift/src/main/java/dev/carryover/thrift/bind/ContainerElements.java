@@ -1,0 +1,31 @@
+package dev.carryover.thrift.bind;
+
+import dev.carryover.support.Fault;
+import dev.carryover.thrift.idl.IdlType;
+import org.jspecify.annotations.Nullable;
+
+/** What lists, sets and maps share in reading and writing their elements. */
+final class ContainerElements {
+  private ContainerElements() {}
+
+  static @Nullable Object readPart(
+      StructReader reader, ThriftCodec codec, IdlType written, int index) {
+    try {
+      return reader.read(codec, written);
+    } catch (Fault fault) {
+      throw fault.inElement(index);
+    }
+  }
+
+  static Fault repeated(int index) {
+    return new Fault("two elements of a set or keys of a map are equal as the reader sees them")
+        .inElement(index);
+  }
+
+  static Object present(@Nullable Object item) {
+    if (item == null) {
+      throw new Fault("a list, set or map holds null, which Thrift cannot");
+    }
+    return item;
+  }
+}

@@ -1,0 +1,201 @@
+package dev.carryover.thrift.bind;
+
+import static java.util.Comparator.comparing;
+
+import dev.carryover.UnknownFields;
+import dev.carryover.bind.Places;
+import dev.carryover.bind.Places.Place;
+import dev.carryover.thrift.bind.StructBinding.StructMember;
+import dev.carryover.thrift.idl.IdlStruct;
+import dev.carryover.thrift.idl.IdlStruct.Field;
+import dev.carryover.thrift.idl.IdlStruct.Presence;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TEnum;
+import org.apache.thrift.TFieldIdEnum;
+import org.apache.thrift.TFieldRequirementType;
+import org.apache.thrift.TUnion;
+import org.apache.thrift.meta_data.FieldMetaData;
+import org.jspecify.annotations.Nullable;
+
+/** A class from Thrift's compiler, which is reached through {@link TBase} alone. */
+@SuppressWarnings({"unchecked", "rawtypes"}) // TBase's parameters name the class itself.
+public final class GeneratedStructBinding extends ClassStructBinding {
+  /** The Java types of its fields. */
+  public final List<java.lang.reflect.Type> fieldTypes = new ArrayList<>();
+
+  /** Null unless the class is enhanced. */
+  private final @Nullable Place place;
+
+  private final Constructor<?> constructor;
+  private final TBase pristine;
+  private final List<TFieldIdEnum> ids = new ArrayList<>();
+
+  /** The primitives that generated code writes whether or not they were set. */
+  private final BitSet alwaysWritten = new BitSet();
+
+  GeneratedStructBinding(Class<?> type) {
+    super(type, new IdlStruct(keyword(type), type.getSimpleName()));
+    place = Places.of(type);
+    try {
+      constructor = type.getConstructor();
+      pristine = (TBase) constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException(type.getName() + " is not a generated class", e);
+    }
+  }
+
+  private static String keyword(Class<?> type) {
+    return TUnion.class.isAssignableFrom(type)
+        ? "union"
+        : Exception.class.isAssignableFrom(type) ? "exception" : "struct";
+  }
+
+  @Override
+  void link(Function<java.lang.reflect.Type, ThriftCodec> codecs) {
+    Map<TFieldIdEnum, FieldMetaData> fields = FieldMetaData.getStructMetaDataMap((Class) type);
+    List<ThriftCodec> made = new ArrayList<>();
+    fields.forEach(
+        (id, field) -> {
+          // The metadata gives no type for a typedef or a forward reference, but the getter does.
+          java.lang.reflect.Type javaType = getter(field.fieldName).getGenericReturnType();
+          ThriftCodec codec = codecs.apply(javaType == byte[].class ? ByteBuffer.class : javaType);
+          Presence presence =
+              switch (field.requirementType) {
+                case TFieldRequirementType.REQUIRED -> Presence.REQUIRED;
+                case TFieldRequirementType.OPTIONAL -> Presence.OPTIONAL;
+                default -> Presence.UNSPECIFIED;
+              };
+          alwaysWritten.set(
+              ids.size(),
+              javaType instanceof Class<?> plain
+                  && plain.isPrimitive()
+                  && presence != Presence.OPTIONAL
+                  && !struct.isUnion);
+          ids.add(id);
+          fieldTypes.add(javaType);
+          int number = id.getThriftFieldId();
+          struct.add(new Field(number, field.fieldName, codec.type(), presence, initial(id)));
+          made.add(codec);
+        });
+    setMembers(made);
+  }
+
+  private Method getter(String field) {
+    String loose = field.replace("_", "");
+    Predicate<Method> exact =
+        method ->
+            method.getName().endsWith(field.substring(1)) && !method.getName().startsWith("isSet");
+    return Arrays.stream(type.getDeclaredMethods())
+        .filter(method -> method.getParameterCount() == 0)
+        .filter(method -> method.getName().replace("_", "").matches("(get|is)(?i)" + loose))
+        .max(comparing(exact::test))
+        .orElseThrow(
+            () -> new IllegalArgumentException(type.getName() + " has no getter for " + field));
+  }
+
+  /** The scalar default that the class's constructor sets, as a constant of the IDL. */
+  private @Nullable Object initial(TFieldIdEnum id) {
+    Object value = struct.isUnion ? null : pristine.getFieldValue(id);
+    if (value instanceof TEnum symbol) {
+      return (long) symbol.getValue();
+    } else if (value instanceof Number number && number.doubleValue() != 0) {
+      return value instanceof Double ? value : (Object) number.longValue();
+    }
+    return value instanceof String ? value : Objects.equals(value, true) ? (Object) 1L : null;
+  }
+
+  @Override
+  protected boolean hasPlace() {
+    return place != null;
+  }
+
+  @Override
+  protected @Nullable UnknownFields placeOf(Object value) {
+    return place == null ? null : place.get(value);
+  }
+
+  @Override
+  public @Nullable Object[] values(Object value) {
+    @Nullable Object[] values = new Object[ids.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = get((TBase) value, i);
+    }
+    return values;
+  }
+
+  private @Nullable Object get(TBase value, int index) {
+    TFieldIdEnum id = ids.get(index);
+    return alwaysWritten.get(index) || value.isSet(id) ? value.getFieldValue(id) : null;
+  }
+
+  @Override
+  protected @Nullable Object absent(StructMember member, IdlStruct written, StructReader reader) {
+    return get(pristine, member.index());
+  }
+
+  @Override
+  boolean fillsItself() {
+    return true;
+  }
+
+  @Override
+  boolean needs(StructMember member) {
+    return super.needs(member) && !pristine.isSet(ids.get(member.index()));
+  }
+
+  @Override
+  boolean isMarkedAsSet(Object value, StructMember member) {
+    TFieldIdEnum id = ids.get(member.index());
+    return ((TBase) value).isSet(id) && !pristine.isSet(id);
+  }
+
+  @Override
+  protected Object create(@Nullable Object[] values, UnknownFields unknown) {
+    TBase value = fresh(unknown);
+    for (int i = 0; i < ids.size(); i++) {
+      // What the record lacks stays as the constructor left it, and shares nothing.
+      if (values[i] != null && !(values[i] == NO_SYMBOL && struct.isUnion)) {
+        value.setFieldValue(ids.get(i), values[i] == NO_SYMBOL ? null : values[i]);
+      }
+    }
+    return value;
+  }
+
+  @Override
+  Object copy(Object original, List<@Nullable Object> values, UnknownFields unknown) {
+    TBase copy = fresh(unknown);
+    for (int i = 0; i < ids.size(); i++) {
+      Object part = values.get(i);
+      // Setting a primitive marks it as set, which the original's may not be.
+      boolean isPristine =
+          !((TBase) original).isSet(ids.get(i)) && Objects.equals(part, get(copy, i));
+      if (!isPristine && (part != null || !struct.isUnion)) {
+        copy.setFieldValue(ids.get(i), part);
+      }
+    }
+    return copy;
+  }
+
+  private TBase fresh(UnknownFields unknown) {
+    try {
+      TBase value = (TBase) constructor.newInstance();
+      if (place != null && unknown != UnknownFields.none()) {
+        place.set(value, unknown);
+      }
+      return value;
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,312 @@
+package dev.carryover.thrift.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.carryover.support.DoesNotFitSchemaException;
+import dev.carryover.support.Fault;
+import dev.carryover.thrift.bind.StructBinding.StructMember;
+import dev.carryover.thrift.idl.IdlStruct;
+import dev.carryover.thrift.idl.IdlStruct.Field;
+import dev.carryover.thrift.idl.IdlStruct.Literal;
+import dev.carryover.thrift.idl.IdlType;
+import dev.carryover.thrift.idl.IdlType.Enumeration;
+import dev.carryover.thrift.protocol.DefaultValues;
+import dev.carryover.thrift.protocol.FieldWriter;
+import dev.carryover.thrift.protocol.IdClashes;
+import dev.carryover.thrift.protocol.ProtocolReader;
+import dev.carryover.thrift.protocol.RawValue;
+import dev.carryover.thrift.protocol.ThriftTranscoder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes through one struct being written. One that was read keeps its order of fields: unknown and
+ * unchanged ones come from the message, and the rest from the value. It stops at each member to be
+ * encoded and leaves that to its caller, so that a deep value takes little of the stack.
+ */
+final class MemberWriter extends FieldWriter {
+  private static final Object WRITTEN = new Object();
+
+  /** The value of the member that {@link #next} gave. */
+  Object part = WRITTEN;
+
+  /** The type to write it as. */
+  IdlType type;
+
+  private StructWriter writer;
+  private StructBinding binding;
+  private Object value;
+  private @Nullable Object[] values;
+  private @Nullable StructOrigin origin;
+
+  /** Whether a union has another member than it came with. */
+  private boolean replaced;
+
+  private boolean verbatim;
+  private int nextStep;
+  private int nextAdded;
+
+  MemberWriter(
+      StructWriter writer,
+      StructBinding binding,
+      IdlStruct target,
+      Object value,
+      @Nullable StructOrigin origin) {
+    super(writer.out, target, mayFill(binding, target, origin));
+    this.writer = writer;
+    this.binding = binding;
+    this.type = target;
+    this.value = value;
+    this.values = binding.values(value);
+    this.origin = origin;
+    this.mayLackRequired =
+        !writer.isGiven && (origin != null || (tracks() && writer.hasDropped(binding)));
+    if (origin != null) {
+      if (target == binding.struct && !binding.untagged.isEmpty()) {
+        requireWritersNumbers(binding, origin);
+      }
+      replaced =
+          origin.struct.isChoice
+              && (origin.isOfType(binding) || target.isUnion)
+              && AbsentFields.setsAnotherMember(binding, value, values, origin);
+      verbatim =
+          isAsRead(binding, target, origin) && !replaced && origin.message.compact == out.compact;
+    }
+  }
+
+  private static boolean isAsRead(StructBinding binding, IdlStruct target, StructOrigin origin) {
+    return origin.struct == target && origin.binding == binding && origin.removed.isEmpty();
+  }
+
+  private static boolean mayFill(
+      StructBinding binding, IdlStruct target, @Nullable StructOrigin origin) {
+    return target != binding.struct
+        && (origin == null
+            ? ThriftTranscoder.mayFill(target, target)
+            : !isAsRead(binding, target, origin)
+                && ThriftTranscoder.mayFill(origin.struct, target));
+  }
+
+  /** Writes up to the next member's value, or else to the end of the struct and gives null. */
+  @Nullable StructMember next() {
+    StructOrigin read = origin;
+    while (read != null && copyUnchanged(read)) {
+      int step = nextStep++;
+      StructMember member = binding.member(read.idBefore(step + 1));
+      if (read.member(step) == StructOrigin.UNKNOWN) {
+        carry(read, step);
+      } else if (member != null && beginAgain(member, read, step)) {
+        return member;
+      }
+    }
+    while (nextAdded < binding.inIdOrder.length) {
+      StructMember member = binding.inIdOrder[nextAdded++];
+      Object added = values[member.index()];
+      if (added != WRITTEN && beginAdded(member, added)) {
+        return member;
+      }
+    }
+    if (read != null && tracks()) {
+      keepDefaults(read);
+    }
+    end();
+    return null;
+  }
+
+  /** Copies steps for as long as their bytes are right, and tells whether any are left. */
+  private boolean copyUnchanged(StructOrigin read) {
+    int step = nextStep;
+    // A compact header counts from the id before it, so that id must be the same.
+    if (verbatim && lastId == read.idBefore(step)) {
+      for (; step < read.steps(); step++) {
+        int index = read.member(step);
+        if (index != StructOrigin.UNKNOWN) {
+          if (!binding.snapshots[index].matches(read.snapshots[index], values[index])) {
+            break;
+          }
+          values[index] = WRITTEN;
+        }
+      }
+      if (step > nextStep) {
+        out.putRange(read.message.bytes, read.offset(nextStep), read.offset(step));
+        lastId = read.idBefore(step);
+        count += step - nextStep;
+        nextStep = step;
+      }
+    }
+    return step < read.steps();
+  }
+
+  /** A field that the reader knew comes only from the value, unless it hides an enum value. */
+  private boolean beginAgain(StructMember member, StructOrigin read, int step) {
+    Object now = values[member.index()];
+    values[member.index()] = WRITTEN;
+    if (replaced || !read.hasUnknownSymbolIn(member.id())) {
+      return beginMember(member, ListOrSetCodec.inWritersOrder(binding, member, now, read, step));
+    }
+    Object restored = restore(member, now, read, read.valueAt(step));
+    if (restored instanceof RawValue || (restored != now && target.field(member.id()) == null)) {
+      // The transcoder writes a single value, and reports a field that has no place.
+      Field written = requireNonNull(read.struct.field(member.id()));
+      writer.transcoder().known(read.valueAt(step), written, this);
+      return false;
+    }
+    return beginMember(member, restored);
+  }
+
+  /** For a member that the struct was not read with. */
+  private boolean beginAdded(StructMember member, @Nullable Object now) {
+    StructOrigin read = origin;
+    if (read == null || now == null) {
+      return beginMember(member, now);
+    }
+    return !passesOnAbsence(member, now, read)
+        && beginMember(member, changedDefault(member, now, read));
+  }
+
+  /** A container that began as the writer's default may hide enum values too. */
+  private @Nullable Object changedDefault(StructMember member, Object now, StructOrigin read) {
+    Field written = read.struct.field(member.id());
+    return written != null
+            && target.field(member.id()) != null
+            && written.byDefault() instanceof Literal
+            && !read.binding.fillsItself()
+            && AbsentFields.readAs(binding, member, read) != null
+        ? restore(member, now, read, DefaultValues.open(read.struct, written))
+        : now;
+  }
+
+  private @Nullable Object restore(
+      StructMember member, @Nullable Object now, StructOrigin read, ProtocolReader was) {
+    StructMember readAs = read.counterpart(binding, member);
+    Field written = requireNonNull(read.struct.field(member.id()));
+    try {
+      return readAs == null
+          ? now
+          : UnknownEnumValues.restore(read, written, was, readAs.codec(), member.codec(), now);
+    } catch (Fault fault) {
+      throw fault.in(member.name());
+    }
+  }
+
+  private void carry(StructOrigin read, int step) {
+    if (!replaced) {
+      read.fields(step, (in, id, wire) -> carry(read, in, id, wire));
+    }
+  }
+
+  /** A field that the value's own type has comes only from the value, even if that is null. */
+  private void carry(StructOrigin read, ProtocolReader in, int id, int wire) {
+    StructMember member = binding.member(id);
+    if (member == null) {
+      writer.transcoder().field(in, id, wire, read.struct, this, read.removed);
+    } else if (member.isCalled(read.struct.nameOf(id)) || read.isRemoved(id)) {
+      in.skip(wire);
+    } else {
+      throw IdClashes.withCarried(member.id(), member.name(), read.struct.nameOf(id));
+    }
+  }
+
+  /** For a member that the record lacked: whether it is dealt with as the absence that it was. */
+  private boolean passesOnAbsence(StructMember member, Object now, StructOrigin read) {
+    Field written = read.struct.field(member.id());
+    boolean untouched = AbsentFields.isUntouched(binding, value, member, now, read);
+    if (untouched && AbsentFields.meansTheSame(member, read, target)) {
+      return true;
+    } else if (written == null) {
+      return false;
+    } else if (untouched
+        && written.byDefault() != null
+        && !read.binding.fillsItself()
+        && !member.holdsStructs()) {
+      // The member holds the writer's default, or a stand-in for it.
+      writer.transcoder().known(DefaultValues.open(read.struct, written), written, this);
+      return true;
+    } else if (read.binding.member(member.id()) == null
+        && !member.isCalled(written.name())
+        && written.name().equals(target.nameOf(member.id()))) {
+      throw IdClashes.withCarried(member.id(), member.name(), written.name());
+    }
+    return false;
+  }
+
+  /** Writes the member's header, if it has a value and a place. */
+  private boolean beginMember(StructMember member, @Nullable Object now) {
+    Field field = target.field(member.id());
+    if (field == null) {
+      leaveOut(member, now);
+      return false;
+    } else if (now == null) {
+      if (field.isRequired() && !target.isUnion) {
+        lackRequired(member, field);
+      }
+      return false;
+    } else if (writer.isGiven && isMovedIn(target, field, member, origin)) {
+      throw IdClashes.withField(member.id(), target, field.name()).in(member.name());
+    }
+    part = now;
+    type = field.type();
+    begin(member.id(), field.wire());
+    return true;
+  }
+
+  /** A struct need not have what its own writer did not require, or what was taken from it. */
+  private void lackRequired(StructMember member, Field field) {
+    boolean wasCleared =
+        origin != null
+            && origin.struct.required.stream().anyMatch(written -> written.id() == field.id())
+            && !origin.isRemoved(field.id());
+    if (!mayLackRequired || wasCleared || binding.needs(member)) {
+      throw new DoesNotFitSchemaException("the schema requires this field, and the value has none")
+          .in(member.name());
+    }
+    goWithout(field);
+  }
+
+  private void leaveOut(StructMember member, @Nullable Object now) {
+    try {
+      if (now == null
+          ? !writer.isGiven && binding.needsPlaceForNull(member)
+          : !(writer.isGiven && AbsentFields.isDefault(binding, member, now))) {
+        writer.transcoder().noPlace(target.name + "." + member.name());
+      }
+    } catch (Fault fault) {
+      throw fault.in(member.name());
+    }
+  }
+
+  private void keepDefaults(StructOrigin read) {
+    writer
+        .transcoder()
+        .keepDefaults(
+            read.struct,
+            id -> read.binding.member(id) == null && binding.member(id) == null,
+            this,
+            read.removed);
+  }
+
+  /** Whether the target has the member's name at another id, unlike the record that was read. */
+  private static boolean isMovedIn(
+      IdlStruct target, Field field, StructMember member, @Nullable StructOrigin origin) {
+    return !field.name().equals(member.name())
+        && target.field(member.name()) != null
+        && (origin == null || !origin.struct.nameOf(member.id()).equals(field.name()));
+  }
+
+  /** Consumers with generated code go by an enum's numbers, which only the merge keeps. */
+  private static void requireWritersNumbers(StructBinding binding, StructOrigin origin) {
+    for (StructMember member : binding.untagged) {
+      Field written =
+          origin.counterpart(binding, member) == null ? null : origin.struct.field(member.id());
+      List<IdlType> theirs = written == null ? List.of() : IdlType.declaredIn(written.type());
+      List<IdlType> ours = IdlType.declaredIn(member.codec().type());
+      for (int i = 0; i < Math.min(theirs.size(), ours.size()); i++) {
+        if (ours.get(i) instanceof Enumeration own
+            && theirs.get(i) instanceof Enumeration other
+            && !own.movedIn(other).isEmpty()) {
+          throw IdClashes.otherMeaningIn(own).in(member.name());
+        }
+      }
+    }
+  }
+}

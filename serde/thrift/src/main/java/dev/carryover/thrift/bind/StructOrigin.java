@@ -1,0 +1,215 @@
+package dev.carryover.thrift.bind;
+
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Origin;
+import dev.carryover.support.Names;
+import dev.carryover.thrift.bind.StructBinding.StructMember;
+import dev.carryover.thrift.idl.IdlStruct;
+import dev.carryover.thrift.idl.IdlStruct.Field;
+import dev.carryover.thrift.idl.IdlType;
+import dev.carryover.thrift.idl.ThriftSchema;
+import dev.carryover.thrift.protocol.ProtocolReader;
+import dev.carryover.thrift.protocol.ThriftMessage;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One struct as it was read, which is what its place holds. Its bytes are a series of steps, each a
+ * known field or a run of unknown ones. It is filled in while the struct is read, and never changes
+ * afterwards.
+ */
+public final class StructOrigin extends Origin {
+  /** In place of a member's index, for a run of unknown fields. */
+  static final int UNKNOWN = -1;
+
+  public ThriftMessage message;
+  public IdlStruct struct;
+  public StructBinding binding;
+  public @Nullable Object value;
+
+  /** For each member, the {@link MemberSnapshot} of what it was read as. */
+  @Nullable Object[] snapshots;
+
+  /** What {@code without} took away, as dotted paths of the writer's own names. */
+  Set<String> removed = Set.of();
+
+  /** The ids of the known fields that held an enum value which the reader lacks. */
+  private Set<Integer> withUnknownSymbols = Set.of();
+
+  /** For each step, and then for the end: the member, the offset, and the id before it. */
+  private int[] steps;
+
+  private int size;
+
+  public StructOrigin(ThriftMessage message, IdlStruct struct, StructBinding binding) {
+    this.message = message;
+    this.struct = struct;
+    this.binding = binding;
+    this.steps = new int[3 * (binding.inIdOrder.length + 3)];
+    this.snapshots = new Object[binding.inIdOrder.length];
+  }
+
+  void addStep(int member, int offset, int previousId) {
+    if (3 * size == steps.length) {
+      steps = Arrays.copyOf(steps, 2 * steps.length);
+    }
+    steps[3 * size] = member;
+    steps[3 * size + 1] = offset;
+    steps[3 * size++ + 2] = previousId;
+  }
+
+  void addUnknownSymbolIn(StructMember member) {
+    withUnknownSymbols = withUnknownSymbols.isEmpty() ? new HashSet<>() : withUnknownSymbols;
+    withUnknownSymbols.add(member.id());
+  }
+
+  /** Whether a known field held an enum value that the reader lacks, and that was not removed. */
+  boolean hasUnknownSymbolIn(int id) {
+    return !withUnknownSymbols.isEmpty() && withUnknownSymbols.contains(id) && !isRemoved(id);
+  }
+
+  boolean isRemoved(int id) {
+    return removed.contains(struct.nameOf(id));
+  }
+
+  /** The member that was read as this one. In another type, another name is another field. */
+  @Nullable StructMember counterpart(StructBinding other, StructMember member) {
+    if (other == binding) {
+      return member;
+    }
+    StructMember read = binding.member(member.id());
+    return read != null && (isOfType(other) || member.isCalled(read.name())) ? read : null;
+  }
+
+  boolean isOfType(StructBinding other) {
+    return other == binding || other.answersTo(struct.name) || other.answersTo(binding.struct.name);
+  }
+
+  boolean isWholeMessage() {
+    return offset(0) == message.bodyStart;
+  }
+
+  int steps() {
+    return size - 1;
+  }
+
+  public int member(int step) {
+    return steps[3 * step];
+  }
+
+  int offset(int step) {
+    return steps[3 * step + 1];
+  }
+
+  int idBefore(int step) {
+    return steps[3 * step + 2];
+  }
+
+  /** An input at the value of a step that is a known field. */
+  ProtocolReader valueAt(int step) {
+    ProtocolReader in = message.at(offset(step));
+    in.field(idBefore(step));
+    return in;
+  }
+
+  interface FieldVisitor {
+    /** Must read or skip the field's value. */
+    void visit(ProtocolReader in, int id, int wire);
+  }
+
+  public void fields(int step, FieldVisitor visitor) {
+    ProtocolReader in = message.at(offset(step));
+    for (int id = idBefore(step); in.position < offset(step + 1); ) {
+      int wire = in.field(id);
+      id = in.id;
+      visitor.visit(in, id, wire);
+    }
+  }
+
+  @Override
+  public @Nullable Object value() {
+    return value;
+  }
+
+  @Override
+  public Format format() {
+    return ThriftSchema.FORMAT;
+  }
+
+  @Override
+  public Origin hiding(String path) {
+    StructOrigin less = new StructOrigin(message, struct, binding);
+    less.value = value;
+    less.snapshots = snapshots;
+    less.withUnknownSymbols = withUnknownSymbols;
+    less.steps = steps;
+    less.size = size;
+    less.removed = new HashSet<>(removed);
+    less.removed.addAll(RemovedPaths.of(path, struct, binding));
+    return less;
+  }
+
+  @Override
+  public @Nullable String readAs(String step) {
+    Field written = struct.find(step);
+    StructMember member = written == null ? null : binding.member(written.id());
+    return member == null ? null : member.name();
+  }
+
+  /** By the field's type, so that one call of {@code without} suits every record of a topic. */
+  @Override
+  public boolean hasLeftOutOf(String knownField) {
+    StructMember member = binding.member(knownField);
+    return member != null
+        && member.codec().declared().stream()
+            .anyMatch(
+                codec -> codec instanceof ThriftEnumCodec symbols && symbols.leavesOutUnknown());
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return withUnknownSymbols.stream().allMatch(this::isRemoved) && names().isEmpty();
+  }
+
+  @Override
+  public Set<String> names() {
+    Set<String> names = new LinkedHashSet<>();
+    for (int step = 0; step < steps(); step++) {
+      if (member(step) == UNKNOWN) {
+        fields(
+            step,
+            (in, id, wire) -> {
+              names.add(struct.nameOf(id));
+              in.skip(wire);
+            });
+      }
+    }
+    names.removeAll(removed);
+    return Collections.unmodifiableSet(names);
+  }
+
+  @Override
+  protected Map<String, ?> content() {
+    Map<String, Object> content = new HashMap<>();
+    for (int step = 0; step < steps(); step++) {
+      if (member(step) == UNKNOWN || hasUnknownSymbolIn(idBefore(step + 1))) {
+        fields(
+            step,
+            (in, id, wire) -> {
+              String name = struct.nameOf(id);
+              Field field = struct.field(id);
+              IdlType type = field == null || field.wire() != wire ? null : field.type();
+              content.put(name, in.content(wire, type, Names.below(removed, name)));
+            });
+      }
+    }
+    content.keySet().removeAll(removed);
+    return content;
+  }
+}

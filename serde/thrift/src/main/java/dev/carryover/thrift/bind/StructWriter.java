@@ -1,0 +1,106 @@
+package dev.carryover.thrift.bind;
+
+import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Mode;
+import dev.carryover.support.Fault;
+import dev.carryover.thrift.bind.StructBinding.StructMember;
+import dev.carryover.thrift.idl.IdlStruct;
+import dev.carryover.thrift.protocol.ProtocolWriter;
+import dev.carryover.thrift.protocol.ThriftMessage;
+import dev.carryover.thrift.protocol.ThriftTranscoder;
+import java.util.List;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one value under one schema, each struct with the unknown fields in its own place. */
+public final class StructWriter {
+  ProtocolWriter out;
+
+  /** Whether the schema is pinned or the subject's latest, and not the value's natural one. */
+  boolean isGiven;
+
+  private Mode mode;
+  private @Nullable List<String> unplaced;
+  private @Nullable ThriftTranscoder transcoder;
+  private int depth;
+
+  /** That of the struct being written, or else of the nearest one around it that was read. */
+  private @Nullable ThriftMessage message;
+
+  public StructWriter(
+      ProtocolWriter out, Mode mode, boolean isGiven, @Nullable List<String> unplaced) {
+    this.out = out;
+    this.mode = mode;
+    this.isGiven = isGiven;
+    this.unplaced = unplaced;
+  }
+
+  public void writeTop(
+      StructBinding binding, IdlStruct target, Object value, @Nullable StructOrigin origin) {
+    write(binding, target, value, origin);
+    if (origin != null
+        && origin.isWholeMessage()
+        && origin.struct == target
+        && origin.message.compact == out.compact) {
+      out.preferSpellingOf(origin.message);
+    }
+  }
+
+  void writeNested(StructBinding binding, IdlStruct target, Object value) {
+    StructOrigin origin = binding.originOf(value, mode);
+    requireTypeFor(binding, origin);
+    write(binding, target, value, origin);
+  }
+
+  /** A fallback is no type itself, so it can only be written as the one that it was read from. */
+  public static void requireTypeFor(StructBinding binding, @Nullable StructOrigin origin) {
+    if (binding.isFallback() && (origin == null || !origin.binding.isFallback())) {
+      throw Fault.emptyFallback(binding.struct.name);
+    }
+  }
+
+  private void write(
+      StructBinding binding, IdlStruct target, Object value, @Nullable StructOrigin origin) {
+    if (++depth > Cursor.MAX_DEPTH) {
+      throw Cursor.tooDeep();
+    }
+    ThriftMessage around = message;
+    message = origin != null ? origin.message : around;
+    MemberWriter members = new MemberWriter(this, binding, target, value, origin);
+    for (StructMember member; (member = members.next()) != null; ) {
+      try {
+        member.codec().write(this, members.type, members.part);
+      } catch (RuntimeException e) {
+        throw e instanceof ConfigException ? e : Fault.of(e).in(member.name());
+      }
+    }
+    message = around;
+    depth--;
+  }
+
+  /**
+   * Whether a struct without a origin may have lost its writer's fields, and so is not just new.
+   */
+  boolean hasDropped(StructBinding binding) {
+    return message != null && (!binding.hasPlace() || message.drops(binding.type));
+  }
+
+  ThriftTranscoder transcoder() {
+    if (transcoder == null) {
+      transcoder = new ThriftTranscoder(out, isGiven, unplaced);
+    }
+    return transcoder;
+  }
+
+  /** Whether the record had this value, although its schema does not allow it. */
+  boolean wasRead(Object value) {
+    return message != null && message.disallowed.contains(value);
+  }
+
+  /** Equal sets and maps may iterate in different orders, and equal keys must have equal bytes. */
+  void requireNoKey(int size) {
+    if (size > 1 && mode == Mode.KEY) {
+      throw new Fault("a key cannot hold a set or map of several elements, which have no order");
+    }
+  }
+}

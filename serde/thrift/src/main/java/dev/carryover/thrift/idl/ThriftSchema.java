@@ -1,0 +1,119 @@
+package dev.carryover.thrift.idl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Formats;
+import dev.carryover.spi.ParsedSchema;
+import dev.carryover.spi.Provenance;
+import dev.carryover.support.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One struct of an IDL file. A file that a registry gives stands for its first. */
+public final class ThriftSchema implements ParsedSchema {
+  public static final Format FORMAT = requireNonNull(Formats.forSchemaType(ThriftRules.TYPE));
+
+  public final String namespace;
+  public final List<IdlStruct> structs;
+  public final int index;
+  private final SchemaText text;
+  private final @Nullable Provenance provenance;
+  private final List<ThriftSchema> file;
+
+  private ThriftSchema(
+      String namespace,
+      List<IdlStruct> structs,
+      SchemaText text,
+      @Nullable Provenance provenance,
+      List<ThriftSchema> file) {
+    this.namespace = namespace;
+    this.structs = structs;
+    this.index = file.size();
+    this.text = text;
+    this.provenance = provenance;
+    this.file = file;
+  }
+
+  public static ThriftSchema parse(
+      SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
+    IdlParser idl = IdlParser.parse(text.text(), referenced);
+    if (idl.structs.isEmpty()) {
+      throw new IllegalArgumentException("it declares no struct");
+    }
+    return of(idl.namespace, idl.structs, text, provenance);
+  }
+
+  static ThriftSchema printed(String namespace, List<IdlStruct> structs) {
+    return of(
+        namespace,
+        structs,
+        new SchemaText(ThriftRules.TYPE, IdlPrinter.print(namespace, structs)),
+        null);
+  }
+
+  private static ThriftSchema of(
+      String namespace, List<IdlStruct> structs, SchemaText text, @Nullable Provenance provenance) {
+    List<ThriftSchema> file = new ArrayList<>();
+    while (file.size() < structs.size()) {
+      file.add(new ThriftSchema(namespace, structs, text, provenance, file));
+    }
+    return file.get(0);
+  }
+
+  public IdlStruct struct() {
+    return structs.get(index);
+  }
+
+  /** The schema of the same file's struct at this position. */
+  public ThriftSchema at(int position) {
+    return file.get(position);
+  }
+
+  /** The schema of a struct that this file declares, or that one of its includes does. */
+  public ThriftSchema of(IdlStruct struct) {
+    int position = struct == struct() ? index : structs.indexOf(struct);
+    return position >= 0 ? at(position) : struct.alone(namespace);
+  }
+
+  public @Nullable ThriftSchema named(String name) {
+    for (ThriftSchema schema : file) {
+      if (schema.struct().name.equals(name)) {
+        return schema;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public Format format() {
+    return FORMAT;
+  }
+
+  @Override
+  public SchemaText text() {
+    return text;
+  }
+
+  @Override
+  public String typeName() {
+    return fullName(struct());
+  }
+
+  public String fullName(IdlStruct struct) {
+    return namespace.isEmpty() ? struct.name : namespace + "." + struct.name;
+  }
+
+  @Override
+  public boolean declares(@Nullable String typeName) {
+    return typeName != null && named(Names.simple(typeName)) != null;
+  }
+
+  @Override
+  public @Nullable Provenance provenance() {
+    return provenance;
+  }
+}
