@@ -3,6 +3,7 @@ package dev.carryover.thrift;
 import static dev.carryover.UnknownFields.none;
 import static dev.carryover.thrift.Libthrift.struct;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.carryover.Alias;
 import dev.carryover.Carried;
@@ -175,6 +176,8 @@ class PlacesTest {
             topics.record("struct Stock { 1: map<Item, i32> counts } " + ORDER, whole, true));
 
     assertThat(topics.arrives(new Stock(Map.copyOf(stock.counts()), none()))).isEqualTo(whole);
-    topics.assertRefused(Carried.of(stock).without("counts.note"), "two keys");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Carried.of(stock).without("counts.note"))
+        .withMessageContaining("two keys");
   }
 }
