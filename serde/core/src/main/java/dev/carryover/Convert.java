@@ -12,7 +12,7 @@ import java.lang.annotation.Target;
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.TYPE_USE, ElementType.FIELD})
+@Target({ElementType.TYPE, ElementType.TYPE_USE, ElementType.FIELD})
 public @interface Convert {
   Class<? extends Converter<?, ?>> value();
 }

@@ -1,7 +1,10 @@
 package dev.carryover.bind;
 
+import dev.carryover.bind.classes.Lineage;
+import dev.carryover.bind.classes.Structure;
 import dev.carryover.support.Fault;
 import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -119,6 +122,17 @@ final class Containers {
     SetWithRepeats(List<@Nullable Object> read) {
       super(read);
       this.read = read;
+      if (stream().anyMatch(SetWithRepeats::canChange)) {
+        // The application would mask the one that it sees, and the other would go out as it came.
+        throw new Fault("two elements are equal, so a Set would hide one. Declare a List");
+      }
+    }
+
+    private static boolean canChange(@Nullable Object element) {
+      return element != null
+          && Structure.isApplicationClass(element.getClass())
+          && Lineage.fields(element.getClass()).stream()
+              .anyMatch(field -> !Modifier.isFinal(field.getModifiers()));
     }
 
     /** What was read and is still there, and then what was added. */

@@ -1,11 +1,15 @@
 package dev.carryover.bind;
 
 import static java.lang.invoke.MethodType.methodType;
+import static java.util.Objects.requireNonNull;
 
 import dev.carryover.Convert;
 import dev.carryover.Converter;
+import dev.carryover.bind.classes.Introspector;
+import dev.carryover.bind.classes.Structure;
 import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;
 import java.time.Instant;
@@ -60,6 +64,15 @@ public final class Conversions {
   static @Nullable Custom custom(TypeUse use, Library library) {
     Convert given = use.annotation(Convert.class);
     given = given != null ? given : use.raw().getAnnotation(Convert.class);
+    Introspector.Wrapper wrapper = given == null ? Structure.wrapperOf(use.raw()) : null;
+    if (wrapper != null) {
+      return new Custom(
+          wrapper.content().substitute(use.variables()),
+          Conversion.of(
+              value -> requireNonNull(Handles.read(wrapper.unwrap(), value)),
+              content -> requireNonNull(Handles.read(wrapper.wrap(), content)),
+              true));
+    }
     try {
       return given != null
           ? byConverter(use.raw(), given.value())

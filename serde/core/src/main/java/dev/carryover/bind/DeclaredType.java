@@ -39,9 +39,9 @@ public abstract sealed class DeclaredType implements JavaType
   private static String word(TypeUse type) {
     String own =
         type.isArray()
-            ? "List"
+            ? "Array"
             : type.base() == byte[].class ? "Bytes" : Names.simple(Naming.of(type.raw()));
-    return own + suffixFor(type.arguments());
+    return (type.nullable() ? "Nullable" : "") + own + suffixFor(type.arguments());
   }
 
   @Override

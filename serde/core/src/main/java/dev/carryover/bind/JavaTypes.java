@@ -2,6 +2,9 @@ package dev.carryover.bind;
 
 import dev.carryover.TypeOf;
 import dev.carryover.bind.classes.TypeUse;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 
@@ -52,7 +55,15 @@ public final class JavaTypes {
       throw new ConfigException(
           type.getTypeName() + " can be a member of a record, but not a whole value");
     }
+    Set<List<?>> generics = new HashSet<>();
     for (JavaType each : resolved.type().reachable()) {
+      if (each instanceof DeclaredType declared
+          && !generics.add(List.of(declared.valueClass(), declared.name()))) {
+        throw new ConfigException(
+            ("Two uses of %s have different type arguments, and would both be named %s. Give an"
+                    + " argument another @SchemaName, or a class of its own")
+                .formatted(declared, declared.name()));
+      }
       if (each instanceof ObjectType object) {
         object.properties().stream()
             .flatMap(property -> Stream.ofNullable(property.defaultValue()))

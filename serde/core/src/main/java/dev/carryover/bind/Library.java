@@ -56,8 +56,17 @@ public enum Library {
                 Stream.<AnnotatedElement[]>of(
                         new AnnotatedElement[] {level},
                         level.getDeclaredFields(),
-                        level.getDeclaredMethods())
+                        level.getDeclaredMethods(),
+                        parametersOf(level))
                     .flatMap(Stream::of));
+  }
+
+  /** Kotlin puts a property's annotation on its constructor parameter if it can. */
+  private static AnnotatedElement[] parametersOf(Class<?> type) {
+    return Stream.of(type.getDeclaredConstructors())
+        .filter(any -> Lineage.isKotlin(type) && !type.isEnum() && !type.isLocalClass())
+        .flatMap(constructor -> Stream.of(constructor.getParameters()))
+        .toArray(AnnotatedElement[]::new);
   }
 
   static ConfigException unhonoured(Class<?> type, Annotation annotation) {

@@ -104,7 +104,8 @@ public final class Places {
     if (fields.isEmpty() || type.isRecord()) {
       return Optional.empty();
     }
-    if (fields.size() > 1) {
+    // A Kotlin property that overrides another has a second field of the same name.
+    if (fields.stream().map(Field::getName).distinct().count() > 1) {
       throw new ConfigException(type.getName() + " has more than one UnknownFields field");
     }
     try {

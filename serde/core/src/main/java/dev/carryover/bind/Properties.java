@@ -1,8 +1,5 @@
 package dev.carryover.bind;
 
-import dev.carryover.Convert;
-import dev.carryover.Decimal;
-import dev.carryover.Precision;
 import dev.carryover.Tag;
 import dev.carryover.bind.classes.Lineage;
 import dev.carryover.bind.classes.Member;
@@ -28,8 +25,12 @@ import org.apache.kafka.common.config.ConfigException;
 record Properties(List<Property> list, Construction construction, boolean isFinal) {
   private static final MethodHandle REFUSE_SUBCLASS =
       Handles.ownMethod(MethodHandles.lookup(), "refuseSubclass");
-  private static final PerClass<Integer> FIELD_COUNTS =
-      new PerClass<>(type -> Lineage.fields(type).size());
+  private static final PerClass<Long> FIELD_COUNTS =
+      new PerClass<>(
+          type ->
+              Lineage.fields(type).stream()
+                  .filter(field -> !Modifier.isTransient(field.getModifiers()))
+                  .count());
 
   static Properties of(Structure structure, TypeUse use, Dialect dialect) {
     Class<?> type = structure.type();
@@ -94,9 +95,7 @@ record Properties(List<Property> list, Construction construction, boolean isFina
   private static TypeUse withTypeAnnotationsOf(Member member) {
     List<Annotation> onlyOnMember =
         member.annotations().stream()
-            .filter(
-                each ->
-                    each instanceof Decimal || each instanceof Precision || each instanceof Convert)
+            .filter(Resolver::shapesType)
             .filter(each -> member.type().all().noneMatch(use -> use.annotations().contains(each)))
             .toList();
     return member.type().with(onlyOnMember, false);

@@ -1,6 +1,9 @@
 package dev.carryover.bind;
 
 import dev.carryover.Convert;
+import dev.carryover.Decimal;
+import dev.carryover.Precision;
+import dev.carryover.bind.classes.Lineage;
 import dev.carryover.bind.classes.Structure;
 import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.support.PerClass;
@@ -8,12 +11,14 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Modifier;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +36,7 @@ final class Resolver {
     }
   }
 
-  private record Key(Dialect dialect, List<TypeUse> arguments) {}
+  private record Key(Dialect dialect, TypeUse type) {}
 
   private static final PerClass<Map<Key, DeclaredType>> DECLARED =
       new PerClass<>(any -> new ConcurrentHashMap<>());
@@ -67,6 +72,10 @@ final class Resolver {
               + " CarryoverSerde.of(new TypeOf<Envelope<Order>>() {}, config)");
     }
     if (type == Optional.class) {
+      if (argument(use, 0).base() == Optional.class) {
+        throw refusal(
+            use, "an Optional within it would be empty in two ways, and null is only one");
+      }
       Resolved content = resolve(argument(use, 0).with(use.annotations(), true));
       return content.from(Conversion.OPTIONAL);
     }
@@ -78,10 +87,10 @@ final class Resolver {
     if (scalar != null) {
       return plain(ScalarType.of(scalar, use, where));
     }
+    ScalarType.refuseAnnotations(use, where);
     if (type == Date.class) {
       return plain(new ScalarType(Scalar.INSTANT, ChronoUnit.MILLIS, null)).from(Conversions.DATE);
     }
-    ScalarType.refuseAnnotations(use, where);
     if (dialect.owns().test(type) || type == Object.class || type == Void.class) {
       return plain(new OpaqueType(type));
     }
@@ -139,13 +148,15 @@ final class Resolver {
 
   private DeclaredType declared(TypeUse use) {
     Class<?> type = use.raw();
-    Map<Key, DeclaredType> known = DECLARED.get(type);
-    Key key = new Key(dialect, use.arguments());
+    TypeUse bare =
+        new TypeUse(
+            type, use.arguments().stream().map(Resolver::essence).toList(), List.of(), false);
+    Map<Key, DeclaredType> known = DECLARED.get(shortestLived(bare));
+    Key key = new Key(dialect, bare);
     DeclaredType found = known.get(key);
     if (found != null) {
       return found;
     }
-    TypeUse bare = new TypeUse(type, use.arguments(), List.of(), false);
     DeclaredType made;
     if (type.isEnum()) {
       made = new EnumType(bare, dialect);
@@ -159,12 +170,42 @@ final class Resolver {
     return Objects.requireNonNullElse(known.putIfAbsent(key, made), made);
   }
 
+  /** Without the annotations that make no difference to a schema. */
+  private static TypeUse essence(TypeUse use) {
+    return new TypeUse(
+        use.base(),
+        use.arguments().stream().map(Resolver::essence).toList(),
+        use.annotations().stream().filter(Resolver::shapesType).toList(),
+        use.nullable());
+  }
+
+  static boolean shapesType(Annotation annotation) {
+    return annotation instanceof Decimal
+        || annotation instanceof Precision
+        || annotation instanceof Convert;
+  }
+
+  /** A shared {@code Envelope} must not keep the class loader of an application's {@code Order}. */
+  private static Class<?> shortestLived(TypeUse use) {
+    return use.all()
+        .<Class<?>>map(TypeUse::raw)
+        .max(
+            Comparator.comparingLong(
+                type ->
+                    Stream.iterate(type.getClassLoader(), Objects::nonNull, ClassLoader::getParent)
+                        .count()))
+        .orElseThrow();
+  }
+
   private static String whyUnsupported(Class<?> type) {
     if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
       return "declare it as a List, Set or Map, which keep the order that they were read in";
     }
     if (Modifier.isAbstract(type.getModifiers()) && !type.getName().startsWith("java.")) {
-      return "it is abstract and not sealed, so nothing says which class to read into";
+      return "it is abstract and not sealed, so nothing says which class to read into"
+          + (Lineage.isKotlin(type)
+              ? ". A sealed Kotlin type needs the library carryover-kotlin"
+              : "");
     }
     return "it is built on a class of the JDK's or of another format's. Give it a Converter";
   }

@@ -1,9 +1,9 @@
 package dev.carryover.bind;
 
+import dev.carryover.bind.classes.Structure;
 import dev.carryover.bind.classes.TypeUse;
 import java.lang.reflect.Modifier;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,14 +15,16 @@ public final class UnionType extends DeclaredType {
     super(use, dialect);
   }
 
-  static boolean isUnion(Class<?> type) {
-    return type.isSealed() && !type.isEnum() && Modifier.isAbstract(type.getModifiers());
+  public static boolean isUnion(Class<?> type) {
+    return !type.isEnum()
+        && Modifier.isAbstract(type.getModifiers())
+        && !Structure.permittedBy(type).isEmpty();
   }
 
   /** The classes that a sealed type permits at any depth, or else the class itself. */
   public static List<Class<?>> classesOf(Class<?> type) {
     return isUnion(type)
-        ? Stream.of(type.getPermittedSubclasses())
+        ? Structure.permittedBy(type).stream()
             .flatMap(permitted -> classesOf(permitted).stream())
             .distinct()
             .toList()

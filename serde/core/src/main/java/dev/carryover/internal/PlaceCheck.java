@@ -75,7 +75,7 @@ final class PlaceCheck {
 
   private JavaType meaningOf(Class<?> type) {
     boolean isOwn = UnionType.classesOf(type).stream().allMatch(Structure::isApplicationClass);
-    return isOwn || (type.isSealed() && Formats.owning(type) == null)
+    return isOwn || (UnionType.isUnion(type) && Formats.owning(type) == null)
         ? settings.types().of(type, settings.formatOf(type).dialect())
         : new OpaqueType(type);
   }

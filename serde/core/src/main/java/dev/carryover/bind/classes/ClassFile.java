@@ -38,6 +38,9 @@ public final class ClassFile {
   /** Where a class file has the low byte of its major version. */
   private static final int VERSION = 7;
 
+  /** Lombok moves the initialiser of a {@code @Builder.Default} field to a method of this name. */
+  static final String BUILDER_DEFAULT = "$default$";
+
   private final Class<?> type;
   private final Map<String, List<List<Integer>>> nullablePaths = new HashMap<>();
   private final Set<String> notNull = new HashSet<>();
@@ -47,6 +50,9 @@ public final class ClassFile {
 
   /** By the constructor's descriptor. */
   private final Map<String, ConstantStores> constructors = new HashMap<>();
+
+  /** By the method's name. */
+  private final Map<String, ConstantStores> builderDefaults = new HashMap<>();
 
   private ClassFile(Class<?> type) {
     this.type = type;
@@ -85,29 +91,48 @@ public final class ClassFile {
 
   /** The constant that the field is declared with, as in {@code String currency = "EUR"}. */
   public Member.@Nullable Initial initialOf(Field field) {
-    // Java puts a field's initialiser in each constructor that does not call another.
-    List<List<ConstantStores.Value>> stores =
+    String name = field.getName();
+    ConstantStores moved = builderDefaults.get(BUILDER_DEFAULT + name);
+    if (moved != null) {
+      return constantOf(moved.storedIn(ConstantStores.RESULT), field.getType());
+    }
+    // The compiler puts a field's initialiser in each constructor that does not call another.
+    List<List<ConstantStores.Value>> firstStores =
         constructors.values().stream()
             .filter(constructor -> !constructor.callsAnother())
-            .map(constructor -> constructor.storedIn(field.getName()))
+            .map(constructor -> constructor.storedIn(name).stream().limit(1).toList())
+            .distinct()
             .toList();
+    return firstStores.size() == 1 && !isOverwrittenInBlank(name)
+        ? constantOf(firstStores.get(0), field.getType())
+        : null;
+  }
+
+  /** Whether any constructor of this class gives the field a value. */
+  public boolean assigns(Field field) {
+    return constructors.values().stream()
+        .anyMatch(code -> !code.storedIn(field.getName()).isEmpty());
+  }
+
+  /** Whether the constructor without parameters may leave another value than the initialiser's. */
+  private boolean isOverwrittenInBlank(String field) {
     ConstantStores blank = constructors.get("()V");
-    boolean isCertain =
-        stores.stream().map(each -> each.stream().findFirst()).distinct().count() == 1
-            && !stores.get(0).isEmpty()
-            && (blank == null
-                || (!blank.callsAnother() && blank.storedIn(field.getName()).size() == 1));
-    return isCertain ? stores.get(0).get(0).as(field.getType(), type.getClassLoader()) : null;
+    return blank != null
+        && (blank.callsAnother() ? constructors.values() : List.of(blank))
+            .stream().anyMatch(code -> code.storedIn(field).size() > (code.callsAnother() ? 0 : 1));
+  }
+
+  private Member.@Nullable Initial constantOf(List<ConstantStores.Value> stores, Class<?> wanted) {
+    return stores.size() == 1 ? stores.get(0).as(wanted, type.getClassLoader()) : null;
   }
 
   /** The constant that a constructor puts in place of a parameter, as Kotlin does for a default. */
   public Member.@Nullable Initial defaultArgument(Constructor<?> constructor, int index) {
     ConstantStores code = constructors.get(descriptor(constructor));
-    List<ConstantStores.Value> stores =
-        code == null ? List.of() : code.storedIn(slot(constructor, index));
-    return stores.size() == 1
-        ? stores.get(0).as(constructor.getParameterTypes()[index], type.getClassLoader())
-        : null;
+    return code == null
+        ? null
+        : constantOf(
+            code.storedIn(slot(constructor, index)), constructor.getParameterTypes()[index]);
   }
 
   private static String descriptor(Executable method) {
@@ -169,6 +194,9 @@ public final class ClassFile {
       if (name.equals("<init>")) {
         stores = new ConstantStores(type.getName().replace('.', '/'));
         constructors.put(descriptor, stores);
+      } else if (name.startsWith(BUILDER_DEFAULT)) {
+        stores = new ConstantStores(type.getName().replace('.', '/'));
+        builderDefaults.put(name, stores);
       } else if ((access & Opcodes.ACC_STATIC) == 0) {
         return null;
       }

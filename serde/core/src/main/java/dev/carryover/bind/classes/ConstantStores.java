@@ -4,7 +4,9 @@ import static java.lang.invoke.MethodType.methodType;
 
 import dev.carryover.support.Names;
 import java.lang.reflect.Field;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -96,15 +98,26 @@ final class ConstantStores extends MethodVisitor {
       "java/util/((Array|Linked)List|(Linked)?Hash(Set|Map))\\.<init>|java/util/(List|Set|Map)\\.of"
           + "|(java/util/Collections|kotlin/collections/\\w+Kt)\\.empty(List|Set|Map)";
 
+  private static final String BOXES = "java/lang/(?!String)\\w+\\.valueOf\\([ZBSCIJFD]\\).*";
+
+  /** The key under which a method's results are noted. */
+  static final Object RESULT = "return";
+
   private final String owner;
 
   /** By the field's name or the variable's slot. */
   private final Map<Object, List<Value>> stores = new HashMap<>();
 
-  private final Set<Label> jumpTargets = new HashSet<>();
+  /** The top of the operand stack, as far down as it is known. */
+  private final Deque<Value> stack = new ArrayDeque<>();
 
-  /** What the last instruction left on the stack. */
-  private Value top = Value.OTHER;
+  /** Kotlin parks a static field's value in a variable while it checks it for null. */
+  private final Map<Integer, Value> variables = new HashMap<>();
+
+  private final Set<Label> passed = new HashSet<>();
+
+  /** The targets of jumps that skip the current instruction. */
+  private final Set<Label> ahead = new HashSet<>();
 
   private int unconstructed;
   private boolean callsAnother;
@@ -123,31 +136,43 @@ final class ConstantStores extends MethodVisitor {
     return stores.getOrDefault(fieldOrSlot, List.of());
   }
 
-  private void store(Object fieldOrSlot) {
-    stores.computeIfAbsent(fieldOrSlot, any -> new ArrayList<>()).add(top);
-    top = Value.OTHER;
+  private void store(Object fieldOrSlot, Value value) {
+    stores.computeIfAbsent(fieldOrSlot, any -> new ArrayList<>()).add(value);
+    stack.clear();
+  }
+
+  private Value top() {
+    return stack.isEmpty() ? Value.OTHER : stack.element();
   }
 
   private void push(Object literal) {
-    top = new Value(Value.Kind.LITERAL, literal);
+    stack.push(new Value(Value.Kind.LITERAL, literal));
   }
 
   @Override
   public void visitInsn(int opcode) {
-    if (opcode < Opcodes.ACONST_NULL || opcode > Opcodes.DCONST_1) {
-      top = Value.OTHER;
-    } else if (opcode == Opcodes.ACONST_NULL) {
-      top = new Value(Value.Kind.NULL, "");
-    } else {
+    if (opcode == Opcodes.ACONST_NULL) {
+      stack.push(new Value(Value.Kind.NULL, ""));
+    } else if (opcode >= Opcodes.ICONST_M1 && opcode <= Opcodes.DCONST_1) {
       push(
           List.of(-1, 0, 1, 2, 3, 4, 5, 0L, 1L, 0f, 1f, 2f, 0d, 1d)
               .get(opcode - Opcodes.ICONST_M1));
+    } else if (opcode == Opcodes.DUP && top().kind == Value.Kind.STATIC_FIELD) {
+      stack.push(top());
+    } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.ARETURN) {
+      store(RESULT, top());
+    } else {
+      stack.clear();
     }
   }
 
   @Override
   public void visitIntInsn(int opcode, int operand) {
-    top = opcode == Opcodes.NEWARRAY ? Value.OTHER : new Value(Value.Kind.LITERAL, operand);
+    if (opcode == Opcodes.NEWARRAY) {
+      stack.clear();
+    } else {
+      push(operand);
+    }
   }
 
   @Override
@@ -158,26 +183,34 @@ final class ConstantStores extends MethodVisitor {
   @Override
   public void visitVarInsn(int opcode, int slot) {
     if (opcode >= Opcodes.ISTORE) {
-      store(slot);
+      variables.put(slot, top().kind == Value.Kind.STATIC_FIELD ? top() : Value.OTHER);
+      store(slot, top());
+    } else {
+      stack.push(variables.getOrDefault(slot, Value.OTHER));
     }
-    top = Value.OTHER;
   }
 
   @Override
   public void visitFieldInsn(int opcode, String holder, String name, String descriptor) {
-    if (opcode == Opcodes.PUTFIELD && holder.equals(owner)) {
-      store(name);
+    if (opcode == Opcodes.GETSTATIC) {
+      stack.push(new Value(Value.Kind.STATIC_FIELD, holder + "." + name));
+      return;
     }
-    top =
-        opcode == Opcodes.GETSTATIC
-            ? new Value(Value.Kind.STATIC_FIELD, holder + "." + name)
-            : Value.OTHER;
+    if (opcode == Opcodes.PUTFIELD && holder.equals(owner)) {
+      store(name, ahead.isEmpty() ? top() : Value.OTHER);
+    } else if (opcode == Opcodes.GETFIELD && storedIn(name).contains(EMPTY)) {
+      // It may be about to fill the collection.
+      stores.put(name, new ArrayList<>(List.of(Value.OTHER)));
+    }
+    stack.clear();
   }
 
   @Override
   public void visitTypeInsn(int opcode, String type) {
     unconstructed += opcode == Opcodes.NEW ? 1 : 0;
-    top = opcode == Opcodes.CHECKCAST ? top : Value.OTHER;
+    if (opcode != Opcodes.CHECKCAST) {
+      stack.clear();
+    }
   }
 
   @Override
@@ -186,36 +219,58 @@ final class ConstantStores extends MethodVisitor {
     if (name.equals("<init>") && unconstructed-- == 0) {
       callsAnother = holder.equals(owner);
       unconstructed = 0;
-    }
-    boolean boxes =
-        name.equals("valueOf") && descriptor.matches("\\([ZBSCIJFD]\\)Ljava/lang/(?!String).*");
-    if (descriptor.startsWith("()") && (holder + "." + name).matches(MAKES_EMPTY)) {
-      top = EMPTY;
-    } else if (!boxes) {
-      top = Value.OTHER;
+      stack.clear();
+    } else if (descriptor.startsWith("()") && (holder + "." + name).matches(MAKES_EMPTY)) {
+      stack.clear();
+      stack.push(EMPTY);
+    } else if (name.equals("checkNotNullExpressionValue") && stack.size() >= 2) {
+      stack.pop();
+      stack.pop();
+    } else if (!(holder + "." + name + descriptor).matches(BOXES)) {
+      stack.clear();
     }
   }
 
   @Override
   public void visitInvokeDynamicInsn(
       String name, String descriptor, Handle bootstrap, Object... arguments) {
-    top = Value.OTHER;
+    stack.clear();
   }
 
   @Override
   public void visitMultiANewArrayInsn(String descriptor, int dimensions) {
-    top = Value.OTHER;
+    stack.clear();
   }
 
   @Override
   public void visitJumpInsn(int opcode, Label target) {
-    jumpTargets.add(target);
-    top = Value.OTHER;
+    mayJumpTo(target);
   }
 
-  /** Where branches meet, as in {@code a ? 1 : 2}, the value may come from either. */
+  @Override
+  public void visitTableSwitchInsn(int min, int max, Label otherwise, Label... cases) {
+    mayJumpTo(otherwise, cases);
+  }
+
+  @Override
+  public void visitLookupSwitchInsn(Label otherwise, int[] keys, Label[] cases) {
+    mayJumpTo(otherwise, cases);
+  }
+
+  private void mayJumpTo(Label target, Label... others) {
+    Stream.concat(Stream.of(target), Stream.of(others))
+        .filter(label -> !passed.contains(label))
+        .forEach(ahead::add);
+    stack.clear();
+  }
+
+  /** Where branches meet, as in {@code a ? 1 : 2}, a value may come from either. */
   @Override
   public void visitLabel(Label label) {
-    top = jumpTargets.contains(label) ? Value.OTHER : top;
+    passed.add(label);
+    if (ahead.remove(label)) {
+      stack.clear();
+      variables.clear();
+    }
   }
 }

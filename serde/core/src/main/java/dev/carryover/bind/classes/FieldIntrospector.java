@@ -1,17 +1,22 @@
 package dev.carryover.bind.classes;
 
+import dev.carryover.Omit;
+import dev.carryover.support.Handles;
 import java.lang.annotation.Annotation;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plain class consists of its fields and those that it inherits, as in Avro's reflect classes.
  */
-final class FieldIntrospector implements Introspector {
+public final class FieldIntrospector implements Introspector {
   @Override
   public boolean handles(Class<?> type) {
     return !Lineage.isKotlin(type);
@@ -21,11 +26,15 @@ final class FieldIntrospector implements Introspector {
   public Structure inspect(Class<?> type) throws ReflectiveOperationException {
     List<Member> members = new ArrayList<>();
     for (Field field : Lineage.fields(type)) {
-      boolean isTransient = Modifier.isTransient(field.getModifiers());
-      members.add(
-          member(type, field, isTransient ? Member.Role.OTHER_STATE : Member.Role.PROPERTY));
+      members.add(member(type, field));
     }
     return Creators.complete(type, members);
+  }
+
+  /** A field that the class declares or inherits. */
+  public static Member member(Class<?> type, Field field) throws IllegalAccessException {
+    boolean isTransient = Modifier.isTransient(field.getModifiers());
+    return member(type, field, isTransient ? Member.Role.OTHER_STATE : Member.Role.PROPERTY);
   }
 
   static Member member(Class<?> type, Field field, Member.Role role) throws IllegalAccessException {
@@ -39,20 +48,51 @@ final class FieldIntrospector implements Introspector {
             .with(List.of(), Nullness.mayBeNullByDefault(field, annotations)),
         annotations,
         Access.get(field),
-        Access.set(field),
-        ClassFile.of(field.getDeclaringClass()).initialOf(field));
+        field.getDeclaringClass().isRecord() ? null : Access.set(field),
+        role == Member.Role.PROPERTY && Member.find(annotations, Omit.class) == null
+            ? constantInitial(type, field)
+            : anyInitial(type, field));
+  }
+
+  /** Null also if a subclass's constructor sets the field anew. */
+  static Member.@Nullable Initial constantInitial(Class<?> type, Field field) {
+    Class<?> owner = field.getDeclaringClass();
+    boolean isSetAnew =
+        Lineage.classes(type)
+            .takeWhile(level -> level != owner)
+            .anyMatch(level -> ClassFile.of(level).assigns(field));
+    return isSetAnew ? null : ClassFile.of(owner).initialOf(field);
+  }
+
+  /** A field that is in no schema may start with a value that differs each time. */
+  private static Member.@Nullable Initial anyInitial(Class<?> type, Field field)
+      throws IllegalAccessException {
+    for (Method method : field.getDeclaringClass().getDeclaredMethods()) {
+      if (method.getName().equals(ClassFile.BUILDER_DEFAULT + field.getName())) {
+        MethodHandle initialiser = MethodHandles.dropArguments(Access.call(method), 0, Class.class);
+        return new Member.Initial(() -> Handles.read(initialiser, type), false);
+      }
+    }
+    return constantInitial(type, field);
   }
 
   /** The getters and setters that are named after the field, since annotations may be on those. */
   private static Stream<Method> accessors(Class<?> type, Field field) {
     return Lineage.methods(type)
+        .filter(method -> method.getAnnotations().length > 0)
         .filter(method -> !Modifier.isStatic(method.getModifiers()))
-        .filter(
-            method ->
-                method.getParameterCount() == (method.getName().startsWith("set") ? 1 : 0)
-                    && (method.getName().equals(field.getName())
-                        || isNamedAfter(
-                            method.getName().replaceFirst("^(get|set|is)", ""), field)));
+        .filter(method -> isAccessor(method, field));
+  }
+
+  private static boolean isAccessor(Method method, Field field) {
+    // Kotlin ends the names of some accessors with a hash or with its module's name.
+    String name = method.getName().replaceFirst("(?<=.)[-$].*", "");
+    int parameters = method.getParameterCount();
+    return parameters <= 1
+        && (name.equals(field.getName())
+            || Stream.of(parameters == 0 ? new String[] {"get", "is"} : new String[] {"set"})
+                .filter(name::startsWith)
+                .anyMatch(prefix -> isNamedAfter(name.substring(prefix.length()), field)));
   }
 
   /** Accessors drop the {@code is} of a field such as {@code isActive}. */

@@ -40,6 +40,8 @@ public final class Lineage {
     List<Field> fields = new ArrayList<>();
     classes(type).forEach(level -> fields.addAll(0, List.of(level.getDeclaredFields())));
     fields.removeIf(field -> Modifier.isStatic(field.getModifiers()) || field.isSynthetic());
+    // Such as Lombok's $lock and $hashCodeCache.
+    fields.removeIf(field -> field.getName().startsWith("$"));
     return fields;
   }
 
@@ -56,7 +58,7 @@ public final class Lineage {
     return FORMAT_LIBRARIES.stream().anyMatch(type.getName()::startsWith);
   }
 
-  static boolean isKotlin(Class<?> type) {
+  public static boolean isKotlin(Class<?> type) {
     return Stream.of(type.getAnnotations())
         .anyMatch(each -> each.annotationType().getName().equals("kotlin.Metadata"));
   }

@@ -5,6 +5,7 @@ import java.lang.annotation.Annotation;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,19 @@ public record Member(
 
   public boolean isPlace() {
     return type.base() == UnknownFields.class;
+  }
+
+  public Member with(
+      TypeUse otherType, List<Annotation> moreAnnotations, @Nullable Initial otherInitial) {
+    return new Member(
+        name,
+        conventionalName,
+        role,
+        otherType,
+        Stream.concat(annotations.stream(), moreAnnotations.stream()).toList(),
+        getter,
+        setter,
+        otherInitial);
   }
 
   public <A extends Annotation> @Nullable A annotation(Class<A> kind) {

@@ -46,6 +46,26 @@ public record Structure(
         && PLUGGED_IN.stream().noneMatch(each -> each.handles(type));
   }
 
+  /** Kotlin tells the JVM that a type is sealed only if it compiles for Java 17 or later. */
+  public static List<Class<?>> permittedBy(Class<?> type) {
+    return languageOf(type).permittedBy(type);
+  }
+
+  public static Introspector.@Nullable Wrapper wrapperOf(Class<?> type) {
+    try {
+      return languageOf(type).wrapperOf(type);
+    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+      throw new ConfigException("Cannot use " + type.getName() + ": " + e.getMessage());
+    }
+  }
+
+  private static Introspector languageOf(Class<?> type) {
+    return PLUGGED_IN.stream()
+        .filter(each -> each.handles(type))
+        .findFirst()
+        .orElseGet(FieldIntrospector::new);
+  }
+
   /**
    * Whether it has instances, and no class of the JDK's or of a format's library has a part in it.
    */

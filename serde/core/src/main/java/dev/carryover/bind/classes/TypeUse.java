@@ -81,7 +81,7 @@ public record TypeUse(
     return new TypeUse(
         base,
         arguments,
-        Stream.concat(more.stream(), annotations.stream()).toList(),
+        Stream.concat(more.stream(), annotations.stream()).distinct().toList(),
         nullable || alsoNullable);
   }
 
