@@ -15,6 +15,9 @@ import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.reflect.ReflectData;
+import org.apache.avro.reflect.ReflectDatumReader;
+import org.apache.avro.reflect.ReflectDatumWriter;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
@@ -62,6 +65,14 @@ final class Apache implements Codec {
     model.setFastReaderEnabled(true);
     return new Apache(
         new SpecificDatumReader<>(written, read, model), new SpecificDatumWriter<>(read, model));
+  }
+
+  static Apache reflect(Schema schema) {
+    ClassSecurityValidator.setGlobal(
+        type -> type.getName().startsWith("dev.carryover.benchmarks."));
+    ReflectData model = new ReflectData();
+    return new Apache(
+        new ReflectDatumReader<>(schema, schema, model), new ReflectDatumWriter<>(schema, model));
   }
 
   @Override
