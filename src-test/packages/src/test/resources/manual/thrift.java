@@ -1,5 +1,6 @@
 import dev.carryover.*;
 import dev.carryover.thrift.ThriftStruct;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 enum State {
@@ -17,3 +18,5 @@ class Page {
     BLOCK
   }
 }
+
+BLOCK

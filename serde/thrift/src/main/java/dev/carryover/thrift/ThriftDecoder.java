@@ -1,12 +1,15 @@
 package dev.carryover.thrift;
 
-import dev.carryover.spi.Binding;
+import dev.carryover.bind.Library;
+import dev.carryover.bind.Naming;
+import dev.carryover.bind.UnionType;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
 import dev.carryover.thrift.bind.ClassStructBinding;
 import dev.carryover.thrift.bind.StructBinding;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
@@ -28,8 +31,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.thrift.TBase;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one writer's file, choosing a binding for each of its structs. */
@@ -86,8 +89,8 @@ final class ThriftDecoder implements Decoder {
     if (plan == null) {
       StructBinding binding = bindingFor(schema);
       Set<Class<?>> dropping = new HashSet<>();
-      if (options.mode().keepsUnknown()) {
-        findDropping(binding, new HashSet<>(), dropping);
+      if (options.mode().keepsUnknown() && binding instanceof ClassStructBinding ofClass) {
+        findDropping(ofClass, new HashSet<>(), dropping);
       }
       // A Carried lends a place to a type that has none, but not to one that chose to drop.
       boolean keepsAtTop =
@@ -100,14 +103,14 @@ final class ThriftDecoder implements Decoder {
     return plan;
   }
 
-  private void findDropping(ThriftCodec codec, Set<StructBinding> seen, Set<Class<?>> dropping) {
-    if (codec instanceof ClassStructBinding binding && seen.add(binding)) {
-      if (!options.fillsPlaceOf(binding.type)) {
+  private void findDropping(
+      ClassStructBinding binding, Set<StructBinding> seen, Set<Class<?>> dropping) {
+    if (seen.add(binding)) {
+      Class<?> holder = binding.classWithPlace();
+      if (holder != null && !options.fillsPlaceOf(holder)) {
         dropping.add(binding.type);
       }
-      for (StructMember member : binding.members) {
-        member.codec().declared().forEach(nested -> findDropping(nested, seen, dropping));
-      }
+      binding.nestedBindings().forEach(nested -> findDropping(nested, seen, dropping));
     }
   }
 
@@ -115,12 +118,12 @@ final class ThriftDecoder implements Decoder {
     String name = schema.struct().name;
     Class<?> type = options.type();
     List<Class<?>> classes =
-        type == null
-            ? options.candidates().apply(schema.typeName()).stream()
-                .flatMap(candidate -> Binding.alternatives(candidate).stream())
+        type != null
+            ? List.of(type)
+            : options.candidates().apply(schema.typeName()).stream()
+                .flatMap(candidate -> UnionType.classesOf(candidate).stream())
                 .filter(candidate -> isNamed(candidate, name))
-                .toList()
-            : Binding.alternatives(type);
+                .toList();
     if (classes.isEmpty() || type == ThriftStruct.class) {
       ThriftSchema reader =
           options.schema() instanceof ThriftSchema given ? given.named(name) : schema;
@@ -129,26 +132,28 @@ final class ThriftDecoder implements Decoder {
       }
       return GenericStructBinding.of(reader);
     }
-    List<StructBinding> all = classes.stream().map(StructBindings::of).toList();
+    List<ClassStructBinding> all =
+        classes.stream()
+            .map(each -> options.types().of(each, ThriftFormat.DIALECT))
+            .flatMap(each -> UnionType.alternativesOf(each).stream())
+            .map(StructBindings::of)
+            .toList();
     return all.stream()
         .filter(binding -> binding.answersTo(name))
         .findFirst()
-        .or(
-            () ->
-                all.stream()
-                    .filter(binding -> binding.isFallback() && binding.type != type)
-                    .findFirst())
+        .or(() -> all.stream().filter(each -> each.isFallback() && each.type != type).findFirst())
         .orElseThrow(
             () ->
                 new Fault(
                     "the record is a %s, and the type to read into is %s"
-                        .formatted(
-                            name, all.stream().map(binding -> binding.struct.name).toList())));
+                        .formatted(name, all.stream().map(each -> each.struct.name).toList())));
   }
 
   /** Judged without a binding, because the other candidates may be meant for other formats. */
   private static boolean isNamed(Class<?> type, String name) {
-    return (type.isRecord() || TBase.class.isAssignableFrom(type)) && Binding.isNamed(type, name);
+    return ThriftFormat.canBeAStruct(type)
+        && Stream.concat(Stream.of(Naming.of(type)), Naming.aliases(type, Library.NONE).stream())
+            .anyMatch(each -> Names.simple(each).equals(name));
   }
 
   @Override

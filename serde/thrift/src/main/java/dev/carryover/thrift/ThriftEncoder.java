@@ -61,6 +61,7 @@ final class ThriftEncoder implements Encoder {
   }
 
   private final Options options;
+  private final BoundedCache<Class<?>, ClassStructBinding> byClass = new BoundedCache<>();
   private final BoundedCache<Merge, ThriftSchema> merges = new BoundedCache<>();
   private final BoundedCache<Loosening, ThriftSchema> loosened = new BoundedCache<>();
   private final BoundedCache<ThriftSchema, GenericStructBinding> genericBindings =
@@ -103,7 +104,9 @@ final class ThriftEncoder implements Encoder {
     }
   }
 
-  /** The value is judged, strict or not: Thrift's types say little about what may be absent. */
+  /**
+   * Strict or not, only this value must fit: Thrift's types say little about what may be absent.
+   */
   @Override
   public Body write(
       @Nullable Object object, @Nullable Origin lent, ParsedSchema schema, boolean strict) {
@@ -121,6 +124,33 @@ final class ThriftEncoder implements Encoder {
       unplaced.stream().distinct().forEach(dropped);
     }
     return body;
+  }
+
+  /** The latest, with the value's other fields added and those that it lacks made optional. */
+  @Override
+  public @Nullable ParsedSchema successorOf(
+      ParsedSchema latest, @Nullable Object object, @Nullable Origin lent) {
+    if (limit != null || !(latest instanceof ThriftSchema file)) {
+      return null;
+    }
+    Value value = value(object, lent);
+    try {
+      ThriftSchema base = structIn(file, value);
+      if (IdlMerger.requiresMoreThan(base, value.binding.struct)) {
+        return null;
+      }
+      ThriftSchema successor = schemaAfterWriting(value, merged(base, value), false);
+      // Core writes under it as under any latest schema, which is stricter about moved names.
+      return schemaAfterWriting(value, successor, true);
+    } catch (DoesNotFitSchemaException noSuchSchema) {
+      return null;
+    }
+  }
+
+  private ThriftSchema schemaAfterWriting(Value value, ThriftSchema schema, boolean isGiven) {
+    ProtocolWriter out = write(value, schema, isGiven, null);
+    out.release();
+    return requireNonNull(out.schema);
   }
 
   @Override
@@ -155,13 +185,24 @@ final class ThriftEncoder implements Encoder {
     ClassStructBinding known = usual;
     if (known != null && value != null && value.getClass() == known.type) {
       return known;
+    } else if (value instanceof ThriftStruct generic) {
+      return generic.binding;
     }
-    StructBinding binding =
-        value instanceof ThriftStruct generic ? generic.binding : StructBindings.ofValue(value);
-    if (known == null && binding instanceof ClassStructBinding first) {
-      usual = first;
+    ClassStructBinding binding =
+        byClass.get(value == null ? Void.class : value.getClass(), this::bind);
+    if (known == null) {
+      usual = binding;
     }
     return binding;
+  }
+
+  private ClassStructBinding bind(Class<?> type) {
+    if (!ThriftFormat.canBeAStruct(type)) {
+      throw new Fault(
+          "Thrift writes generated classes, your own records and classes, and ThriftStruct, and the value is "
+              + (type == Void.class ? "null" : "a " + type.getName()));
+    }
+    return StructBindings.of(options.types().of(type, ThriftFormat.DIALECT));
   }
 
   private Value value(@Nullable Object object, @Nullable Origin lent) {
@@ -171,7 +212,7 @@ final class ThriftEncoder implements Encoder {
     if (origin == null && options.mode().keepsUnknown()) {
       origin = Origin.ofWrapper(StructOrigin.class, lent);
     }
-    StructWriter.requireTypeFor(binding, origin);
+    binding.requireType(value, origin);
     return new Value(value, binding, origin);
   }
 

@@ -3,10 +3,12 @@ package dev.carryover.thrift;
 import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Library;
+import dev.carryover.bind.Naming;
+import dev.carryover.bind.UnionType;
+import dev.carryover.bind.classes.Structure;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Format;
@@ -14,7 +16,6 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
-import dev.carryover.thrift.bind.GeneratedStructBinding;
 import dev.carryover.thrift.bind.StructBindings;
 import dev.carryover.thrift.bind.ThriftRecordView;
 import dev.carryover.thrift.idl.ThriftRules;
@@ -22,7 +23,6 @@ import dev.carryover.thrift.idl.ThriftSchema;
 import java.util.List;
 import java.util.Map;
 import org.apache.thrift.TBase;
-import org.apache.thrift.TEnum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +33,7 @@ public abstract sealed class ThriftFormat implements Format {
   static final Dialect DIALECT =
       new Dialect(
           Library.NONE,
-          type ->
-              type == ThriftStruct.class
-                  || TBase.class.isAssignableFrom(type)
-                  || TEnum.class.isAssignableFrom(type),
+          type -> type == ThriftStruct.class || TBase.class.isAssignableFrom(type),
           any -> true,
           true);
 
@@ -57,6 +54,11 @@ public abstract sealed class ThriftFormat implements Format {
     public String name() {
       return BINARY;
     }
+  }
+
+  /** Whether the class is a generated one, or a record or class of the application's. */
+  static boolean canBeAStruct(Class<?> type) {
+    return TBase.class.isAssignableFrom(type) || Structure.isApplicationClass(type);
   }
 
   @Override
@@ -82,22 +84,17 @@ public abstract sealed class ThriftFormat implements Format {
   @Override
   public void check(Class<?> type, JavaTypes types) {
     if (!isGeneric(type)) {
-      Binding.alternatives(type).forEach(StructBindings::of);
+      UnionType.alternativesOf(types.of(type, DIALECT)).forEach(StructBindings::of);
     }
   }
 
   @Override
   public @Nullable List<Class<?>> recordClassesIn(Class<?> type) {
-    return !isGeneric(type) && StructBindings.of(type) instanceof GeneratedStructBinding generated
-        ? generated.fieldTypes.stream().flatMap(ThriftFormat::classesIn).toList()
-        : null;
-  }
-
-  private static java.util.stream.Stream<Class<?>> classesIn(java.lang.reflect.Type type) {
-    return type instanceof java.lang.reflect.ParameterizedType generic
-        ? java.util.stream.Stream.of(generic.getActualTypeArguments())
-            .flatMap(ThriftFormat::classesIn)
-        : java.util.stream.Stream.of((Class<?>) type);
+    return isGeneric(type)
+        ? null
+        : StructBindings.ofGenerated(type).nestedBindings().stream()
+            .<Class<?>>map(nested -> nested.type)
+            .toList();
   }
 
   @Override
@@ -126,13 +123,15 @@ public abstract sealed class ThriftFormat implements Format {
   public String typeName(Object value) {
     return value instanceof ThriftStruct generic
         ? generic.binding.typeName()
-        : Binding.schemaName(value.getClass());
+        : Naming.of(value.getClass());
   }
 
   @Override
   public RecordView view(Object value) {
     return new ThriftRecordView(
-        value instanceof ThriftStruct generic ? generic.binding : StructBindings.ofValue(value),
+        value instanceof ThriftStruct generic
+            ? generic.binding
+            : StructBindings.ofGenerated(value.getClass()),
         value);
   }
 

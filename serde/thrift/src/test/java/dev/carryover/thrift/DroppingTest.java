@@ -5,6 +5,7 @@ import static dev.carryover.thrift.Libthrift.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.DropUnknown;
@@ -186,5 +187,17 @@ class DroppingTest {
     topics.assertRefused(new Log(new Other(none()), none()), "Log.event", "an unknown type");
     topics.config.put("carryover.unknown.fields", "drop");
     topics.assertRefused(refund, "Other stands for an unknown type");
+  }
+
+  record Secret(@Tag(1) String ssn) {}
+
+  @Test
+  void droppingRefusesATypeThatItsSchemaLacks() {
+    topics.config.put("carryover.value.schema", "struct Public { 2: string id }");
+    try (var serde = CarryoverSerde.dropping(Secret.class, topics.config)) {
+      assertThatThrownBy(() -> serde.serializer().serialize("out", new Secret("s")))
+          .isInstanceOf(BadRecordException.class)
+          .hasMessageContaining("no struct Secret");
+    }
   }
 }

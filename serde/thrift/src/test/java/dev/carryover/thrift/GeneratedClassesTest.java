@@ -210,13 +210,26 @@ class GeneratedClassesTest {
     String idl = "struct Note { 3: i32 state, 9: string text }";
     Note note = topics.read(Note.class, topics.record(idl, struct(3, 1, 9, "t"), compact));
 
-    assertThat(topics.arrives(UnknownFields.attach(new Ticket(4), note.unknown())))
-        .isEqualTo(struct(1, 4, 2, 1, 3, 1, 9, "t"));
+    topics.assertRefused(UnknownFields.attach(new Ticket(4), note.unknown()), "state", "clashes");
+    assertThat(topics.arrives(UnknownFields.attach(new Ticket(4), note.unknown().without("state"))))
+        .isEqualTo(struct(1, 4, 2, 1, 9, "t"));
     assertThat(topics.arrives(UnknownFields.attach(new Order(4), note.unknown())))
         .isEqualTo(struct(1, 4, 9, "t", 32, "none"));
   }
 
   record Note(UnknownFields unknown) {}
+
+  @Test
+  void libthriftReadingIntoAUsedInstanceLeavesItNoFieldsOfTheLastMessage() throws TException {
+    Order order = read(WHOLE);
+    Payment payment = order.getPayment();
+    TDeserializer libthrift = new TDeserializer(Libthrift.protocol(compact));
+    libthrift.deserialize(order, Libthrift.encode(struct(1, 5), compact));
+    libthrift.deserialize(payment, Libthrift.encode(struct(1, 9L), compact));
+
+    assertThat(UnknownFields.of(order).names()).isEmpty();
+    assertThat(UnknownFields.of(payment).names()).isEmpty();
+  }
 
   @Test
   void fieldThatOnlyTheClassHasGrowsTheSchema() {

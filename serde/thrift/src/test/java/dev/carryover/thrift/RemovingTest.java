@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.carryover.Carried;
+import dev.carryover.Fallback;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import dev.carryover.thrift.Libthrift.Fields;
@@ -106,5 +107,53 @@ class RemovingTest {
     Order order = read(IDL, WHOLE.with(3, Map.of(ANN, ANN, ANN.with(2, "other"), BOB)));
 
     topics.assertRefused(Carried.of(order).without("seen_with.tax_id"), "seen_with", "are equal");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"seen_with.vat", "met.vat", "met.tax_id"})
+  void pathMayUseTheOutputSchemasNames(String path) {
+    Order order = read(IDL, WHOLE);
+    topics.config.put(
+        "use.schema.id", topics.register(IDL.replace("tax_id", "vat").replace("seen_with", "met")));
+
+    assertThat(topics.arrives(Carried.of(order).without(path).without("customer.vat")))
+        .isEqualTo(WHOLE.with(1, bare(ANN)).with(3, Map.of(bare(ANN), bare(BOB))));
+  }
+
+  @Test
+  void knownFieldIsRefusedUnderTheOutputSchemasNameToo() {
+    Order order = read(IDL, WHOLE);
+    topics.config.put("use.schema.id", topics.register(IDL.replace("buyer", "client")));
+
+    topics.assertRefused(Carried.of(order).without("client.tax_id"), "customer", "own type");
+  }
+
+  sealed interface Event {}
+
+  @Fallback
+  record Other(UnknownFields unknown) implements Event {}
+
+  @Test
+  void pathMayBeginWithTheWritersNameForTheType() {
+    Event event =
+        topics.read(Event.class, topics.record("namespace java shop " + IDL, WHOLE, true));
+
+    assertThat(
+            topics.arrives(Carried.of(event).without("Order.buyer").without("shop.Order.guests")))
+        .isEqualTo(WHOLE.with(1, null).with(2, null));
+  }
+
+  @Test
+  void positionWithinAnUnknownFieldIsRefused() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> read(IDL, WHOLE).unknown().without("seen_with.0.tax_id"))
+        .withMessageContaining("Leave it out");
+  }
+
+  @Test
+  void partsStayWithoutAFieldWhenTheyGoOnAlone() {
+    Order order = Carried.of(read(IDL, WHOLE)).without("guests.tax_id").value();
+
+    assertThat(topics.arrives(order.guests().get(0))).isEqualTo(bare(ANN));
   }
 }

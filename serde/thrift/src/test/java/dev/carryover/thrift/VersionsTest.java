@@ -177,4 +177,44 @@ class VersionsTest {
     topics.assertRefused(
         box.with("order", ThriftStruct.of(PHONE, "Order").with("phone", "p")), "phone", "email");
   }
+
+  record Invoice(@Tag(20) @Nullable String email, UnknownFields unknown) {}
+
+  record Respelled(@Tag(20) @Nullable String eMail, UnknownFields unknown) {}
+
+  @SchemaName("Order")
+  record Misnumbered(@Tag(20) @Nullable String email, UnknownFields unknown) {}
+
+  @Test
+  void maskNeverGoesOutBesideACarriedFieldOfItsName() {
+    UnknownFields unknown = read(Order.class, EMAIL, struct(1, 1, 2, "e")).unknown();
+    Misnumbered same = read(Misnumbered.class, EMAIL, struct(2, "e"));
+
+    topics.assertRefused(new Invoice("*", unknown), "email", "clashes", "without");
+    topics.assertRefused(new Invoice(null, unknown), "email", "clashes");
+    topics.assertRefused(new Respelled("*", unknown), "eMail", "clashes");
+    topics.assertRefused(new Respelled(null, unknown), "eMail", "clashes");
+    topics.assertRefused(new Misnumbered("*", same.unknown()), "email", "clashes");
+    assertThat(topics.arrives(same)).isEqualTo(struct(2, "e"));
+    assertThat(topics.arrives(new Invoice("*", unknown.without("email"))))
+        .isEqualTo(struct(20, "*"));
+  }
+
+  @Default("OTHER")
+  enum Pay {
+    @Tag(0)
+    OTHER
+  }
+
+  record Bill(@Tag(3) Pay state, UnknownFields unknown) {}
+
+  @Test
+  void unknownValueOfOneEnumNeverComesOutInAnother() {
+    String idl =
+        "struct Order { 1: i32 qty, 2: string email, 3: State state } enum State { LOST = 7 }";
+    Bill bill = new Bill(Pay.OTHER, read(Order.class, idl, struct(2, "e", 3, 7)).unknown());
+
+    assertThat(topics.arrives(bill)).isEqualTo(struct(2, "e", 3, 0));
+    assertThat(topics.idlOf(topics.write(bill))).doesNotContain("LOST");
+  }
 }

@@ -2,6 +2,7 @@ package dev.carryover.enhancer;
 
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.objectweb.asm.tree.ClassNode;
@@ -15,6 +16,20 @@ final class ThriftClasses {
   /** Any other parent is a struct itself, whose place the subclass inherits. */
   private static final Set<String> PARENTS =
       Set.of(Bytecode.OBJECT, "java/lang/Exception", "org/apache/thrift/TException");
+
+  private static final String PROTOCOL = "Lorg/apache/thrift/protocol/TProtocol;";
+
+  /**
+   * The methods after which an instance no longer holds the message that it was read from. A union
+   * inherits {@code read}, which calls one of the last two.
+   */
+  private static final Map<String, String> REFILLS =
+      Map.of(
+          "clear", "()V",
+          "read", "(" + PROTOCOL + ")V",
+          "standardSchemeReadValue",
+              "(" + PROTOCOL + "Lorg/apache/thrift/protocol/TField;)Ljava/lang/Object;",
+          "tupleSchemeReadValue", "(" + PROTOCOL + "S)Ljava/lang/Object;");
 
   private ThriftClasses() {}
 
@@ -30,7 +45,10 @@ final class ThriftClasses {
       // These classes declare no serialVersionUID, and the default ignores a private transient.
       Place.addTo(struct, ACC_PRIVATE);
       Place.copyFromArgument(struct, copyConstructor.get(), struct.name);
-      Bytecode.method(struct, "clear", "()V").ifPresent(clear -> Place.emptyIn(struct, clear));
+      REFILLS.forEach(
+          (name, descriptor) ->
+              Bytecode.method(struct, name, descriptor)
+                  .ifPresent(method -> Place.emptyIn(struct, method)));
     } else if (!Bytecode.dropsUnknown(struct)) {
       throw EnhancementException.ofClass(
           struct.name,

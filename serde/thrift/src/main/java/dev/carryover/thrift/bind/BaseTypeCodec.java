@@ -1,5 +1,6 @@
 package dev.carryover.thrift.bind;
 
+import dev.carryover.bind.Scalar;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
 import dev.carryover.support.DoesNotFitSchemaException;
@@ -9,14 +10,13 @@ import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.IdlType.BaseType;
 import dev.carryover.thrift.protocol.ProtocolReader;
 import dev.carryover.thrift.protocol.ProtocolWriter;
-import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
-/** The Java types that hold one scalar. */
+/** The Java types that stand for one of Thrift's base types. */
 @SuppressWarnings("ImmutableEnumChecker") // A zero is a boxed primitive.
 public enum BaseTypeCodec implements ThriftCodec {
   BOOLEAN(BaseType.BOOL, Boolean.class, false),
@@ -41,13 +41,16 @@ public enum BaseTypeCodec implements ThriftCodec {
     this.zero = zero;
   }
 
-  public static @Nullable BaseTypeCodec of(Class<?> type) {
-    Class<?> boxed = MethodType.methodType(type).wrap().returnType();
-    return Arrays.stream(values()).filter(leaf -> leaf.boxed == boxed).findAny().orElse(null);
+  /** Null if Thrift has no type for the scalar. */
+  static @Nullable BaseTypeCodec of(Scalar kind) {
+    return Arrays.stream(values())
+        .filter(codec -> codec.boxed == kind.valueClass())
+        .findAny()
+        .orElse(null);
   }
 
   public static BaseTypeCodec of(BaseType type) {
-    return Arrays.stream(values()).filter(leaf -> leaf.type == type).findFirst().orElseThrow();
+    return Arrays.stream(values()).filter(codec -> codec.type == type).findFirst().orElseThrow();
   }
 
   @Override
@@ -73,7 +76,9 @@ public enum BaseTypeCodec implements ThriftCodec {
   }
 
   private Object convert(StructReader reader, IdlType written) {
-    if (!suits(written)) {
+    if (this == ID && written == BaseType.STRING) {
+      return ScalarTextCodec.UUID_AS_TEXT.read(reader, written);
+    } else if (!suits(written)) {
       throw cannotRead(written);
     }
     Object value = read(reader.in, written.wire());
@@ -99,7 +104,11 @@ public enum BaseTypeCodec implements ThriftCodec {
   public void write(StructWriter writer, IdlType target, Object value) {
     ProtocolWriter out = writer.out;
     if (!suits(target)) {
-      throw cannotWrite(target);
+      if (this != ID || target != BaseType.STRING) {
+        throw cannotWrite(target);
+      }
+      ScalarTextCodec.UUID_AS_TEXT.write(writer, target, value);
+      return;
     }
     switch (this) {
       case BOOLEAN -> out.bool((Boolean) value);
@@ -116,6 +125,20 @@ public enum BaseTypeCodec implements ThriftCodec {
       }
       case ID -> out.uuid((UUID) value);
     }
+  }
+
+  @Override
+  public @Nullable Object constant(Object value) {
+    return switch (this) {
+      case BOOLEAN -> (Boolean) value ? 1L : 0L;
+      case BYTE, SHORT, INT, LONG -> whole(value);
+      case DOUBLE, FLOAT -> {
+        double number = ((Number) value).doubleValue();
+        yield Double.isFinite(number) ? number : null;
+      }
+      case STRING, ID -> value.toString();
+      case BYTES, BUFFER -> bytes(value).length == 0 ? "" : null;
+    };
   }
 
   @Override

@@ -3,14 +3,21 @@ package dev.carryover.thrift.bind;
 import static java.util.Comparator.comparing;
 
 import dev.carryover.UnknownFields;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.JavaTypes;
+import dev.carryover.bind.ListType;
+import dev.carryover.bind.MapType;
+import dev.carryover.bind.Naming;
 import dev.carryover.bind.Places;
 import dev.carryover.bind.Places.Place;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlStruct.Presence;
+import dev.carryover.thrift.idl.ThriftSchema;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,8 +25,10 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TEnum;
 import org.apache.thrift.TFieldIdEnum;
@@ -30,9 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A class from Thrift's compiler, which is reached through {@link TBase} alone. */
 @SuppressWarnings({"unchecked", "rawtypes"}) // TBase's parameters name the class itself.
-public final class GeneratedStructBinding extends ClassStructBinding {
-  /** The Java types of its fields. */
-  public final List<java.lang.reflect.Type> fieldTypes = new ArrayList<>();
+final class GeneratedStructBinding extends ClassStructBinding {
 
   /** Null unless the class is enhanced. */
   private final @Nullable Place place;
@@ -45,7 +52,7 @@ public final class GeneratedStructBinding extends ClassStructBinding {
   private final BitSet alwaysWritten = new BitSet();
 
   GeneratedStructBinding(Class<?> type) {
-    super(type, new IdlStruct(keyword(type), type.getSimpleName()));
+    super(type, keyword(type), Naming.of(type));
     place = Places.of(type);
     try {
       constructor = type.getConstructor();
@@ -62,14 +69,14 @@ public final class GeneratedStructBinding extends ClassStructBinding {
   }
 
   @Override
-  void link(Function<java.lang.reflect.Type, ThriftCodec> codecs) {
+  void link(Function<JavaType, ThriftCodec> codecs) {
     Map<TFieldIdEnum, FieldMetaData> fields = FieldMetaData.getStructMetaDataMap((Class) type);
     List<ThriftCodec> made = new ArrayList<>();
     fields.forEach(
         (id, field) -> {
           // The metadata gives no type for a typedef or a forward reference, but the getter does.
           java.lang.reflect.Type javaType = getter(field.fieldName).getGenericReturnType();
-          ThriftCodec codec = codecs.apply(javaType == byte[].class ? ByteBuffer.class : javaType);
+          ThriftCodec codec = codecs.apply(meaningOf(javaType));
           Presence presence =
               switch (field.requirementType) {
                 case TFieldRequirementType.REQUIRED -> Presence.REQUIRED;
@@ -83,12 +90,27 @@ public final class GeneratedStructBinding extends ClassStructBinding {
                   && presence != Presence.OPTIONAL
                   && !struct.isUnion);
           ids.add(id);
-          fieldTypes.add(javaType);
+
           int number = id.getThriftFieldId();
           struct.add(new Field(number, field.fieldName, codec.type(), presence, initial(id)));
           made.add(codec);
         });
     setMembers(made);
+  }
+
+  private static JavaType meaningOf(java.lang.reflect.Type type) {
+    if (type instanceof ParameterizedType container) {
+      List<JavaType> parts =
+          Stream.of(container.getActualTypeArguments())
+              .map(GeneratedStructBinding::meaningOf)
+              .toList();
+      return container.getRawType() == Map.class
+          ? new MapType(parts.get(0), parts.get(1), false)
+          : new ListType(parts.get(0), false, container.getRawType() == Set.class, true);
+    }
+    // The getter of a binary field gives an array, but the field holds a buffer.
+    return JavaTypes.PLAIN.of(
+        type == byte[].class ? ByteBuffer.class : (Class<?>) type, ThriftSchema.FORMAT.dialect());
   }
 
   private Method getter(String field) {

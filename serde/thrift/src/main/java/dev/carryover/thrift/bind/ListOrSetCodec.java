@@ -1,30 +1,37 @@
 package dev.carryover.thrift.bind;
 
-import static java.util.Comparator.comparingInt;
-import static java.util.stream.Collectors.toCollection;
-
-import dev.carryover.spi.Mode;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import dev.carryover.thrift.bind.StructBinding.StructMember;
-import dev.carryover.thrift.idl.IdlStruct.Field;
+import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.IdlType.ListOrSet;
 import dev.carryover.thrift.protocol.RawValue;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
-/** A list or set. One that is read keeps the writer's order. */
-public record ListOrSetCodec(boolean isSet, ThriftCodec element) implements ThriftCodec {
+/**
+ * A list or set. One that is read keeps the writer's order.
+ *
+ * @param keepsRepeats whether a set may read a list that repeats an element, because {@link
+ *     #inWritersOrder} will put it back
+ */
+public record ListOrSetCodec(boolean isSet, ThriftCodec element, boolean keepsRepeats)
+    implements ThriftCodec {
+  public ListOrSetCodec(boolean isSet, ThriftCodec element) {
+    this(isSet, element, false);
+  }
+
   @Override
   public IdlType type() {
     return new ListOrSet(isSet, element.type());
@@ -45,26 +52,19 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element) implements Thri
         isSet ? new LinkedHashSet<>() : new ArrayList<>(Math.min(size, 1024));
     for (int i = 0; i < size; i++) {
       Object value = ContainerElements.readPart(reader, element, items.element(), i);
-      // Several enum values that the reader lacks read as one default, which keeps them all.
-      if (value != null
-          && !values.add(value)
-          && !(reader.hasMetUnknownSymbol
-              && element instanceof ThriftEnumCodec symbols
-              && symbols.isDefault(value))) {
+      if (value != null && !values.add(value) && !mayRepeat(reader, items, value)) {
         throw ContainerElements.repeated(i);
       }
     }
     return values;
   }
 
-  /** A set's elements in the order of the list that it was read from, and then any new ones. */
-  private Set<Object> inOrderOf(Collection<?> read, Set<?> values) {
-    Map<Object, Integer> positions = new HashMap<>();
-    read.forEach(item -> positions.putIfAbsent(element.content(item), positions.size()));
-    return values.stream()
-        .map(ContainerElements::present)
-        .sorted(comparingInt(item -> positions.getOrDefault(element.content(item), read.size())))
-        .collect(toCollection(LinkedHashSet::new));
+  private boolean mayRepeat(StructReader reader, ListOrSet written, Object value) {
+    // Several enum values that the reader lacks read as one default, which keeps them all.
+    return (keepsRepeats && !written.isSet() && !reader.isKey())
+        || (reader.hasMetUnknownSymbol
+            && element instanceof ThriftEnumCodec symbols
+            && symbols.isDefault(value));
   }
 
   @Override
@@ -74,9 +74,7 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element) implements Thri
     }
     // A test for a class is faster than one for an interface.
     Collection<?> values = value instanceof ArrayList<?> list ? list : (Collection<?>) value;
-    if (isSet) {
-      writer.requireNoKey(values.size());
-    }
+    int[] starts = writer.isKey() && value instanceof Set ? new int[values.size()] : null;
     if (items.isSet() && !(value instanceof Set) && new HashSet<>(values).size() < values.size()) {
       throw new DoesNotFitSchemaException(
           "the list repeats an element, which the schema's set cannot");
@@ -84,6 +82,9 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element) implements Thri
     writer.out.items(items.element().wire(), values.size());
     int index = 0;
     for (Object item : values) {
+      if (starts != null) {
+        starts[index] = writer.out.position();
+      }
       try {
         if (item instanceof RawValue kept) {
           writer.transcoder().kept(kept, items.element());
@@ -94,6 +95,9 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element) implements Thri
       } catch (Fault fault) {
         throw fault.inElement(index);
       }
+    }
+    if (starts != null) {
+      writer.out.sortFrom(starts);
     }
   }
 
@@ -115,6 +119,19 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element) implements Thri
   }
 
   @Override
+  public @Nullable Object constant(Object value) {
+    List<Object> parts = new ArrayList<>();
+    for (Object item : (Collection<?>) value) {
+      Object part = item == null ? null : element.constant(item);
+      if (part == null) {
+        return null;
+      }
+      parts.add(part);
+    }
+    return IdlStruct.Literal.ofList(parts);
+  }
+
+  @Override
   public Object content(Object value) {
     Collection<Object> content = isSet ? new HashSet<>() : new ArrayList<>();
     ((Collection<?>) value)
@@ -122,30 +139,36 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element) implements Thri
     return content;
   }
 
-  /** A Java set may forget the order of the writer's list. */
-  static @Nullable Object inWritersOrder(
-      StructBinding binding,
-      StructMember member,
-      @Nullable Object part,
-      StructOrigin origin,
-      int step) {
-    if (member.codec() instanceof ListOrSetCodec items
-        && items.isSet()
-        && part instanceof Set<?> set) {
-      Field written = origin.struct.field(member.id());
-      StructMember read = origin.counterpart(binding, member);
-      if (written != null
-          && written.type().wire() == TType.LIST
-          && read != null
-          && read.codec().type().label().equals(items.type().label())
-          && read.codec()
-                  .read(
-                      new StructReader(origin.valueAt(step), origin.message, Mode.DROP),
-                      written.type())
-              instanceof Collection<?> original) {
-        return items.inOrderOf(original, set);
+  /**
+   * For a set that was read from a list: its elements in that list's order and with its repeats,
+   * and then any new ones.
+   *
+   * @param original is at the list
+   * @param readAs the codec that read it
+   */
+  List<Object> inWritersOrder(
+      Set<?> now, StructReader original, ListOrSet written, ListOrSetCodec readAs) {
+    // Structs with the same content may still differ in their unknown fields.
+    Map<Object, Deque<Object>> left = new LinkedHashMap<>();
+    for (Object item : now) {
+      left.computeIfAbsent(
+              element.content(ContainerElements.present(item)), any -> new ArrayDeque<>())
+          .add(item);
+    }
+    Map<Object, Object> placed = new HashMap<>();
+    List<Object> all = new ArrayList<>();
+    for (Object was : (List<?>) new ListOrSetCodec(false, readAs.element).read(original, written)) {
+      Object content = readAs.element.content(was);
+      Deque<Object> alike = left.get(content);
+      Object item = alike == null ? null : alike.poll();
+      if (item != null) {
+        placed.put(content, item);
+        all.add(item);
+      } else if (keepsRepeats && placed.containsKey(content)) {
+        all.add(placed.get(content));
       }
     }
-    return part;
+    left.values().forEach(all::addAll);
+    return all;
   }
 }

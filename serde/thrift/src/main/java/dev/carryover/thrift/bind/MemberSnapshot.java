@@ -28,7 +28,9 @@ enum MemberSnapshot {
 
   private static boolean isImmutable(ThriftCodec codec) {
     return codec.type() != IdlType.BaseType.BINARY
-        && (codec instanceof BaseTypeCodec || codec.type() instanceof IdlType.Enumeration);
+        && (codec instanceof BaseTypeCodec
+            || codec instanceof ScalarTextCodec
+            || codec.type() instanceof IdlType.Enumeration);
   }
 
   @Nullable Object take(@Nullable Object value) {

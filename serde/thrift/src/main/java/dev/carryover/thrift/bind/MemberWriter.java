@@ -2,6 +2,7 @@ package dev.carryover.thrift.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.carryover.spi.Mode;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
@@ -10,6 +11,7 @@ import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlStruct.Literal;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.IdlType.Enumeration;
+import dev.carryover.thrift.idl.IdlType.ListOrSet;
 import dev.carryover.thrift.protocol.DefaultValues;
 import dev.carryover.thrift.protocol.FieldWriter;
 import dev.carryover.thrift.protocol.IdClashes;
@@ -17,6 +19,8 @@ import dev.carryover.thrift.protocol.ProtocolReader;
 import dev.carryover.thrift.protocol.RawValue;
 import dev.carryover.thrift.protocol.ThriftTranscoder;
 import java.util.List;
+import java.util.Set;
+import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,10 +43,12 @@ final class MemberWriter extends FieldWriter {
   private @Nullable Object[] values;
   private @Nullable StructOrigin origin;
 
-  /** Whether a union has another member than it came with. */
+  /** Whether a union has another member than it came with, so that the old one must go. */
   private boolean replaced;
 
+  /** Whether the writer's schema and protocol are the target's, so that bytes can be copied. */
   private boolean verbatim;
+
   private int nextStep;
   private int nextAdded;
 
@@ -142,7 +148,7 @@ final class MemberWriter extends FieldWriter {
     Object now = values[member.index()];
     values[member.index()] = WRITTEN;
     if (replaced || !read.hasUnknownSymbolIn(member.id())) {
-      return beginMember(member, ListOrSetCodec.inWritersOrder(binding, member, now, read, step));
+      return beginMember(member, inWritersOrder(member, now, read, step));
     }
     Object restored = restore(member, now, read, read.valueAt(step));
     if (restored instanceof RawValue || (restored != now && target.field(member.id()) == null)) {
@@ -154,14 +160,61 @@ final class MemberWriter extends FieldWriter {
     return beginMember(member, restored);
   }
 
+  /** A Java set may forget the order and the repeats of the writer's list. */
+  private @Nullable Object inWritersOrder(
+      StructMember member, @Nullable Object now, StructOrigin read, int step) {
+    if (!(member.codec() instanceof ListOrSetCodec set
+        && set.isSet()
+        && now instanceof Set<?> elements)) {
+      return now;
+    }
+    Field field = target.field(member.id());
+    StructMember readAs = read.counterpart(binding, member);
+    if (field != null
+        && field.wire() == TType.LIST
+        && requireNonNull(read.struct.field(member.id())).type() instanceof ListOrSet written
+        && !written.isSet()
+        && readAs != null
+        && readAs.codec() instanceof ListOrSetCodec original
+        && original.type().label().equals(set.type().label())) {
+      StructReader reader = new StructReader(read.valueAt(step), read.message, Mode.DROP);
+      return set.inWritersOrder(elements, reader, written, original);
+    }
+    return now;
+  }
+
   /** For a member that the struct was not read with. */
   private boolean beginAdded(StructMember member, @Nullable Object now) {
     StructOrigin read = origin;
-    if (read == null || now == null) {
+    if (read == null) {
       return beginMember(member, now);
+    } else if (now == null) {
+      if (read.counterpart(binding, member) == null) {
+        refuseCarriedNamesake(member, read);
+      }
+      return beginMember(member, null);
+    } else if (passesOnAbsence(member, now, read)) {
+      return false;
     }
-    return !passesOnAbsence(member, now, read)
-        && beginMember(member, changedDefault(member, now, read));
+    refuseCarriedNamesake(member, read);
+    return beginMember(member, changedDefault(member, now, read));
+  }
+
+  /** Otherwise a mask in the member would go out beside the real value at another id. */
+  private void refuseCarriedNamesake(StructMember member, StructOrigin read) {
+    if (read.struct.field(member.id()) != null) {
+      return;
+    }
+    refuseCarried(member, member.name(), read);
+    member.names().aliases().forEach(alias -> refuseCarried(member, alias, read));
+  }
+
+  private void refuseCarried(StructMember member, String name, StructOrigin read) {
+    for (Field carried : read.struct.spelledLike(name)) {
+      if (binding.member(carried.id()) == null && read.names().contains(carried.name())) {
+        throw IdClashes.withCarriedName(member.name(), carried);
+      }
+    }
   }
 
   /** A container that began as the writer's default may hide enum values too. */
@@ -207,7 +260,10 @@ final class MemberWriter extends FieldWriter {
     }
   }
 
-  /** For a member that the record lacked: whether it is dealt with as the absence that it was. */
+  /**
+   * For a member that the record lacked and that still holds what the reader put in: leaves it out
+   * again, or writes the writer's default. False if the member must be written from its value.
+   */
   private boolean passesOnAbsence(StructMember member, Object now, StructOrigin read) {
     Field written = read.struct.field(member.id());
     boolean untouched = AbsentFields.isUntouched(binding, value, member, now, read);
@@ -250,7 +306,10 @@ final class MemberWriter extends FieldWriter {
     return true;
   }
 
-  /** A struct need not have what its own writer did not require, or what was taken from it. */
+  /**
+   * A required field may be missing if the struct's own writer did not require it, or if it was
+   * removed with {@code without}. The schema then makes it optional.
+   */
   private void lackRequired(StructMember member, Field field) {
     boolean wasCleared =
         origin != null
@@ -268,6 +327,7 @@ final class MemberWriter extends FieldWriter {
       if (now == null
           ? !writer.isGiven && binding.needsPlaceForNull(member)
           : !(writer.isGiven && AbsentFields.isDefault(binding, member, now))) {
+        writer.transcoder().requireFreeName(member.name(), target);
         writer.transcoder().noPlace(target.name + "." + member.name());
       }
     } catch (Fault fault) {

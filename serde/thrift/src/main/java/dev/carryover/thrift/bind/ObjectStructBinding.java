@@ -1,150 +1,169 @@
 package dev.carryover.thrift.bind;
 
 import static java.lang.invoke.MethodType.genericMethodType;
+import static java.util.Objects.requireNonNull;
 
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
-import dev.carryover.spi.Binding;
-import dev.carryover.spi.Binding.Component;
+import dev.carryover.bind.Constant;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.OpaqueType;
+import dev.carryover.bind.Property;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import dev.carryover.support.Names;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
-import dev.carryover.thrift.idl.IdlStruct.Literal;
 import dev.carryover.thrift.idl.IdlStruct.Presence;
-import dev.carryover.thrift.idl.IdlType;
-import dev.carryover.thrift.idl.IdlType.BaseType;
-import dev.carryover.thrift.idl.IdlType.Enumeration;
-import dev.carryover.thrift.idl.IdlType.ListOrSet;
-import dev.carryover.thrift.idl.IdlType.MapOf;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A Java record whose components have a {@link Tag}. */
+/** A record or class of the application's, whose members have a {@link Tag}. */
 final class ObjectStructBinding extends ClassStructBinding {
-  private final Binding binding;
+  private final ObjectType object;
+  private final List<Property> properties;
+  private final Set<String> simpleNames;
   private final MethodHandle constructor;
-  private final MethodHandle accessors;
-  private final @Nullable MethodHandle unknown;
-  private final boolean isFallback;
+  private final MethodHandle getters;
+  private final @Nullable MethodHandle place;
 
-  ObjectStructBinding(Class<?> type) {
-    super(type, new IdlStruct("struct", Names.simple(Binding.schemaName(type))));
-    binding = Binding.of(type);
-    constructor = binding.spreadConstructor();
-    accessors =
-        Handles.together(binding.components().stream().map(Component::accessor))
-            .asType(genericMethodType(1));
-    unknown = binding.unknown();
-    isFallback = Binding.isFallback(type);
+  /** By member, the default if it is the same every time and cannot change in place. */
+  private final @Nullable Object[] sharedDefaults;
+
+  /** The nullable members that read as something else than null if the writer lacks them. */
+  private final BitSet hasNonNullDefault = new BitSet();
+
+  ObjectStructBinding(ObjectType object) {
+    super(object.valueClass(), "struct", object.name());
+    this.object = object;
+    properties = object.properties();
+    simpleNames = object.names().stream().map(Names::simple).collect(Collectors.toSet());
+    constructor = object.spreadConstructor();
+    getters =
+        Handles.together(properties.stream().map(Property::getter)).asType(genericMethodType(1));
+    place = object.place();
+    sharedDefaults = new Object[properties.size()];
   }
 
   @Override
-  void link(Function<java.lang.reflect.Type, ThriftCodec> codecs) {
+  void link(Function<JavaType, ThriftCodec> codecs) {
     List<ThriftCodec> made = new ArrayList<>();
-    for (Component component : binding.components()) {
-      Tag tag = component.declaration().getAnnotation(Tag.class);
-      if (tag == null || tag.value() < 1) {
+    for (Property property : properties) {
+      int id = property.tag().orElse(0);
+      if (id < 1) {
         throw new IllegalArgumentException(
             "%s.%s needs a @Tag with its field id, from 1"
-                .formatted(struct.name, component.name()));
+                .formatted(struct.name, property.javaName()));
       }
-      ThriftCodec codec = codecs.apply(component.type().getType());
-      Object constant = constant(component, codec);
-      Presence presence = component.nullable() ? Presence.OPTIONAL : Presence.UNSPECIFIED;
-      struct.add(new Field(tag.value(), component.name(), codec.type(), presence, constant));
+      ThriftCodec codec = codecs.apply(property.type());
+      Object stated = statedDefault(property);
+      Object constant = stated == null ? null : codec.constant(stated);
+      if (constant != null && codec == BaseTypeCodec.ID) {
+        // A UUID keeps its author's case in the schema's text.
+        constant =
+            requireNonNull(requireNonNull(property.defaultValue()).json())
+                .replace("\"", "")
+                .strip();
+      }
+      sharedDefaults[made.size()] =
+          MemberSnapshot.of(codec) == MemberSnapshot.VALUE ? stated : null;
+      Constant byDefault = property.defaultValue();
+      hasNonNullDefault.set(
+          made.size(), property.nullable() && byDefault != null && byDefault.value() != null);
+      Presence presence = property.nullable() ? Presence.OPTIONAL : Presence.UNSPECIFIED;
+      struct.add(new Field(id, property.name(), codec.type(), presence, constant));
       made.add(codec);
     }
     setMembers(made);
   }
 
-  /** The component's {@code @Default} as a constant of the IDL. */
-  private @Nullable Object constant(Component component, ThriftCodec codec) {
-    String text = component.defaultText();
-    IdlType thrift = codec.type();
-    if (text == null || (text.equals("null") && component.nullable())) {
-      return null;
-    } else if (thrift instanceof Enumeration symbols && symbols.numbers.containsKey(text)) {
-      return Long.valueOf(Objects.requireNonNull(symbols.numbers.get(text)));
-    } else if (thrift == BaseType.BOOL && text.matches("true|false")) {
-      return text.equals("true") ? 1L : 0L;
-    } else if (thrift == BaseType.DOUBLE) {
-      return codec == BaseTypeCodec.FLOAT
-          ? (double) Float.parseFloat(text)
-          : Double.parseDouble(text);
-    } else if (thrift instanceof BaseType && thrift != BaseType.BOOL) {
-      return IdlType.isInteger(thrift.wire()) ? (Object) Long.valueOf(text) : text;
-    } else if (text.equals(
-        thrift instanceof ListOrSet ? "[]" : thrift instanceof MapOf ? "{}" : null)) {
-      return new Literal(text, List.of());
+  /** The property's default, if it has one that is the same in every run. */
+  private @Nullable Object statedDefault(Property property) {
+    Constant byDefault = property.defaultValue();
+    Object value = byDefault == null || byDefault.json() == null ? null : byDefault.value();
+    boolean isEmpty =
+        value == null
+            || (value instanceof Collection<?> items && items.isEmpty())
+            || (value instanceof Map<?, ?> entries && entries.isEmpty());
+    if (!isEmpty && property.type().reachable().stream().anyMatch(OpaqueType.class::isInstance)) {
+      throw new IllegalArgumentException(
+          "the @Default of %s.%s holds a generated struct. Make the member @Nullable instead"
+              .formatted(struct.name, property.javaName()));
     }
-    throw new IllegalArgumentException(
-        "the @Default of %s.%s is not a scalar, a constant of its enum or an empty container"
-            .formatted(struct.name, component.name()));
+    return value;
   }
 
   @Override
   protected @Nullable Object absent(StructMember member, IdlStruct written, StructReader reader) {
-    Component component = binding.components().get(member.index());
+    Property property = properties.get(member.index());
+    Constant byDefault = property.defaultValue();
     Field theirs = written.field(member.id());
-    Field own = struct.fields.get(member.index());
-    if (theirs != null && component.nullable()) {
+    if (theirs != null && property.nullable()) {
       return null;
     } else if (theirs != null && theirs.byDefault() != null) {
       return reader.readDefault(member.codec(), written, theirs);
-    } else if (own.byDefault() != null) {
-      return reader.readDefault(member.codec(), struct, own);
-    } else if (theirs == null && !component.nullable()) {
+    } else if (byDefault != null) {
+      Object shared = sharedDefaults[member.index()];
+      return shared != null ? shared : byDefault.value();
+    } else if (theirs == null && !property.nullable()) {
       throw new Fault(
-          "the writer has no field %d, and the component has no @Default and is not @Nullable"
+          "the writer has no field %d, and the member has no @Default and is not @Nullable"
               .formatted(member.id()));
     }
-    return component.declaration().getType().isPrimitive()
-        ? ((BaseTypeCodec) member.codec()).zero
-        : null;
+    return property.isPrimitive() ? ((BaseTypeCodec) member.codec()).zero : null;
   }
 
   @Override
   boolean needsPlaceForNull(StructMember member) {
-    Field own = struct.fields.get(member.index());
-    return own.presence() == Presence.OPTIONAL && own.byDefault() != null;
+    return hasNonNullDefault.get(member.index());
   }
 
   @Override
   public boolean answersTo(String name) {
-    return super.answersTo(name)
-        || Binding.aliases(type).stream().map(Names::simple).anyMatch(name::equals);
+    return simpleNames.contains(name);
   }
 
   @Override
   List<String> aliasesOf(int member) {
-    return binding.components().get(member).aliases();
+    return properties.get(member).aliases();
   }
 
   @Override
   public boolean isFallback() {
-    return isFallback;
+    return object.isFallback();
+  }
+
+  /** A fallback is no type itself, so it can only be written as the one that it was read from. */
+  @Override
+  public void requireType(Object value, @Nullable StructOrigin origin) {
+    if (object.isFallback() && (origin == null || !origin.binding.isFallback())) {
+      throw Fault.emptyFallback(struct.name);
+    }
   }
 
   @Override
   protected boolean hasPlace() {
-    return unknown != null;
+    return place != null;
   }
 
   @Override
   protected @Nullable UnknownFields placeOf(Object value) {
-    return unknown == null ? null : (UnknownFields) get(unknown, value);
+    return place == null ? null : (UnknownFields) get(place, value);
   }
 
   @Override
   public @Nullable Object[] values(Object value) {
-    return (Object[]) Objects.requireNonNull(get(accessors, value));
+    return (Object[]) requireNonNull(get(getters, value));
   }
 
   @Override
@@ -157,9 +176,9 @@ final class ObjectStructBinding extends ClassStructBinding {
     }
   }
 
-  private static @Nullable Object get(MethodHandle accessor, Object record) {
+  private static @Nullable Object get(MethodHandle getter, Object record) {
     try {
-      return (Object) accessor.invokeExact(record);
+      return (Object) getter.invokeExact(record);
     } catch (Throwable e) {
       throw Fault.of(Handles.unchecked(e));
     }

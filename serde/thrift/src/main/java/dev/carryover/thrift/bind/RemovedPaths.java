@@ -1,54 +1,82 @@
 package dev.carryover.thrift.bind;
 
-import dev.carryover.thrift.bind.StructBinding.StructMember;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlType;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Spells a path that the application gave with the exact names of the writer's fields. */
+/** Spells a path of {@code without} with the exact names of the writer's fields. */
 final class RemovedPaths {
+  private static final Pattern ID = Pattern.compile("-?\\d+");
+
   private RemovedPaths() {}
+
+  static String firstStep(String path) {
+    int dot = path.indexOf('.');
+    return dot < 0 ? path : path.substring(0, dot);
+  }
 
   /**
    * None if the path leads nowhere, and several if it leads into both the keys and the values of a
    * map.
    *
-   * @param readAs the reader's type for the struct, if it has one, whose names count too
+   * @param others the reader's or the output's version of the struct, whose names count too
    */
-  static Set<String> of(String path, IdlStruct struct, @Nullable StructBinding readAs) {
-    String[] steps = path.split("\\.", 2);
-    if (steps[0].matches("-?\\d+")) {
+  static Set<String> of(String path, IdlStruct written, List<IdlStruct> others) {
+    String step = firstStep(path);
+    if (ID.matcher(step).matches()) {
       // A field that no schema declares goes by its id, and so do all within it.
       return Set.of(path);
     }
-    StructMember member = readAs == null ? null : readAs.member(steps[0]);
     Set<String> paths = new HashSet<>();
-    add(struct.find(steps[0]), steps, readAs, paths);
-    add(member == null ? null : struct.field(member.id()), steps, readAs, paths);
+    String rest = step.length() == path.length() ? null : path.substring(step.length() + 1);
+    add(written.find(step), rest, others, paths);
+    for (IdlStruct other : others) {
+      Field named = other.find(step);
+      if (named != null && !Objects.equals(written.field(named.id()), written.find(step))) {
+        add(written.field(named.id()), rest, others, paths);
+      }
+    }
     return paths;
   }
 
   private static void add(
-      @Nullable Field field, String[] steps, @Nullable StructBinding readAs, Set<String> paths) {
+      @Nullable Field field, @Nullable String rest, List<IdlStruct> others, Set<String> paths) {
     if (field == null) {
       return;
-    } else if (steps.length == 1) {
+    } else if (rest == null) {
       paths.add(field.name());
       return;
+    } else if (IdlType.elementOf(field.type()) != null && rest.matches("\\d+\\..*")) {
+      throw new IllegalArgumentException(
+          "\"%s.%s\" has a position or key. Leave it out to remove the field from every element"
+              .formatted(field.name(), rest));
     }
-    StructMember member = readAs == null ? null : readAs.member(field.id());
-    List<ThriftCodec> ours = member == null ? List.of() : member.codec().declared();
-    List<IdlType> theirs = IdlType.declaredIn(field.type());
-    for (int i = 0; i < theirs.size(); i++) {
-      if (theirs.get(i) instanceof IdlStruct nested) {
-        StructBinding binding =
-            i < ours.size() && ours.get(i) instanceof StructBinding known ? known : null;
-        of(steps[1], nested, binding).forEach(rest -> paths.add(field.name() + "." + rest));
+    List<IdlType> nested = IdlType.declaredIn(field.type());
+    for (int i = 0; i < nested.size(); i++) {
+      if (nested.get(i) instanceof IdlStruct struct) {
+        of(rest, struct, nestedIn(others, field.id(), i))
+            .forEach(below -> paths.add(field.name() + "." + below));
       }
     }
+  }
+
+  /** What the other versions have in a field, at one position of {@link IdlType#declaredIn}. */
+  private static List<IdlStruct> nestedIn(List<IdlStruct> others, int id, int position) {
+    List<IdlStruct> found = new ArrayList<>();
+    for (IdlStruct other : others) {
+      Field field = other.field(id);
+      List<IdlType> nested = field == null ? List.of() : IdlType.declaredIn(field.type());
+      if (position < nested.size() && nested.get(position) instanceof IdlStruct struct) {
+        found.add(struct);
+      }
+    }
+    return found;
   }
 }

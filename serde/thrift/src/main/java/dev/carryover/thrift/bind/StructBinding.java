@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A Java type that holds a struct. Members are set after it is made, so it can hold itself. */
+/**
+ * Ties a struct to the Java type that holds it: how to take a value apart, make one, and find its
+ * unknown fields. Members are set after it is made, so that a type can hold itself.
+ */
 public abstract class StructBinding implements ThriftCodec {
   /** A field as the Java type has it. Its index is its position in {@link #values}. */
   public record StructMember(
@@ -50,7 +53,10 @@ public abstract class StructBinding implements ThriftCodec {
   /** The members in the order in which libthrift writes them. */
   StructMember[] inIdOrder = {};
 
-  /** Those of the members, by index. */
+  /** Whether a value has room for exactly one field, whatever the writer's struct allows. */
+  boolean needsOneField;
+
+  /** The members' snapshots, by index. */
   MemberSnapshot[] snapshots = {};
 
   /** The members with enums whose numbers are only positions. */
@@ -94,6 +100,10 @@ public abstract class StructBinding implements ThriftCodec {
     return field == null ? null : member(field.id());
   }
 
+  final IdlType typeOf(StructMember member) {
+    return struct.fields.get(member.index()).type();
+  }
+
   /** The schema of values that were not read from anywhere. */
   public abstract ThriftSchema schema();
 
@@ -111,6 +121,9 @@ public abstract class StructBinding implements ThriftCodec {
   public final @Nullable StructOrigin originOf(Object value, Mode mode) {
     return mode.keepsUnknown() ? Origin.as(StructOrigin.class, placeOf(value)) : null;
   }
+
+  /** Throws a {@link Fault} if the value is a fallback that stands for nothing here. */
+  public void requireType(Object value, @Nullable StructOrigin origin) {}
 
   /** Whether it stands for all the types that its sealed interface lacks. */
   public boolean isFallback() {

@@ -1,77 +1,95 @@
 package dev.carryover.thrift.bind;
 
-import dev.carryover.support.Fault;
+import dev.carryover.bind.DeclaredType;
+import dev.carryover.bind.EnumType;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.ListType;
+import dev.carryover.bind.MapType;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.OpaqueType;
+import dev.carryover.bind.PerType;
+import dev.carryover.bind.ScalarType;
+import dev.carryover.bind.UnionType;
 import dev.carryover.support.PerClass;
-import java.lang.reflect.ParameterizedType;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.thrift.TBase;
-import org.jspecify.annotations.Nullable;
 
-/** The bindings of Java records and generated classes, each made once. */
+/** Makes the binding of a top-level type, with the codecs of all the types within it. */
 public final class StructBindings {
-  private static final PerClass<StructBinding> SHAPES =
-      new PerClass<>(
-          type -> {
-            try {
-              if (new StructBindings().codec(type) instanceof StructBinding binding) {
-                return binding;
-              }
-              throw new IllegalArgumentException("a record's value must be a struct");
-            } catch (IllegalArgumentException e) {
-              throw new ConfigException(
-                  "Cannot use " + type.getName() + " with Thrift: " + e.getMessage());
-            }
-          });
+  private static final PerType<ClassStructBinding> DECLARED = new PerType<>(StructBindings::make);
+  private static final PerClass<ClassStructBinding> GENERATED =
+      new PerClass<>(type -> make(new OpaqueType(type)));
 
-  private final Map<Class<?>, ThriftCodec> made = new HashMap<>();
+  /** Those of structs and enums, each of which the derived schema declares once. */
+  private final Map<JavaType, ThriftCodec> made = new HashMap<>();
 
   private StructBindings() {}
 
-  /** A class that is nested in several top-level types has a binding in each. */
-  public static StructBinding of(Class<?> type) {
-    return SHAPES.get(type);
+  /**
+   * A type that is nested in several top-level types has a binding in each.
+   *
+   * @throws ConfigException if Thrift cannot hold the type
+   */
+  public static ClassStructBinding of(JavaType type) {
+    return type instanceof DeclaredType declared
+        ? DECLARED.get(declared)
+        : type instanceof OpaqueType ? ofGenerated(type.valueClass()) : make(type);
   }
 
-  public static StructBinding ofValue(@Nullable Object value) {
-    if (value instanceof Record || value instanceof TBase) {
-      return of(value.getClass());
-    }
-    throw new Fault(
-        "Thrift writes generated classes, Java records and ThriftStruct, and the value is "
-            + (value == null ? "null" : "a " + value.getClass().getName()));
+  public static ClassStructBinding ofGenerated(Class<?> type) {
+    return GENERATED.get(type);
   }
 
-  private ThriftCodec codec(java.lang.reflect.Type type) {
-    if (type instanceof ParameterizedType generic) {
-      java.lang.reflect.Type raw = generic.getRawType();
-      java.lang.reflect.Type[] arguments = generic.getActualTypeArguments();
-      if (raw == List.class || raw == Set.class) {
-        return new ListOrSetCodec(raw == Set.class, codec(arguments[0]));
-      } else if (raw == Map.class) {
-        return new ThriftMapCodec(codec(arguments[0]), codec(arguments[1]));
-      }
-    } else if (type instanceof Class<?> plain) {
-      ThriftCodec known = made.getOrDefault(plain, BaseTypeCodec.of(plain));
-      if (known != null) {
-        return known;
-      } else if (plain.isEnum()) {
-        return remember(plain, new ThriftEnumCodec(plain));
-      } else if (plain.isRecord() || TBase.class.isAssignableFrom(plain)) {
-        ClassStructBinding binding =
-            plain.isRecord() ? new ObjectStructBinding(plain) : new GeneratedStructBinding(plain);
-        remember(plain, binding).link(this::codec);
+  private static ClassStructBinding make(JavaType type) {
+    try {
+      if (new StructBindings().codec(type) instanceof ClassStructBinding binding) {
         return binding;
       }
+      throw new IllegalArgumentException("a record's value must be a struct");
+    } catch (IllegalArgumentException e) {
+      throw new ConfigException(
+          "Cannot use " + type.valueClass().getName() + " with Thrift: " + e.getMessage());
     }
-    throw new IllegalArgumentException("Thrift has no type for " + type.getTypeName());
   }
 
-  private <T extends ThriftCodec> T remember(Class<?> type, T codec) {
-    made.put(type, codec);
-    return codec;
+  /** For the type of a struct's field. */
+  private ThriftCodec memberCodec(JavaType type) {
+    ThriftCodec codec = codec(type);
+    return codec instanceof ListOrSetCodec items && !items.holdsStructs()
+        ? new ListOrSetCodec(items.isSet(), items.element(), true)
+        : codec;
+  }
+
+  private ThriftCodec codec(JavaType type) {
+    ThriftCodec known = made.get(type);
+    if (known != null) {
+      return known;
+    } else if (type instanceof ScalarType scalar) {
+      ThriftCodec base = BaseTypeCodec.of(scalar.kind());
+      return base != null ? base : new ScalarTextCodec(scalar);
+    } else if (type instanceof ListType list) {
+      return new ListOrSetCodec(list.isSet(), codec(list.element()));
+    } else if (type instanceof MapType map) {
+      return new ThriftMapCodec(codec(map.key()), codec(map.value()));
+    } else if (type instanceof EnumType symbols) {
+      return made.computeIfAbsent(type, unused -> new ThriftEnumCodec(symbols));
+    }
+    ClassStructBinding binding = unlinked(type);
+    made.put(type, binding);
+    binding.link(this::memberCodec);
+    return binding;
+  }
+
+  private static ClassStructBinding unlinked(JavaType type) {
+    if (type instanceof ObjectType object) {
+      return new ObjectStructBinding(object);
+    } else if (type instanceof UnionType sealed) {
+      return new SealedUnionBinding(sealed);
+    } else if (TBase.class.isAssignableFrom(type.valueClass())) {
+      return new GeneratedStructBinding(type.valueClass());
+    }
+    throw new IllegalArgumentException("Thrift has no type for " + type.valueClass().getName());
   }
 }

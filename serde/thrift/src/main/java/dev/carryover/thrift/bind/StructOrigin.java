@@ -1,7 +1,9 @@
 package dev.carryover.thrift.bind;
 
+import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.Fault;
 import dev.carryover.support.Names;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
 import dev.carryover.thrift.idl.IdlStruct;
@@ -15,14 +17,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One struct as it was read, which is what its place holds. Its bytes are a series of steps, each a
- * known field or a run of unknown ones. It is filled in while the struct is read, and never changes
- * afterwards.
+ * What a struct's place holds: its message, its writer's schema, and where its fields lie in the
+ * bytes. Those are noted as a series of steps, each one known field or a run of unknown ones. It is
+ * filled in while the struct is read, and never changes afterwards.
  */
 public final class StructOrigin extends Origin {
   /** In place of a member's index, for a run of unknown fields. */
@@ -38,6 +42,12 @@ public final class StructOrigin extends Origin {
 
   /** What {@code without} took away, as dotted paths of the writer's own names. */
   Set<String> removed = Set.of();
+
+  /** The same paths as the application gave them, since the output schema has names of its own. */
+  private Set<String> paths = Set.of();
+
+  /** The writer's name for the union member that this struct was, if a sealed type hides it. */
+  @Nullable String unionMember;
 
   /** The ids of the known fields that held an enum value which the reader lacks. */
   private Set<Integer> withUnknownSymbols = Set.of();
@@ -78,13 +88,20 @@ public final class StructOrigin extends Origin {
     return removed.contains(struct.nameOf(id));
   }
 
-  /** The member that was read as this one. In another type, another name is another field. */
+  /**
+   * The member that was read as this one. In another type, one with another name or enum is another
+   * field.
+   */
   @Nullable StructMember counterpart(StructBinding other, StructMember member) {
     if (other == binding) {
       return member;
     }
     StructMember read = binding.member(member.id());
-    return read != null && (isOfType(other) || member.isCalled(read.name())) ? read : null;
+    return read != null
+            && (isOfType(other) || member.isCalled(read.name()))
+            && !IdlType.holdOtherEnums(binding.typeOf(read), other.typeOf(member))
+        ? read
+        : null;
   }
 
   boolean isOfType(StructBinding other) {
@@ -143,16 +160,73 @@ public final class StructOrigin extends Origin {
   }
 
   @Override
+  public String writerTypeName() {
+    return message.schema.fullName(struct);
+  }
+
+  @Override
   public Origin hiding(String path) {
-    StructOrigin less = new StructOrigin(message, struct, binding);
-    less.value = value;
-    less.snapshots = snapshots;
-    less.withUnknownSymbols = withUnknownSymbols;
-    less.steps = steps;
-    less.size = size;
-    less.removed = new HashSet<>(removed);
-    less.removed.addAll(RemovedPaths.of(path, struct, binding));
+    refuseUnionMember(path);
+    StructOrigin less = copy();
+    less.paths.add(path);
+    if (binding instanceof SealedUnionBinding) {
+      // A path into a sealed type names no alternative, so it applies within the unknown one.
+      struct.fields.forEach(member -> less.paths.add(member.name() + "." + path));
+    }
+    for (String each : less.paths) {
+      if (!paths.contains(each)) {
+        less.removed.addAll(RemovedPaths.of(each, struct, List.of(binding.struct)));
+      }
+    }
     return less;
+  }
+
+  /** Messages print {@code payment.card.token}, which would pass for a field that no writer has. */
+  private void refuseUnionMember(String path) {
+    if (unionMember == null) {
+      return;
+    }
+    String step = RemovedPaths.firstStep(path);
+    if (struct.find(step) == null
+        && Stream.of(unionMember, binding.struct.name)
+            .anyMatch(name -> FieldName.plain(name).equals(FieldName.plain(step)))) {
+      throw new IllegalArgumentException(
+          "\"%s\" names an alternative of a sealed type. Leave that step out".formatted(path));
+    }
+  }
+
+  /** This origin, less also what its paths name in a schema that has renamed fields. */
+  StructOrigin writtenAs(StructBinding holder, IdlStruct target) {
+    if (target == struct || paths.isEmpty()) {
+      return this;
+    }
+    StructOrigin less = copy();
+    for (String path : paths) {
+      String step = RemovedPaths.firstStep(path);
+      Field named = target.find(step);
+      StructMember own = named == null ? null : holder.member(named.id());
+      if (own == null) {
+        less.removed.addAll(RemovedPaths.of(path, struct, List.of(binding.struct, target)));
+      } else if (!own.isCalled(step) && struct.find(step) == null) {
+        throw new Fault(
+            "\"%s\" begins with the output schema's name for %s, which is a field of the value's own type. Use that name"
+                .formatted(path, own.name()));
+      }
+    }
+    return less;
+  }
+
+  private StructOrigin copy() {
+    StructOrigin copy = new StructOrigin(message, struct, binding);
+    copy.value = value;
+    copy.snapshots = snapshots;
+    copy.withUnknownSymbols = withUnknownSymbols;
+    copy.unionMember = unionMember;
+    copy.steps = steps;
+    copy.size = size;
+    copy.removed = new HashSet<>(removed);
+    copy.paths = new HashSet<>(paths);
+    return copy;
   }
 
   @Override

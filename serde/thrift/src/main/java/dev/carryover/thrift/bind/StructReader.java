@@ -10,6 +10,7 @@ import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.protocol.DefaultValues;
 import dev.carryover.thrift.protocol.ProtocolReader;
 import dev.carryover.thrift.protocol.ThriftMessage;
+import java.util.HashMap;
 import java.util.HashSet;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +83,7 @@ public final class StructReader {
         throw fault.in(member == null ? written.nameOf(id) : member.name());
       }
     }
-    if (written.isUnion && count != 1) {
+    if ((written.isUnion || binding.needsOneField) && count != 1) {
       throw new Fault("a union has " + count + " members set, and needs one");
     }
     if (origin != null) {
@@ -197,6 +198,19 @@ public final class StructReader {
       message.disallowed = message.disallowed.isEmpty() ? new HashSet<>() : message.disallowed;
       message.disallowed.add(value);
     }
+  }
+
+  void metSpelling(Object value, String text) {
+    message.spellings = message.spellings.isEmpty() ? new HashMap<>() : message.spellings;
+    message.spellings.putIfAbsent(value, text);
+  }
+
+  boolean keepsUnknown() {
+    return keeps;
+  }
+
+  boolean isKey() {
+    return mode == Mode.KEY;
   }
 
   void metUnknownSymbol() {

@@ -48,15 +48,8 @@ public final class StructWriter {
 
   void writeNested(StructBinding binding, IdlStruct target, Object value) {
     StructOrigin origin = binding.originOf(value, mode);
-    requireTypeFor(binding, origin);
+    binding.requireType(value, origin);
     write(binding, target, value, origin);
-  }
-
-  /** A fallback is no type itself, so it can only be written as the one that it was read from. */
-  public static void requireTypeFor(StructBinding binding, @Nullable StructOrigin origin) {
-    if (binding.isFallback() && (origin == null || !origin.binding.isFallback())) {
-      throw Fault.emptyFallback(binding.struct.name);
-    }
   }
 
   private void write(
@@ -66,7 +59,13 @@ public final class StructWriter {
     }
     ThriftMessage around = message;
     message = origin != null ? origin.message : around;
-    MemberWriter members = new MemberWriter(this, binding, target, value, origin);
+    MemberWriter members =
+        new MemberWriter(
+            this,
+            binding,
+            target,
+            value,
+            origin == null ? null : origin.writtenAs(binding, target));
     for (StructMember member; (member = members.next()) != null; ) {
       try {
         member.codec().write(this, members.type, members.part);
@@ -79,7 +78,7 @@ public final class StructWriter {
   }
 
   /**
-   * Whether a struct without a origin may have lost its writer's fields, and so is not just new.
+   * Whether a struct without an origin may have lost its writer's fields, and so is not just new.
    */
   boolean hasDropped(StructBinding binding) {
     return message != null && (!binding.hasPlace() || message.drops(binding.type));
@@ -97,10 +96,16 @@ public final class StructWriter {
     return message != null && message.disallowed.contains(value);
   }
 
-  /** Equal sets and maps may iterate in different orders, and equal keys must have equal bytes. */
-  void requireNoKey(int size) {
-    if (size > 1 && mode == Mode.KEY) {
-      throw new Fault("a key cannot hold a set or map of several elements, which have no order");
-    }
+  /** The text that a value was read from, if printing it might give another. */
+  @Nullable String spellingOf(Object value) {
+    return message == null || message.spellings.isEmpty() ? null : message.spellings.get(value);
+  }
+
+  /**
+   * Equal sets and maps may iterate in different orders, and equal keys must have equal bytes. So
+   * those in a key are sorted by their bytes.
+   */
+  boolean isKey() {
+    return mode == Mode.KEY;
   }
 }

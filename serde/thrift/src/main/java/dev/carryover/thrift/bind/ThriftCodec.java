@@ -30,6 +30,11 @@ public interface ThriftCodec {
     return type() instanceof IdlType.BaseType ? List.of() : List.of(this);
   }
 
+  /** The value as a default in the IDL, or null if a schema does not state such a one. */
+  default @Nullable Object constant(Object value) {
+    return null;
+  }
+
   /** The value in a form that is equal when its known fields are, and that never changes. */
   Object content(Object value);
 

@@ -1,27 +1,23 @@
 package dev.carryover.thrift.bind;
 
-import dev.carryover.Tag;
-import dev.carryover.spi.Binding;
+import dev.carryover.bind.EnumType;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import dev.carryover.support.Names;
 import dev.carryover.thrift.idl.IdTable;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.IdlType.BaseType;
 import dev.carryover.thrift.idl.IdlType.Enumeration;
 import dev.carryover.thrift.protocol.IdClashes;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.thrift.TEnum;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /** A Java enum. Its constants pair by number if they have one, and else by name. */
 final class ThriftEnumCodec implements ThriftCodec {
+  private final EnumType javaEnum;
   private final Enumeration type;
   private final Map<String, Object> byName = new HashMap<>();
   private final IdTable<Object> byNumber = new IdTable<>();
@@ -29,52 +25,29 @@ final class ThriftEnumCodec implements ThriftCodec {
   private final boolean generated;
   private final @Nullable Object fallback;
 
-  ThriftEnumCodec(Class<?> javaEnum) {
-    Object[] constants = javaEnum.getEnumConstants();
-    List<@Nullable Integer> given = new ArrayList<>();
-    Arrays.stream(constants).forEach(constant -> given.add(numberOf((Enum<?>) constant)));
-    if (given.contains(null) && given.stream().anyMatch(Objects::nonNull)) {
-      throw new IllegalArgumentException(
-          javaEnum.getName() + " needs @Tag on all constants or none");
-    }
-    type = new Enumeration(Names.simple(Binding.schemaName(javaEnum)), given.contains(null));
-    numbers = new int[constants.length];
-    for (int i = 0; i < constants.length; i++) {
-      numbers[i] = Objects.requireNonNullElse(given.get(i), i);
+  ThriftEnumCodec(EnumType javaEnum) {
+    this.javaEnum = javaEnum;
+    generated = TEnum.class.isAssignableFrom(javaEnum.valueClass());
+    type = new Enumeration(javaEnum.simpleName(), !generated && !javaEnum.isTagged());
+    numbers =
+        javaEnum.symbols().stream()
+            .mapToInt(
+                symbol -> symbol.constant() instanceof TEnum own ? own.getValue() : symbol.number())
+            .toArray();
+    for (int i = 0; i < numbers.length; i++) {
+      EnumType.Symbol symbol = javaEnum.symbols().get(i);
       if (byNumber.get(numbers[i]) != null) {
-        throw new IllegalArgumentException(javaEnum.getName() + " has two constants of one number");
+        throw new IllegalArgumentException(javaEnum + " has two constants of one number");
       }
-      String name = ((Enum<?>) constants[i]).name();
-      type.add(name, numbers[i]);
-      byName.put(name, constants[i]);
-      byNumber.put(numbers[i], constants[i]);
+      type.add(symbol.name(), numbers[i]);
+      byName.put(symbol.name(), symbol.constant());
+      byNumber.put(numbers[i], symbol.constant());
     }
-    generated = TEnum.class.isAssignableFrom(javaEnum);
-    String byDefault = Binding.defaultText(javaEnum);
-    fallback = byDefault == null ? null : named(byDefault);
+    EnumType.Symbol standIn = javaEnum.fallback();
+    fallback = standIn == null ? null : standIn.constant();
   }
 
-  private static @Nullable Integer numberOf(Enum<?> constant) {
-    if (constant instanceof TEnum generated) {
-      return generated.getValue();
-    }
-    try {
-      Tag tag = constant.getDeclaringClass().getField(constant.name()).getAnnotation(Tag.class);
-      return tag == null ? null : tag.value();
-    } catch (NoSuchFieldException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  private Object named(String name) {
-    Object constant = byName.get(name);
-    if (constant == null) {
-      throw new IllegalArgumentException(type.label() + " has no constant " + name);
-    }
-    return constant;
-  }
-
-  private @Nullable Object constant(IdlType written, int number) {
+  private @Nullable Object constantFor(IdlType written, int number) {
     return type.pairsByName && written instanceof Enumeration theirs
         ? byName.get(theirs.names.get(number))
         : byNumber.get(number);
@@ -104,7 +77,7 @@ final class ThriftEnumCodec implements ThriftCodec {
       throw cannotRead(written);
     }
     int number = (int) reader.in.integer(TType.I32);
-    Object constant = constant(written, number);
+    Object constant = constantFor(written, number);
     if (constant != null) {
       noteIfUndeclared(reader, written, number);
       return constant;
@@ -123,16 +96,16 @@ final class ThriftEnumCodec implements ThriftCodec {
     if (!suits(target)) {
       throw cannotWrite(target);
     }
-    Enum<?> constant = (Enum<?>) value;
-    Integer number = numbers[constant.ordinal()];
+    Integer number = numbers[((Enum<?>) value).ordinal()];
     if (target != type && target instanceof Enumeration theirs) {
-      number = type.pairsByName ? theirs.numbers.get(constant.name()) : number;
+      String name = content(value);
+      number = type.pairsByName ? theirs.numbers.get(name) : number;
       if (number == null) {
         throw new DoesNotFitSchemaException(
             "the schema's enum %s has no place for the value, which @Tag can number"
                 .formatted(theirs.label()));
       }
-      requirePlace(writer, constant.name(), number, theirs);
+      requirePlace(writer, name, number, theirs);
     }
     writer.out.integer(TType.I32, number);
   }
@@ -152,7 +125,12 @@ final class ThriftEnumCodec implements ThriftCodec {
   }
 
   @Override
-  public Object content(Object value) {
-    return ((Enum<?>) value).name();
+  public Object constant(Object value) {
+    return (long) numbers[((Enum<?>) value).ordinal()];
+  }
+
+  @Override
+  public String content(Object value) {
+    return javaEnum.symbolOf(value).name();
   }
 }

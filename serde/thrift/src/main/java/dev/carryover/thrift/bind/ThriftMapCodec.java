@@ -1,15 +1,19 @@
 package dev.carryover.thrift.bind;
 
 import dev.carryover.support.Fault;
+import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.IdlType.MapOf;
 import dev.carryover.thrift.protocol.RawValue;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A map. One that is read keeps the writer's order. */
 public record ThriftMapCodec(ThriftCodec key, ThriftCodec element) implements ThriftCodec {
@@ -47,10 +51,13 @@ public record ThriftMapCodec(ThriftCodec key, ThriftCodec element) implements Th
       throw cannotWrite(target);
     }
     Map<?, ?> values = (Map<?, ?>) value;
-    writer.requireNoKey(values.size());
+    int[] starts = writer.isKey() ? new int[values.size()] : null;
     writer.out.entries(entries.key().wire(), entries.value().wire(), values.size());
     int index = 0;
     for (Map.Entry<?, ?> entry : values.entrySet()) {
+      if (starts != null) {
+        starts[index] = writer.out.position();
+      }
       try {
         if (entry.getKey() instanceof RawValue kept) {
           writer.transcoder().kept(kept, entries.key());
@@ -66,6 +73,9 @@ public record ThriftMapCodec(ThriftCodec key, ThriftCodec element) implements Th
       } catch (Fault fault) {
         throw fault.inElement(index);
       }
+    }
+    if (starts != null) {
+      writer.out.sortFrom(starts);
     }
   }
 
@@ -85,6 +95,20 @@ public record ThriftMapCodec(ThriftCodec key, ThriftCodec element) implements Th
   @Override
   public List<ThriftCodec> declared() {
     return Stream.concat(key.declared().stream(), element.declared().stream()).toList();
+  }
+
+  @Override
+  public @Nullable Object constant(Object value) {
+    List<Object> parts = new ArrayList<>();
+    for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+      Object name = key.constant(entry.getKey());
+      Object part = entry.getValue() == null ? null : element.constant(entry.getValue());
+      if (name == null || part == null) {
+        return null;
+      }
+      Collections.addAll(parts, name, part);
+    }
+    return IdlStruct.Literal.ofMap(parts);
   }
 
   @Override

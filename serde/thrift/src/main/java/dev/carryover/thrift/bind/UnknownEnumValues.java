@@ -42,6 +42,10 @@ final class UnknownEnumValues {
     boolean isHidingContainer() {
       return hides && !parts.isEmpty();
     }
+
+    boolean leftOutAPart() {
+      return parts.stream().anyMatch(part -> part.shown == null);
+    }
   }
 
   private UnknownEnumValues() {}
@@ -103,6 +107,11 @@ final class UnknownEnumValues {
       return now;
     } else if (was.parts.isEmpty()) {
       return Objects.equals(was.shown, now == null ? null : codec.content(now)) ? was.kept : now;
+    } else if (isEmpty(now) && was.shown != null && !isEmpty(was.shown) && was.leftOutAPart()) {
+      // Clearing it should lose them and filtering it should not, and both look like this.
+      throw new Fault(
+          "it was emptied, and it is unclear whether the enum values that the reader lacks should go"
+              + " too. To lose them, unset the field or use without(...)");
     } else if (was.kept.type instanceof MapOf) {
       return codec instanceof ThriftMapCodec map && now instanceof Map<?, ?> entries
           ? inMap(map, was.parts, entries)
@@ -116,6 +125,12 @@ final class UnknownEnumValues {
           : inList(items.element(), was.parts, new ArrayList<>(elements));
     }
     return now;
+  }
+
+  private static boolean isEmpty(@Nullable Object container) {
+    return container instanceof Map<?, ?> map
+        ? map.isEmpty()
+        : container instanceof Collection<?> items && items.isEmpty();
   }
 
   private static List<@Nullable Object> inList(ThriftCodec element, List<Part> was, List<?> now) {

@@ -9,6 +9,7 @@ import dev.carryover.thrift.idl.IdlType.BaseType;
 import dev.carryover.thrift.idl.IdlType.Enumeration;
 import dev.carryover.thrift.idl.IdlType.ListOrSet;
 import dev.carryover.thrift.idl.IdlType.MapOf;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -18,7 +19,8 @@ import java.util.Set;
 
 /**
  * Grows a schema until it holds the fields of others. Fields pair by id, and those that are added
- * are optional. A clash is left as the base has it, so that only a value that meets it fails.
+ * are optional. A clash of types or names is left as the base has it, so that only a value that
+ * meets it fails.
  */
 public final class IdlMerger {
   /**
@@ -41,6 +43,7 @@ public final class IdlMerger {
     final IdlType base;
     final Set<IdlType> parts = new LinkedHashSet<>();
     final Map<Integer, Field> fields = new LinkedHashMap<>();
+    final Set<String> names = new HashSet<>();
     boolean isChoice;
 
     Draft(IdlType base) {
@@ -50,6 +53,9 @@ public final class IdlMerger {
 
   private final Map<IdlType, Draft> drafts = new IdentityHashMap<>();
   private final Map<IdlType, IdlType> built = new IdentityHashMap<>();
+
+  /** Whether a required field was added, and so became optional. */
+  private boolean addedRequired;
 
   private IdlMerger() {}
 
@@ -89,6 +95,13 @@ public final class IdlMerger {
     return merged.at(0);
   }
 
+  /** Whether the struct, or one within it, requires a field that the base lacks. */
+  public static boolean requiresMoreThan(ThriftSchema base, IdlStruct top) {
+    IdlMerger merger = new IdlMerger();
+    merger.absorb(base.struct(), top);
+    return merger.addedRequired;
+  }
+
   /** The base with some required fields made optional. The same bytes suit both. */
   public static ThriftSchema allowing(ThriftSchema base, Set<Gap> gaps) {
     IdlMerger merger = new IdlMerger();
@@ -96,8 +109,7 @@ public final class IdlMerger {
       merger
           .draft(gap.struct())
           .fields
-          .computeIfPresent(
-              gap.id(), (id, field) -> with(field, field.name(), field.type(), Presence.OPTIONAL));
+          .computeIfPresent(gap.id(), (id, field) -> with(field, field.type(), Presence.OPTIONAL));
     }
     return merger.result(base);
   }
@@ -108,9 +120,11 @@ public final class IdlMerger {
     return ThriftSchema.printed(base.namespace, structs).at(base.index);
   }
 
-  /** A field that the reader knew is only there if the value's type has it. */
+  /** A field that the reader knew is only there if the value's type has it too. */
   private static boolean survives(Field field, Use use) {
-    return use.readAs().field(field.id()) == null || use.own().field(field.id()) != null;
+    Field read = use.readAs().field(field.id());
+    Field own = use.own().field(field.id());
+    return read == null || (own != null && !IdlType.holdOtherEnums(own.type(), read.type()));
   }
 
   private long size() {
@@ -126,6 +140,7 @@ public final class IdlMerger {
       if (base instanceof IdlStruct struct) {
         for (Field field : struct.fields) {
           draft.fields.put(field.id(), field);
+          draft.names.add(field.name());
           IdlType.declaredIn(field.type()).forEach(this::draft);
         }
       }
@@ -156,12 +171,13 @@ public final class IdlMerger {
 
   private void add(Draft draft, Field field) {
     Field known = draft.fields.get(field.id());
-    if (known == null) {
-      draft.fields.put(field.id(), with(field, field.name(), field.type(), Presence.OPTIONAL));
-      IdlType.declaredIn(field.type()).forEach(this::draft);
-    } else {
+    if (known != null) {
       IdlType wider = absorb(known.type(), field.type());
-      draft.fields.put(field.id(), with(known, known.name(), wider, known.presence()));
+      draft.fields.put(field.id(), with(known, wider, known.presence()));
+    } else if (draft.names.add(field.name())) {
+      addedRequired |= field.isRequired();
+      draft.fields.put(field.id(), with(field, field.type(), Presence.OPTIONAL));
+      IdlType.declaredIn(field.type()).forEach(this::draft);
     }
   }
 
@@ -187,15 +203,9 @@ public final class IdlMerger {
     struct.isChoice = base.isChoice || draft.isChoice;
     built.put(type, struct);
     for (Field field : draft.fields.values()) {
-      String name = struct.field(field.name()) == null ? field.name() : distinctName(field);
-      struct.add(with(field, name, build(field.type()), field.presence()));
+      struct.add(with(field, build(field.type()), field.presence()));
     }
     return struct;
-  }
-
-  /** For a field whose name another has. */
-  public static String distinctName(Field field) {
-    return field.name() + "_" + field.id();
   }
 
   /** Numbers that a schema gave come before those that are only positions in a Java enum. */
@@ -215,9 +225,12 @@ public final class IdlMerger {
     return all;
   }
 
-  private static Field with(Field field, String name, IdlType type, Presence presence) {
+  private static Field with(Field field, IdlType type, Presence presence) {
     // A default that is a position in a Java enum may mean another value among the writer's.
-    boolean doubtful = field.type() instanceof Enumeration symbols && symbols.pairsByName;
-    return new Field(field.id(), name, type, presence, doubtful ? null : field.byDefault());
+    boolean doubtful =
+        !(field.byDefault() instanceof IdlStruct.Literal literal && literal.parts().isEmpty())
+            && IdlType.declaredIn(field.type()).stream()
+                .anyMatch(each -> each instanceof Enumeration symbols && symbols.pairsByName);
+    return new Field(field.id(), field.name(), type, presence, doubtful ? null : field.byDefault());
   }
 }

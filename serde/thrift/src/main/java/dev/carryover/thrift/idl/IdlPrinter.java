@@ -1,5 +1,6 @@
 package dev.carryover.thrift.idl;
 
+import dev.carryover.support.Fault;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlStruct.Literal;
 import dev.carryover.thrift.idl.IdlStruct.Presence;
@@ -13,9 +14,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Prints structs, with all the types that they use, as one self-contained IDL file. */
 final class IdlPrinter {
+  private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_][\\w.]*");
+
   private final Map<IdlType, String> names = new IdentityHashMap<>();
   private final Set<String> taken = new HashSet<>();
   private final List<IdlType> types = new ArrayList<>();
@@ -27,7 +31,8 @@ final class IdlPrinter {
     IdlPrinter printer = new IdlPrinter();
     structs.forEach(printer::name);
     StringBuilder enums =
-        new StringBuilder(namespace.isEmpty() ? "" : "namespace java " + namespace + "\n\n");
+        new StringBuilder(
+            namespace.isEmpty() ? "" : "namespace java " + identifier(namespace) + "\n\n");
     StringBuilder rest = new StringBuilder();
     for (int i = 0; i < printer.types.size(); i++) {
       if (printer.types.get(i) instanceof IdlStruct struct) {
@@ -35,7 +40,7 @@ final class IdlPrinter {
       } else if (printer.types.get(i) instanceof Enumeration type) {
         enums.append("enum ").append(printer.name(type)).append(" {\n");
         type.numbers.forEach(
-            (symbol, number) -> enums.append("  " + symbol + " = " + number + "\n"));
+            (symbol, number) -> enums.append("  " + identifier(symbol) + " = " + number + "\n"));
         enums.append("}\n\n");
       }
     }
@@ -54,6 +59,16 @@ final class IdlPrinter {
     return value instanceof Literal literal ? literal.text() : value.toString();
   }
 
+  /** Java allows more in a name than Thrift does, and {@code @SchemaName} allows anything. */
+  private static String identifier(String name) {
+    if (!IDENTIFIER.matcher(name).matches()) {
+      throw new Fault(
+          "\"%s\" cannot be a name in Thrift. Give it a @SchemaName of letters, digits and underscores"
+              .formatted(name));
+    }
+    return name;
+  }
+
   private void print(IdlStruct struct, StringBuilder out) {
     out.append(struct.keyword).append(' ').append(name(struct)).append(" {\n");
     for (Field field : struct.fields) {
@@ -61,7 +76,7 @@ final class IdlPrinter {
       if (field.presence() != Presence.UNSPECIFIED) {
         out.append(field.isRequired() ? "required " : "optional ");
       }
-      out.append(name(field.type())).append(' ').append(field.name());
+      out.append(name(field.type())).append(' ').append(identifier(field.name()));
       if (field.byDefault() != null) {
         out.append(" = ").append(constant(field.byDefault()));
       }
@@ -82,7 +97,7 @@ final class IdlPrinter {
     String name = names.get(type);
     if (name == null) {
       // Types of two files or packages may share a name.
-      name = type.label();
+      name = identifier(type.label());
       for (int suffix = 2; !taken.add(name); suffix++) {
         name = type.label() + suffix;
       }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,22 @@ public final class IdlStruct implements IdlType {
   }
 
   /** A constant list, set, map or struct, as the IDL spells it. Keys and values alternate. */
-  public record Literal(String text, List<Object> parts) {}
+  public record Literal(String text, List<Object> parts) {
+    public static Literal ofList(List<Object> elements) {
+      return new Literal(
+          elements.stream().map(IdlPrinter::constant).collect(Collectors.joining(", ", "[", "]")),
+          elements);
+    }
+
+    public static Literal ofMap(List<Object> keysAndValues) {
+      StringBuilder text = new StringBuilder("{");
+      for (int i = 0; i < keysAndValues.size(); i++) {
+        text.append(i == 0 ? "" : i % 2 == 1 ? ": " : ", ");
+        text.append(IdlPrinter.constant(keysAndValues.get(i)));
+      }
+      return new Literal(text.append('}').toString(), keysAndValues);
+    }
+  }
 
   /** The annotation of a struct that stands for a union, because a Java record made it. */
   static final String CHOICE = "carryover.union";
@@ -49,6 +65,7 @@ public final class IdlStruct implements IdlType {
   public final List<Field> defaulted = new ArrayList<>();
   private final IdTable<Field> byId = new IdTable<>();
   private final Map<String, Field> byName = new HashMap<>();
+  private final Map<String, List<Field>> bySpelling = new HashMap<>();
   private final Map<Integer, byte[]> defaults = new ConcurrentHashMap<>();
   private @Nullable ThriftSchema alone;
 
@@ -71,6 +88,7 @@ public final class IdlStruct implements IdlType {
     fields.add(field);
     byId.put(field.id(), field);
     byName.put(field.name(), field);
+    bySpelling.computeIfAbsent(FieldName.plain(field.name()), any -> new ArrayList<>()).add(field);
     if (field.isRequired() && !isUnion) {
       required.add(field);
     }
@@ -87,10 +105,15 @@ public final class IdlStruct implements IdlType {
     return byName.get(fieldName);
   }
 
+  /** The fields whose names differ from this one at most in case and underscores. */
+  public List<Field> spelledLike(String fieldName) {
+    return bySpelling.getOrDefault(FieldName.plain(fieldName), List.of());
+  }
+
   /** The field that a step of a path names, in any spelling that {@link FieldName} allows. */
   public @Nullable Field find(String step) {
     Field exact = field(step);
-    if (exact != null) {
+    if (exact != null || spelledLike(step).isEmpty()) {
       return exact;
     }
     int at = FieldName.find(step, fields.stream().map(each -> new FieldName(each.name())).toList());

@@ -147,4 +147,21 @@ public sealed interface IdlType
       default -> 8;
     };
   }
+
+  /**
+   * Whether two types hold enums of different names, so that one's values mean nothing in the
+   * other.
+   */
+  static boolean holdOtherEnums(IdlType one, IdlType other) {
+    List<IdlType> ours = declaredIn(one);
+    List<IdlType> theirs = declaredIn(other);
+    for (int i = 0; i < Math.min(ours.size(), theirs.size()); i++) {
+      if (ours.get(i) instanceof Enumeration a
+          && theirs.get(i) instanceof Enumeration b
+          && !a.label().equals(b.label())) {
+        return true;
+      }
+    }
+    return false;
+  }
 }

@@ -2,7 +2,6 @@ package dev.carryover.thrift.protocol;
 
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import dev.carryover.thrift.idl.IdlMerger;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlType.Enumeration;
@@ -10,12 +9,6 @@ import dev.carryover.thrift.idl.IdlType.Enumeration;
 /** Fields and enum values pair by number. These are the signs that a number means two things. */
 public final class IdClashes {
   private IdClashes() {}
-
-  static boolean isNamesake(Field field, Field other) {
-    return field.name().equals(other.name())
-        || IdlMerger.distinctName(field).equals(other.name())
-        || IdlMerger.distinctName(other).equals(field.name());
-  }
 
   public static DoesNotFitSchemaException withField(int id, IdlStruct struct, String other) {
     return new DoesNotFitSchemaException(
@@ -36,5 +29,20 @@ public final class IdClashes {
 
   public static Fault withCarried(int id, String member, String name) {
     return new Fault("its id %d clashes with the carried field %s".formatted(id, name)).in(member);
+  }
+
+  static DoesNotFitSchemaException nameTaken(IdlStruct target, Field namesake) {
+    return new DoesNotFitSchemaException(
+        ("its name clashes with the field of %s whose id is %d. If they are one field, give them"
+                + " one id; if not, rename one or remove it with without(...)")
+            .formatted(target.name, namesake.id()));
+  }
+
+  public static Fault withCarriedName(String member, Field carried) {
+    return new Fault(
+            ("its name clashes with the carried field %s, whose id is %d. If they are one field,"
+                    + " give it that id; if not, rename it or use without(\"%1$s\")")
+                .formatted(carried.name(), carried.id()))
+        .in(member);
   }
 }

@@ -145,6 +145,25 @@ public final class ProtocolWriter extends Body {
     position = putVarint(reserve(10), position, value);
   }
 
+  public int position() {
+    return position;
+  }
+
+  /** Sorts the elements or entries that were just written, given where each begins. */
+  public void sortFrom(int[] starts) {
+    byte[][] parts = new byte[starts.length][];
+    int end = position;
+    for (int i = starts.length - 1; i >= 0; i--) {
+      parts[i] = Arrays.copyOfRange(buffer, starts[i], end);
+      end = starts[i];
+    }
+    Arrays.sort(parts, Arrays::compareUnsigned);
+    position = end;
+    for (byte[] part : parts) {
+      putRange(part, 0, part.length);
+    }
+  }
+
   /** What has been written after the framing. */
   ProtocolReader written() {
     return new ProtocolReader(Arrays.copyOfRange(buffer, bodyStart, position), 0, compact);

@@ -1,6 +1,7 @@
 package dev.carryover.thrift.protocol;
 
 import dev.carryover.thrift.idl.ThriftSchema;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -18,6 +19,9 @@ public final class ThriftMessage {
 
   /** Values that its own schema does not allow. They go out as they came. */
   public Set<Object> disallowed = Set.of();
+
+  /** The text of each time, decimal or the like that printing its value would not give again. */
+  public Map<Object, String> spellings = Map.of();
 
   /** Whether equal values would be written with other bytes. */
   public boolean irregular;

@@ -26,10 +26,10 @@ public final class ThriftTranscoder {
   private final @Nullable List<String> unplaced;
 
   /**
-   * A schema that is given, as a pinned one is, may rename what it holds. One that we choose may be
-   * of any other version, in which another name may be another field.
+   * A pinned or latest schema ({@code isGiven}) may have another name for a carried id, which is a
+   * rename. In a schema that we chose, another name may be another field, so it is an error.
    *
-   * @param unplaced gets the fields that have no place, which are a misfit if it is null
+   * @param unplaced gets the fields that have no place, which fail the write if it is null
    */
   public ThriftTranscoder(ProtocolWriter out, boolean isGiven, @Nullable List<String> unplaced) {
     this.out = out;
@@ -58,8 +58,7 @@ public final class ThriftTranscoder {
       if (removed.contains(name)) {
         in.skip(wire);
       } else if (source != null && declared && target != null) {
-        if (!IdClashes.isNamesake(source, target)
-            && (!isGiven || fields.target.field(name) != null)) {
+        if (!name.equals(target.name()) && (!isGiven || fields.target.field(name) != null)) {
           throw IdClashes.withField(id, fields.target, target.name());
         }
         fields.begin(id, target.type().wire());
@@ -72,6 +71,7 @@ public final class ThriftTranscoder {
           noPlace(from.name + "." + name);
         }
       } else {
+        requireFreeName(name, fields.target);
         noPlace(from.name + "." + name);
         in.skip(wire);
       }
@@ -109,7 +109,7 @@ public final class ThriftTranscoder {
       if (target != null
           && fields.lacks(target)
           && isCarried.test(field.id())
-          && IdClashes.isNamesake(field, target)
+          && field.name().equals(target.name())
           && !Objects.equals(field.byDefault(), target.byDefault())) {
         field(
             DefaultValues.open(from, field),
@@ -119,6 +119,14 @@ public final class ThriftTranscoder {
             fields,
             removed);
       }
+    }
+  }
+
+  /** For a field whose id the target lacks. No merge can add it if another id has its name. */
+  public void requireFreeName(String name, IdlStruct target) {
+    Field namesake = target.field(name);
+    if (namesake != null && !isGiven) {
+      throw IdClashes.nameTaken(target, namesake);
     }
   }
 
