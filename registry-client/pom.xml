@@ -12,10 +12,6 @@
   <artifactId>carryover-registry-client</artifactId>
   <description>Schema registries: in memory, in a Kafka topic and over HTTP</description>
 
-  <properties>
-    <module.name>dev.carryover.registry</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -30,4 +26,13 @@
       <artifactId>caffeine</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -13,11 +13,8 @@
   <description>Avro on codecs compiled at run time</description>
 
   <properties>
-    <module.name>dev.carryover.avro</module.name>
     <!-- Schemas and records are told apart by identity throughout; see IdentityKey. -->
     <errorprone.off>-Xep:ReferenceEquality:OFF -Xep:IdentityHashMapUsage:OFF</errorprone.off>
-    <!-- A second build must not shade the jar that the first one shaded. -->
-    <maven.jar.forceCreation>true</maven.jar.forceCreation>
   </properties>
 
   <dependencies>
@@ -136,6 +133,10 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

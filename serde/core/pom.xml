@@ -12,12 +12,6 @@
   <artifactId>carryover-core</artifactId>
   <description>The serializer, deserializer and serde that all formats share</description>
 
-  <properties>
-    <module.name>dev.carryover</module.name>
-    <!-- A second build must not shade the jar that the first one shaded. -->
-    <maven.jar.forceCreation>true</maven.jar.forceCreation>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>
@@ -69,6 +63,10 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

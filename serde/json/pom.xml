@@ -13,7 +13,6 @@
   <description>JSON and MessagePack, described by JSON Schema</description>
 
   <properties>
-    <module.name>dev.carryover.json</module.name>
     <!-- Records that were read, and the parts of a schema, are told apart by identity. -->
     <errorprone.off>-Xep:ReferenceEquality:OFF -Xep:IdentityHashMapUsage:OFF</errorprone.off>
   </properties>
@@ -45,4 +44,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

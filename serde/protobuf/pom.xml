@@ -13,12 +13,9 @@
   <description>Protobuf for generated messages, dynamic messages and Java records</description>
 
   <properties>
-    <module.name>dev.carryover.protobuf</module.name>
     <!-- Descriptors, layouts and spans are told apart by identity throughout, and Type is
          always a field's. -->
     <errorprone.off>-Xep:ReferenceEquality:OFF -Xep:IdentityHashMapUsage:OFF -Xep:BadImport:OFF</errorprone.off>
-    <!-- A second build must not shade the jar that the first one shaded. -->
-    <maven.jar.forceCreation>true</maven.jar.forceCreation>
   </properties>
 
   <dependencies>
@@ -149,6 +146,10 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

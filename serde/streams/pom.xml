@@ -12,10 +12,6 @@
   <artifactId>carryover-streams</artifactId>
   <description>A dead-letter handler and helpers for Kafka Streams</description>
 
-  <properties>
-    <module.name>dev.carryover.streams</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>
@@ -65,6 +61,10 @@
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

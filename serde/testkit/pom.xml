@@ -12,10 +12,6 @@
   <artifactId>carryover-testkit</artifactId>
   <description>Tests today's code against the records of a future schema</description>
 
-  <properties>
-    <module.name>dev.carryover.testkit</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>
@@ -85,6 +81,10 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

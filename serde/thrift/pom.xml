@@ -13,7 +13,6 @@
   <description>Thrift for generated classes, Java records and generic values</description>
 
   <properties>
-    <module.name>dev.carryover.thrift</module.name>
     <!-- Structs, shapes and values are told apart by identity throughout, Type is always Thrift's,
          and an enum's position is its number unless it has a tag. -->
     <errorprone.off>-Xep:ReferenceEquality:OFF -Xep:IdentityHashMapUsage:OFF -Xep:EnumOrdinal:OFF</errorprone.off>
@@ -93,6 +92,10 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -14,10 +14,6 @@
   <artifactId>carryover-enhancer</artifactId>
   <description>Gives generated Avro and Thrift classes a place for their unknown fields</description>
 
-  <properties>
-    <module.name>dev.carryover.enhancer</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -12,10 +12,6 @@
   <artifactId>carryover-local-broker</artifactId>
   <description>A single-node Kafka broker on loopback, inside the JVM</description>
 
-  <properties>
-    <module.name>dev.carryover.broker</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -12,10 +12,6 @@
   <artifactId>carryover-registry-server</artifactId>
   <description>Serves a Carryover registry through Confluent's REST API</description>
 
-  <properties>
-    <module.name>dev.carryover.server</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>

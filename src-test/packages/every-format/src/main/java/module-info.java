@@ -1,7 +1,7 @@
 module shop {
   requires dev.carryover;
-  requires dev.carryover.registry;
   requires kafka.clients;
 
-  opens shop to dev.carryover;
+  opens shop to
+      dev.carryover;
 }

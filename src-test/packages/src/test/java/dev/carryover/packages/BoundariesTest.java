@@ -8,6 +8,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +37,12 @@ class BoundariesTest {
           poms("streams-examples", "tools/registry-server", "tools/local-broker"),
           poms("tools/cli"));
 
+  /** Each of core's packages may use only the earlier ones. */
+  private static final List<String> CORE =
+      Stream.of("support", "bind.classes", "bind", "schema", "spi", "carry", "internal")
+          .map(name -> "dev.carryover." + name)
+          .toList();
+
   private static final List<Pom> ALL = LAYERS.stream().flatMap(List::stream).toList();
   private static final List<Pom> LIBRARIES =
       LAYERS.stream().limit(3).flatMap(List::stream).toList();
@@ -44,7 +51,7 @@ class BoundariesTest {
 
   @Test
   void everyModuleHasALayer() {
-    assertThat(ROOT.select("//module[not(starts-with(., 'src-test/') or . = 'serde/bom')]"))
+    assertThat(ROOT.select("/project/modules/module[not(starts-with(., 'src-test/') or . = 'serde/bom')]"))
         .containsExactlyInAnyOrderElementsOf(ALL.stream().map(Pom::folder).toList());
   }
 
@@ -105,21 +112,41 @@ class BoundariesTest {
   }
 
   @Test
-  void eachLibraryIsAModuleNamedAfterItsPackage() {
-    for (Pom pom : LIBRARIES) {
-      assertThat(pom.select("/project/properties/module.name"))
-          .as("module.name in %s", pom.folder())
-          .singleElement()
-          .satisfies(
-              name ->
-                  assertThat(pom.resolve("src/main/java/" + name.replace('.', '/')))
-                      .isDirectoryContaining("glob:**.java"));
+  void packagesPointOneWay() {
+    Map<String, Set<String>> uses = new TreeMap<>();
+    Pattern.compile("(dev\\.carryover\\S*) +-> +(dev\\.carryover\\S*)")
+        .matcher(jdeps("-verbose:package"))
+        .results()
+        // Everything uses an API's types, and an API hands its work to what lies behind it.
+        .filter(edge -> !edge.group(1).matches("dev\\.carryover(\\.registry)?"))
+        .forEach(
+            edge -> uses.computeIfAbsent(edge.group(1), k -> new TreeSet<>()).add(edge.group(2)));
+
+    assertThat(CORE)
+        .allSatisfy(
+            name ->
+                assertThat(uses.get(name))
+                    .as("what %s uses", name)
+                    .noneMatch(used -> CORE.indexOf(used) > CORE.indexOf(name)));
+    // Taking away each package that uses none of the others leaves only those in a cycle.
+    while (uses.values().removeIf(used -> Collections.disjoint(used, uses.keySet()))) {
+      // Again, until nothing more goes.
     }
+    assertThat(uses).as("packages in or above a cycle").isEmpty();
   }
 
   /** Top-level classes, from the bytecode, which also has those that no import names. */
   private static List<String> kafkaClassesInLibraries() {
-    List<String> arguments = new ArrayList<>(List.of("-verbose:class"));
+    return Pattern.compile("org\\.apache\\.kafka\\.[\\w.]+")
+        .matcher(jdeps("-verbose:class"))
+        .results()
+        .map(MatchResult::group)
+        .distinct()
+        .toList();
+  }
+
+  private static String jdeps(String detail) {
+    List<String> arguments = new ArrayList<>(List.of(detail));
     LIBRARIES.forEach(pom -> arguments.add(pom.resolve("target/classes").toString()));
     StringWriter report = new StringWriter();
     PrintWriter out = new PrintWriter(report, true);
@@ -128,12 +155,7 @@ class BoundariesTest {
             .orElseThrow()
             .run(out, out, arguments.toArray(String[]::new));
     assertThat(status).as(report::toString).isZero();
-    return Pattern.compile("org\\.apache\\.kafka\\.[\\w.]+")
-        .matcher(report.toString())
-        .results()
-        .map(MatchResult::group)
-        .distinct()
-        .toList();
+    return report.toString();
   }
 
   private static List<Pom> poms(String... folders) {

@@ -1,0 +1,11 @@
+module dev.carryover.json {
+  requires transitive com.fasterxml.jackson.databind;
+  requires com.networknt.schema;
+  requires transitive dev.carryover;
+  requires static org.jspecify;
+
+  provides dev.carryover.registry.SchemaRules with
+      dev.carryover.json.compat.JsonRules;
+  provides dev.carryover.spi.Format with
+      dev.carryover.json.JsonFormat, dev.carryover.json.JsonFormat.MessagePack;
+}

@@ -1,0 +1,8 @@
+module dev.carryover.testkit {
+  requires transitive dev.carryover;
+  requires static kafka.streams.test.utils;
+  requires static org.apache.avro;
+  requires static org.jspecify;
+
+  exports dev.carryover.testkit;
+}
