@@ -149,7 +149,10 @@ final class ThriftDecoder implements Decoder {
                         .formatted(name, all.stream().map(each -> each.struct.name).toList())));
   }
 
-  /** Judged without a binding, because the other candidates may be meant for other formats. */
+  /**
+   * Goes by the class's name and makes no binding, because the other candidates may be meant for
+   * other formats.
+   */
   private static boolean isNamed(Class<?> type, String name) {
     return ThriftFormat.canBeAStruct(type)
         && Stream.concat(Stream.of(Naming.of(type)), Naming.aliases(type, Library.NONE).stream())

@@ -16,6 +16,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TCompactProtocol;
 import org.apache.thrift.protocol.TField;
 import org.apache.thrift.protocol.TList;
 import org.apache.thrift.protocol.TMap;
@@ -26,6 +28,8 @@ import org.apache.thrift.protocol.TStruct;
 import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TIOStreamTransport;
 import org.apache.thrift.transport.TMemoryInputTransport;
+import org.apache.thrift.transport.TTransport;
+import org.apache.thrift.transport.TTransportException;
 
 /**
  * libthrift reads the body. It has no parser, so names are picked from the lines of the IDL.
@@ -121,21 +125,44 @@ record ThriftLibrary(TProtocolFactory protocol, int marker) implements Library {
     if (body[0] != marker) {
       throw new TException("the record names another protocol");
     }
-    TProtocol in = protocol.getProtocol(new TMemoryInputTransport(body, 2, body.length - 2));
+    TProtocol in = reading(new TMemoryInputTransport(body, 2, body.length - 2));
     String struct = matches(STRUCT, writer.text()).toList().get(body[1]).group(1);
     return new Reading(reader.text(), in, reader.equals(writer)).read(TType.STRUCT, struct);
+  }
+
+  /** libthrift checks a container's size against the bytes left, and knows no size for a uuid. */
+  private TProtocol reading(TTransport body) {
+    return protocol instanceof TCompactProtocol.Factory
+        ? new TCompactProtocol(body) {
+          @Override
+          public int getMinSerializedSize(byte type) throws TTransportException {
+            return type == TType.UUID ? 16 : super.getMinSerializedSize(type);
+          }
+        }
+        : new TBinaryProtocol(body) {
+          @Override
+          public int getMinSerializedSize(byte type) throws TTransportException {
+            return type == TType.UUID ? 16 : super.getMinSerializedSize(type);
+          }
+        };
   }
 
   private record Reading(String idl, TProtocol in, boolean declaresAll) {
     Object read(byte wire, String type) throws TException {
       return switch (wire) {
+        case TType.BOOL -> in.readBool();
+        case TType.BYTE -> in.readByte();
+        case TType.I16 -> in.readI16();
+        case TType.DOUBLE -> in.readDouble();
+        case TType.UUID -> in.readUuid();
         case TType.STRING -> in.readString();
         case TType.I64 -> in.readI64();
         case TType.I32 ->
             type.equals("i32")
                 ? in.readI32()
                 : find("(\\w+) = " + in.readI32() + "\\b", definition(type)).group(1);
-        case TType.LIST -> {
+        case TType.LIST, TType.SET -> {
+          // Both protocols write a set as they do a list.
           TList header = in.readListBegin();
           List<Object> items = new ArrayList<>();
           while (items.size() < header.size) {
@@ -147,7 +174,8 @@ record ThriftLibrary(TProtocolFactory protocol, int marker) implements Library {
           TMap header = in.readMapBegin();
           Map<String, Object> entries = new HashMap<>();
           for (int i = 0; i < header.size; i++) {
-            entries.put(in.readString(), read(header.valueType, find(", ?(.*)>", type).group(1)));
+            Object key = read(header.keyType, find("<(\\w+),", type).group(1));
+            entries.put(key.toString(), read(header.valueType, find(", ?(.*)>", type).group(1)));
           }
           yield entries;
         }

@@ -415,13 +415,12 @@ class TypesTest {
         .hasMessageContaining("milliseconds");
   }
 
+  @SchemaName("dev.carryover.contract.Box")
+  record ListBox(@Tag(1) List<String> value, @Tag(2) String note, UnknownFields unknown) {}
+
   @Test
   void setThatWasReadFromAListWithRepeatsGoesOutAsItCame() {
-    byte[] in =
-        write(
-            new TypeOf<Box<List<String>>>() {},
-            "in",
-            new Box<>(List.of("b", "a", "b"), "", UnknownFields.none()));
+    byte[] in = topics.write("in", new ListBox(List.of("b", "a", "b"), "", UnknownFields.none()));
     try (var serde = CarryoverSerde.of(new TypeOf<Box<Set<String>>>() {}, topics.config)) {
       Box<Set<String>> read = serde.deserializer().deserialize("in", in);
 

@@ -119,7 +119,9 @@ final class MemberWriter extends FieldWriter {
     return null;
   }
 
-  /** Copies steps for as long as their bytes are right, and tells whether any are left. */
+  /**
+   * Copies the message's bytes up to the first field that changed, and tells whether there is one.
+   */
   private boolean copyUnchanged(StructOrigin read) {
     int step = nextStep;
     // A compact header counts from the id before it, so that id must be the same.
@@ -353,7 +355,10 @@ final class MemberWriter extends FieldWriter {
         && (origin == null || !origin.struct.nameOf(member.id()).equals(field.name()));
   }
 
-  /** Consumers with generated code go by an enum's numbers, which only the merge keeps. */
+  /**
+   * An enum without tags has its positions as numbers in its own schema. If the writer's numbers
+   * differ, consumers would misread them, so this failure makes the encoder merge the schemas.
+   */
   private static void requireWritersNumbers(StructBinding binding, StructOrigin origin) {
     for (StructMember member : binding.untagged) {
       Field written =

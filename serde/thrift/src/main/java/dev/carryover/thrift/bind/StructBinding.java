@@ -133,7 +133,7 @@ public abstract class StructBinding implements ThriftCodec {
   /** The members' values, with null for those not set, in an array that the caller may change. */
   public abstract @Nullable Object[] values(Object value);
 
-  /** Takes an array with one place more than there are members, and may keep it. */
+  /** Takes an array that is one longer than the list of members, and may keep it. */
   protected abstract Object create(@Nullable Object[] values, UnknownFields unknown);
 
   /** A value like the original, with these members and this in its place. */

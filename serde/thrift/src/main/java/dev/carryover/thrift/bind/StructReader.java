@@ -33,7 +33,7 @@ public final class StructReader {
   private boolean keeps;
   private long defaultBytesLeft;
 
-  /** That of the struct being read, if it keeps its unknown fields. */
+  /** The origin of the struct being read, if it keeps its unknown fields. */
   private @Nullable StructOrigin current;
 
   public StructReader(ProtocolReader in, ThriftMessage message, Mode mode) {

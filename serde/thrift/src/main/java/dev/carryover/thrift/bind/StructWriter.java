@@ -24,7 +24,9 @@ public final class StructWriter {
   private @Nullable ThriftTranscoder transcoder;
   private int depth;
 
-  /** That of the struct being written, or else of the nearest one around it that was read. */
+  /**
+   * The message of the struct being written, or else of the nearest one around it that was read.
+   */
   private @Nullable ThriftMessage message;
 
   public StructWriter(

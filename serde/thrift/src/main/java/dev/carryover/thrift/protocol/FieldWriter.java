@@ -21,7 +21,10 @@ public class FieldWriter {
   public ProtocolWriter out;
   private @Nullable Set<Integer> written;
 
-  /** Tracking costs time, and is needed only if a field that is left out may have to be filled. */
+  /**
+   * With {@code tracks} it notes the ids that are written, to fill in required fields at the end.
+   * That costs time.
+   */
   protected FieldWriter(ProtocolWriter out, IdlStruct target, boolean tracks) {
     this.out = out;
     this.target = target;
@@ -32,7 +35,7 @@ public class FieldWriter {
     return written != null;
   }
 
-  /** False unless it tracks. */
+  /** Whether the field has not been written. Always false unless it tracks. */
   final boolean lacks(Field field) {
     return written != null && !written.contains(field.id());
   }

@@ -38,7 +38,7 @@ public final class ProtocolReader extends Cursor {
 
   public int elementType;
 
-  /** The compact protocol keeps a field's truth in its header: 1 or 2 until it is read. */
+  /** The compact protocol keeps a bool field's value in its header: 1 or 2 until it is read. */
   private int headerBool;
 
   private int containerDepth;

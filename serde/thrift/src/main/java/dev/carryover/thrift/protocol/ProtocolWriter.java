@@ -31,7 +31,7 @@ public final class ProtocolWriter extends Body {
   public @Nullable ThriftSchema schema;
   private int bodyStart;
 
-  /** Where the header is that waits for its field's truth, or 0. */
+  /** The position of a compact header that still needs its bool field's value, or 0. */
   private int boolHeader;
 
   public ProtocolWriter(ThriftSchema schema, boolean compact) {
@@ -169,7 +169,10 @@ public final class ProtocolWriter extends Body {
     return new ProtocolReader(Arrays.copyOfRange(buffer, bodyStart, position), 0, compact);
   }
 
-  /** Takes the message's own bytes if what was written differs from them in spelling alone. */
+  /**
+   * Replaces what was written with the original message if they hold the same values, as when only
+   * the order of a set or the length of a varint differs.
+   */
   public void preferSpellingOf(ThriftMessage message) {
     byte[] original = message.bytes;
     int from = message.bodyStart;
