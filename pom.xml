@@ -25,6 +25,7 @@
     <module>serde/protobuf</module>
     <module>serde/json</module>
     <module>serde/thrift</module>
+    <module>serde/kotlin</module>
     <module>serde/streams</module>
     <module>serde/testkit</module>
     <module>serde/bom</module>
@@ -34,6 +35,7 @@
     <module>tools/cli</module>
     <module>src-test/contract</module>
     <module>src-test/enhancing</module>
+    <module>src-test/languages</module>
     <module>src-test/packages</module>
     <module>src-test/fuzz</module>
     <module>src-test/integration</module>
@@ -46,6 +48,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avro.version>1.12.2</avro.version>
     <kafka.version>4.4.0</kafka.version>
+    <kotlin.version>2.4.21</kotlin.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- A second build must not shade or add to the jar that the first one finished. -->

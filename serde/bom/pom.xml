@@ -52,6 +52,11 @@
       </dependency>
       <dependency>
         <groupId>dev.carryover</groupId>
+        <artifactId>carryover-kotlin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.carryover</groupId>
         <artifactId>carryover-streams</artifactId>
         <version>${project.version}</version>
       </dependency>

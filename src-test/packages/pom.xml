@@ -39,6 +39,12 @@
     </dependency>
     <dependency>
       <groupId>dev.carryover</groupId>
+      <artifactId>carryover-kotlin</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
       <artifactId>carryover-streams</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -9,7 +9,7 @@ module dev.carryover {
   exports dev.carryover;
   exports dev.carryover.bind to
       dev.carryover.avro, dev.carryover.json, dev.carryover.protobuf, dev.carryover.thrift,
-      dev.carryover.testkit;
+      dev.carryover.testkit, dev.carryover.kotlin;
   exports dev.carryover.carry to
       dev.carryover.avro, dev.carryover.json, dev.carryover.protobuf, dev.carryover.thrift,
       dev.carryover.testkit;

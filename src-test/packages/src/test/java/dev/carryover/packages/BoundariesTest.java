@@ -32,6 +32,7 @@ class BoundariesTest {
               "serde/protobuf",
               "serde/json",
               "serde/thrift",
+              "serde/kotlin",
               "serde/streams",
               "serde/testkit"),
           poms("streams-examples", "tools/registry-server", "tools/local-broker"),
@@ -51,7 +52,9 @@ class BoundariesTest {
 
   @Test
   void everyModuleHasALayer() {
-    assertThat(ROOT.select("/project/modules/module[not(starts-with(., 'src-test/') or . = 'serde/bom')]"))
+    assertThat(
+            ROOT.select(
+                "/project/modules/module[not(starts-with(., 'src-test/') or . = 'serde/bom')]"))
         .containsExactlyInAnyOrderElementsOf(ALL.stream().map(Pom::folder).toList());
   }
 
