@@ -3,21 +3,23 @@ package dev.carryover.protobuf;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.OpaqueType;
 import dev.carryover.protobuf.message.MessageReader;
 import dev.carryover.protobuf.origin.KnownFields;
 import dev.carryover.protobuf.origin.MessageTypeReader;
 import dev.carryover.protobuf.origin.UnknownFieldScanner;
 import dev.carryover.protobuf.record.MessageBinding;
-import dev.carryover.protobuf.record.MessageMapping;
 import dev.carryover.protobuf.record.ProtoRecordReader;
-import dev.carryover.protobuf.record.ProtoSchemaDeriver;
+import dev.carryover.protobuf.record.ProtobufTypes;
 import dev.carryover.protobuf.schema.MessageIndexes;
 import dev.carryover.protobuf.schema.ProtoDescriptors;
 import dev.carryover.protobuf.schema.ProtoFile;
 import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.wire.WireInput;
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Formats;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
 import java.util.List;
@@ -26,7 +28,6 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ final class ProtobufDecoder implements Decoder {
   @Override
   public boolean keepsBytes() {
     Class<?> type = options.type();
-    return options.mode() == Mode.WRAP || type == null || !Message.class.isAssignableFrom(type);
+    return options.mode() == Mode.WRAP || type == null || !isMessage(type);
   }
 
   @Override
@@ -77,7 +78,8 @@ final class ProtobufDecoder implements Decoder {
   }
 
   private static Predicate<KnownFields> ofRecords(Predicate<Class<?>> types) {
-    return known -> known instanceof MessageBinding layout && types.test(layout.shape.type);
+    return known ->
+        known instanceof MessageBinding binding && types.test(binding.mapping.javaClass);
   }
 
   private int count(Predicate<KnownFields> atTop, Predicate<KnownFields> within) {
@@ -114,36 +116,26 @@ final class ProtobufDecoder implements Decoder {
 
   private MessageTypeReader reader(Descriptor message) {
     ProtoSchema writer = file.schemaOf(message);
-    Class<?> type = typeFor(message);
-    if (type == null) {
-      Descriptor given =
-          options.schema() instanceof ProtoSchema schema
-              ? schema.file.find(message.getFullName())
-              : null;
-      return new MessageReader(
-          writer,
-          DynamicMessage.getDefaultInstance(given == null ? message : given),
-          options.mode());
+    JavaType type = typeFor(message);
+    if (type instanceof ObjectType record) {
+      return ProtoRecordReader.of(record, message, options);
     }
-    if (!type.isRecord()) {
-      return new MessageReader(writer, MessageReader.prototype(type), options.mode());
+    if (type != null) {
+      return new MessageReader(writer, MessageReader.prototype(type.valueClass()), options.mode());
     }
-    MessageMapping shape = ProtoSchemaDeriver.of(type);
-    return new ProtoRecordReader(
-        shape.layout(message),
-        options.mode(),
-        shape
-            .classes()
-            .filter(each -> !options.fillsPlaceOf(each))
-            .collect(Collectors.toUnmodifiableSet()),
-        options.drops().test(type));
+    Descriptor given =
+        options.schema() instanceof ProtoSchema schema
+            ? schema.file.find(message.getFullName())
+            : null;
+    return new MessageReader(
+        writer, DynamicMessage.getDefaultInstance(given == null ? message : given), options.mode());
   }
 
-  /** The class to read into, or null for a {@code DynamicMessage}. */
-  private @Nullable Class<?> typeFor(Descriptor message) {
+  /** The record or generated class to read into, or null for a {@code DynamicMessage}. */
+  private @Nullable JavaType typeFor(Descriptor message) {
     Class<?> type = options.type();
     if (type != null && !isGeneric(type)) {
-      Class<?> match = match(type, message);
+      JavaType match = match(type, message);
       if (match == null) {
         throw new Fault(
             "the record is a %s, which cannot be read as %s"
@@ -157,31 +149,33 @@ final class ProtobufDecoder implements Decoder {
     Function<String, Class<?>> derived = options.derived();
     return options.candidates().apply(message.getFullName()).stream()
         .filter(candidate -> type == null || type.isAssignableFrom(candidate))
-        .<Class<?>>map(candidate -> match(candidate, message))
+        .filter(candidate -> isMessage(candidate) || Formats.owning(candidate) == null)
+        .map(candidate -> match(candidate, message))
         .filter(Objects::nonNull)
         .findFirst()
-        .orElseGet(() -> derived == null ? null : derived.apply(className(message)));
+        .orElseGet(
+            () -> derived == null ? null : new OpaqueType(derived.apply(className(message))));
   }
 
   static boolean isGeneric(Class<?> type) {
     return type.isAssignableFrom(DynamicMessage.class);
   }
 
-  /** The type, or the record that it permits, which has the message's name or stands for any. */
-  private static @Nullable Class<?> match(Class<?> type, Descriptor message) {
-    if (Message.class.isAssignableFrom(type)) {
-      return MessageReader.prototype(type)
-              .getDescriptorForType()
-              .getName()
-              .equals(message.getName())
-          ? type
-          : null;
+  private static boolean isMessage(Class<?> type) {
+    return Message.class.isAssignableFrom(type);
+  }
+
+  /** The type, or the one that it permits, which has the message's name or stands for any. */
+  private @Nullable JavaType match(Class<?> type, Descriptor message) {
+    if (isMessage(type)) {
+      String name = MessageReader.prototype(type).getDescriptorForType().getName();
+      return name.equals(message.getName()) ? new OpaqueType(type) : null;
     }
-    List<Class<?>> records = ProtoSchemaDeriver.alternatives(type);
+    List<ObjectType> records = ProtobufTypes.alternatives(type, options.types());
     return records.stream()
-        .filter(record -> Binding.isNamed(record, message.getName()))
+        .filter(record -> record.answersTo(message.getName()))
         .findFirst()
-        .or(() -> records.stream().filter(Binding::isFallback).findFirst())
+        .or(() -> records.stream().filter(ObjectType::isFallback).findFirst())
         .orElse(null);
   }
 

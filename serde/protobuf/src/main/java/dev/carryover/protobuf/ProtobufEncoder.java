@@ -1,22 +1,23 @@
 package dev.carryover.protobuf;
 
 import com.google.protobuf.AbstractMessage;
-import com.google.protobuf.Message;
+import com.google.protobuf.Descriptors.Descriptor;
 import dev.carryover.protobuf.message.MessageWriter;
 import dev.carryover.protobuf.origin.ProtobufOrigin;
 import dev.carryover.protobuf.record.ProtoRecordEncoder;
-import dev.carryover.protobuf.record.ProtoSchemaDeriver;
 import dev.carryover.protobuf.schema.ProtoSchema;
+import dev.carryover.protobuf.schema.ProtoSchemaMerger;
+import dev.carryover.protobuf.transcode.ProtobufBody;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
+import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a value to the writer of its kind. */
@@ -32,13 +33,15 @@ final class ProtobufEncoder implements Encoder {
   }
 
   @Override
-  public Body write(@Nullable Object value, @Nullable Origin origin) {
+  public ProtobufBody write(@Nullable Object value, @Nullable Origin origin) {
+    // Testing for the class is faster than for the interface.
+    if (!(value instanceof AbstractMessage message)) {
+      return records.write(nonNull(value), origin, null, null);
+    }
     try {
-      return value instanceof Record record
-          ? records.write(record, origin, null, null)
-          : messages.write(message(value), source(origin));
+      return messages.write(message, originOfMessage(origin));
     } catch (RuntimeException | StackOverflowError e) {
-      throw failure(e, value);
+      throw WireInput.named(e, message.getDescriptorForType());
     }
   }
 
@@ -69,45 +72,60 @@ final class ProtobufEncoder implements Encoder {
     if (!(schema instanceof ProtoSchema file)) {
       throw schema.cannotHoldValueOf("Protobuf");
     }
-    try {
-      return value instanceof Record record
-          ? records.write(record, origin, file, unplaced)
-          : messages.write(message(value), source(origin), file, strict, unplaced);
-    } catch (RuntimeException | StackOverflowError e) {
-      throw failure(e, value);
+    if (!(value instanceof AbstractMessage message)) {
+      return records.write(nonNull(value), origin, file, unplaced);
     }
+    try {
+      return messages.write(message, originOfMessage(origin), file, strict, unplaced);
+    } catch (RuntimeException | StackOverflowError e) {
+      throw WireInput.named(e, message.getDescriptorForType());
+    }
+  }
+
+  /**
+   * The latest, grown by what the natural schema adds. A registry may refuse the natural one only
+   * because it lacks a message type or a oneof's member that an earlier record carried.
+   */
+  @Override
+  public @Nullable ParsedSchema successorOf(
+      ParsedSchema latest, @Nullable Object value, @Nullable Origin origin) {
+    if (!(latest instanceof ProtoSchema file) || !followsAWriter(value, origin)) {
+      return null;
+    }
+    try {
+      ProtobufBody body = write(value, origin).settled();
+      Descriptor natural = body.schema().message();
+      body.release();
+      ProtoSchema merged = new ProtoSchemaMerger(file.forType(natural).message(), natural).build();
+      writeWhole(value, origin, merged).release();
+      return merged;
+    } catch (DoesNotFitSchemaException clash) {
+      return null;
+    }
+  }
+
+  /** If not, the natural schema is the application's own, and a refusal of it must stand. */
+  private boolean followsAWriter(@Nullable Object value, @Nullable Origin origin) {
+    return value instanceof AbstractMessage
+        ? originOfMessage(origin) != null
+        : records.holdsReadRecord(nonNull(value), origin);
   }
 
   @Override
   public String typeName(@Nullable Object value, @Nullable Origin origin) {
-    return value instanceof Record record
-        ? records.typeName(record, origin)
-        : messages.typeName(message(value), source(origin));
+    return value instanceof AbstractMessage message
+        ? messages.typeName(message, originOfMessage(origin))
+        : records.typeName(nonNull(value), origin);
   }
 
-  private @Nullable ProtobufOrigin source(@Nullable Origin origin) {
+  private @Nullable ProtobufOrigin originOfMessage(@Nullable Origin origin) {
     return options.mode().keepsUnknown() ? Origin.ofWrapper(ProtobufOrigin.class, origin) : null;
   }
 
-  private static Message message(@Nullable Object value) {
-    // Testing for the class is faster than for the interface.
-    if (value instanceof AbstractMessage message) {
-      return message;
+  private static Object nonNull(@Nullable Object value) {
+    if (value == null) {
+      throw new Fault("the value is null, which no Protobuf message can be");
     }
-    throw new Fault(
-        "Protobuf writes messages and Java records, and the value is "
-            + (value == null ? "null" : "a " + value.getClass().getName()));
-  }
-
-  private static RuntimeException failure(Throwable thrown, @Nullable Object value) {
-    if (thrown instanceof ConfigException e) {
-      return e;
-    }
-    if (value instanceof Message message) {
-      return WireInput.named(thrown, message.getDescriptorForType());
-    }
-    return value instanceof Record
-        ? WireInput.named(thrown, ProtoSchemaDeriver.of(value.getClass()).own())
-        : (RuntimeException) thrown;
+    return value;
   }
 }

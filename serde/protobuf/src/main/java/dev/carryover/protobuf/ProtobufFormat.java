@@ -3,11 +3,9 @@ package dev.carryover.protobuf;
 import com.google.protobuf.Message;
 import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
-import dev.carryover.bind.Library;
-import dev.carryover.bind.Scalar;
-import dev.carryover.bind.ScalarType;
 import dev.carryover.protobuf.message.MessageOrigin;
-import dev.carryover.protobuf.record.ProtoSchemaDeriver;
+import dev.carryover.protobuf.record.MessageMapping;
+import dev.carryover.protobuf.record.ProtobufTypes;
 import dev.carryover.protobuf.schema.ProtoFile;
 import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.schema.ProtobufRules;
@@ -22,20 +20,10 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.support.Fault;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Protobuf, as core finds it. */
 public final class ProtobufFormat implements Format {
-  static final Dialect DIALECT =
-      new Dialect(
-          Library.NONE,
-          Message.class::isAssignableFrom,
-          key ->
-              key instanceof ScalarType scalar
-                  && Set.of(Scalar.STRING, Scalar.UUID, Scalar.INT, Scalar.LONG, Scalar.BOOLEAN)
-                      .contains(scalar.kind()),
-          false);
 
   @Override
   public String name() {
@@ -49,7 +37,7 @@ public final class ProtobufFormat implements Format {
 
   @Override
   public Dialect dialect() {
-    return DIALECT;
+    return ProtobufTypes.DIALECT;
   }
 
   @Override
@@ -65,7 +53,7 @@ public final class ProtobufFormat implements Format {
   @Override
   public void check(Class<?> type, JavaTypes types) {
     if (!owns(type) && !isGeneric(type)) {
-      ProtoSchemaDeriver.alternatives(type).forEach(ProtoSchemaDeriver::of);
+      ProtobufTypes.alternatives(type, types).forEach(MessageMapping::of);
     }
   }
 

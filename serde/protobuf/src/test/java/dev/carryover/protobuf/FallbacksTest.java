@@ -116,4 +116,12 @@ class FallbacksTest extends Fixture {
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("Begin with the component, \"payment\"");
   }
+
+  record Invoice(@Tag(20) String number, UnknownFields unknown) {}
+
+  @Test
+  void unknownMemberStaysBehindWithItsFallback() {
+    assertThat(shown(write(carrying(Invoice.class), new Invoice("i", orderOf(WALLET).unknown()))))
+        .isEqualTo("rank: 5 number: \"i\"");
+  }
 }

@@ -136,12 +136,17 @@ class KeysAndDroppingTest extends Fixture {
     }
   }
 
+  @SchemaName("shop.Order")
+  record Whole(
+      @Tag(1) int qty, @Tag(2) String coupon, @Tag(5) List<Item> items, UnknownFields unknown) {}
+
   @Test
   void droppingWithASchemaWritesNothingOutsideIt() throws IOException {
     byte[] in = nextOrder("qty: 1 coupon: 'X' items { sku: 'a' warehouse: 'w' }");
     List<Object> whole =
         List.of(
             byRegistry(in),
+            read(carrying(Whole.class), in),
             read(wrapping(DynamicMessage.class), in),
             read(carrying(example.next.Order.class), in));
     config.put(

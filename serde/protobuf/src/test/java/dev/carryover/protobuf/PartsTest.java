@@ -79,7 +79,7 @@ class PartsTest extends Fixture {
         .isInstanceOf(BadRecordException.class)
         .hasMessageContainingAll("field 4 of the type Item", "for another field");
     assertThat(shown(withItem(oldOrder(), item))).isEqualTo("qty: 1 items { colour: \"X\" }");
-    item("string owner = 4;", "");
+    item("bytes owner = 4;", "");
     assertThatThrownBy(() -> withItem(oldOrder(), item)).hasMessageContainingAll("colour", "owner");
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.DynamicMessage;
 import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.SchemaName;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -267,5 +269,56 @@ class PlacesTest extends Fixture {
 
     assertThat(shown(write(carrying(Public.class), new Public(null, List.of(), order.unknown()))))
         .isEqualTo("qty: 1");
+  }
+
+  record Invoice(@Tag(1) List<Item> items, UnknownFields unknown) {}
+
+  @Test
+  void subjectGrowsWhenEachRecordCarriesAnotherMessageType() {
+    List<String> shown = new ArrayList<>();
+    for (String part : List.of("Box box = 2; message Box", "Bag bag = 3; message Bag")) {
+      int id =
+          proto3(
+              "v" + shown.size(),
+              "message Order { repeated Item items = 5; message Item { %s { int32 w = 1; } } }"
+                  .formatted(part));
+      String body = "2a 04 %s 02 08 07".formatted(shown.isEmpty() ? "12" : "1a");
+      Invoice invoice = new Invoice(read(carrying(Order.class), framed(id, body)).items(), NONE);
+      shown.add(shown(write(carrying(Invoice.class), invoice)));
+    }
+
+    assertThat(shown).containsExactly("items { box { w: 7 } }", "items { bag { w: 7 } }");
+  }
+
+  @Test
+  void recordThatLostARequiredNumberDoesNotBlockTheNextVersion() {
+    String schema = "message Order { required int32 pin = 1; %s }";
+    byte[] first = framed(register("in-value", schema.formatted("")), "08 07");
+    byte[] second =
+        framed(register("in-value", schema.formatted("optional int32 rank = 2;")), "08 07 10 01");
+
+    for (Class<?> type : List.of(Order.class, DynamicMessage.class)) {
+      String topic = type.getSimpleName();
+      Serializer<Object> out = carrying(Object.class).serializer();
+      out.serialize(topic, read(wrapping(Order.class), first).without("pin"));
+
+      assertThat(shown(out.serialize(topic, read(wrapping(type), second))))
+          .isEqualTo("pin: 7 rank: 1");
+    }
+  }
+
+  @Test
+  void breakingChangeOfTheApplicationsOwnTypeStaysRefused() {
+    register(
+        "out-value",
+        "syntax = \"proto3\"; package dev.carryover.protobuf; message Address { int32 city = 1; }");
+    Address read =
+        read(
+            carrying(Address.class),
+            framed(proto3("in-value", "message Address { string city = 1; }"), "0a 01 61"));
+
+    assertThatThrownBy(() -> write(carrying(Address.class), read))
+        .hasMessageContaining("FIELD_SCALAR_KIND_CHANGED");
+    assertThat(registry.versions("out-value")).hasSize(1);
   }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
@@ -333,5 +334,37 @@ class RecordsTest extends Fixture {
     assertThatThrownBy(() -> carrying(Untagged.class))
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining("Untagged.id needs a @Tag");
+  }
+
+  @SchemaName("shop.Order")
+  record Steps(@Tag(16) Map<Integer, Status> steps, UnknownFields unknown) {}
+
+  @Test
+  void unknownSymbolInAMapStaysWithItsKey() throws IOException {
+    Steps read = read(carrying(Steps.class), nextOrder("steps { key: 1 value: STATUS_RETURNED }"));
+    Function<Map<Integer, Status>, byte[]> with =
+        steps -> write(carrying(Steps.class), new Steps(steps, read.unknown()));
+
+    assertThat(arrived(with.apply(Map.of(1, Status.OTHER, 2, Status.PAID))))
+        .isEqualTo(
+            order("steps [{ key: 1 value: STATUS_RETURNED }, { key: 2 value: STATUS_PAID }]"));
+    assertThatThrownBy(() -> with.apply(Map.of(2, Status.OTHER)))
+        .hasMessageContainingAll("Order.steps", "unclear which");
+  }
+
+  @Default("OTHER")
+  enum Pay {
+    DUE,
+    OTHER
+  }
+
+  record Bill(@Tag(3) Pay status, UnknownFields unknown) {}
+
+  @Test
+  void unknownSymbolNeverGoesToAnotherEnum() throws IOException {
+    Order order = read(carrying(Order.class), nextOrder("status: STATUS_RETURNED"));
+
+    assertThat(shown(write(carrying(Bill.class), new Bill(Pay.OTHER, order.unknown()))))
+        .isEqualTo("status: OTHER");
   }
 }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.DynamicMessage;
+import dev.carryover.Alias;
 import dev.carryover.Carried;
+import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
@@ -14,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code without} names is in no output byte, or the path is refused. */
@@ -77,7 +80,7 @@ class RemovingTest extends Fixture {
                 write(
                     carrying(Invoice.class),
                     new Invoice(basket.lines(), basket.unknown().without("items.warehouse"))))
-        .hasMessageContaining("Invoice calls that field \"goods\"");
+        .hasMessageContaining("the type that is written has no items");
   }
 
   @Test
@@ -95,7 +98,7 @@ class RemovingTest extends Fixture {
   }
 
   @Test
-  void partWhoseWriterHasAnotherNameForTheFieldIsRefused() {
+  void partLosesAFieldByItsOwnWritersNameForIt() {
     String schema = "message Order { repeated Item items = 5; message Item { string %s = 9; } }";
     Order before =
         read(
@@ -103,12 +106,68 @@ class RemovingTest extends Fixture {
             framed(proto3("in-value", schema.formatted("ssn")), "2a 03 4a 01 58"));
     Carried<Order> renamed =
         read(wrapping(Order.class), framed(proto3("in-value", schema.formatted("tax_id")), ""));
-    Carried<Order> joined = renamed.with(before).without("items.ssn");
 
-    assertThatThrownBy(() -> write(wrapping(Order.class), joined))
-        .hasMessageContaining("another writer has that name for \"items.tax_id\"");
-    assertThat(shown(write(wrapping(Order.class), joined.without("items.taxId"))))
-        .isEqualTo("items { }");
+    for (String path : List.of("items.ssn", "items.taxId")) {
+      assertThat(shown(write(wrapping(Order.class), renamed.with(before).without(path))))
+          .isEqualTo("items { }");
+    }
+  }
+
+  @Alias("shop.Order")
+  record Opaque(@Tag(1) int qty, UnknownFields unknown) {}
+
+  @ParameterizedTest
+  @CsvSource({
+    "Item.warehouse, begins with a nested type",
+    "extras.k.warehouse, a key of a map",
+    "items.0.warehouse, a position in a list",
+    "items.1.warehouse, a position in a list"
+  })
+  void pathThatCanNeverMatchIsRefused(String path, String reason) throws IOException {
+    byte[] in = nextOrder("items { warehouse: 'w' } extras { key: 'k' value { warehouse: 'w' } }");
+
+    assertThatThrownBy(() -> less(Order.class, in, path)).hasMessageContaining(reason);
+    assertThatThrownBy(() -> less(Opaque.class, in, path)).hasMessageContaining(reason);
+  }
+
+  sealed interface Event {}
+
+  @Fallback
+  record Other(UnknownFields unknown) implements Event {}
+
+  @Test
+  void pathMayBeginWithTheWritersNameForTheType() throws IOException {
+    byte[] in = nextOrder("qty: 1 coupon: 'X'");
+
+    assertThat(shown(less(Event.class, in, "Order.coupon"))).isEqualTo("qty: 1");
+    assertThat(shown(less(Opaque.class, in, "shop.Order.coupon"))).isEqualTo("qty: 1");
+  }
+
+  @Test
+  void recordsLoseAFieldAtOnceSoThatTheyMayGoOnAlone() throws IOException {
+    Carried<Basket> basket = read(wrapping(Basket.class), nextOrder(SECRETS));
+
+    assertThat(
+            shown(
+                write(
+                    carrying(Item.class),
+                    basket.without("items.warehouse").value().lines().get(0))))
+        .isEqualTo("sku: \"a\"");
+  }
+
+  record Masked(@Tag(20) String coupon, UnknownFields unknown) {}
+
+  @Test
+  void carriedNamesakeOfAMemberIsRemovedByNameOrNumber() throws IOException {
+    UnknownFields carried = read(carrying(Opaque.class), nextOrder("coupon: 'X'")).unknown();
+
+    assertThatThrownBy(() -> write(carrying(Masked.class), new Masked("*", carried)))
+        .hasMessageContaining(
+            "has coupon as number 2. If that is a carried field, remove it with without(\"2\")");
+    for (String path : List.of("coupon", "2")) {
+      assertThat(shown(write(carrying(Masked.class), new Masked("*", carried.without(path)))))
+          .isEqualTo("coupon: \"*\"");
+    }
   }
 
   @Test

@@ -9,8 +9,10 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.DescriptorValidationException;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.DurationProto;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
+import com.google.protobuf.TimestampProto;
 import dev.carryover.contract.Type.Field;
 import dev.carryover.contract.Type.ListOf;
 import dev.carryover.contract.Type.MapOf;
@@ -23,12 +25,17 @@ import dev.carryover.registry.SchemaText;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** protobuf-java reads the body. It has no parser, so Carryover turns text into a descriptor. */
 final class ProtobufLibrary implements Library {
+  private static final FileDescriptor[] WELL_KNOWN = {
+    TimestampProto.getDescriptor(), DurationProto.getDescriptor()
+  };
+
   @Override
   public SchemaText schema(Shape shape) {
     StringBuilder text = new StringBuilder("syntax = \"proto3\";\npackage shop;\n");
@@ -72,8 +79,7 @@ final class ProtobufLibrary implements Library {
             .formatted(new SchemaRules.Source(schema.text(), Map.of()), "serialized");
     try {
       return FileDescriptor.buildFrom(
-          FileDescriptorProto.parseFrom(Base64.getDecoder().decode(serialized)),
-          new FileDescriptor[0]);
+          FileDescriptorProto.parseFrom(Base64.getDecoder().decode(serialized)), WELL_KNOWN);
     } catch (IOException | DescriptorValidationException e) {
       throw new AssertionError(schema.text(), e);
     }
@@ -146,6 +152,9 @@ final class ProtobufLibrary implements Library {
   }
 
   private static Object tree(Object value) {
+    if (value instanceof ByteString bytes) {
+      return HexFormat.of().formatHex(bytes.toByteArray());
+    }
     if (value instanceof Message message) {
       Map<String, Object> members = new HashMap<>();
       for (FieldDescriptor field : message.getAllFields().keySet()) {

@@ -15,6 +15,7 @@ import dev.carryover.spi.Origin;
 import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -201,11 +202,7 @@ public final class MessageOrigin extends ProtobufOrigin {
   /** A path finds nothing in a message that another type holds under another name. */
   private void requireInPlace(String path, int number, Descriptor type) {
     Descriptor was = message.getDescriptorForType();
-    FieldDescriptor first = was.findFieldByNumber(number);
-    Descriptor holder =
-        first != null && ProtoFields.isMessage(ProtoFields.valueOf(first))
-            ? ProtoFields.valueOf(first).getMessageType()
-            : was;
+    Descriptor holder = Objects.requireNonNullElse(ProtoFields.messageAt(was, number), was);
     if (ProtoDescriptors.withParts(type).anyMatch(holder::equals)) {
       throw new Fault(
           "the removed field %s cannot be found in a %s, where its %s has another path"

@@ -4,18 +4,14 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
-import dev.carryover.protobuf.origin.KnownFields;
 import dev.carryover.protobuf.origin.ProtobufOrigin;
-import dev.carryover.protobuf.origin.RemovedPaths;
 import dev.carryover.protobuf.schema.ProtoDescriptors.Pair;
 import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.schema.ProtoSchemaMerger;
 import dev.carryover.protobuf.schema.ProtobufIncompatibilities;
 import dev.carryover.protobuf.transcode.MessageTranscoder;
 import dev.carryover.protobuf.transcode.MessageTranscoder.Purpose;
-import dev.carryover.protobuf.transcode.OverriddenOneofs;
 import dev.carryover.protobuf.transcode.ProtobufBody;
-import dev.carryover.protobuf.wire.ByteRange;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Encoder;
@@ -42,7 +38,8 @@ public final class MessageWriter {
   private final BoundedCache<Pair, List<String>> incompatibilities = new BoundedCache<>();
 
   private final BoundedCache<Descriptor, MessageReader> narrowers = new BoundedCache<>();
-  private final WriterTypeCache lenders = new WriterTypeCache();
+  private final WriterTypeCache writers = new WriterTypeCache();
+  private final MessageRedactor redactor = new MessageRedactor(writers);
   private @Nullable Kind last; // Most serializers see one class. A race only looks it up again.
 
   public MessageWriter(Encoder.Options options) {
@@ -54,31 +51,38 @@ public final class MessageWriter {
   /** Writes under the natural schema. */
   public ProtobufBody write(Message given, @Nullable ProtobufOrigin source) {
     if (source instanceof MessageOrigin read && read.knowsWriterOf(given)) {
-      return republish(given, read);
+      return republish(given, read, null);
     }
-    Message message = bare(given, source);
+    Message message = bare(given, source, null);
     ProtobufBody own = own(message);
     if (configured != null && mode == Mode.KEY) {
-      return fit(own, configured.forType(message.getDescriptorForType()), Purpose.WRITE, null);
+      return MessageTranscoder.transcode(
+          own, configured.forType(message.getDescriptorForType()), Purpose.WRITE, null);
     }
     if (!own.hasUndeclared()) {
       return own;
     }
-    return mode == Mode.WRAP
+    // With paths, no version may take the bytes as they are: it may have a name that was removed.
+    return mode == Mode.WRAP || (source != null && !source.paths.isEmpty())
         ? settled(own, message)
         : own.settledBy(() -> settledLater(own, message));
   }
 
   /** What is to go out of a message whose writer is not known. */
-  private Message bare(Message message, @Nullable ProtobufOrigin source) {
+  private Message bare(Message given, @Nullable ProtobufOrigin source, @Nullable ProtoSchema file) {
+    if (source == null) {
+      return configured != null && mode == Mode.DROP ? narrowed(given, configured) : given;
+    }
+    Message message = given;
     if (source instanceof MessageOrigin read) {
-      return less(read.adoptedBy(message), read.pathsIn(message.getDescriptorForType()));
-    }
-    if (source != null) {
+      message = read.adoptedBy(given);
+    } else {
       source.requireEmpty();
-      return less(message, source.paths);
     }
-    return configured != null && mode == Mode.DROP ? narrowed(message, configured) : message;
+    Descriptor type = given.getDescriptorForType();
+    List<String> paths =
+        MessageRedactor.pathsFor(source, type, file == null ? null : file.forType(type).message());
+    return paths.isEmpty() ? message : redactor.fromBare(message, own(message), paths);
   }
 
   /** The message as if a serde that drops had read it with that schema. */
@@ -105,9 +109,13 @@ public final class MessageWriter {
     }
   }
 
-  /** Walking it lets a member that was set win over a carried one of the same oneof. */
+  /**
+   * The body for when no version declares the unknown fields. Transcoding lets a oneof's member
+   * that the application set win over a carried one.
+   */
   private ProtobufBody settled(ProtobufBody own, Message message) {
-    ProtobufBody walked = fit(own, own.schema(), Purpose.WRITE_MESSAGE, null);
+    ProtobufBody walked =
+        MessageTranscoder.transcode(own, own.schema(), Purpose.WRITE_MESSAGE, null);
     return declared(walked, message, null).withUndeclared(true);
   }
 
@@ -119,23 +127,25 @@ public final class MessageWriter {
       boolean strict,
       @Nullable List<String> unplaced) {
     if (source instanceof MessageOrigin read && read.knowsWriterOf(given)) {
-      ProtobufBody natural = republish(given, read);
+      ProtobufBody natural = republish(given, read, file);
       ProtoSchema target = file.forType(natural.schema().message());
       if (!read.isSameType(given)) {
         checkPlaces(given.getDescriptorForType(), read, target.message());
       }
-      return fit(natural, target, Purpose.WRITE, unplaced);
+      return MessageTranscoder.transcode(natural, target, Purpose.WRITE, unplaced);
     }
-    Message message = bare(given, source);
+    Message message = bare(given, source, file);
     ProtoSchema target = file.forType(message.getDescriptorForType());
     ProtobufBody own = own(message);
     if (strict && !own.hasUndeclared() && own.schema().provenance() == null) {
       checkReadable(message.getDescriptorForType(), target.message());
     }
     if (!own.hasUndeclared()) {
-      return fit(own, target, Purpose.WRITE, unplaced);
+      return MessageTranscoder.transcode(own, target, Purpose.WRITE, unplaced);
     }
-    return own.becomesWhole(target) ? own : fit(own, target, Purpose.DECLARE_MESSAGE, unplaced);
+    return own.becomesWhole(target)
+        ? own
+        : MessageTranscoder.transcode(own, target, Purpose.DECLARE_MESSAGE, unplaced);
   }
 
   public String typeName(Message message, @Nullable ProtobufOrigin source) {
@@ -202,7 +212,7 @@ public final class MessageWriter {
         .withUndeclared(hasUnknown && !strips);
   }
 
-  private ProtobufBody republish(Message message, MessageOrigin read) {
+  private ProtobufBody republish(Message message, MessageOrigin read, @Nullable ProtoSchema file) {
     boolean untouched = message.equals(read.message);
     ProtobufBody whole =
         untouched ? new ProtobufBody(read.schema) : changed(read.adoptedBy(message), read);
@@ -213,55 +223,9 @@ public final class MessageWriter {
       return whole;
     }
     Descriptor type = message.getDescriptorForType();
-    RemovedPaths removals = removals(read.pathsIn(type), whole.schema(), type);
-    // A changed message may hold parts of writers that have other names for the same fields.
-    removals.check(
-        whole.message(),
-        untouched ? RemovedPaths.OtherNames.NONE : WriterTypeCache.namesBeside(read.schema));
-    if (removals.found.isEmpty()) {
-      return whole;
-    }
-    ByteRange settled = OverriddenOneofs.of(whole.schema().message()).settled(whole.message());
-    return copy(whole, settled, whole.schema(), removals).relaxed();
-  }
-
-  /** A message whose writer is not known, less what is at the paths. It then goes out like any. */
-  private Message less(Message message, List<String> paths) {
-    if (paths.isEmpty()) {
-      return message;
-    }
-    Descriptor type = message.getDescriptorForType();
-    ProtobufBody own = own(message);
-    boolean needsNames =
-        paths.stream()
-            .anyMatch(path -> removals(List.of(path), own.schema(), type).found.isEmpty());
-    ProtoSchema named = needsNames ? lenders.declaring(own, message, null) : own.schema();
-    RemovedPaths removals = removals(paths, named, type);
-    removals.check(own.message(), RemovedPaths.OtherNames.NONE);
-    ProtobufBody less = copy(own, own.message(), named, removals);
-    try {
-      return less.message().parsedAs(message);
-    } finally {
-      less.release();
-    }
-  }
-
-  private static RemovedPaths removals(List<String> paths, ProtoSchema schema, Descriptor type) {
-    try {
-      return new RemovedPaths(paths, schema.message(), KnownFields.of(type));
-    } catch (IllegalArgumentException known) {
-      throw new Fault(String.valueOf(known.getMessage()), known);
-    }
-  }
-
-  /** The body, which lies in the draft, less the removed fields. */
-  private static ProtobufBody copy(
-      ProtobufBody from, ByteRange body, ProtoSchema schema, RemovedPaths removals) {
-    ProtobufBody out = new ProtobufBody(schema).mayRelax();
-    new MessageTranscoder(out, Purpose.WRITE, null)
-        .message(body.input(), schema.message(), schema.message(), removals.found);
-    from.release();
-    return out;
+    Descriptor output = file == null ? null : file.forType(whole.schema().message()).message();
+    return MessageRedactor.fromDeclared(
+        whole, type, MessageRedactor.pathsFor(read, type, output), untouched ? null : read.schema);
   }
 
   private ProtobufBody changed(Message message, MessageOrigin read) {
@@ -281,7 +245,7 @@ public final class MessageWriter {
       boolean wrapped = read != null || mode == Mode.WRAP;
       schema =
           withPresence(
-              wrapped ? lenders.declaring(body, message, read) : body.schema(),
+              wrapped ? writers.declaring(body, message, read) : body.schema(),
               message.getDescriptorForType(),
               body.zeros());
     } catch (Fault fault) {
@@ -292,7 +256,7 @@ public final class MessageWriter {
       return body;
     }
     body.release();
-    return fit(own(message), schema, Purpose.WRITE_MESSAGE, null);
+    return MessageTranscoder.transcode(own(message), schema, Purpose.WRITE_MESSAGE, null);
   }
 
   private ProtoSchema withPresence(ProtoSchema base, Descriptor type, Set<FieldDescriptor> zeros) {
@@ -309,7 +273,7 @@ public final class MessageWriter {
     boolean sameType = read.isSameType(message);
     if (sameType) {
       try {
-        return fit(own, read.schema, purpose, null);
+        return MessageTranscoder.transcode(own, read.schema, purpose, null);
       } catch (DoesNotFitSchemaException misfit) {
         // The value has a field, a symbol or a number that the writer's schema must grow to hold.
       }
@@ -324,29 +288,6 @@ public final class MessageWriter {
               merger.add(type, read.wire(), read.leftBehindBy(type));
               return merger.build();
             });
-    return fit(own, grown, purpose, null);
-  }
-
-  private static ProtobufBody fit(
-      ProtobufBody from, ProtoSchema to, Purpose purpose, @Nullable List<String> unplaced) {
-    if (purpose == Purpose.WRITE && from.becomes(to)) {
-      return from;
-    }
-    ProtobufBody out = new ProtobufBody(to);
-    try {
-      Descriptor type = from.schema().message();
-      ByteRange body =
-          purpose == Purpose.WRITE
-              ? OverriddenOneofs.of(type).settled(from.message())
-              : from.message();
-      new MessageTranscoder(out, purpose, unplaced)
-          .message(body.input(), type, to.message(), Set.of());
-      return out;
-    } catch (Fault fault) {
-      out.release();
-      throw fault;
-    } finally {
-      from.release();
-    }
+    return MessageTranscoder.transcode(own, grown, purpose, null);
   }
 }

@@ -5,7 +5,6 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
 import dev.carryover.protobuf.message.UndeclaredFields.Place;
-import dev.carryover.protobuf.origin.RemovedPaths;
 import dev.carryover.protobuf.schema.ProtoDescriptors;
 import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.schema.ProtoSchemaMerger;
@@ -18,6 +17,7 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Provenance;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,40 +32,48 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Declares the unknown fields of a part that was read in another message. A generated part cannot
- * say where it came from, and tracking each one would cost more than parsing it. So what is kept is
- * the writers' types that each type was read from, and those that fit the bytes must agree.
+ * Remembers the writers' types that this JVM has read into each message class, to name the unknown
+ * fields of a message that does not say who wrote it.
+ *
+ * <p>Take a service that adds an item of a version 3 order to a version 1 order. The item has an
+ * unknown field 9, and nothing on a generated class can say where it came from. Version 3's {@code
+ * Item} is found here, and its field 9 is a <em>loan</em> to the output schema. Without that, the
+ * field would lose its name for good, and {@code without("items.ssn")} could not find it.
+ *
+ * <p>The cache is static because the serde that reads a part is seldom the one that writes it.
  */
 final class WriterTypeCache {
-  /** A writer's type, under the registry and text that it came with. */
-  private record Lender(@Nullable List<?> registry, SchemaText text, String type) {}
+  /** Tells writers' types apart, since one schema is parsed anew by each serde. */
+  private record Key(@Nullable List<?> registry, SchemaText text, String type) {}
+
+  private record Writer(Descriptor type, int schemaId) {}
 
   private record Growth(
       ProtoSchema base, Descriptor type, Map<Place, Set<FieldDescriptor>> loans) {}
 
-  private static final BoundedCache<Descriptor, Map<Lender, Descriptor>> BY_READER =
-      new BoundedCache<>();
+  private static final BoundedCache<Descriptor, Map<Key, Writer>> BY_READER = new BoundedCache<>();
 
   private final BoundedCache<Growth, ProtoSchema> grown = new BoundedCache<>();
 
   /** Notes that messages of this writer are read into that type. */
   static void note(ProtoSchema writer, Descriptor reader) {
+    Provenance provenance = writer.provenance();
+    int id = Objects.requireNonNullElse(provenance == null ? null : provenance.id(), 0);
     for (ProtoDescriptors.Pair pair : ProtoDescriptors.pairs(writer.message(), reader)) {
       if (!SameEncoding.holds(pair.first(), pair.second(), false)) {
         BY_READER
             .get(pair.second(), unused -> new ConcurrentHashMap<>())
             .putIfAbsent(
-                new Lender(registryOf(writer), writer.text(), pair.first().getFullName()),
-                pair.first());
+                new Key(registryOf(writer), writer.text(), pair.first().getFullName()),
+                new Writer(pair.first(), id));
       }
     }
   }
 
-  /** The names that writers in the same registry give to the numbers which a type lacks. */
-  static RemovedPaths.OtherNames namesBeside(ProtoSchema writer) {
-    return (own, number, name) ->
-        writersOf(List.of(own), lender -> Objects.equals(lender.registry, registryOf(writer)))
-            .anyMatch(type -> ProtoFields.areAlike(ProtoFields.nameOf(type, number), name));
+  /** The fields that a class has in the schemas of one writer's registry. */
+  static Stream<FieldDescriptor> fieldsBeside(ProtoSchema writer, Descriptor own) {
+    return writersOf(List.of(own), key -> Objects.equals(key.registry, registryOf(writer)))
+        .flatMap(type -> type.getFields().stream());
   }
 
   private static @Nullable List<?> registryOf(ProtoSchema schema) {
@@ -81,7 +89,7 @@ final class WriterTypeCache {
     if (loans.isEmpty()) {
       return base;
     }
-    ProtoSchema schema = grown.get(new Growth(base, type, loans), WriterTypeCache::grow);
+    ProtoSchema schema = grownBy(loans, base, type);
     Set<Place> left = loans(body.message(), message, schema, read).keySet();
     if (!left.isEmpty()) {
       throw refusal(
@@ -90,6 +98,11 @@ final class WriterTypeCache {
     return schema;
   }
 
+  ProtoSchema grownBy(Map<Place, Set<FieldDescriptor>> loans, ProtoSchema base, Descriptor type) {
+    return loans.isEmpty() ? base : grown.get(new Growth(base, type, loans), WriterTypeCache::grow);
+  }
+
+  /** A field gets its first loan's name, which is the newest. The others may only widen it. */
   private static ProtoSchema grow(Growth growth) {
     ProtoSchemaMerger merger = new ProtoSchemaMerger(growth.base.message(), growth.type);
     growth.loans.forEach(
@@ -119,7 +132,7 @@ final class WriterTypeCache {
   }
 
   private static boolean agree(FieldDescriptor one, FieldDescriptor other) {
-    return ProtoFields.areAlike(one.getName(), other.getName())
+    return !ProtoFields.isTaken(one, other.getContainingType())
         && (one.getType() == other.getType()
             || NumericTypes.wider(one.getType()) == other.getType()
             || NumericTypes.wider(other.getType()) == one.getType());
@@ -132,7 +145,7 @@ final class WriterTypeCache {
   }
 
   /** For each place that the schema lacks, the writers' fields that would declare its bytes. */
-  private static Map<Place, Set<FieldDescriptor>> loans(
+  static Map<Place, Set<FieldDescriptor>> loans(
       ByteRange body, Message message, ProtoSchema schema, @Nullable MessageOrigin read) {
     Map<Place, List<ByteRange>> gaps =
         UndeclaredFields.in(body, message.getDescriptorForType(), schema.message());
@@ -161,8 +174,8 @@ final class WriterTypeCache {
             // The nearest evidence counts: the part's own type, else the wrapper's registry.
             Stream.of(
                     parts.stream(),
-                    writersOf(readers, lender -> Objects.equals(lender.registry, registry)),
-                    writersOf(readers, lender -> true))
+                    writersOf(readers, key -> Objects.equals(key.registry, registry)),
+                    writersOf(readers, key -> true))
                 .map(types -> types.filter(type -> UndeclaredFields.declares(entry, type)).toList())
                 .filter(types -> !types.isEmpty())
                 .findFirst()
@@ -177,13 +190,15 @@ final class WriterTypeCache {
     return loans;
   }
 
-  private static Stream<Descriptor> writersOf(List<Descriptor> readers, Predicate<Lender> wanted) {
+  private static Stream<Descriptor> writersOf(List<Descriptor> readers, Predicate<Key> wanted) {
     return readers.stream()
         .map(BY_READER::find)
         .filter(Objects::nonNull)
         .flatMap(writers -> writers.entrySet().stream())
         .filter(entry -> wanted.test(entry.getKey()))
-        .map(Map.Entry::getValue);
+        .map(Map.Entry::getValue)
+        .sorted(Comparator.comparingInt(Writer::schemaId).reversed())
+        .map(Writer::type);
   }
 
   /** A dynamic message takes a part of any type, and that part still has its writer's. */

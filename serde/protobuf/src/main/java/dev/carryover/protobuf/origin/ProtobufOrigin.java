@@ -73,4 +73,9 @@ public abstract class ProtobufOrigin extends Origin {
               .formatted(content().keySet()));
     }
   }
+
+  @Override
+  public final String writerTypeName() {
+    return wire().getFullName();
+  }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.DynamicMessage;
+import dev.carryover.protobuf.schema.ProtoDescriptors;
 import dev.carryover.protobuf.wire.ByteRange;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
@@ -14,6 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +26,6 @@ import org.jspecify.annotations.Nullable;
  * hold numbers and no names, so {@link #check} refuses bytes in which a path could miss its field.
  */
 public final class RemovedPaths {
-  /** Tells whether some other writer of the application's type gives a number this name. */
-  public interface OtherNames {
-    OtherNames NONE = (own, number, name) -> false;
-
-    boolean include(Descriptor own, int number, String name);
-  }
 
   /** The paths that lead to a field, in the spelling of the message type. */
   public final Set<String> found = new HashSet<>();
@@ -49,30 +47,58 @@ public final class RemovedPaths {
   }
 
   private void find(String path) {
-    List<String> names = new ArrayList<>();
-    Descriptor wire = root;
-    KnownFields known = rootKnown;
-    KnownFields.Part part = null;
-    for (String step : path.split("\\.", -1)) {
-      int number = numberOf(step, wire, known);
-      if (number == 0) {
-        return;
-      }
-      part = known == null ? null : known.part(number);
-      known = part == null ? null : part.inside();
-      names.add(wire == null ? step : ProtoFields.nameOf(wire, number));
-      FieldDescriptor field = wire == null ? null : wire.findFieldByNumber(number);
-      wire =
-          field != null && ProtoFields.isMessage(ProtoFields.valueOf(field))
-              ? ProtoFields.valueOf(field).getMessageType()
-              : null;
+    List<Step> steps = follow(path, root, rootKnown);
+    if (steps.isEmpty()) {
+      return;
     }
-    if (part != null) {
+    if (steps.get(steps.size() - 1).isKnown) {
       // Removing it would do nothing, and the caller would believe it gone.
       throw new IllegalArgumentException(
           "\"" + path + "\" is a field of the value's own type, so change it there");
     }
-    found.add(String.join(".", names));
+    found.add(steps.stream().map(Step::name).collect(Collectors.joining(".")));
+  }
+
+  /**
+   * The path as the numbers that it has in a type, such as {@code 5.2}, or null if it leads to no
+   * field there. In that form it also finds the field in versions that have another name for it.
+   */
+  public static @Nullable String byNumber(
+      String path, Descriptor type, @Nullable KnownFields known) {
+    List<Step> steps = follow(path, type, known);
+    return steps.isEmpty()
+        ? null
+        : steps.stream()
+            .map(step -> Integer.toString(step.number))
+            .collect(Collectors.joining("."));
+  }
+
+  private record Step(int number, String name, boolean isKnown) {}
+
+  /** Empty if the path leads to no field. */
+  private static List<Step> follow(String path, Descriptor root, @Nullable KnownFields rootKnown) {
+    List<Step> steps = new ArrayList<>();
+    Descriptor wire = root;
+    KnownFields known = rootKnown;
+    for (String step : path.split("\\.", -1)) {
+      int number = numberOf(step, wire, known);
+      if (number == 0) {
+        return List.of();
+      }
+      KnownFields.Part part = known == null ? null : known.part(number);
+      steps.add(
+          new Step(
+              number,
+              wire == null ? Integer.toString(number) : ProtoFields.nameOf(wire, number),
+              part != null));
+      known = part == null ? null : part.inside();
+      wire = wire == null ? null : ProtoFields.messageAt(wire, number);
+    }
+    return steps;
+  }
+
+  private static boolean isNumber(String step) {
+    return step.matches("\\d{1,9}");
   }
 
   /** The number of the field with which the path begins, or 0. */
@@ -84,7 +110,7 @@ public final class RemovedPaths {
    * A message class's own names come before the writer's, and exact names before other spellings.
    */
   private static int numberOf(String step, @Nullable Descriptor wire, @Nullable KnownFields known) {
-    if (step.matches("\\d{1,9}")) {
+    if (isNumber(step)) {
       return Integer.parseInt(step);
     }
     List<Descriptor> types = Stream.of(classOf(known), wire).filter(Objects::nonNull).toList();
@@ -109,14 +135,36 @@ public final class RemovedPaths {
   }
 
   /** Fails if the message holds a field that stays, and that a path may have meant. */
-  public void check(ByteRange message, OtherNames others) {
+  public void check(ByteRange message) {
+    check(message, (own, number) -> false);
+  }
+
+  /**
+   * The same, where names are known that the message type lacks.
+   *
+   * @param isNamed whether some writer of a message class has a name for one of its unknown numbers
+   */
+  public void check(ByteRange message, BiPredicate<Descriptor, Integer> isNamed) {
     for (String path : paths) {
-      new Search(path, path.split("\\.", -1), found, others).in(message, root, rootKnown, 0, "");
+      Search search = new Search(path, path.split("\\.", -1), found, isNamed);
+      search.refuseTypeName(root, rootKnown);
+      search.in(message, root, rootKnown, 0, "");
     }
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Search(String path, String[] steps, Set<String> removed, OtherNames others) {
+  private record Search(
+      String path, String[] steps, Set<String> removed, BiPredicate<Descriptor, Integer> isNamed) {
+
+    /** As in {@code Item.serial}, which would pass for a field that no writer has. */
+    void refuseTypeName(Descriptor root, KnownFields known) {
+      if (steps.length > 1
+          && numberOf(steps[0], root, known) == 0
+          && ProtoDescriptors.withParts(root).anyMatch(type -> type.getName().equals(steps[0]))) {
+        throw refusal("it begins with a nested type. Begin it with the field that holds that type");
+      }
+    }
+
     void in(
         ByteRange message, Descriptor wire, @Nullable KnownFields known, int step, String prefix) {
       int wanted = numberOf(steps[step], wire, known);
@@ -128,31 +176,53 @@ public final class RemovedPaths {
         KnownFields.Part part = known == null ? null : known.part(number);
         String name = prefix + ProtoFields.nameOf(wire, number);
         boolean goesOn = number == wanted && step + 1 < steps.length;
+        boolean mayBeMeant = wanted == 0 && (own == null || !isNamed.test(own, number));
         if (removed.contains(name)) {
           in.skip(tag);
         } else if (goesOn && ProtoFields.holdsMessages(field, tag)) {
           Descriptor type = ProtoFields.valueOf(requireNonNull(field)).getMessageType();
-          for (ByteRange inner : ProtoFields.messagesIn(in.content(tag), field)) {
-            in(inner, type, part == null ? null : part.inside(), step + 1, name + ".");
+          KnownFields inside = part == null ? null : part.inside();
+          ByteRange content = in.content(tag);
+          refuseKeyOrPosition(field, content, inside, step + 1);
+          for (ByteRange inner : ProtoFields.messagesIn(content, field)) {
+            in(inner, type, inside, step + 1, name + ".");
           }
         } else if (wanted == 0 && wire.getFullName().equals("google.protobuf.Any")) {
           throw refusal(
               "it leads into an Any, whose content is bytes. Unpack that, or remove all of it");
-        } else if (part == null && field == null && (wanted == 0 || goesOn)) {
+        } else if (part == null && field == null && (mayBeMeant || goesOn)) {
           throw refusal(
               "no schema declares the field \"%s\", which may be or hold it. Remove that too, by its number"
-                  .formatted(name));
-        } else if (part == null
-            && wanted == 0
-            && own != null
-            && others.include(own, number, steps[step])) {
-          throw refusal(
-              "another writer has that name for \"%s\". Remove that too, or correct the path"
                   .formatted(name));
         } else {
           in.skip(tag);
         }
       }
+    }
+
+    /** As in {@code spares.red.serial} or {@code items.0.serial}, which can never match. */
+    private void refuseKeyOrPosition(
+        FieldDescriptor holder, ByteRange content, @Nullable KnownFields inside, int step) {
+      Descriptor type = ProtoFields.valueOf(holder).getMessageType();
+      if (!holder.isRepeated()
+          || step + 1 == steps.length
+          || ProtoFields.messageAt(type, numberOf(steps[step], type, inside)) != null) {
+        return;
+      }
+      if (holder.isMapField()
+          ? keyOf(holder, content).equals(steps[step])
+          : isNumber(steps[step])) {
+        throw refusal(
+            "it names a key of a map or a position in a list. Leave that out to remove the field from every element");
+      }
+    }
+
+    private static String keyOf(FieldDescriptor map, ByteRange entry) {
+      Descriptor type = map.getMessageType();
+      return entry
+          .parsedAs(DynamicMessage.getDefaultInstance(type))
+          .getField(type.findFieldByNumber(1))
+          .toString();
     }
 
     private Fault refusal(String why) {

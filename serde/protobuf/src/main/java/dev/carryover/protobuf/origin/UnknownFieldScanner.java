@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Looks into what a source carries. Nothing here is needed for a plain republish. */
+/** Lists and counts the fields that an origin carries. A plain republish needs none of this. */
 public final class UnknownFieldScanner {
   /** Ends the key of what a known field holds beyond its Java value, such as an enum number. */
   static final String OF_KNOWN_FIELD = " (value)";

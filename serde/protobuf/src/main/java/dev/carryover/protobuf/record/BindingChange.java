@@ -1,15 +1,18 @@
 package dev.carryover.protobuf.record;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.bind.ScalarType;
 import dev.carryover.protobuf.wire.ProtoFields;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a record's bytes would mean something else if they were copied from the message type
- * that they were read as into another, though the numbers and types of their fields agree.
+ * What changes when a record that was read as one message type is written as another. Some bytes
+ * would mean something else if they were copied, though their fields' numbers and types agree: an
+ * enum may number its values otherwise, or a time count another unit.
  */
 final class BindingChange {
   record Pair(MessageBinding from, MessageBinding to) {}
@@ -17,12 +20,12 @@ final class BindingChange {
   /** The carried fields whose numbers the other type uses for something else. */
   final List<FieldDescriptor> clashes;
 
-  /** By the cell of the other layout's member. */
+  /** By the cell of the other binding's member. */
   private final boolean[] reinterpreted;
 
   BindingChange(Pair pair) {
     this.clashes = clashes(pair.from, pair.to);
-    this.reinterpreted = new boolean[pair.to.shape.cells];
+    this.reinterpreted = new boolean[pair.to.mapping.cells];
     for (FieldBinding is : pair.to.members) {
       reinterpreted[is.cell] = differ(pair.from.member(is.number), is, new HashSet<>());
     }
@@ -42,16 +45,16 @@ final class BindingChange {
   }
 
   private static boolean differ(@Nullable FieldBinding was, FieldBinding is, Set<Pair> assumed) {
-    if (was == null || !is.declared || !was.slot.type().equals(is.slot.type())) {
+    if (was == null || !is.declared || !was.slot.holdsSameAs(is.slot)) {
       return false;
     }
     if (!was.declared) {
       // A @Default stands in only while the type lacks the field.
-      return was.slot.defaultText() != null;
+      return was.slot.defaultValue() != null;
     }
-    if (ProtoFields.isMessage(ProtoFields.valueOf(was.codec.field))
-        != ProtoFields.isMessage(ProtoFields.valueOf(is.codec.field))) {
-      return true; // A scalar, of which one side has a wrapper.
+    if (is.slot.elementType() instanceof ScalarType) {
+      return !Objects.equals(was.codec.encoding(), is.codec.encoding())
+          || !formOf(was).equals(formOf(is));
     }
     EnumFieldCodec before = was.codec.symbols();
     EnumFieldCodec after = is.codec.symbols();
@@ -61,6 +64,12 @@ final class BindingChange {
     MessageBinding from = was.codec.inside();
     MessageBinding to = is.codec.inside();
     return from != null && to != null && differ(from, to, assumed);
+  }
+
+  /** A scalar may be bare, in a wrapper or in a message of its own. Bare ones are transcoded. */
+  private static String formOf(FieldBinding scalar) {
+    FieldDescriptor field = ProtoFields.valueOf(scalar.codec.field);
+    return ProtoFields.isMessage(field) ? ProtoFields.typeName(field) : "";
   }
 
   private static boolean differ(MessageBinding from, MessageBinding to, Set<Pair> assumed) {

@@ -10,6 +10,8 @@ import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
+import dev.carryover.bind.EnumType;
+import dev.carryover.protobuf.schema.BuiltInFiles;
 import dev.carryover.protobuf.schema.EnumNames;
 import dev.carryover.protobuf.schema.ProtoDescriptors;
 import dev.carryover.protobuf.schema.ProtoSchema;
@@ -23,9 +25,12 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * A record's derived schema, in which each record that was read keeps its writer's encoding: the
- * numbers of enums without tags, the kinds of integers, wrappers, presence and oneofs. Java's types
- * say none of this, and another choice would mean other values to whoever has the writer's code.
+ * Adjusts a derived schema so that each record that was read keeps its writer's encoding.
+ *
+ * <p>Take a writer's {@code Item} with a {@code uint64} price, which the application puts in an
+ * aggregate of its own. Java's {@code long} would derive as {@code int64}, and the writer's
+ * generated class could then read another value. So the aggregate's schema takes over the kinds of
+ * integers, wrappers, presence, oneofs and the numbers of enums without tags.
  */
 final class DerivedSchemaAligner {
   /** Numbers from here to twice this are far from any that a writer counts up to. */
@@ -40,20 +45,20 @@ final class DerivedSchemaAligner {
   }
 
   /**
-   * The shape's message in the aligned file, or its own if nothing differs.
+   * The mapping's message in the aligned file, or its own if nothing differs.
    *
    * @param complete whether to declare the constants that no writer has. They are left out until a
    *     value needs one, since the writer may yet number them
    */
-  static ProtoSchema of(MessageMapping shape, Set<HeldRecord> held, boolean complete) {
+  static ProtoSchema of(MessageMapping mapping, Set<HeldRecord> held, boolean complete) {
     Set<MessageBinding> read = new LinkedHashSet<>();
-    held.forEach(each -> reach(each.layout(), read));
+    held.forEach(each -> reach(each.binding(), read));
     Set<MessageBinding> own = new LinkedHashSet<>();
-    reach(shape.layout(shape.own()), own);
+    reach(mapping.binding(mapping.own()), own);
 
-    DerivedSchemaAligner alignment = new DerivedSchemaAligner(shape.own().getFile());
-    own.forEach(layout -> alignment.alignFields(layout, read));
-    Map<Class<?>, Set<EnumDescriptor>> writers = untagged(read);
+    DerivedSchemaAligner alignment = new DerivedSchemaAligner(mapping.own().getFile());
+    own.forEach(binding -> alignment.alignFields(binding, read));
+    Map<EnumType, Set<EnumDescriptor>> writers = untagged(read);
     untagged(own)
         .forEach(
             (type, only) -> {
@@ -61,24 +66,24 @@ final class DerivedSchemaAligner {
                 alignment.renumber(only.iterator().next(), writers.get(type), complete);
               }
             });
-    return alignment.link(shape);
+    return alignment.link(mapping);
   }
 
-  private ProtoSchema link(MessageMapping shape) {
+  private ProtoSchema link(MessageMapping mapping) {
     FileDescriptorProto aligned = ProtoDescriptors.implicitLast(file);
-    if (aligned.equals(shape.own().getFile().toProto())) {
-      return shape.schema();
+    if (aligned.equals(mapping.own().getFile().toProto())) {
+      return mapping.schema();
     }
     ProtoSchema schema =
         ProtoSchema.of(
-            ProtoDescriptors.link(aligned, imports).findMessageTypeByName(shape.own().getName()));
-    schema.guesses = shape.schema().guesses;
+            ProtoDescriptors.link(aligned, imports).findMessageTypeByName(mapping.own().getName()));
+    schema.guesses = mapping.schema().guesses;
     return schema;
   }
 
-  private static void reach(MessageBinding layout, Set<MessageBinding> reached) {
-    if (reached.add(layout)) {
-      for (FieldBinding member : layout.members) {
+  private static void reach(MessageBinding binding, Set<MessageBinding> reached) {
+    if (reached.add(binding)) {
+      for (FieldBinding member : binding.members) {
         MessageBinding inside = member.codec.inside();
         if (member.declared && inside != null) {
           reach(inside, reached);
@@ -94,8 +99,8 @@ final class DerivedSchemaAligner {
     DescriptorProto.Builder message = file.getMessageTypeBuilder(own.wire.getIndex());
     for (FieldDescriptor field : own.wire.getFields()) {
       read.stream()
-          .filter(layout -> layout.shape.type == own.shape.type)
-          .map(layout -> requireNonNull(layout.member(field.getNumber())))
+          .filter(binding -> binding.mapping.type == own.mapping.type)
+          .map(binding -> requireNonNull(binding.member(field.getNumber())))
           .filter(member -> member.declared)
           .findFirst()
           .ifPresent(member -> align(message, field, member.codec.field));
@@ -133,18 +138,24 @@ final class DerivedSchemaAligner {
     if (ProtoFields.isMessage(own) || ProtoFields.isEnum(own)) {
       return;
     }
-    if (ProtoFields.isMessage(theirs)) {
-      Descriptor wrapper = theirs.getMessageType();
-      if (wrapper.findFieldByNumber(1).getJavaType() != own.getJavaType()) {
-        return; // It may not hold every value of the component.
+    if (!ProtoFields.isMessage(theirs)) {
+      if (own.getJavaType() == theirs.getJavaType()) {
+        out.setType(theirs.getType().toProto());
       }
-      out.setType(theirs.getType().toProto()).setTypeName("." + wrapper.getFullName());
-      if (!imports.contains(wrapper.getFile())) {
-        imports.add(wrapper.getFile());
-        file.addDependency(wrapper.getFile().getName());
+      return;
+    }
+    // The writer has a wrapper, a date, a time of day or a decimal. A wrapper of another kind of
+    // value, such as an Int32Value for a long, may not hold all that the property does.
+    Descriptor message = theirs.getMessageType();
+    String path = message.getFile().getName();
+    if (ProtoFields.isWrapper(message)
+        ? message.findFieldByNumber(1).getJavaType() == own.getJavaType()
+        : BuiltInFiles.has(path)) {
+      out.setType(theirs.getType().toProto()).setTypeName("." + message.getFullName());
+      if (!file.getDependencyList().contains(path)) {
+        imports.add(message.getFile());
+        file.addDependency(path);
       }
-    } else if (own.getJavaType() == theirs.getJavaType()) {
-      out.setType(theirs.getType().toProto());
     }
   }
 
@@ -182,13 +193,13 @@ final class DerivedSchemaAligner {
     return taken || zero == null ? EnumNames.prefixed(own.getName(), name) : name;
   }
 
-  /** For each Java enum without tags, the enums that the layouts pair it with. */
-  private static Map<Class<?>, Set<EnumDescriptor>> untagged(Set<MessageBinding> layouts) {
-    Map<Class<?>, Set<EnumDescriptor>> found = new LinkedHashMap<>();
-    for (MessageBinding layout : layouts) {
-      for (FieldBinding member : layout.members) {
+  /** For each Java enum without tags, the enums that the bindings pair it with. */
+  private static Map<EnumType, Set<EnumDescriptor>> untagged(Set<MessageBinding> bindings) {
+    Map<EnumType, Set<EnumDescriptor>> found = new LinkedHashMap<>();
+    for (MessageBinding binding : bindings) {
+      for (FieldBinding member : binding.members) {
         EnumFieldCodec symbols = member.codec.symbols();
-        if (member.declared && symbols != null && symbols.isUntagged()) {
+        if (member.declared && symbols != null && !symbols.type.isTagged()) {
           found
               .computeIfAbsent(symbols.type, unused -> new LinkedHashSet<>())
               .add(symbols.field.getEnumType());

@@ -3,13 +3,9 @@ package dev.carryover.protobuf.record;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import dev.carryover.protobuf.transcode.ProtobufBody;
 import dev.carryover.protobuf.wire.ByteRange;
-import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.support.Fault;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,24 +58,24 @@ abstract class EmbeddedCodec extends FieldCodec {
     return null;
   }
 
-  /** A nested Java record, which is seen as its {@link RecordOrigin}. */
+  /** A nested record, which is seen as its {@link RecordOrigin}. */
   static final class Records extends EmbeddedCodec {
-    private final MessageMapping shape;
+    private final MessageMapping mapping;
 
     private @Nullable MessageBinding
-        layout; // Found late, since types recurse. A race finds it twice.
+        binding; // Found late, since types recurse. A race finds it twice.
 
-    Records(FieldDescriptor field, MessageMapping shape) {
+    Records(FieldDescriptor field, MessageMapping mapping) {
       super(field);
-      this.shape = shape;
+      this.mapping = mapping;
     }
 
     @Override
     MessageBinding inside() {
-      MessageBinding known = layout;
+      MessageBinding known = binding;
       if (known == null) {
-        known = shape.layout(field.getMessageType());
-        layout = known;
+        known = mapping.binding(field.getMessageType());
+        binding = known;
       }
       return known;
     }
@@ -114,6 +110,11 @@ abstract class EmbeddedCodec extends FieldCodec {
       this.inner = inner;
     }
 
+    @Override
+    @Nullable Object encoding() {
+      return inner.encoding();
+    }
+
     @Nullable Object unwrappedZero() {
       return inner.zero();
     }
@@ -130,7 +131,7 @@ abstract class EmbeddedCodec extends FieldCodec {
         }
       }
       if (seen == null) {
-        throw new Fault("the text is empty, which the component's type cannot be");
+        throw new Fault("the text is empty, which the member's type cannot be");
       }
       return seen;
     }
@@ -148,70 +149,6 @@ abstract class EmbeddedCodec extends FieldCodec {
     @Override
     void writeContent(ProtoRecordWriter writer, Object value) {
       inner.write(writer, value, null);
-    }
-  }
-
-  /** An {@code Instant} in a {@code Timestamp}, or a {@code Duration} in its namesake. */
-  static final class Time extends EmbeddedCodec {
-    private static final int BILLION = 1_000_000_000;
-
-    private final boolean isInstant;
-
-    Time(FieldDescriptor field, boolean isInstant) {
-      super(field);
-      this.isInstant = isInstant;
-    }
-
-    @Override
-    Object readContent(WireInput in, ByteRange content) {
-      long seconds = 0;
-      int nanos = 0;
-      while (in.hasMore()) {
-        int tag = in.tag();
-        switch (tag) {
-          case 1 << 3 -> seconds = in.number(WireInput.VARINT);
-          case 2 << 3 -> nanos = (int) in.number(WireInput.VARINT);
-          default -> in.skip(tag);
-        }
-      }
-      check(seconds, nanos);
-      return isInstant ? Instant.ofEpochSecond(seconds, nanos) : Duration.ofSeconds(seconds, nanos);
-    }
-
-    @Override
-    void writeContent(ProtoRecordWriter writer, Object value) {
-      Duration time =
-          value instanceof Instant instant
-              ? Duration.ofSeconds(instant.getEpochSecond(), instant.getNano())
-              : (Duration) value;
-      long seconds = time.toSeconds();
-      int nanos = time.toNanosPart();
-      // A Protobuf duration's two parts have one sign.
-      if (!isInstant && seconds < 0 && nanos > 0) {
-        seconds++;
-        nanos -= BILLION;
-      }
-      check(seconds, nanos);
-      put(writer.out, 1, seconds);
-      put(writer.out, 2, nanos);
-    }
-
-    private static void put(ProtobufBody out, int number, long value) {
-      if (value != 0) {
-        out.putTag(number, WireInput.VARINT);
-        out.putNumber(WireInput.VARINT, value);
-      }
-    }
-
-    /** The years 1 to 9999, or 10,000 years either way. */
-    private void check(long seconds, int nanos) {
-      boolean valid =
-          isInstant
-              ? seconds >= -62_135_596_800L && seconds <= 253_402_300_799L && nanos >= 0
-              : seconds >= -315_576_000_000L && seconds <= 315_576_000_000L && nanos > -BILLION;
-      if (!valid || nanos >= BILLION) {
-        throw new Fault("the value is outside the range of " + ProtoFields.typeName(field));
-      }
     }
   }
 }

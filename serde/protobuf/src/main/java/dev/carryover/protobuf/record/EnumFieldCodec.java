@@ -1,27 +1,19 @@
 package dev.carryover.protobuf.record;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import dev.carryover.Tag;
+import dev.carryover.bind.EnumType;
 import dev.carryover.protobuf.origin.MessageTypeReader;
 import dev.carryover.protobuf.schema.EnumNames;
 import dev.carryover.protobuf.transcode.ProtobufBody;
 import dev.carryover.protobuf.wire.WireInput;
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,81 +22,38 @@ import org.jspecify.annotations.Nullable;
  */
 final class EnumFieldCodec extends FieldCodec {
 
-  final Class<?> type;
+  final EnumType type;
   private final Map<Integer, Object> constants = new HashMap<>();
   private final Map<Object, Integer> numbers = new HashMap<>();
   private final @Nullable Object fallback;
 
-  EnumFieldCodec(FieldDescriptor field, Class<?> type) {
+  EnumFieldCodec(FieldDescriptor field, EnumType type) {
     super(field);
     this.type = type;
+    boolean byTag = type.isTagged();
     EnumDescriptor wire = field.getEnumType();
-    numbers(type)
-        .forEach(
-            (constant, own) -> {
-              EnumValueDescriptor value =
-                  tagOf(constant) != null
-                      ? wire.findValueByNumber(own)
-                      : wire.getValues().stream()
-                          .filter(
-                              each ->
-                                  EnumNames.isNamed(
-                                      each.getName(), wire.getName(), constant.name()))
-                          .findFirst()
-                          .orElse(null);
-              if (value != null) {
-                numbers.put(constant, value.getNumber());
-              }
-              if (value != null || tagOf(constant) != null) {
-                constants.putIfAbsent(value == null ? own : value.getNumber(), constant);
-              }
-            });
-    String name = Binding.defaultText(type);
-    this.fallback = name == null ? null : constant(name);
-  }
-
-  /** Each constant's number in a derived schema: its tag, or its place if none has a tag. */
-  static Map<Enum<?>, Integer> numbers(Class<?> type) {
-    Map<Enum<?>, Integer> numbers = new LinkedHashMap<>();
-    Set<Boolean> tagged = new HashSet<>();
-    for (Object each : type.getEnumConstants()) {
-      Enum<?> constant = (Enum<?>) each;
-      Tag tag = tagOf(constant);
-      tagged.add(tag != null);
-      numbers.put(constant, tag == null ? ordinal(constant) : tag.value());
+    for (EnumType.Symbol symbol : type.symbols()) {
+      EnumValueDescriptor value =
+          byTag ? wire.findValueByNumber(symbol.number()) : namesake(symbol, wire);
+      if (value != null) {
+        numbers.put(symbol.constant(), value.getNumber());
+      }
+      // A tag also pairs with a number that the writer sends without declaring it.
+      if (value != null || byTag) {
+        constants.putIfAbsent(
+            value == null ? symbol.number() : value.getNumber(), symbol.constant());
+      }
     }
-    if (tagged.size() > 1 || new HashSet<>(numbers.values()).size() < numbers.size()) {
-      throw new ConfigException(
-          "Give each constant of " + type.getName() + " a @Tag of its own, or none");
-    }
-    return numbers;
+    EnumType.Symbol standIn = type.fallback();
+    this.fallback = standIn == null ? null : standIn.constant();
   }
 
-  boolean isUntagged() {
-    return numbers(type).keySet().stream().allMatch(each -> tagOf(each) == null);
-  }
-
-  @SuppressWarnings("EnumOrdinal") // Only for a derived schema; reading pairs these by name.
-  private static int ordinal(Enum<?> constant) {
-    return constant.ordinal();
-  }
-
-  private static @Nullable Tag tagOf(Enum<?> constant) {
-    try {
-      return constant.getDeclaringClass().getField(constant.name()).getAnnotation(Tag.class);
-    } catch (NoSuchFieldException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  private Object constant(String name) {
-    return Arrays.stream(type.getEnumConstants())
-        .filter(constant -> ((Enum<?>) constant).name().equals(name))
+  private static @Nullable EnumValueDescriptor namesake(
+      EnumType.Symbol symbol, EnumDescriptor wire) {
+    return wire.getValues().stream()
+        .filter(value -> EnumNames.isNamed(value.getName(), wire.getName(), symbol.name()))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new ConfigException(
-                    type.getName() + " has no constant " + name + " to be the @Default"));
+        .orElse(null);
   }
 
   @Override
@@ -123,7 +72,7 @@ final class EnumFieldCodec extends FieldCodec {
     if (constant == null) {
       throw new Fault(
           "%1$s lacks the writer's enum value. Put @Default on %1$s to name the constant that stands for such values"
-              .formatted(type.getSimpleName()));
+              .formatted(type.valueClass().getSimpleName()));
     }
     return constant;
   }
@@ -159,7 +108,7 @@ final class EnumFieldCodec extends FieldCodec {
     if (other.hasSymbol(symbol)) {
       throw new DoesNotFitSchemaException(
               "the writer's value, which %1$s lacks, has a number that the schema gives to one of its constants. Give each constant of %1$s a @Tag: the writer's number, or else one that the writer will not use"
-                  .formatted(type.getSimpleName()))
+                  .formatted(type.valueClass().getSimpleName()))
           .in(name);
     }
     if (target.findValueByNumber(symbol) == null
@@ -203,10 +152,5 @@ final class EnumFieldCodec extends FieldCodec {
             ? field.getEnumType().getValues().get(0)
             : (EnumValueDescriptor) field.getDefaultValue())
         .getNumber();
-  }
-
-  @Override
-  Object parse(String text) {
-    return requireNonNull(numbers.get(constant(FieldCodecs.unquoted(text))));
   }
 }

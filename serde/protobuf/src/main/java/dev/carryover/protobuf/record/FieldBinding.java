@@ -4,17 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import com.google.protobuf.Descriptors.OneofDescriptor;
+import dev.carryover.bind.Constant;
+import dev.carryover.bind.MapType;
 import dev.carryover.protobuf.transcode.MessageTranscoder;
 import dev.carryover.protobuf.wire.ByteRange;
+import dev.carryover.protobuf.wire.NumericTypes;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import org.apache.kafka.common.config.ConfigException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A slot of a Java record, paired by its number with a field of one message type. */
+/** One property of a record, paired by its number with a field of one message type. */
 final class FieldBinding {
   final MessageMapping.Slot slot;
   final int cell;
@@ -36,50 +45,56 @@ final class FieldBinding {
   /** Why the slot cannot hold the message type's field of this number. */
   private final @Nullable String clash;
 
-  /** What is seen when the field is absent. */
+  /** What is seen when the field is absent, unless {@link #byDefault} says. */
   private final @Nullable Object absent;
+
+  /** The property's default, which counts only while the message type lacks the field. */
+  private final @Nullable FieldDefault byDefault;
 
   private final boolean primitive;
   private final boolean mayBePacked;
 
-  FieldBinding(MessageMapping shape, MessageMapping.Slot slot, Descriptor wire) {
+  /** The slot is {@code inOneof} if the message type has the oneof of its sealed property. */
+  FieldBinding(MessageMapping mapping, MessageMapping.Slot slot, Descriptor wire, boolean inOneof) {
     this.slot = slot;
     this.cell = slot.cell();
     this.number = slot.number();
     FieldDescriptor field = wire.findFieldByNumber(number);
-    FieldCodec bound = field == null ? null : FieldCodecs.bind(slot.type(), field, shape);
+    FieldCodec bound = field == null ? null : FieldCodecs.bind(slot.type(), field, mapping);
     this.declared = bound != null;
     // Bytes may hold a field that their schema lacks. Like a generated class, a record reads it.
     this.codec =
         bound != null
             ? bound
             : requireNonNull(
-                FieldCodecs.bind(slot.type(), shape.own().findFieldByNumber(number), shape));
-    this.clash =
-        field == null || declared
-            ? null
-            : "field %s is %s in the schema, which does not match %s"
-                .formatted(number, ProtoFields.typeName(field), slot.type().getTypeName());
+                FieldCodecs.bind(slot.type(), mapping.own().findFieldByNumber(number), mapping));
+    this.clash = field == null || declared ? null : mismatch(field, slot);
     this.oneof = declared ? codec.field.getRealContainingOneof() : null;
     this.plain = codec.isPlain();
     this.hasPresence = codec.field.hasPresence() && !(codec instanceof RepeatedCodec);
     this.mergesList = codec.field.isRepeated() && codec instanceof EmbeddedCodec.Records;
-    this.primitive = FieldCodecs.raw(slot.type()).isPrimitive();
+    this.primitive = slot.isPrimitive();
     this.mayBePacked = codec.field.isPackable() && !(codec instanceof RepeatedCodec);
-    this.absent = absent(shape);
+    Constant given = declared || inOneof ? null : slot.defaultValue();
+    this.byDefault = given == null ? null : new FieldDefault(given, slot.type());
+    this.absent = absent();
   }
 
-  private @Nullable Object absent(MessageMapping shape) {
-    String text = slot.defaultText();
-    if (!declared && text != null && !(slot.nullable() && text.equals("null"))) {
-      try {
-        return codec.parse(text);
-      } catch (IllegalArgumentException | Fault e) {
-        throw new ConfigException(
-            "Cannot use the @Default of %s.%s: %s"
-                .formatted(shape.type.getSimpleName(), slot.name(), e.getMessage()));
-      }
-    }
+  private static String mismatch(FieldDescriptor field, MessageMapping.Slot slot) {
+    Class<?> held = slot.elementType().valueClass();
+    boolean needsUnit =
+        List.of(Instant.class, LocalDateTime.class, LocalTime.class).contains(held)
+            && NumericTypes.areConvertible(Type.INT64, field.getType());
+    return "field %s is %s in the schema, which does not match %s%s%s"
+        .formatted(
+            field.getNumber(),
+            ProtoFields.typeName(field),
+            slot.type() instanceof MapType ? "a map of " : "",
+            held.getSimpleName(),
+            needsUnit ? ". If it counts parts of a second, say which with @Precision" : "");
+  }
+
+  private @Nullable Object absent() {
     boolean isNull =
         declared
             ? hasPresence && !(codec.field.hasDefaultValue() && oneof == null)
@@ -108,11 +123,17 @@ final class FieldBinding {
   }
 
   @Nullable Object expose(@Nullable Object seen) {
+    if (seen == null && byDefault != null) {
+      return byDefault.value();
+    }
     Object shown = seen != null ? seen : absent;
     return shown == null || plain ? shown : codec.expose(shown);
   }
 
   boolean isSame(@Nullable Object value, @Nullable Object seen) {
+    if (seen == null && byDefault != null) {
+      return byDefault.matches(value);
+    }
     Object before = seen != null ? seen : absent;
     if (value == null || before == null) {
       return value == before;
@@ -128,19 +149,26 @@ final class FieldBinding {
   void write(
       ProtoRecordWriter writer, Descriptor wire, @Nullable Object value, @Nullable Object seen) {
     if (!declared) {
-      if (value != null && !isSame(value, null)) {
+      if (value != null && !isSame(value, null) && !isEmptyForNull(value)) {
         if (clash != null) {
           throw new DoesNotFitSchemaException(clash);
         }
-        MessageTranscoder.noPlace(writer.unplaced, wire, slot.name());
+        MessageTranscoder.noPlace(writer.unplaced, wire, slot.name(), null);
       }
     } else if (value == null) {
       if (!hasPresence && !slot.nullable() && absent != null) {
-        throw new Fault("the value is null, and neither the component nor the field can be");
+        throw new Fault("the value is null, and neither the member nor the field can be");
       }
     } else if (hasPresence || codec.field.isRepeated() || !isZero(value)) {
       codec.write(writer, value, seen);
     }
+  }
+
+  /** Protobuf cannot tell an empty list or map from a null one, so neither needs a field. */
+  private boolean isEmptyForNull(Object value) {
+    return byDefault == null
+        && (value instanceof Collection || value instanceof Map)
+        && MessageMapping.valuesOf(value).isEmpty();
   }
 
   /** Whether the value only stands for absence, or for an enum's zero that the Java enum lacks. */

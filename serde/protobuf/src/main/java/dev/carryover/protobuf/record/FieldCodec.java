@@ -7,8 +7,12 @@ import dev.carryover.support.Fault;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Java type bound to one field. Reading gives what was <em>seen</em>: a form that the application
- * never gets, so that writing can tell by content whether a value has changed.
+ * Reads and writes one field as one Java type.
+ *
+ * <p>Reading does not give the application's value at once, but what was <em>seen</em>: a private
+ * form of it, such as an enum's number or the range of some bytes. The application may change its
+ * own copy in place, so writing compares that with what was seen, and copies the bytes if they
+ * agree.
  */
 abstract class FieldCodec {
   final FieldDescriptor field;
@@ -38,7 +42,10 @@ abstract class FieldCodec {
     return value.equals(seen);
   }
 
-  /** Whether the three methods above are as they are here, so that callers may skip them. */
+  /**
+   * Whether what is seen is the immutable value itself. Callers may then skip {@link #finish},
+   * {@link #expose} and {@link #isSame}.
+   */
   boolean isPlain() {
     return false;
   }
@@ -49,9 +56,12 @@ abstract class FieldCodec {
   /** What is seen of the field when it is absent; null for a message. */
   abstract @Nullable Object zero();
 
-  /** What is seen of a {@code @Default}. */
-  Object parse(String text) {
-    throw new IllegalArgumentException("Protobuf has no defaults for this type");
+  /**
+   * What the bytes stand for, where the field's type does not say. For example, an int64 may count
+   * milliseconds in one schema and microseconds in another. Bytes are copied only between equals.
+   */
+  @Nullable Object encoding() {
+    return null;
   }
 
   /** Whether this codec tells the enum number from all others. */
@@ -64,7 +74,7 @@ abstract class FieldCodec {
     return null;
   }
 
-  /** The layout of the records that the field holds, if it does. */
+  /** The binding of the records that the field holds, if it does. */
   @Nullable MessageBinding inside() {
     return null;
   }

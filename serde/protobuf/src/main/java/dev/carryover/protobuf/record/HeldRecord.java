@@ -1,56 +1,56 @@
 package dev.carryover.protobuf.record;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.bind.ObjectType;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.spi.Cursor;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kind of record within a value: one of this shape, whose place holds what was read with that
- * layout. The output schema is made from the set of these, so it is made once for many values.
+ * One kind of record within a value: its Java type, and the writer's type that its unknown fields
+ * were read with. The output schema depends only on the set of these, so it is cached by that set.
  *
- * @param member the one field that a oneof's fallback brings to its holder, or 0 for all
+ * @param member for a oneof's fallback, the number of the one field that it brings. Otherwise 0
  */
-record HeldRecord(MessageMapping shape, MessageBinding layout, int member) {
-  /** The kinds of all the records in a value that have a span. */
+record HeldRecord(MessageMapping mapping, MessageBinding binding, int member) {
+  /** The kinds of all the records in a value that have an origin. */
   static Set<HeldRecord> in(
-      MessageMapping shape, @Nullable Object[] cells, @Nullable RecordOrigin span) {
+      MessageMapping mapping, @Nullable Object[] cells, @Nullable RecordOrigin origin) {
     Set<HeldRecord> held = new LinkedHashSet<>();
-    collect(shape, cells, span, held, 1);
+    collect(mapping, cells, origin, held, 1);
     return held;
   }
 
   private static void collect(
-      MessageMapping shape,
+      MessageMapping mapping,
       @Nullable Object[] cells,
-      @Nullable RecordOrigin span,
+      @Nullable RecordOrigin origin,
       Set<HeldRecord> held,
       int depth) {
     if (depth > Cursor.MAX_DEPTH) {
       throw Cursor.tooDeep();
     }
-    if (span != null) {
-      held.add(new HeldRecord(shape, span.layout, 0));
+    if (origin != null) {
+      held.add(new HeldRecord(mapping, origin.binding, 0));
     }
-    for (MessageMapping.Choice choice : shape.choices) {
+    for (MessageMapping.Choice choice : mapping.choices) {
       Object fallback = cells[choice.cell()];
       if (fallback != null) {
-        RecordOrigin unknown = RecordOrigin.ofFallback(fallback, true);
-        held.add(new HeldRecord(shape, unknown.layout, unknown.member));
+        RecordOrigin unknown = RecordOrigin.ofFallback(choice, fallback, true);
+        held.add(new HeldRecord(mapping, unknown.binding, unknown.member));
       }
     }
-    for (MessageMapping.Slot slot : shape.slots) {
-      Object value = cells[slot.cell()];
-      for (Object item :
-          value instanceof UnboxedList ? List.of() : MessageMapping.valuesOf(value)) {
-        if (item instanceof Record) {
-          MessageMapping inner = shape.relative(item.getClass());
-          @Nullable Object[] its = inner.cellsOf(item);
-          collect(inner, its, RecordOrigin.in(its[inner.unknownCell]), held, depth + 1);
+    for (MessageMapping.Slot slot : mapping.slots) {
+      if (slot.elementType() instanceof ObjectType type) {
+        MessageMapping inner = mapping.relative(type);
+        for (Object item : MessageMapping.valuesOf(cells[slot.cell()])) {
+          if (item != null) {
+            @Nullable Object[] its = inner.cellsOf(item);
+            collect(inner, its, RecordOrigin.in(its[inner.unknownCell]), held, depth + 1);
+          }
         }
       }
     }
@@ -58,7 +58,7 @@ record HeldRecord(MessageMapping shape, MessageBinding layout, int member) {
 
   /** The numbers of the writer's fields that the record does not bring. */
   Set<Integer> leftBehind() {
-    return layout.wire.getFields().stream()
+    return binding.wire.getFields().stream()
         .filter(field -> !brings(field))
         .map(FieldDescriptor::getNumber)
         .collect(Collectors.toSet());
@@ -68,8 +68,8 @@ record HeldRecord(MessageMapping shape, MessageBinding layout, int member) {
     if (member != 0) {
       return field.getNumber() == member;
     }
-    FieldDescriptor own = shape.own().findFieldByNumber(field.getNumber());
-    return layout.member(field.getNumber()) != null
+    FieldDescriptor own = mapping.own().findFieldByNumber(field.getNumber());
+    return binding.member(field.getNumber()) != null
         ? own != null
         : own == null || ProtoFields.areAlike(own.getName(), field.getName());
   }

@@ -1,6 +1,7 @@
 package dev.carryover.protobuf.record;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.carry.UnknownSymbols;
 import dev.carryover.protobuf.wire.ByteRange;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.support.Fault;
@@ -49,7 +50,7 @@ final class MapFieldCodec extends FieldCodec {
     }
     Object zero = codec.zero();
     if (zero == null) {
-      throw new Fault("the text is empty, which the component's type cannot be");
+      throw new Fault("the text is empty, which the member's type cannot be");
     }
     return zero;
   }
@@ -82,6 +83,9 @@ final class MapFieldCodec extends FieldCodec {
   @Override
   void write(ProtoRecordWriter writer, Object now, @Nullable Object seen) {
     Map<?, ?> entries = writer.isKey ? new TreeMap<>((Map<?, ?>) now) : (Map<?, ?>) now;
+    if (seen != null && value instanceof EnumFieldCodec symbols) {
+      refuseMovedSymbol(symbols, entries, (Map<?, ?>) seen);
+    }
     for (Map.Entry<?, ?> entry : entries.entrySet()) {
       if (entry.getKey() == null || entry.getValue() == null) {
         throw new Fault("a key or value is null, which a Protobuf map cannot hold");
@@ -94,14 +98,29 @@ final class MapFieldCodec extends FieldCodec {
     }
   }
 
-  @Override
-  Object zero() {
-    return Map.of();
+  /** An unknown number stays with its key. If it may have moved to another, writing would guess. */
+  private static void refuseMovedSymbol(EnumFieldCodec symbols, Map<?, ?> now, Map<?, ?> seen) {
+    boolean hasLeft =
+        seen.entrySet().stream()
+            .anyMatch(
+                was ->
+                    !symbols.hasSymbol((Integer) was.getValue())
+                        && !symbols.isFallback(now.get(was.getKey())));
+    if (!hasLeft) {
+      return;
+    }
+    now.forEach(
+        (key, constant) -> {
+          Object was = seen.get(key);
+          if (symbols.isFallback(constant) && (was == null || !symbols.isSame(constant, was))) {
+            throw UnknownSymbols.unclear();
+          }
+        });
   }
 
   @Override
-  Object parse(String text) {
-    return text.matches("\\s*\\{\\s*}\\s*") ? zero() : super.parse(text);
+  Object zero() {
+    return Map.of();
   }
 
   @Override
@@ -117,5 +136,10 @@ final class MapFieldCodec extends FieldCodec {
   @Override
   @Nullable MessageBinding inside() {
     return value.inside();
+  }
+
+  @Override
+  @Nullable Object encoding() {
+    return value.encoding();
   }
 }

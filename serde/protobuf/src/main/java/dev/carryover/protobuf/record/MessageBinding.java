@@ -4,6 +4,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
 import dev.carryover.UnknownFields;
+import dev.carryover.bind.ObjectType;
 import dev.carryover.protobuf.origin.KnownFields;
 import dev.carryover.protobuf.origin.MessageTypeReader;
 import dev.carryover.protobuf.schema.ProtoSchema;
@@ -20,7 +21,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A Java record paired with one message type: how to read it, and which field is which cell. */
+/**
+ * A record paired with one message type. It reads that type, and knows which field is which of the
+ * record's {@linkplain MessageMapping cells}.
+ */
 public final class MessageBinding implements KnownFields {
   /** Numbers below this are looked up in an array. */
   private static final int DENSE = 2048;
@@ -31,13 +35,13 @@ public final class MessageBinding implements KnownFields {
    * What meeting a field number does.
    *
    * @param clears the cells of the other members of its oneof
-   * @param other the sealed component that lacks this member of its oneof
+   * @param other the sealed property that lacks this member of its oneof
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Step(
       @Nullable FieldBinding member, int[] clears, MessageMapping.@Nullable Choice other) {}
 
-  public final MessageMapping shape;
+  public final MessageMapping mapping;
   final Descriptor wire;
   final ProtoSchema schema;
 
@@ -48,13 +52,13 @@ public final class MessageBinding implements KnownFields {
   private final @Nullable Step[] dense;
   private final Map<Integer, Step> sparse = new HashMap<>();
 
-  MessageBinding(MessageMapping shape, Descriptor wire) {
-    this.shape = shape;
+  MessageBinding(MessageMapping mapping, Descriptor wire) {
+    this.mapping = mapping;
     this.wire = wire;
     this.schema = ProtoSchema.of(wire);
     this.members =
-        shape.slots.stream()
-            .map(slot -> new FieldBinding(shape, slot, wire))
+        mapping.slots.stream()
+            .map(slot -> new FieldBinding(mapping, slot, wire, hasOneofFor(slot)))
             .toArray(FieldBinding[]::new);
     this.required = ProtoFields.required(wire);
     for (FieldBinding member : members) {
@@ -72,9 +76,19 @@ public final class MessageBinding implements KnownFields {
     sparse.keySet().removeIf(number -> number < DENSE);
   }
 
+  private boolean hasOneofFor(MessageMapping.Slot slot) {
+    return mapping.choices.stream()
+        .filter(choice -> choice.members().contains(slot))
+        .anyMatch(
+            choice ->
+                oneofOf(choice) != null
+                    || choice.members().stream()
+                        .anyMatch(each -> wire.findFieldByNumber(each.number()) != null));
+  }
+
   private void planOneof(OneofDescriptor oneof) {
     MessageMapping.Choice choice =
-        shape.choices.stream().filter(each -> oneofOf(each) == oneof).findFirst().orElse(null);
+        mapping.choices.stream().filter(each -> oneofOf(each) == oneof).findFirst().orElse(null);
     List<Integer> cells =
         new ArrayList<>(
             Arrays.stream(members)
@@ -96,7 +110,7 @@ public final class MessageBinding implements KnownFields {
     }
   }
 
-  /** The message type's oneof that a sealed component stands for: by its members, else by name. */
+  /** The message type's oneof that a sealed property stands for: by its members, else by name. */
   @Nullable OneofDescriptor oneofOf(MessageMapping.Choice choice) {
     return wire.getRealOneofs().stream()
         .filter(
@@ -120,7 +134,7 @@ public final class MessageBinding implements KnownFields {
    * DerivedSchemaAligner}.
    */
   boolean isDerived() {
-    return wire == shape.own();
+    return wire == mapping.own();
   }
 
   private @Nullable Step step(int number) {
@@ -135,7 +149,7 @@ public final class MessageBinding implements KnownFields {
   /** Reads the message to which the input is limited. */
   RecordOrigin read(WireInput in, ByteRange range) {
     in.enter();
-    @Nullable Object[] seen = new Object[shape.cells];
+    @Nullable Object[] seen = new Object[mapping.cells];
     boolean sorted = true;
     int number = 0;
     while (in.hasMore()) {
@@ -148,13 +162,13 @@ public final class MessageBinding implements KnownFields {
         throw Fault.of(e).in(ProtoFields.nameOf(wire, number));
       }
     }
-    RecordOrigin span = new RecordOrigin(this, range, seen, sorted, in.dropping);
-    if (in.mode == Mode.KEY && !span.isEmpty()) {
+    RecordOrigin origin = new RecordOrigin(this, range, seen, sorted, in.dropping);
+    if (in.mode == Mode.KEY && !origin.isEmpty()) {
       throw MessageTypeReader.unknownInKey();
     }
-    span.finish(shape.create(values(in, span)));
+    origin.finish(mapping.create(values(in, origin)));
     in.leave();
-    return span;
+    return origin;
   }
 
   private void readField(WireInput in, int tag, @Nullable Object[] seen) {
@@ -177,8 +191,8 @@ public final class MessageBinding implements KnownFields {
     }
   }
 
-  private @Nullable Object[] values(WireInput in, RecordOrigin span) {
-    @Nullable Object[] seen = span.seen;
+  private @Nullable Object[] values(WireInput in, RecordOrigin origin) {
+    @Nullable Object[] seen = origin.seen;
     @Nullable Object[] values = new Object[seen.length];
     for (FieldBinding member : members) {
       try {
@@ -192,11 +206,11 @@ public final class MessageBinding implements KnownFields {
         throw Fault.of(e).in(member.codec.field.getName());
       }
     }
-    values[shape.unknownCell] = placeOf(in, span);
-    for (int i = 0; i < shape.choices.size(); i++) {
-      MessageMapping.Choice choice = shape.choices.get(i);
+    values[mapping.unknownCell] = placeOf(in, origin);
+    for (int i = 0; i < mapping.choices.size(); i++) {
+      MessageMapping.Choice choice = mapping.choices.get(i);
       if (seen[choice.cell()] instanceof Integer number) {
-        RecordOrigin unknown = readFallback(in, span.range, choice, number);
+        RecordOrigin unknown = readFallback(in, origin.range, choice, number);
         seen[choice.cell()] = unknown;
         values[choice.cell()] = unknown.value();
       }
@@ -204,22 +218,23 @@ public final class MessageBinding implements KnownFields {
     return values;
   }
 
-  /** A member that a sealed component lacks must not pass for null. */
+  /** A member that a sealed property lacks must not pass for null. */
   private RecordOrigin readFallback(
       WireInput in, ByteRange message, MessageMapping.Choice choice, int number) {
-    if (choice.other() == null) {
+    ObjectType other = choice.fallback();
+    if (other == null) {
       throw new Fault(
               "the oneof holds %s, which the sealed type lacks. Let it permit a @Fallback record whose only component is UnknownFields"
                   .formatted(ProtoFields.nameOf(wire, number)))
           .in(choice.name());
     }
-    MessageMapping fallback = ProtoSchemaDeriver.of(choice.other());
+    MessageMapping fallback = MessageMapping.of(other);
     ByteRange bytes = OverriddenOneofs.entriesOf(wire.findFieldByNumber(number), message);
-    RecordOrigin span =
-        new RecordOrigin(fallback.layout(wire), bytes, new Object[1], true, in.dropping);
-    span.member = number;
-    span.finish(fallback.create(new Object[] {placeOf(in, span)}));
-    return span;
+    RecordOrigin origin =
+        new RecordOrigin(fallback.binding(wire), bytes, new Object[1], true, in.dropping);
+    origin.member = number;
+    origin.finish(fallback.create(new Object[] {placeOf(in, origin)}));
+    return origin;
   }
 
   @Override
@@ -235,10 +250,10 @@ public final class MessageBinding implements KnownFields {
         codec.inside());
   }
 
-  /** What goes in the place of the record that was read as this span. */
-  private static UnknownFields placeOf(WireInput in, RecordOrigin span) {
-    return in.mode.keepsUnknown() && !in.dropping.contains(span.layout.shape.type)
-        ? span
+  /** What goes in the place of the record that was read as this origin. */
+  private static UnknownFields placeOf(WireInput in, RecordOrigin origin) {
+    return in.mode.keepsUnknown() && !in.dropping.contains(origin.binding.mapping.javaClass)
+        ? origin
         : UnknownFields.none();
   }
 }

@@ -4,17 +4,21 @@ import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.Descriptor;
-import dev.carryover.Tag;
+import dev.carryover.bind.Constant;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.ListType;
+import dev.carryover.bind.MapType;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.PerType;
+import dev.carryover.bind.Property;
+import dev.carryover.bind.UnionType;
 import dev.carryover.protobuf.schema.ProtoDescriptors;
 import dev.carryover.protobuf.schema.ProtoSchema;
-import dev.carryover.spi.Binding;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.AnnotatedElement;
-import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -23,34 +27,68 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Java record as a message. Its values lie in an array of cells: the components, the unknown
- * fields, and then a cell for each record that a sealed component permits.
+ * One of the application's records or classes as a message. This package calls both a record.
+ *
+ * <p>A record is taken apart into an array of <em>cells</em>: its properties, then its unknown
+ * fields, and then one cell for each alternative of each sealed property. A oneof's members thus
+ * have a cell each, like any other field.
  */
 public final class MessageMapping {
-  /** A component, or one member of a sealed one, and the field that it is. */
+  private static final PerType<MessageMapping> BY_ROOT =
+      new PerType<>(root -> ProtoSchemaDeriver.derive((ObjectType) root));
+
+  /** A property, or one alternative of a sealed property, and the field that it is. */
   record Slot(
       int cell,
       int number,
       String name,
-      Type type,
+      String javaName,
+      JavaType type,
       boolean nullable,
-      @Nullable String defaultText) {}
+      boolean isPrimitive,
+      @Nullable Constant defaultValue) {
+
+    boolean holdsSameAs(Slot other) {
+      return type.equals(other.type) && isPrimitive == other.isPrimitive;
+    }
+
+    /** The type of a list's elements or a map's values, or else the slot's own. */
+    JavaType elementType() {
+      return type instanceof ListType list
+          ? list.element()
+          : type instanceof MapType map ? map.value() : type;
+    }
+  }
 
   /**
-   * A sealed component. Its own cell holds only the fallback, which stands for members it lacks.
+   * A sealed property, which is a oneof. Its own cell holds only its fallback.
    *
-   * @param other the class of that record, if there is one
+   * @param fallback the alternative that stands for the members which the sealed type lacks
    */
-  record Choice(int cell, String name, List<Slot> members, @Nullable Class<?> other) {}
+  record Choice(int cell, String name, List<Slot> members, @Nullable ObjectType fallback) {
+    /** Null for the fallback. One alternative may extend another, so the exact class wins. */
+    @Nullable Slot memberFor(Object value) {
+      Slot inherited = null;
+      for (Slot member : members) {
+        Class<?> alternative = member.type.valueClass();
+        if (alternative == value.getClass()) {
+          return member;
+        }
+        inherited = alternative.isInstance(value) ? member : inherited;
+      }
+      return inherited;
+    }
+  }
 
-  public final Class<?> type;
+  final ObjectType type;
+  public final Class<?> javaClass;
 
-  final boolean isFallback;
   final int unknownCell;
   final int cells;
 
@@ -59,84 +97,99 @@ public final class MessageMapping {
 
   final List<Choice> choices = new ArrayList<>();
 
-  /** The shapes of all the records that one top-level record reaches. */
-  private final Map<Class<?>, MessageMapping> family;
+  /** The mappings of all the records that one top-level record reaches, which share a file. */
+  private final Map<ObjectType, MessageMapping> family;
 
   private final MethodHandle getters;
   private final MethodHandle constructor;
-  private final BoundedCache<Descriptor, MessageBinding> layouts = new BoundedCache<>();
-  private final BoundedCache<BindingChange.Pair, BindingChange> transfers = new BoundedCache<>();
+  private final BoundedCache<Descriptor, MessageBinding> bindings = new BoundedCache<>();
+  private final BoundedCache<BindingChange.Pair, BindingChange> changes = new BoundedCache<>();
   private @Nullable ProtoSchema schema;
 
-  MessageMapping(Class<?> type, Map<Class<?>, MessageMapping> family) {
-    Binding binding = Binding.of(type);
+  MessageMapping(ObjectType type, Map<ObjectType, MessageMapping> family) {
+    List<Property> properties = type.properties();
     this.type = type;
+    this.javaClass = type.valueClass();
     this.family = family;
-
-    this.isFallback = Binding.isFallback(type);
-    this.unknownCell = binding.components().size();
+    this.unknownCell = properties.size();
     List<Slot> all = new ArrayList<>();
     int next = unknownCell + 1;
     for (int cell = 0; cell < unknownCell; cell++) {
-      Binding.Component component = binding.components().get(cell);
-      String where = type.getSimpleName() + "." + component.name();
-      if (component.type().getType() instanceof Class<?> sealed
-          && sealed.isSealed()
-          && sealed.isInterface()) {
-        Choice choice = choice(cell, component.name(), sealed, next);
+      Property property = properties.get(cell);
+      if (property.type() instanceof UnionType) {
+        Choice choice = choice(cell, property, next);
         choices.add(choice);
         all.addAll(choice.members);
         next += choice.members.size();
       } else {
-        all.add(
-            new Slot(
-                cell,
-                numberOf(component.declaration(), where),
-                component.name(),
-                component.type().getType(),
-                component.nullable(),
-                component.defaultText()));
+        all.add(slot(cell, property));
       }
     }
     this.cells = next;
     this.slots = all.stream().sorted(Comparator.comparingInt(Slot::number)).toList();
-    MethodHandle none = MethodHandles.empty(methodType(Object.class, Object.class));
+    MethodHandle noPlace = MethodHandles.empty(methodType(Object.class, Object.class));
     this.getters =
         Handles.together(
             Stream.concat(
-                binding.components().stream().map(Binding.Component::accessor),
-                Stream.of(Objects.requireNonNullElse(binding.unknown(), none))));
-    this.constructor = binding.spreadConstructor();
+                properties.stream().map(Property::getter),
+                Stream.of(Objects.requireNonNullElse(type.place(), noPlace))));
+    this.constructor = type.spreadConstructor();
   }
 
-  private static Choice choice(int cell, String name, Class<?> sealed, int firstCell) {
+  /**
+   * The mapping of a top-level type.
+   *
+   * @throws ConfigException if Protobuf cannot hold it or a type within it
+   */
+  public static MessageMapping of(ObjectType root) {
+    return BY_ROOT.get(root);
+  }
+
+  private Slot slot(int cell, Property property) {
+    return new Slot(
+        cell,
+        numberOf(property.tag(), describe(property.javaName())),
+        property.name(),
+        property.javaName(),
+        property.type(),
+        property.nullable(),
+        property.isPrimitive(),
+        property.defaultValue());
+  }
+
+  private Choice choice(int cell, Property property, int firstCell) {
+    Constant byDefault = property.defaultValue();
+    Object standIn = byDefault == null ? null : byDefault.value();
     List<Slot> members = new ArrayList<>();
-    Class<?> other = null;
-    for (Class<?> member : ProtoSchemaDeriver.alternatives(sealed)) {
-      if (Binding.isFallback(member)) {
-        other = member;
-      } else {
-        String field =
-            ProtoDescriptors.upperSnakeCase(member.getSimpleName()).toLowerCase(Locale.ROOT);
-        members.add(
-            new Slot(
-                firstCell + members.size(),
-                numberOf(member, member.getSimpleName()),
-                field,
-                member,
-                true,
-                null));
+    ObjectType fallback = null;
+    for (ObjectType member : ProtobufTypes.alternatives(property.type())) {
+      if (member.isFallback()) {
+        fallback = member;
+        continue;
       }
+      String className = member.valueClass().getSimpleName();
+      members.add(
+          new Slot(
+              firstCell + members.size(),
+              numberOf(member.tag(), className),
+              ProtoDescriptors.upperSnakeCase(className).toLowerCase(Locale.ROOT),
+              property.javaName(),
+              member,
+              true,
+              false,
+              standIn != null && standIn.getClass() == member.valueClass() ? byDefault : null));
     }
-    return new Choice(cell, name, members, other);
+    return new Choice(cell, property.name(), members, fallback);
   }
 
-  private static int numberOf(AnnotatedElement element, String where) {
-    Tag tag = element.getAnnotation(Tag.class);
-    if (tag == null) {
-      throw new ConfigException(where + " needs a @Tag with its Protobuf field number");
-    }
-    return tag.value();
+  private static int numberOf(OptionalInt tag, String where) {
+    return tag.orElseThrow(
+        () -> new ConfigException(where + " needs a @Tag with its Protobuf field number"));
+  }
+
+  /** Such as {@code Order.items}. */
+  String describe(String member) {
+    return javaClass.getSimpleName() + "." + member;
   }
 
   /** The elements of a list, the values of a map, or else the value itself. */
@@ -149,16 +202,6 @@ public final class MessageMapping {
         : value == null ? List.of() : List.of(value);
   }
 
-  /** Every record class that reading the top-level one may make. */
-  public Stream<Class<?>> classes() {
-    return Stream.concat(
-        family.keySet().stream(),
-        family.values().stream()
-            .flatMap(shape -> shape.choices.stream())
-            .map(Choice::other)
-            .filter(Objects::nonNull));
-  }
-
   /** Set once, before the family is shared. */
   void define(Descriptor own) {
     schema = ProtoSchema.of(own);
@@ -168,21 +211,22 @@ public final class MessageMapping {
     return requireNonNull(schema);
   }
 
-  public Descriptor own() {
+  /** The derived message type. */
+  Descriptor own() {
     return schema().message();
   }
 
-  MessageMapping relative(Class<?> record) {
-    return requireNonNull(family.get(record));
+  MessageMapping relative(ObjectType part) {
+    return requireNonNull(family.get(part));
   }
 
-  BindingChange transfer(MessageBinding from, MessageBinding to) {
-    return transfers.get(new BindingChange.Pair(from, to), BindingChange::new);
+  BindingChange change(MessageBinding from, MessageBinding to) {
+    return changes.get(new BindingChange.Pair(from, to), BindingChange::new);
   }
 
-  public MessageBinding layout(Descriptor wire) {
-    MessageBinding known = layouts.find(wire);
-    return known != null ? known : layouts.get(wire, unused -> new MessageBinding(this, wire));
+  MessageBinding binding(Descriptor wire) {
+    MessageBinding known = bindings.find(wire);
+    return known != null ? known : bindings.get(wire, unused -> new MessageBinding(this, wire));
   }
 
   @Nullable Object[] cellsOf(Object record) {
@@ -192,31 +236,28 @@ public final class MessageMapping {
     } catch (Throwable e) {
       throw Handles.unchecked(e);
     }
-    return cells == values.length ? values : spread(Arrays.copyOf(values, cells));
+    return cells == values.length ? values : spreadChoices(Arrays.copyOf(values, cells));
   }
 
-  private @Nullable Object[] spread(@Nullable Object[] values) {
+  /** Moves the value of each sealed property to the cell of its alternative. */
+  private @Nullable Object[] spreadChoices(@Nullable Object[] values) {
     for (Choice choice : choices) {
-      for (Slot member : choice.members) {
-        if (((Class<?>) member.type).isInstance(values[choice.cell])) {
-          values[member.cell] = values[choice.cell];
-          values[choice.cell] = null;
-        }
+      Object value = values[choice.cell];
+      Slot member = value == null ? null : choice.memberFor(value);
+      if (member != null) {
+        values[member.cell] = value;
+        values[choice.cell] = null;
       }
     }
     return values;
   }
 
   Object create(@Nullable Object[] values) {
-    Object[] arguments = cells == unknownCell + 1 ? values : gather(values);
-    try {
-      return (Object) constructor.invokeExact(arguments);
-    } catch (Throwable e) {
-      throw Handles.unchecked(e);
-    }
+    return Handles.construct(
+        constructor, cells == unknownCell + 1 ? values : gatherChoices(values));
   }
 
-  private @Nullable Object[] gather(@Nullable Object[] values) {
+  private @Nullable Object[] gatherChoices(@Nullable Object[] values) {
     for (Choice choice : choices) {
       for (Slot member : choice.members) {
         if (values[member.cell] != null) {

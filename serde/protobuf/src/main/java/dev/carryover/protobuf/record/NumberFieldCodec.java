@@ -20,10 +20,22 @@ final class NumberFieldCodec extends FieldCodec {
   private final FieldDescriptor.JavaType box;
 
   NumberFieldCodec(FieldDescriptor field, Type derived) {
+    this(
+        field,
+        derived.getJavaType(),
+        derived.getJavaType() == field.getJavaType() ? field.getType() : derived);
+  }
+
+  private NumberFieldCodec(FieldDescriptor field, FieldDescriptor.JavaType box, Type own) {
     super(field);
     this.wire = field.getType();
-    this.box = derived.getJavaType();
-    this.own = box == wire.getJavaType() ? wire : derived;
+    this.box = box;
+    this.own = own;
+  }
+
+  /** For a {@code Long} that is the field's value itself, and never the bits of an unsigned one. */
+  static NumberFieldCodec signed(FieldDescriptor field) {
+    return new NumberFieldCodec(field, FieldDescriptor.JavaType.LONG, Type.INT64);
   }
 
   long readValue(WireInput in) {
@@ -92,16 +104,5 @@ final class NumberFieldCodec extends FieldCodec {
             ? symbol.getNumber()
             : new NumberFieldCodec(field, wire).unbox(given);
     return box(NumericTypes.convert(wire, own, value));
-  }
-
-  @Override
-  Object parse(String text) {
-    return switch (box) {
-      case INT -> Integer.valueOf(text);
-      case BOOLEAN -> Boolean.valueOf(text);
-      case FLOAT -> Float.valueOf(text);
-      case DOUBLE -> Double.valueOf(text);
-      default -> Long.valueOf(text);
-    };
   }
 }

@@ -1,5 +1,8 @@
 package dev.carryover.protobuf.record;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.protobuf.origin.RemovedPaths;
 import dev.carryover.protobuf.schema.SameEncoding;
@@ -13,8 +16,10 @@ import dev.carryover.spi.Mode;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +28,16 @@ import org.jspecify.annotations.Nullable;
  * that changed are encoded, and all the others are copied, whether the record knows them or not.
  */
 final class ProtoRecordWriter {
+  private static final Object[] NO_CELLS = {};
+
   ProtobufBody out;
   boolean isKey;
   @Nullable List<String> unplaced;
 
   /**
-   * Makes it a misfit to meet a record that was read. A derived schema must first take on the
-   * encoding of such records' writers, and finding them would cost new values a second pass.
+   * Makes the write fail when it meets a record that was read. The caller then aligns the derived
+   * schema with that record's writer, and tries again. Looking for such records first would cost
+   * every fresh value a second pass.
    */
   boolean onlyIfAllNew;
 
@@ -40,6 +48,12 @@ final class ProtoRecordWriter {
 
   private int depth;
 
+  // The top-level record, from which a removal learns what the value's other writers call a field.
+  private @Nullable MessageMapping top;
+  private @Nullable Object[] topCells = NO_CELLS;
+  private @Nullable RecordOrigin topOrigin;
+  private @Nullable Set<HeldRecord> held;
+
   ProtoRecordWriter(ProtobufBody out, Mode mode, @Nullable List<String> unplaced) {
     this.out = out;
     this.isKey = mode == Mode.KEY;
@@ -48,9 +62,12 @@ final class ProtoRecordWriter {
   }
 
   /** Writes the top-level record. */
-  ProtobufBody whole(@Nullable Object[] cells, @Nullable RecordOrigin span, MessageBinding to) {
+  ProtobufBody whole(@Nullable Object[] cells, @Nullable RecordOrigin origin, MessageBinding to) {
+    top = to.mapping;
+    topCells = cells;
+    topOrigin = origin;
     try {
-      write(cells, span, to);
+      write(cells, origin, to);
       return out;
     } catch (Fault fault) {
       out.release();
@@ -59,61 +76,93 @@ final class ProtoRecordWriter {
   }
 
   void nested(Object record, MessageBinding to) {
-    @Nullable Object[] cells = to.shape.cellsOf(record);
-    write(cells, carries ? RecordOrigin.in(cells[to.shape.unknownCell]) : null, to);
+    @Nullable Object[] cells = to.mapping.cellsOf(record);
+    write(cells, carries ? RecordOrigin.in(cells[to.mapping.unknownCell]) : null, to);
   }
 
-  private void write(@Nullable Object[] cells, @Nullable RecordOrigin span, MessageBinding to) {
+  private void write(@Nullable Object[] cells, @Nullable RecordOrigin origin, MessageBinding to) {
     if (++depth > Cursor.MAX_DEPTH) {
       throw Cursor.tooDeep();
     }
-    if (span != null && onlyIfAllNew) {
+    if (origin != null && onlyIfAllNew) {
       throw new DoesNotFitSchemaException("the value holds a record that was read");
     }
     int mark = out.position();
-    RecordPatch patch = new RecordPatch(cells, span, to, carries);
-    Set<String> removed = removedFrom(span, to);
-    if (span == null) {
+    RecordPatch patch = new RecordPatch(cells, origin, to, carries);
+    Set<String> removed = removedFrom(origin, to);
+    if (origin == null) {
       for (FieldBinding member : to.members) {
         writeMember(member, cells, null, to);
       }
     } else {
-      dropping = span.dropping;
-      patch(cells, span, to, patch, removed);
+      dropping = origin.dropping;
+      patch(cells, origin, to, patch, removed);
     }
     for (int i = 0; i < patch.arrivals.size(); i++) {
-      writeArrival(patch.arrivals.get(i).less(span == null ? List.of() : span.paths), to);
+      writeArrival(patch.arrivals.get(i).less(origin == null ? List.of() : origin.paths), to);
     }
     if (!to.required.isEmpty()
-        && (span == null || !patch.isEmpty() || !removed.isEmpty() || span.wire() != to.wire)) {
+        && (origin == null || !patch.isEmpty() || !removed.isEmpty() || origin.wire() != to.wire)) {
       out.checkRequired(
           mark,
           to.required,
           number ->
-              span != null
-                  ? removed.contains(ProtoFields.nameOf(span.wire(), number))
-                  : to.member(number) == null && dropping.contains(to.shape.type));
+              origin != null
+                  ? removed.contains(ProtoFields.nameOf(origin.wire(), number))
+                  : to.member(number) == null && dropping.contains(to.mapping.javaClass));
     }
     depth--;
   }
 
-  /** The paths to leave out of the span, once it is certain that none misses its field. */
-  private static Set<String> removedFrom(@Nullable RecordOrigin span, MessageBinding to) {
-    if (span == null || span.paths.isEmpty()) {
+  /** The paths to leave out of the origin, once it is certain that none misses its field. */
+  private Set<String> removedFrom(@Nullable RecordOrigin origin, MessageBinding to) {
+    if (origin == null || origin.paths.isEmpty()) {
       return Set.of();
     }
-    for (String path : span.paths) {
-      FieldBinding was = span.memberAt(path);
-      FieldBinding is = was == null ? null : to.member(was.number);
-      if (is != null) {
-        throw new Fault(
-            "cannot remove \"%s\": %s calls that field \"%s\""
-                .formatted(path, to.shape.type.getSimpleName(), is.slot.name()));
+    List<String> byNumber = new ArrayList<>();
+    for (String path : origin.paths) {
+      refuseIfKnown(path, origin.memberAt(path), to);
+      for (Descriptor other : otherVersions(origin, to)) {
+        String numbers = RemovedPaths.byNumber(path, other, null);
+        // A carried field may have the name of a property, which core has then seen to.
+        if (numbers != null && !namesProperty(path, to)) {
+          refuseIfKnown(path, origin.memberAt(numbers), to);
+          byNumber.add(numbers);
+        }
       }
     }
-    RemovedPaths removals = span.removals();
-    removals.check(span.range, RemovedPaths.OtherNames.NONE);
+    RemovedPaths removals = origin.less(byNumber).removals();
+    removals.check(origin.range);
     return removals.found;
+  }
+
+  private static boolean namesProperty(String path, MessageBinding to) {
+    return RemovedPaths.firstNumber(path, to.mapping.own(), null) != 0;
+  }
+
+  private static void refuseIfKnown(String path, @Nullable FieldBinding was, MessageBinding to) {
+    FieldBinding is = was == null ? null : to.member(was.number);
+    if (is != null) {
+      throw new Fault(
+          "cannot remove \"%s\": %s calls that field \"%s\""
+              .formatted(path, to.mapping.javaClass.getSimpleName(), is.slot.name()));
+    }
+  }
+
+  /**
+   * The types that may have another name for one of the origin's fields, as after a rename: the one
+   * that is written, and the writers' of the value's other records.
+   */
+  private List<Descriptor> otherVersions(RecordOrigin origin, MessageBinding to) {
+    held = held != null ? held : HeldRecord.in(requireNonNull(top), topCells, topOrigin);
+    return Stream.concat(
+            Stream.of(to.wire),
+            held.stream()
+                .map(each -> each.binding().wire)
+                .filter(wire -> wire.getName().equals(origin.wire().getName())))
+        .filter(wire -> wire != origin.wire())
+        .distinct()
+        .toList();
   }
 
   /** Writes the unknown member of a oneof that a fallback brought from another record. */
@@ -132,19 +181,19 @@ final class ProtoRecordWriter {
 
   private void patch(
       @Nullable Object[] cells,
-      RecordOrigin span,
+      RecordOrigin origin,
       MessageBinding to,
       RecordPatch patch,
       Set<String> removed) {
-    if (!removed.isEmpty() || !SameEncoding.holds(span.wire(), to.wire, false)) {
-      refit(span, to, patch, removed);
+    if (!removed.isEmpty() || !SameEncoding.holds(origin.wire(), to.wire, false)) {
+      refit(origin, to, patch, removed);
       for (int i = 0; i < patch.count; i++) {
-        writeMember(patch.changed[i], cells, span, to);
+        writeMember(patch.changed[i], cells, origin, to);
       }
       return;
     }
-    WireInput in = span.range.input();
-    int last = patch.isEmpty() ? 0 : span.sorted ? patch.lastNumber : Integer.MAX_VALUE;
+    WireInput in = origin.range.input();
+    int last = patch.isEmpty() ? 0 : origin.sorted ? patch.lastNumber : Integer.MAX_VALUE;
     int kept = in.position;
     int next = 0;
     while (last > 0 && in.hasMore()) {
@@ -154,7 +203,7 @@ final class ProtoRecordWriter {
       for (; next < patch.count && patch.changed[next].number <= tag >>> 3; next++) {
         out.putRange(in.bytes, kept, start);
         kept = start;
-        writeMember(patch.changed[next], cells, span, to);
+        writeMember(patch.changed[next], cells, origin, to);
       }
       if (tag >>> 3 > last) {
         break;
@@ -167,34 +216,35 @@ final class ProtoRecordWriter {
     }
     out.putRange(in.bytes, kept, in.limit);
     for (; next < patch.count; next++) {
-      writeMember(patch.changed[next], cells, span, to);
+      writeMember(patch.changed[next], cells, origin, to);
     }
   }
 
   /** Copies the fields that stay into a type that does not take them as they are. */
-  private void refit(RecordOrigin span, MessageBinding to, RecordPatch patch, Set<String> removed) {
+  private void refit(
+      RecordOrigin origin, MessageBinding to, RecordPatch patch, Set<String> removed) {
     ByteArrayOutputStream kept = new ByteArrayOutputStream();
-    for (WireInput in = OverriddenOneofs.of(span.wire()).settled(span.range).input();
+    for (WireInput in = OverriddenOneofs.of(origin.wire()).settled(origin.range).input();
         in.hasMore(); ) {
       int start = in.position;
       int tag = in.tag();
       in.skip(tag);
-      if (!removed.contains(ProtoFields.nameOf(span.wire(), tag >>> 3))
+      if (!removed.contains(ProtoFields.nameOf(origin.wire(), tag >>> 3))
           && !patch.drops(tag >>> 3)) {
         kept.write(in.bytes, start, in.position - start);
       }
     }
     new MessageTranscoder(out, MessageTranscoder.Purpose.WRITE, unplaced)
-        .fields(new WireInput(kept.toByteArray(), 0, kept.size()), span.wire(), to.wire, removed);
+        .fields(new WireInput(kept.toByteArray(), 0, kept.size()), origin.wire(), to.wire, removed);
   }
 
   private void writeMember(
       FieldBinding member,
       @Nullable Object[] cells,
-      @Nullable RecordOrigin span,
+      @Nullable RecordOrigin origin,
       MessageBinding to) {
-    FieldBinding was = span == null ? null : RecordPatch.counterpart(member, span, to);
-    Object seen = span == null || was == null ? null : span.seen[was.cell];
+    FieldBinding was = origin == null ? null : RecordPatch.counterpart(member, origin, to);
+    Object seen = origin == null || was == null ? null : origin.seen[was.cell];
     if (seen == null && was != null && member.staysAbsent(was, cells[member.cell])) {
       return;
     }

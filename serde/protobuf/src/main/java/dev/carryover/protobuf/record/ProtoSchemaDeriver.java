@@ -4,17 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
+import com.google.protobuf.DescriptorProtos.FieldDescriptorProto.Label;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.Descriptor;
-import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import com.google.protobuf.Descriptors.FileDescriptor;
+import dev.carryover.bind.DeclaredType;
+import dev.carryover.bind.EnumType;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.ListType;
+import dev.carryover.bind.MapType;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.ScalarType;
+import dev.carryover.bind.UnionType;
 import dev.carryover.protobuf.schema.EnumNames;
 import dev.carryover.protobuf.schema.GuessedNumbers;
 import dev.carryover.protobuf.schema.ProtoDescriptors;
-import dev.carryover.spi.Binding;
 import dev.carryover.support.Names;
-import dev.carryover.support.PerClass;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,94 +28,72 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import org.apache.kafka.common.config.ConfigException;
 
-/** Derives a proto3 file from a Java record and the types that it reaches. */
-public final class ProtoSchemaDeriver {
-  private static final PerClass<MessageMapping> BY_ROOT =
-      new PerClass<>(
-          type -> {
-            try {
-              return new ProtoSchemaDeriver(type).link(type);
-            } catch (IllegalArgumentException e) {
-              throw new ConfigException(
-                  "Cannot derive a schema from " + type.getName() + ": " + e.getMessage());
-            }
-          });
-
+/**
+ * Derives a proto3 file from a record and the types that it reaches, and refuses what Protobuf
+ * cannot hold. Stored records name these files by id, so their text must never change.
+ */
+final class ProtoSchemaDeriver {
   private final FileDescriptorProto.Builder file =
       FileDescriptorProto.newBuilder().setSyntax("proto3");
-  private final Map<Class<?>, MessageMapping> family = new HashMap<>();
-  private final Map<String, Class<?>> classesByName = new HashMap<>();
+  private final Map<ObjectType, MessageMapping> family = new HashMap<>();
+  private final Map<String, DeclaredType> typesByName = new HashMap<>();
   private final Set<FileDescriptor> imports = new LinkedHashSet<>();
   private final Set<String> symbolNames = new HashSet<>();
 
-  private ProtoSchemaDeriver(Class<?> root) {
-    String name = Binding.schemaName(root);
+  private ProtoSchemaDeriver(String name) {
     file.setName(name + ".proto");
     if (name.contains(".")) {
       file.setPackage(Names.namespace(name));
     }
   }
 
-  public static MessageMapping of(Class<?> record) {
-    return BY_ROOT.get(record);
-  }
-
-  /** The record itself, or those that a sealed interface permits. */
-  public static List<Class<?>> alternatives(Class<?> type) {
-    List<Class<?>> all = Binding.alternatives(type);
-    for (Class<?> each : all) {
-      if (!each.isRecord()) {
-        throw new ConfigException(
-            "Protobuf reads into messages, Java records and sealed interfaces of records, and not into "
-                + each.getName());
-      }
+  static MessageMapping derive(ObjectType root) {
+    try {
+      return new ProtoSchemaDeriver(root.name()).link(root);
+    } catch (IllegalArgumentException e) {
+      throw new ConfigException("Cannot derive a schema from " + root + ": " + e.getMessage());
     }
-    return all;
   }
 
-  private MessageMapping link(Class<?> root) {
+  private MessageMapping link(ObjectType root) {
     declare(root);
     imports.forEach(imported -> file.addDependency(imported.getName()));
     FileDescriptor linked =
         ProtoDescriptors.link(ProtoDescriptors.implicitLast(file), List.copyOf(imports));
-    family.forEach((type, shape) -> shape.define(linked.findMessageTypeByName(nameOf(type))));
+    family.forEach(
+        (type, mapping) -> mapping.define(linked.findMessageTypeByName(type.simpleName())));
     if (!linked.getEnumTypes().isEmpty()) {
-      family.values().forEach(shape -> shape.schema().guesses = GuessedNumbers.DERIVED);
+      family.values().forEach(mapping -> mapping.schema().guesses = GuessedNumbers.DERIVED);
     }
     return requireNonNull(family.get(root));
   }
 
-  private static String nameOf(Class<?> type) {
-    return Names.simple(Binding.schemaName(type));
-  }
-
   /** Adds the record or enum unless it is there, and returns its qualified name. */
-  private String declare(Class<?> type) {
-    Class<?> other = classesByName.putIfAbsent(nameOf(type), type);
-    if (other == null && type.isEnum()) {
-      symbols(type);
+  private String declare(DeclaredType type) {
+    DeclaredType other = typesByName.putIfAbsent(type.simpleName(), type);
+    if (other == null && type instanceof EnumType symbols) {
+      addEnum(symbols);
     } else if (other == null) {
-      message(type);
+      addMessage((ObjectType) type);
     } else if (other != type) {
       throw new ConfigException(
           "%s and %s have the same name in a schema; give one a @SchemaName"
-              .formatted(other.getName(), type.getName()));
+              .formatted(other, type));
     }
-    return (file.hasPackage() ? "." + file.getPackage() : "") + "." + nameOf(type);
+    return (file.hasPackage() ? "." + file.getPackage() : "") + "." + type.simpleName();
   }
 
-  private void message(Class<?> type) {
-    MessageMapping shape = new MessageMapping(type, family);
-    family.put(type, shape);
-    var message = file.addMessageTypeBuilder().setName(nameOf(type));
-    shape.choices.forEach(choice -> message.addOneofDeclBuilder().setName(choice.name()));
-    for (MessageMapping.Slot slot : shape.slots) {
-      var field = field(slot, message, type.getSimpleName() + "." + slot.name());
-      for (int i = 0; i < shape.choices.size(); i++) {
-        if (shape.choices.get(i).members().contains(slot)) {
+  private void addMessage(ObjectType type) {
+    MessageMapping mapping = new MessageMapping(type, family);
+    family.put(type, mapping);
+    var message = file.addMessageTypeBuilder().setName(type.simpleName());
+    mapping.choices.forEach(choice -> message.addOneofDeclBuilder().setName(choice.name()));
+    for (MessageMapping.Slot slot : mapping.slots) {
+      var field = field(slot, message, mapping.describe(slot.javaName()));
+      for (int i = 0; i < mapping.choices.size(); i++) {
+        if (mapping.choices.get(i).members().contains(slot)) {
           field.setOneofIndex(i);
         }
       }
@@ -119,69 +103,69 @@ public final class ProtoSchemaDeriver {
 
   private FieldDescriptorProto.Builder field(
       MessageMapping.Slot slot, DescriptorProto.Builder owner, String where) {
-    var repeated = FieldDescriptorProto.Label.LABEL_REPEATED;
-    Class<?> raw = FieldCodecs.raw(slot.type());
-    if (raw == List.class || raw == Collection.class) {
-      return typed(FieldCodecs.argument(slot.type(), 0), where).setLabel(repeated);
+    if (slot.type() instanceof ListType list) {
+      return element(list.element(), list.hasNulls(), where).setLabel(Label.LABEL_REPEATED);
     }
-    if (raw == Map.class) {
-      Class<?> key = FieldCodecs.argument(slot.type(), 0);
-      if (!List.of(String.class, Integer.class, Long.class, Boolean.class, UUID.class)
-          .contains(key)) {
-        throw new ConfigException(
-            "Cannot use "
-                + where
-                + ": a Protobuf map's keys are String, UUID, Integer, Long or Boolean");
-      }
+    if (slot.type() instanceof MapType map) {
       String entry =
           ProtoDescriptors.addEntry(
               owner,
               slot.name(),
-              typed(key, where),
-              typed(FieldCodecs.argument(slot.type(), 1), where));
-      return FieldDescriptorProto.newBuilder()
-          .setType(FieldDescriptorProto.Type.TYPE_MESSAGE)
-          .setTypeName(entry)
-          .setLabel(repeated);
+              single(map.key(), where),
+              element(map.value(), map.hasNulls(), where));
+      return named(Type.MESSAGE, entry).setLabel(Label.LABEL_REPEATED);
     }
-    var field = typed(raw, where).setLabel(FieldDescriptorProto.Label.LABEL_OPTIONAL);
+    var field = single(slot.type(), where).setLabel(Label.LABEL_OPTIONAL);
     return slot.nullable() && field.getType() != FieldDescriptorProto.Type.TYPE_MESSAGE
         ? field.setProto3Optional(true)
         : field;
   }
 
-  private FieldDescriptorProto.Builder typed(Class<?> type, String where) {
-    var field = FieldDescriptorProto.newBuilder();
-    if (type.isRecord() || type.isEnum()) {
-      return field
-          .setType(
-              type.isEnum()
-                  ? FieldDescriptorProto.Type.TYPE_ENUM
-                  : FieldDescriptorProto.Type.TYPE_MESSAGE)
-          .setTypeName(declare(type));
-    }
-    Descriptor known = FieldCodecs.wellKnown(type);
-    if (known != null) {
-      imports.add(known.getFile());
-      return field
-          .setType(FieldDescriptorProto.Type.TYPE_MESSAGE)
-          .setTypeName("." + known.getFullName());
-    }
-    FieldDescriptor.Type scalar = FieldCodecs.scalar(type);
-    if (scalar == null) {
+  private FieldDescriptorProto.Builder element(JavaType type, boolean nullable, String where) {
+    String refused =
+        nullable
+            ? "null or an Optional"
+            : type instanceof UnionType
+                ? "a sealed type, which is a oneof"
+                : type instanceof ListType || type instanceof MapType
+                    ? "another list or map"
+                    : null;
+    if (refused != null) {
       throw new ConfigException(
-          ("Cannot use %s as %s. Supported are records, enums, sealed interfaces, a List or Map of anything but those two and sealed interfaces,"
-                  + " primitives, String, byte[], ByteBuffer, UUID, BigDecimal, Instant, Duration, LocalDate, LocalTime and LocalDateTime")
-              .formatted(type.getName(), where));
+          "Cannot use %s: a Protobuf list or map cannot hold %s. Let it hold a record that has that as its member"
+              .formatted(where, refused));
     }
-    return field.setType(scalar.toProto());
+    return single(type, where);
+  }
+
+  private FieldDescriptorProto.Builder single(JavaType type, String where) {
+    if (type instanceof DeclaredType declared) {
+      return named(type instanceof EnumType ? Type.ENUM : Type.MESSAGE, declare(declared));
+    }
+    if (!(type instanceof ScalarType scalar)) {
+      throw new ConfigException(
+          "Cannot use %s as %s: in Protobuf, a member cannot be a generated message or an Object. Declare a record with the fields that you need"
+              .formatted(type.valueClass().getName(), where));
+    }
+    Descriptor message = WellKnownCodecs.derivedFor(scalar.kind());
+    if (message == null) {
+      return FieldDescriptorProto.newBuilder()
+          .setType(FieldCodecs.derivedFor(scalar.kind()).toProto());
+    }
+    imports.add(message.getFile());
+    return named(Type.MESSAGE, "." + message.getFullName());
+  }
+
+  private static FieldDescriptorProto.Builder named(Type kind, String typeName) {
+    return FieldDescriptorProto.newBuilder().setType(kind.toProto()).setTypeName(typeName);
   }
 
   /** In proto3 the first value is 0, and the enums of a file share one space of names. */
-  private void symbols(Class<?> type) {
-    var out = file.addEnumTypeBuilder().setName(nameOf(type));
+  private void addEnum(EnumType type) {
+    var unused = type.isTagged(); // Refuses tags that are missing or repeated.
+    var out = file.addEnumTypeBuilder().setName(type.simpleName());
     Map<Integer, String> names = new TreeMap<>(EnumNames.ZERO_FIRST);
-    EnumFieldCodec.numbers(type).forEach((constant, number) -> names.put(number, constant.name()));
+    type.symbols().forEach(symbol -> names.put(symbol.number(), symbol.name()));
     names.putIfAbsent(0, EnumNames.prefixed(out.getName(), "UNSPECIFIED"));
     names.forEach(
         (number, name) ->

@@ -1,21 +1,28 @@
 package dev.carryover.protobuf.record;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.Descriptors.Descriptor;
+import dev.carryover.bind.ObjectType;
 import dev.carryover.protobuf.origin.KnownFields;
 import dev.carryover.protobuf.origin.ProtobufOrigin;
 import dev.carryover.protobuf.origin.RemovedPaths;
 import dev.carryover.protobuf.wire.ByteRange;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The origin of a Java record: its bytes, and what was seen of each field that it knows. */
+/**
+ * What a record's place holds: the bytes that it was read from, and what was {@linkplain FieldCodec
+ * seen} of each field that it knows.
+ */
 final class RecordOrigin extends ProtobufOrigin {
   private static final ByteRange NOTHING = ByteRange.of(new byte[0]);
 
-  final MessageBinding layout;
+  final MessageBinding binding;
 
   /** By cell; null for a field that was absent. */
   final @Nullable Object[] seen;
@@ -32,13 +39,13 @@ final class RecordOrigin extends ProtobufOrigin {
   private @Nullable Object value;
 
   RecordOrigin(
-      MessageBinding layout,
+      MessageBinding binding,
       ByteRange range,
       @Nullable Object[] seen,
       boolean sorted,
       Set<Class<?>> dropping) {
     super(range, List.of());
-    this.layout = layout;
+    this.binding = binding;
     this.seen = seen;
     this.sorted = sorted;
     this.dropping = dropping;
@@ -50,25 +57,26 @@ final class RecordOrigin extends ProtobufOrigin {
     if (source != null && !(source instanceof RecordOrigin)) {
       source.requireEmpty();
     }
-    return source instanceof RecordOrigin span && !span.isDropped() ? span : null;
+    return source instanceof RecordOrigin origin && !origin.isDropped() ? origin : null;
   }
 
-  /** The span of the unknown member of a oneof that a {@code @Fallback} stands for. */
-  static RecordOrigin ofFallback(Object fallback, boolean carries) {
-    RecordOrigin span =
-        carries ? in(ProtoSchemaDeriver.of(fallback.getClass()).cellsOf(fallback)[0]) : null;
-    if (span == null || span.isEmpty()) {
-      throw Fault.emptyFallback(fallback.getClass().getSimpleName());
+  /** The origin of the unknown member of a oneof that a {@code @Fallback} stands for. */
+  static RecordOrigin ofFallback(MessageMapping.Choice choice, Object fallback, boolean carries) {
+    ObjectType type = requireNonNull(choice.fallback());
+    RecordOrigin origin = carries ? in(Handles.read(requireNonNull(type.place()), fallback)) : null;
+    if (origin == null || origin.isEmpty()) {
+      throw Fault.emptyFallback(type.valueClass().getSimpleName());
     }
-    if (span.member == 0) {
+    if (origin.member == 0) {
       throw new Fault("it stands for no member of a oneof, so it has no field number here");
     }
-    return span;
+    return origin;
   }
 
-  /** What a wrapper gets in place of this span if the record's type drops its unknown fields. */
+  /** What a wrapper gets in place of this origin if the record's type drops its unknown fields. */
   RecordOrigin dropped() {
-    RecordOrigin empty = new RecordOrigin(layout, NOTHING, new Object[seen.length], true, dropping);
+    RecordOrigin empty =
+        new RecordOrigin(binding, NOTHING, new Object[seen.length], true, dropping);
     empty.value = value;
     return empty;
   }
@@ -88,18 +96,18 @@ final class RecordOrigin extends ProtobufOrigin {
 
   @Override
   public Descriptor wire() {
-    return layout.wire;
+    return binding.wire;
   }
 
   @Override
   public KnownFields known() {
-    return layout;
+    return binding;
   }
 
   @Override
   public @Nullable String readAs(String step) {
     FieldBinding known = memberAt(step);
-    return known == null || choiceOf(known) != null ? null : known.slot.name();
+    return known == null || choiceOf(known) != null ? null : known.slot.javaName();
   }
 
   @Override
@@ -116,7 +124,7 @@ final class RecordOrigin extends ProtobufOrigin {
   }
 
   RecordOrigin less(List<String> more) {
-    RecordOrigin less = new RecordOrigin(layout, range, seen, sorted, dropping);
+    RecordOrigin less = new RecordOrigin(binding, range, seen, sorted, dropping);
     less.paths = pathsAnd(more);
     less.member = member;
     less.value = value;
@@ -125,11 +133,11 @@ final class RecordOrigin extends ProtobufOrigin {
 
   /** The member that read the writer's field with which the path begins, if any. */
   @Nullable FieldBinding memberAt(String path) {
-    return layout.member(RemovedPaths.firstNumber(path, wire(), null));
+    return binding.member(RemovedPaths.firstNumber(path, wire(), null));
   }
 
   private MessageMapping.@Nullable Choice choiceOf(FieldBinding known) {
-    return layout.shape.choices.stream()
+    return binding.mapping.choices.stream()
         .filter(choice -> choice.members().contains(known.slot))
         .findFirst()
         .orElse(null);
@@ -138,7 +146,7 @@ final class RecordOrigin extends ProtobufOrigin {
   /** What a known field holds comes from the record, so paths into those are left out. */
   RemovedPaths removals() {
     return new RemovedPaths(
-        paths.stream().filter(path -> memberAt(path) == null).toList(), wire(), layout);
+        paths.stream().filter(path -> memberAt(path) == null).toList(), wire(), binding);
   }
 
   @Override
@@ -148,25 +156,25 @@ final class RecordOrigin extends ProtobufOrigin {
 
   /** Whether these bytes are what writing the record would say, so that they may be copied. */
   boolean standsFor(Object record) {
-    MessageMapping shape = layout.shape;
-    if (record.getClass() != shape.type) {
+    MessageMapping mapping = binding.mapping;
+    if (record.getClass() != mapping.javaClass) {
       return false;
     }
-    @Nullable Object[] cells = shape.cellsOf(record);
-    RecordOrigin own = in(cells[shape.unknownCell]);
+    @Nullable Object[] cells = mapping.cellsOf(record);
+    RecordOrigin own = in(cells[mapping.unknownCell]);
     // A copy must not bring back what a dropping type has lost.
-    if (own != this && !(own == null && dropping.contains(shape.type) && isEmpty())) {
+    if (own != this && !(own == null && dropping.contains(mapping.javaClass) && isEmpty())) {
       return false;
     }
-    for (FieldBinding known : layout.members) {
+    for (FieldBinding known : binding.members) {
       if (!known.isSame(cells[known.cell], seen[known.cell])) {
         return false;
       }
     }
-    for (int i = 0; i < shape.choices.size(); i++) {
-      int cell = shape.choices.get(i).cell();
-      Object fallback = cells[cell];
-      if (seen[cell] != (fallback == null ? null : ofFallback(fallback, true))) {
+    for (int i = 0; i < mapping.choices.size(); i++) {
+      MessageMapping.Choice choice = mapping.choices.get(i);
+      Object fallback = cells[choice.cell()];
+      if (seen[choice.cell()] != (fallback == null ? null : ofFallback(choice, fallback, true))) {
         return false;
       }
     }

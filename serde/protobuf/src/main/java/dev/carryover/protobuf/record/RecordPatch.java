@@ -17,7 +17,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How a record differs from its span: the members to write anew, and the numbers to leave out. */
+/**
+ * How a record differs from what was read: the fields to encode anew, and the numbers to leave out.
+ * All other bytes are copied.
+ */
 final class RecordPatch {
   private static final FieldBinding[] NONE = {};
 
@@ -27,7 +30,7 @@ final class RecordPatch {
   int count;
   int lastNumber;
 
-  /** The spans of the fallbacks that came from elsewhere, whose members are to be added. */
+  /** The origins of the fallbacks that came from elsewhere, whose members are to be added. */
   List<RecordOrigin> arrivals = List.of();
 
   /** Numbers to leave out beside those of the changed members. */
@@ -37,95 +40,105 @@ final class RecordPatch {
   private @Nullable Map<Integer, Supplier<Fault>> clashes;
 
   RecordPatch(
-      @Nullable Object[] cells, @Nullable RecordOrigin span, MessageBinding to, boolean carries) {
-    for (int i = 0; i < to.shape.choices.size(); i++) {
-      MessageMapping.Choice choice = to.shape.choices.get(i);
+      @Nullable Object[] cells, @Nullable RecordOrigin origin, MessageBinding to, boolean carries) {
+    for (int i = 0; i < to.mapping.choices.size(); i++) {
+      MessageMapping.Choice choice = to.mapping.choices.get(i);
       Object fallback = cells[choice.cell()];
       try {
         compare(
-            choice, fallback == null ? null : RecordOrigin.ofFallback(fallback, carries), span, to);
+            choice,
+            fallback == null ? null : RecordOrigin.ofFallback(choice, fallback, carries),
+            origin,
+            to);
       } catch (Fault fault) {
         throw fault.in(choice.name());
       }
     }
-    if (span == null) {
+    if (origin == null) {
       return;
     }
-    BindingChange transfer = span.wire() == to.wire ? null : to.shape.transfer(span.layout, to);
+    BindingChange move = origin.wire() == to.wire ? null : to.mapping.change(origin.binding, to);
     for (FieldBinding member : to.members) {
-      if ((transfer != null && transfer.reinterprets(member))
-          || !isUnchanged(member, cells[member.cell], span, to)) {
-        change(member, cells, span, to);
+      if ((move != null && move.reinterprets(member))
+          || !isUnchanged(member, cells[member.cell], origin, to)) {
+        change(member, cells, origin, to);
       }
     }
-    if (transfer != null) {
-      for (FieldDescriptor carried : transfer.clashes) {
+    if (move != null) {
+      for (FieldDescriptor carried : move.clashes) {
         refuse(carried.getNumber(), () -> ProtoFields.clash(carried, to.wire));
       }
     }
-    if (span.layout.shape.type != to.shape.type) {
+    if (origin.binding.mapping.type != to.mapping.type) {
       // What the reading type knew comes only from the current value.
-      Arrays.stream(span.layout.members)
+      Arrays.stream(origin.binding.members)
           .filter(was -> to.member(was.number) == null)
           .forEach(was -> clear(was.number));
+      // So does the unknown member of a oneof, which was read into a fallback.
+      for (MessageMapping.Choice was : origin.binding.mapping.choices) {
+        if (origin.seen[was.cell()] != null
+            && to.mapping.choices.stream().noneMatch(is -> is.name().equals(was.name()))) {
+          clear(requireNonNull(origin.binding.oneofOf(was)), origin);
+        }
+      }
     }
   }
 
   /** The member that read what this one now holds, or null if there is none of its type. */
   static @Nullable FieldBinding counterpart(
-      FieldBinding member, RecordOrigin span, MessageBinding to) {
-    if (span.layout == to) {
+      FieldBinding member, RecordOrigin origin, MessageBinding to) {
+    if (origin.binding == to) {
       return member;
     }
-    FieldBinding was = span.layout.member(member.number);
-    return was != null && was.slot.type().equals(member.slot.type()) ? was : null;
+    FieldBinding was = origin.binding.member(member.number);
+    return was != null && was.slot.holdsSameAs(member.slot) ? was : null;
   }
 
   private static boolean isUnchanged(
-      FieldBinding member, @Nullable Object value, RecordOrigin span, MessageBinding to) {
-    FieldBinding was = counterpart(member, span, to);
+      FieldBinding member, @Nullable Object value, RecordOrigin origin, MessageBinding to) {
+    FieldBinding was = counterpart(member, origin, to);
     if (was == null) {
       return false;
     }
-    Object seen = span.seen[was.cell];
+    Object seen = origin.seen[was.cell];
     // Under another type, absence need not stand for the value that it stood for here, and bytes
     // that had no declaration need one.
-    boolean means = span.wire() == to.wire || (was.declared && (seen != null || was.hasPresence));
+    boolean means = origin.wire() == to.wire || (was.declared && (seen != null || was.hasPresence));
     return means && was.isSame(value, seen);
   }
 
   private void change(
-      FieldBinding member, @Nullable Object[] cells, RecordOrigin span, MessageBinding to) {
+      FieldBinding member, @Nullable Object[] cells, RecordOrigin origin, MessageBinding to) {
     if (count == changed.length) {
       changed = Arrays.copyOf(changed, Math.max(4, 2 * count));
     }
     changed[count++] = member;
     lastNumber = Math.max(lastNumber, member.number);
-    FieldBinding was = span.layout == to ? member : span.layout.member(member.number);
+    FieldBinding was = origin.binding == to ? member : origin.binding.member(member.number);
     // A member without a value wins over the carried field. With one, it may be a mistake.
     if (was == null
         && member.isSet(cells[member.cell])
         && !ProtoFields.areAlike(
-            ProtoFields.nameOf(span.wire(), member.number), member.slot.name())) {
+            ProtoFields.nameOf(origin.wire(), member.number), member.slot.name())) {
       refuse(
-          member.number, () -> ProtoFields.clash(span.wire(), member.number, member.slot.name()));
+          member.number, () -> ProtoFields.clash(origin.wire(), member.number, member.slot.name()));
     }
-    if (was != null && span.wire() != to.wire && counterpart(member, span, to) != null) {
-      BindingChange.checkSymbols(was, member, cells[member.cell], span.seen[was.cell]);
+    if (was != null && origin.wire() != to.wire && counterpart(member, origin, to) != null) {
+      BindingChange.checkSymbols(was, member, cells[member.cell], origin.seen[was.cell]);
     }
     if (was != null && was.mergesList && cells[member.cell] != null) {
-      requireSingle(was, span);
+      requireSingle(was, origin);
     }
-    boolean wasSet = was != null && span.seen[was.cell] != null;
+    boolean wasSet = was != null && origin.seen[was.cell] != null;
     if (was != null && was.oneof != null && (wasSet || member.isSet(cells[member.cell]))) {
-      clear(was.oneof, span);
+      clear(was.oneof, origin);
     }
     if (member.oneof != null && member.isSet(cells[member.cell])) {
-      clear(member.oneof, span);
+      clear(member.oneof, origin);
     }
   }
 
-  /** Makes it an error for the span to have a field of this number. */
+  /** Makes it an error for the origin to have a field of this number. */
   private void refuse(int number, Supplier<Fault> clash) {
     clashes = clashes != null ? clashes : new HashMap<>();
     clashes.put(number, clash);
@@ -133,33 +146,33 @@ final class RecordPatch {
   }
 
   /** Writing the merge of a list's messages would leave one, with the others' unknown fields. */
-  private static void requireSingle(FieldBinding was, RecordOrigin span) {
+  private static void requireSingle(FieldBinding was, RecordOrigin origin) {
     int found = 0;
-    for (WireInput in = span.range.input(); in.hasMore(); ) {
+    for (WireInput in = origin.range.input(); in.hasMore(); ) {
       int tag = in.tag();
       if (tag >>> 3 == was.number && ++found > 1) {
         throw new Fault(
-                "the writer had several messages here, which were read as one. Make the component a List to change them")
+                "the writer had several messages here, which were read as one. Make the member a List to change them")
             .in(was.slot.name());
       }
       in.skip(tag);
     }
   }
 
-  /** Given the span of the fallback that a sealed component holds, if it holds one. */
+  /** Given the origin of the fallback that a sealed property holds, if it holds one. */
   private void compare(
       MessageMapping.Choice choice,
       @Nullable RecordOrigin unknown,
-      @Nullable RecordOrigin span,
+      @Nullable RecordOrigin origin,
       MessageBinding to) {
-    if (span != null) {
-      for (MessageMapping.Choice was : span.layout.shape.choices) {
-        Object seen = was.name().equals(choice.name()) ? span.seen[was.cell()] : null;
+    if (origin != null) {
+      for (MessageMapping.Choice was : origin.binding.mapping.choices) {
+        Object seen = was.name().equals(choice.name()) ? origin.seen[was.cell()] : null;
         if (seen != null) {
           if (seen == unknown) {
             return;
           }
-          clear(requireNonNull(span.layout.oneofOf(was)), span);
+          clear(requireNonNull(origin.binding.oneofOf(was)), origin);
         }
       }
     }
@@ -167,17 +180,17 @@ final class RecordPatch {
       arrivals = Stream.concat(arrivals.stream(), Stream.of(unknown)).toList();
       clear(unknown.member);
       FieldDescriptor field = to.wire.findFieldByNumber(unknown.member);
-      if (span != null && field != null && field.getRealContainingOneof() != null) {
-        clear(field.getRealContainingOneof(), span);
+      if (origin != null && field != null && field.getRealContainingOneof() != null) {
+        clear(field.getRealContainingOneof(), origin);
       }
     }
   }
 
   /** Leaves out the carried members, and the known ones that a later member had overridden. */
-  private void clear(OneofDescriptor oneof, RecordOrigin span) {
+  private void clear(OneofDescriptor oneof, RecordOrigin origin) {
     for (FieldDescriptor field : oneof.getFields()) {
-      FieldBinding was = span.layout.member(field.getNumber());
-      if (was == null || span.seen[was.cell] == null) {
+      FieldBinding was = origin.binding.member(field.getNumber());
+      if (was == null || origin.seen[was.cell] == null) {
         clear(field.getNumber());
       }
     }
@@ -193,7 +206,7 @@ final class RecordPatch {
     return lastNumber == 0;
   }
 
-  /** Whether to leave out a field that the span has. */
+  /** Whether to leave out a field that the origin has. */
   boolean drops(int number) {
     Supplier<Fault> clash = clashes == null ? null : clashes.get(number);
     if (clash != null) {

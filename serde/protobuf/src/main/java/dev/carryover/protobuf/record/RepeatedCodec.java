@@ -168,11 +168,6 @@ final class RepeatedCodec extends FieldCodec {
   }
 
   @Override
-  Object parse(String text) {
-    return text.matches("\\s*\\[\\s*]\\s*") ? zero() : super.parse(text);
-  }
-
-  @Override
   boolean hasSymbol(int symbol) {
     return element.hasSymbol(symbol);
   }
@@ -185,5 +180,10 @@ final class RepeatedCodec extends FieldCodec {
   @Override
   @Nullable MessageBinding inside() {
     return element.inside();
+  }
+
+  @Override
+  @Nullable Object encoding() {
+    return element.encoding();
   }
 }

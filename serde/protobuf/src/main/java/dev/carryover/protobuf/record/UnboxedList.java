@@ -11,8 +11,9 @@ import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list that keeps the numbers it was read with unboxed, which the telemetry benchmark earned. The
- * first change moves them to an ordinary list, so that what was read stays as it was.
+ * A list of numbers that stay unboxed as they were read, which speeds up long lists such as
+ * telemetry. The first change copies them to an ordinary list, so that writing can still compare
+ * with what was read.
  */
 final class UnboxedList extends AbstractList<Object> implements RandomAccess {
   private static final long[] NONE = {};

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files that a schema imports without a reference, because every registry has them. */
-final class BuiltInFiles {
+public final class BuiltInFiles {
   private static final String FROM_TEXT =
       "confluent/(meta|type/decimal)\\.proto|google/type/(calendar_period|color|date|datetime|dayofweek|decimal|expr|fraction|interval|latlng|money|month|phone_number|postal_address|quaternion|timeofday)\\.proto";
 
@@ -47,7 +47,7 @@ final class BuiltInFiles {
 
   private BuiltInFiles() {}
 
-  static boolean has(String path) {
+  public static boolean has(String path) {
     return COMPILED.containsKey(path) || path.matches(FROM_TEXT);
   }
 

@@ -11,8 +11,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The numbers in a schema that its application did not choose. Where a subject already uses them
- * otherwise, a registry sees a harmless rename, and readers get one thing for another.
+ * The numbers in a schema that the application did not choose, such as those of an enum without
+ * tags. If the output subject already uses them for something else, a registry sees only a rename
+ * and accepts it, and its readers then misread the values. So we check that ourselves.
  *
  * @param enums whether the enums were derived from Java's
  * @param borrowed the fields that were carried over from a message of another name

@@ -10,8 +10,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Tells when one message type's bytes mean exactly the same under another, and need no {@link
- * MessageTranscoder}.
+ * Tells when one message type's bytes mean exactly the same under another, and need no transcoding.
  */
 public final class SameEncoding {
   private record Pair(Descriptor from, Descriptor to, boolean reads) {}

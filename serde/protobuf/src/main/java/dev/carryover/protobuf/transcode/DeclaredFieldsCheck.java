@@ -13,16 +13,20 @@ import dev.carryover.support.Fault;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells in one quick pass that a message which holds unknown fields needs no {@link
- * MessageTranscoder}: another type declares every field just as its bytes are. In any doubt it says
- * no. The benchmarks of older generated classes earned this.
+ * Tells in one pass whether another message type declares all of a message's bytes just as they
+ * are, its unknown fields included. If so, the message can go out under that type without a {@link
+ * MessageTranscoder}. In any doubt it says no. It speeds up republishing with an older generated
+ * class.
  */
 final class DeclaredFieldsCheck {
   private static final int MAX_NUMBER = 4095;
   private static final BoundedCache<Pair, DeclaredFieldsCheck> KNOWN = new BoundedCache<>();
   private static final BoundedCache<Descriptor, DeclaredFieldsCheck> STRAYS = new BoundedCache<>();
 
-  /** A field of the other type, and the message's own of that number. */
+  /**
+   * How to check one field number: {@code is} is the other type's field, and {@code was} the
+   * message's own, if it has one.
+   */
   private static final class Rule {
     final FieldDescriptor is;
     final @Nullable FieldDescriptor was;

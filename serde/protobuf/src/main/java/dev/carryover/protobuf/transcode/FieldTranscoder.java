@@ -74,7 +74,7 @@ final class FieldTranscoder {
       if (purpose.reads()) {
         out.putRange(in.bytes, start, in.position);
       } else {
-        MessageTranscoder.noPlace(fit.unplaced, to, was.getName());
+        MessageTranscoder.noPlace(fit.unplaced, to, was.getName(), number);
       }
     }
   }
@@ -119,7 +119,10 @@ final class FieldTranscoder {
     }
   }
 
-  /** A field that the source does not declare. A message writes these after its known ones. */
+  /**
+   * Copies a field that the source type does not declare. A message writes those after its known
+   * fields.
+   */
   private void stray(WireInput in, int start, int tag, @Nullable FieldDescriptor is) {
     boolean declared = is != null && WireInput.accepts(is, tag & 7);
     if (is != null && purpose.hasStrays() && isReplaced(is)) {
@@ -129,7 +132,7 @@ final class FieldTranscoder {
     } else {
       in.skip(tag);
       if (purpose == Purpose.DECLARE_MESSAGE && !to.isExtensionNumber(tag >>> 3)) {
-        MessageTranscoder.noPlace(fit.unplaced, to, ProtoFields.nameOf(from, tag >>> 3));
+        MessageTranscoder.noPlace(fit.unplaced, to, ProtoFields.nameOf(from, tag >>> 3), null);
       } else if (purpose.hasStrays() && hasMember && !declared) {
         // It may be of the same oneof. Ahead of the known member, it loses for whoever knows
         // both.

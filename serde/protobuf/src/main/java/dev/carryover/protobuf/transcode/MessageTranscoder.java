@@ -2,7 +2,9 @@ package dev.carryover.protobuf.transcode;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.schema.SameEncoding;
+import dev.carryover.protobuf.wire.ByteRange;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.support.DoesNotFitSchemaException;
@@ -46,11 +48,35 @@ public final class MessageTranscoder {
   final Purpose purpose;
   final @Nullable List<String> unplaced;
 
-  /** Fields without a place are added to {@code unplaced} or, if that is null, are a misfit. */
+  /** Fields without a place are added to {@code unplaced} or, if that is null, fail the copy. */
   public MessageTranscoder(ProtobufBody out, Purpose purpose, @Nullable List<String> unplaced) {
     this.out = out;
     this.purpose = purpose;
     this.unplaced = unplaced;
+  }
+
+  /** The same message under another schema. It releases the given body, or returns it. */
+  public static ProtobufBody transcode(
+      ProtobufBody from, ProtoSchema to, Purpose purpose, @Nullable List<String> unplaced) {
+    if (purpose == Purpose.WRITE && from.becomes(to)) {
+      return from;
+    }
+    ProtobufBody out = new ProtobufBody(to);
+    try {
+      Descriptor type = from.schema().message();
+      ByteRange body =
+          purpose == Purpose.WRITE
+              ? OverriddenOneofs.of(type).settled(from.message())
+              : from.message();
+      new MessageTranscoder(out, purpose, unplaced)
+          .message(body.input(), type, to.message(), Set.of());
+      return out;
+    } catch (Fault fault) {
+      out.release();
+      throw fault;
+    } finally {
+      from.release();
+    }
   }
 
   /** Copies a whole message, less the fields at the removed paths. */
@@ -89,16 +115,26 @@ public final class MessageTranscoder {
     in.leave();
   }
 
-  /** Notes or refuses a field that the type does not declare. */
-  public static void noPlace(@Nullable List<String> unplaced, Descriptor to, String name) {
+  /**
+   * Notes or refuses a field that the type does not declare.
+   *
+   * @param carried its number, if it may be a carried field
+   */
+  public static void noPlace(
+      @Nullable List<String> unplaced, Descriptor to, String name, @Nullable Integer carried) {
     if (unplaced != null) {
       unplaced.add(to.getName() + "." + name);
       return;
     }
     FieldDescriptor namesake = to.findFieldByName(name);
+    if (namesake == null) {
+      throw new DoesNotFitSchemaException("the schema has no place for this field");
+    }
+    String problem = "the schema gives this field's name to number " + namesake.getNumber();
     throw new DoesNotFitSchemaException(
-        namesake == null
-            ? "the schema has no place for this field"
-            : "the schema gives this field's name to number " + namesake.getNumber());
+        carried == null
+            ? problem
+            : "%s, and the value has %s as number %s. If that is a carried field, remove it with without(\"%3$s\")"
+                .formatted(problem, name, carried));
   }
 }

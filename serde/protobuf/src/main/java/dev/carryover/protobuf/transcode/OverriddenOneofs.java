@@ -18,8 +18,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Of several members of one oneof in the bytes, as concatenated messages have, the last counts.
- * Whoever lacks or leaves out one of them would revive another, so such bytes are settled first.
+ * Removes the members of a oneof that a later member overrides. Concatenated messages can hold
+ * several, of which the last counts. If that last one is unknown to the reader or is removed, an
+ * earlier one would come back to life, so the earlier ones go first.
  */
 public final class OverriddenOneofs {
   private static final BoundedCache<Descriptor, OverriddenOneofs> BY_TYPE = new BoundedCache<>();

@@ -82,7 +82,10 @@ public final class ProtobufBody extends Body {
     return this;
   }
 
-  /** Takes the other schema in place of its own, if that changes nothing. */
+  /**
+   * Takes the other schema in place of its own if the bytes mean the same there, and tells whether
+   * it did.
+   */
   public boolean becomes(ProtoSchema other) {
     boolean same = other.canStandFor(schema);
     if (same) {
@@ -103,7 +106,10 @@ public final class ProtobufBody extends Body {
     return same;
   }
 
-  /** Puts off what must be done to a message's own bytes only if no schema declares them all. */
+  /**
+   * Gives the body to send if no version of the subject declares all of this one's unknown fields.
+   * It is made only then, since that takes another pass.
+   */
   public ProtobufBody settledBy(Supplier<ProtobufBody> rest) {
     settling = rest;
     return this;

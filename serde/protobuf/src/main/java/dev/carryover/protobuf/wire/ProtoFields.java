@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import dev.carryover.schema.FieldName;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ public final class ProtoFields {
 
   /** Whether two names differ only as Java's style and Protobuf's do. */
   public static boolean areAlike(String one, String other) {
-    return one.replace("_", "").equalsIgnoreCase(other.replace("_", ""));
+    return FieldName.plain(one).equals(FieldName.plain(other));
   }
 
   public static boolean areNamesakes(Descriptor one, Descriptor other, int number) {
@@ -154,5 +155,16 @@ public final class ProtoFields {
                 carried.getName(),
                 to.getName(),
                 nameOf(to, carried.getNumber())));
+  }
+
+  /** Whether it is one of the messages that hold a single scalar, such as {@code Int32Value}. */
+  public static boolean isWrapper(Descriptor type) {
+    return type.getFile().getName().equals("google/protobuf/wrappers.proto");
+  }
+
+  /** The type of the messages that a field holds, alone or in a list or map. */
+  public static @Nullable Descriptor messageAt(Descriptor type, int number) {
+    FieldDescriptor field = type.findFieldByNumber(number);
+    return field != null && isMessage(valueOf(field)) ? valueOf(field).getMessageType() : null;
   }
 }
