@@ -1,7 +1,10 @@
 module dev.carryover.protobuf {
+  requires com.github.benmanes.caffeine;
   requires transitive com.google.protobuf;
   requires proto.google.common.protos;
   requires transitive dev.carryover;
+  requires kotlin.stdlib; // This and okio are for the shaded copy of Wire.
+  requires okio;
   requires static org.jspecify;
 
   exports dev.carryover.protobuf;
