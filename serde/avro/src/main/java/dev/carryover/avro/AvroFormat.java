@@ -11,7 +11,6 @@ import dev.carryover.avro.schema.AvroSchemaParser;
 import dev.carryover.avro.write.AvroEncoder;
 import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
-import dev.carryover.bind.Library;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
@@ -24,7 +23,6 @@ import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
@@ -34,12 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro, as core finds it. */
 public final class AvroFormat implements Format {
-  static final Dialect DIALECT =
-      new Dialect(
-          Library.AVRO,
-          type -> type == Utf8.class || GenericContainer.class.isAssignableFrom(type),
-          Dialect::isText,
-          false);
 
   @Override
   public String name() {
@@ -53,18 +45,18 @@ public final class AvroFormat implements Format {
 
   @Override
   public Dialect dialect() {
-    return DIALECT;
+    return DerivedShapes.DIALECT;
   }
 
   @Override
   public boolean owns(Class<?> type) {
-    return type == Utf8.class || GenericContainer.class.isAssignableFrom(type);
+    return dialect().owns().test(type);
   }
 
   @Override
   public void check(Class<?> type, JavaTypes types) {
     if (!ReaderShapes.isGeneric(type)) {
-      DerivedShapes.of(type);
+      DerivedShapes.of(type, types);
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.carryover.avro;
 
 import static dev.carryover.avro.Fixture.assertBadConfig;
+import static dev.carryover.avro.Fixture.idOf;
 import static dev.carryover.avro.Fixture.read;
+import static dev.carryover.avro.Fixture.republish;
 import static dev.carryover.avro.Fixture.schema;
 import static dev.carryover.avro.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +14,7 @@ import dev.carryover.Precision;
 import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -191,9 +194,51 @@ class DerivedSchemasTest {
   }
 
   @Test
+  void defaultKeepsItsSpellingWhereThatIsAvros() {
+    @SchemaName("R")
+    record R(
+        @Default("1") double a,
+        @Default("0.1") float b,
+        @Default("12") String c,
+        @Default("x") @Nullable String d,
+        @Default("0") Instant e,
+        @Default("[1, 2]") List<Integer> f,
+        @Default("2024-01-31") LocalDate g,
+        @Default("0.65") @Decimal(precision = 3, scale = 2) BigDecimal h,
+        @Default("5") BigInteger i) {}
+    Serde<R> serde = topics.dropping(R.class);
+    byte[] empty = topics.message(schema("record R { }"), "{}");
+
+    byte[] out = republish(serde, empty);
+
+    assertThat(topics.registry.schema(idOf(out)).orElseThrow().text().replace('"', '\''))
+        .isEqualTo(
+            """
+            {'type':'record','name':'R','fields':[{'name':'a','type':'double','default':1},\
+            {'name':'b','type':'float','default':0.1},{'name':'c','type':'string','default':'12'},\
+            {'name':'d','type':['string','null'],'default':'x'},\
+            {'name':'e','type':{'type':'long','logicalType':'timestamp-nanos'},'default':0},\
+            {'name':'f','type':{'type':'array','items':'int'},'default':[1,2]},\
+            {'name':'g','type':{'type':'int','logicalType':'date'},'default':19753},\
+            {'name':'h','type':{'type':'bytes','logicalType':'decimal','precision':3,'scale':2},'default':'A'},\
+            {'name':'i','type':'string','default':'5'}]}\
+            """);
+    assertThat(topics.oracle(empty, topics.schemaOf(out)))
+        .isEqualTo(topics.oracle(out, topics.schemaOf(out)));
+  }
+
+  @Test
+  void defaultOfASealedTypeIsItsFirstBranch() {
+    record R(@Default("{\"side\": 2}") Figure figure) {}
+
+    assertThat(read(topics.dropping(R.class), topics.message(schema("record R { }"), "{}")))
+        .isEqualTo(new R(new Square(2)));
+  }
+
+  @Test
   void typesThatCannotBeDerivedFailAtStartUp() {
     record Loose(Object anything) {}
-    record Numbered(Map<Integer, String> names) {}
+    record Numbered(Map<Circle, String> names) {}
     record Generic<T>(T value) {}
     record Twice(UnknownFields a, UnknownFields b) {}
     record BadDefault(@Default("many") int n) {}

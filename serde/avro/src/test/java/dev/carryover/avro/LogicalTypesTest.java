@@ -192,7 +192,7 @@ class LogicalTypesTest {
 
   @Test
   void valueOutsideItsLogicalTypeIsABadRecord() {
-    assertBadRecord(() -> convert("uuid", "'1-2-3-4-5'", "uuid"), "R.v", "not a UUID");
+    assertBadRecord(() -> convert("uuid", "'1-2-3-4-5'", "uuid"), "R.v", "no UUID");
     assertBadRecord(() -> convert("time_ms", "86400000", "time_ms"), "R.v", "out of range");
     assertBadRecord(() -> convert("decimal(9,2)", "''", "decimal(9,2)"), "R.v", "no bytes");
   }

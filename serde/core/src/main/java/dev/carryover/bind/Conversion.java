@@ -72,7 +72,7 @@ public record Conversion(
     try {
       return function.apply(value);
     } catch (RuntimeException e) {
-      throw property == null ? Fault.of(e) : Fault.of(e).in(property);
+      throw property == null ? Fault.of(e) : Fault.of(e).inConverted(property);
     }
   }
 }

@@ -17,6 +17,7 @@ public class Fault extends RuntimeException {
 
   private final transient Deque<String> path = new ArrayDeque<>();
   private int position = -1;
+  private @Nullable String convertedMember;
 
   public Fault(String problem) {
     this(problem, null);
@@ -63,7 +64,17 @@ public class Fault extends RuntimeException {
 
   /** Notes the field, or at the top the type, that holds the faulty part. */
   public Fault in(String name) {
-    path.addFirst("." + name);
+    if (!name.equals(convertedMember)) {
+      path.addFirst("." + name);
+    }
+    convertedMember = null;
+    return this;
+  }
+
+  /** Notes a member whose conversion failed. A format that notes it next does not repeat it. */
+  public Fault inConverted(String member) {
+    in(member);
+    convertedMember = member;
     return this;
   }
 

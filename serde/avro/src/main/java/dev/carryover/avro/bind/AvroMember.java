@@ -1,20 +1,19 @@
 package dev.carryover.avro.bind;
 
-import dev.carryover.support.Handles;
-import java.lang.invoke.MethodHandle;
+import dev.carryover.bind.Property;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A field that the type knows.
+ * A field that a record type knows.
  *
- * @param accessor null for an {@link IndexedRecord}, which has it at the field's position
+ * @param property null in an {@link IndexedRecord}, which has the value at the field's position
  */
 public record AvroMember(
-    Schema.Field field, AvroShape shape, boolean holdsRecords, @Nullable MethodHandle accessor) {
-  public AvroMember(Schema.Field field, AvroShape shape, @Nullable MethodHandle accessor) {
-    this(field, shape, shape.holdsRecords(), accessor);
+    Schema.Field field, AvroShape shape, boolean holdsRecords, @Nullable Property property) {
+  public AvroMember(Schema.Field field, AvroShape shape, @Nullable Property property) {
+    this(field, shape, shape.holdsRecords(), property);
   }
 
   public String name() {
@@ -27,8 +26,6 @@ public record AvroMember(
   }
 
   public @Nullable Object get(Object record) {
-    return accessor == null
-        ? ((IndexedRecord) record).get(field.pos())
-        : Handles.read(accessor, record);
+    return property == null ? ((IndexedRecord) record).get(field.pos()) : property.get(record);
   }
 }

@@ -3,9 +3,9 @@ package dev.carryover.avro.bind;
 import dev.carryover.avro.bind.AvroScalar.Form;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.bind.ObjectType;
 import dev.carryover.bind.Places;
 import dev.carryover.schema.FieldName;
-import dev.carryover.spi.Binding;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -21,16 +21,19 @@ public final class AvroRecord implements AvroShape {
   /** Null for a generic record. */
   public final @Nullable Class<?> type;
 
-  /** A Java record's {@link Binding#constructor}, or a generated class's without arguments. */
+  /** Set for a Java record, a plain class or a Kotlin class. */
+  public final @Nullable ObjectType javaType;
+
+  /** Set for a generated class. It takes no arguments. */
   public final @Nullable MethodHandle constructor;
 
-  /** Reads the place of a Java record or an enhanced class. */
+  /** Reads the place of a class that has one. */
   public final @Nullable MethodHandle place;
 
   /** Whether this stands for any record type or union branch that the application lacks. */
-  public final boolean catchAll;
+  public final boolean isFallback;
 
-  /** Set if this is the schema of carrying generic records, and so of their copies. */
+  /** Set for generic records that also have their writer's fields as values. */
   public final @Nullable ExtendedSchema extended;
 
   /** Whether it leaves out fields of its schema, which were removed. */
@@ -43,27 +46,28 @@ public final class AvroRecord implements AvroShape {
       Schema schema,
       Kind kind,
       @Nullable Class<?> type,
+      @Nullable ObjectType javaType,
       @Nullable MethodHandle constructor,
-      @Nullable MethodHandle place,
-      boolean catchAll) {
+      @Nullable MethodHandle place) {
     this.schema = schema;
     this.kind = kind;
     this.type = type;
+    this.javaType = javaType;
     this.constructor = constructor;
     this.place = place;
-    this.pairsAsJava = kind == Kind.DERIVED;
-    this.catchAll = catchAll;
+    this.pairsAsJava = type != null;
+    this.isFallback = javaType != null && javaType.isFallback();
     this.extended = kind == Kind.GENERIC ? ExtendedSchema.of(schema) : null;
   }
 
   static AvroRecord generic(Schema schema) {
-    return new AvroRecord(schema, Kind.GENERIC, null, null, null, false);
+    return new AvroRecord(schema, Kind.GENERIC, null, null, null, null);
   }
 
   static AvroRecord generated(Schema schema, Class<?> type, MethodHandle constructor) {
     Places.Place place = Places.of(type);
     return new AvroRecord(
-        schema, Kind.GENERATED, type, constructor, place == null ? null : place.getter(), false);
+        schema, Kind.GENERATED, type, null, constructor, place == null ? null : place.getter());
   }
 
   public static AvroRecord pruned(Schema schema) {
@@ -78,13 +82,11 @@ public final class AvroRecord implements AvroShape {
   public AvroRecord unconstructed() {
     AvroRecord shape = generic(schema);
     shape.pairsAsJava = pairsAsJava;
-    return shape.define(
-        members.stream().map(each -> new AvroMember(each.field(), each.shape(), null)).toList());
+    return shape.define(members);
   }
 
-  static AvroRecord derived(Schema schema, Class<?> type, Binding binding, boolean catchAll) {
-    return new AvroRecord(
-        schema, Kind.DERIVED, type, binding.constructor(), binding.unknown(), catchAll);
+  static AvroRecord derived(Schema schema, ObjectType type) {
+    return new AvroRecord(schema, Kind.DERIVED, type.valueClass(), type, null, type.place());
   }
 
   public AvroRecord define(List<AvroMember> all) {
@@ -92,9 +94,9 @@ public final class AvroRecord implements AvroShape {
     return this;
   }
 
-  /** What tells record types apart, by identity: the class, or a generic record's schema. */
+  /** What tells record types apart, by identity. Two uses of a generic class are two types. */
   public Object token() {
-    return type == null ? schema : type;
+    return javaType != null ? javaType : type != null ? type : schema;
   }
 
   public boolean isSameType(@Nullable AvroRecord other) {
@@ -121,7 +123,8 @@ public final class AvroRecord implements AvroShape {
 
   /** Whether it has members, and all stay as they are for the life of a record. */
   public boolean cannotChange() {
-    return kind == Kind.DERIVED
+    return javaType != null
+        && javaType.isFinal()
         && !members.isEmpty()
         && members.stream()
             .flatMap(member -> member.shape().alternatives().stream())

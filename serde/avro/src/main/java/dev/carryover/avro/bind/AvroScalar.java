@@ -3,7 +3,11 @@ package dev.carryover.avro.bind;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.bind.Epoch;
+import dev.carryover.bind.Scalar;
+import dev.carryover.bind.ScalarType;
 import java.nio.ByteBuffer;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericFixed;
@@ -12,16 +16,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Anything without parts, other than an enum.
  *
- * @param guessed whether the schema's unit or scale is only a default, which the type lacks
+ * @param declared set for a time, a decimal or the like in a Java type, which reads whichever way
+ *     its writer stores it
  */
 public record AvroScalar(
     Schema schema,
     Kind kind,
     Form form,
     @Nullable LogicalCodec logical,
-    boolean guessed,
+    @Nullable ScalarType declared,
     @Nullable Adapter adapter)
     implements AvroShape {
+  private static final Set<Scalar> HAVE_UNITS =
+      Set.of(Scalar.INSTANT, Scalar.LOCAL_DATE_TIME, Scalar.LOCAL_TIME, Scalar.BIG_DECIMAL);
+
   /** How a scalar looks in Java. */
   public enum Form {
     PRIMITIVE,
@@ -30,26 +38,52 @@ public record AvroScalar(
     BUFFER,
     BYTE_ARRAY,
     FIXED,
-    /** The Java type of the schema's {@link LogicalCodec} type. */
+    /** The Java type of its {@link LogicalCodec}. */
     LOGICAL
   }
 
-  /** One more conversion, to and from a class of the application's. */
+  /**
+   * One more conversion, to and from another class.
+   *
+   * @param isExact whether converting there and back is known to give the same value
+   */
   public record Adapter(
-      Class<?> type, UnaryOperator<Object> fromForm, UnaryOperator<Object> toForm) {}
+      Class<?> type,
+      UnaryOperator<Object> fromForm,
+      UnaryOperator<Object> toForm,
+      boolean isExact) {}
 
   AvroScalar(Schema schema, Kind kind, Form form) {
-    this(schema, kind, form, LogicalCodec.of(schema), false, null);
+    this(schema, kind, form, LogicalCodec.of(schema), null, null);
   }
 
-  AvroScalar adapted(Class<?> type, UnaryOperator<Object> fromForm, UnaryOperator<Object> toForm) {
-    return new AvroScalar(
-        schema, kind, form, logical, guessed, new Adapter(type, fromForm, toForm));
+  AvroScalar adapted(Adapter conversion) {
+    return new AvroScalar(schema, kind, form, logical, declared, conversion);
+  }
+
+  /** Whether the schema's unit or scale is only a default, because no annotation gives one. */
+  boolean hasDefaultUnit() {
+    return declared != null && !declared.isConstrained() && HAVE_UNITS.contains(declared.kind());
+  }
+
+  /** How values of this logical type are stored under a schema, or null if nothing says. */
+  public @Nullable LogicalCodec codecFor(Schema stored) {
+    LogicalCodec stated = logical == null ? null : LogicalCodec.of(stored, logical.type());
+    if (stated != null || declared == null || LogicalCodec.of(stored) != null) {
+      return stated;
+    }
+    boolean isNumber = stored.getType() == Schema.Type.INT || stored.getType() == Schema.Type.LONG;
+    Epoch byAnnotation = isNumber ? Epoch.between(null, declared) : null;
+    if (byAnnotation != null) {
+      return new LogicalCodec.Time(byAnnotation);
+    }
+    return stored.getType() == Schema.Type.STRING ? new LogicalCodec.Text(declared) : null;
   }
 
   @Override
   public boolean accepts(Object value) {
-    if (adapter != null) {
+    // A generic value may be converted or not.
+    if (adapter != null && (kind != Kind.GENERIC || adapter.type().isInstance(value))) {
       return adapter.type().isInstance(value);
     }
     return (logical != null && logical.type().isInstance(value))

@@ -1,7 +1,11 @@
 package dev.carryover.avro.bind;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** A Java type together with the Avro schema that it stands for. */
 public sealed interface AvroShape
@@ -25,6 +29,34 @@ public sealed interface AvroShape
   /** The members of a union, or this shape alone. */
   default List<AvroShape> alternatives() {
     return List.of(this);
+  }
+
+  /** The alternative that accepts the value, or null. */
+  default @Nullable AvroShape alternativeFor(Object value) {
+    for (AvroShape alternative : alternatives()) {
+      if (alternative.accepts(value)) {
+        return alternative;
+      }
+    }
+    return null;
+  }
+
+  /** The scalars, enums and records that this is, or that its lists and maps hold. */
+  default Stream<AvroShape> leaves() {
+    return alternatives().stream()
+        .flatMap(
+            each ->
+                each instanceof AvroArray list
+                    ? list.element().leaves()
+                    : each instanceof AvroMap map ? map.value().leaves() : Stream.of(each));
+  }
+
+  /** The simple names of the enums among its {@link #leaves}. */
+  default Set<String> enumNames() {
+    return leaves()
+        .filter(AvroEnum.class::isInstance)
+        .map(each -> each.schema().getName())
+        .collect(Collectors.toSet());
   }
 
   default boolean isNull() {

@@ -3,7 +3,6 @@ package dev.carryover.avro.bind;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import java.util.List;
 import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** A union. Its schema leaves out the record, if any, that stands for unknown branches. */
 public record AvroUnion(Schema schema, Kind kind, List<AvroShape> alternatives)
@@ -11,15 +10,6 @@ public record AvroUnion(Schema schema, Kind kind, List<AvroShape> alternatives)
   @Override
   public boolean accepts(Object value) {
     return alternativeFor(value) != null;
-  }
-
-  @Nullable AvroShape alternativeFor(Object value) {
-    for (AvroShape alternative : alternatives) {
-      if (alternative.accepts(value)) {
-        return alternative;
-      }
-    }
-    return null;
   }
 
   @Override

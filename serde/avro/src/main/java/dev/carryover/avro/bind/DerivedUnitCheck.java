@@ -46,10 +46,10 @@ public final class DerivedUnitCheck {
 
   private @Nullable String findIn(AvroShape shape, Schema written, Schema inUse, String path) {
     if (shape instanceof AvroScalar scalar) {
-      LogicalCodec guess = scalar.guessed() ? scalar.logical() : null;
+      LogicalCodec guess = scalar.hasDefaultUnit() ? scalar.logical() : null;
       return guess == null
               || !guess.equals(LogicalCodec.of(written))
-              || guess.equals(LogicalCodec.of(inUse))
+              || guess.equals(scalar.codecFor(inUse))
           ? null
           : "%s is %s there but %s in the Java type, which has no @Precision or @Decimal"
               .formatted(path, SchemaTypes.describe(inUse), SchemaTypes.describe(written));

@@ -1,7 +1,6 @@
 package dev.carryover.avro.bind;
 
 import dev.carryover.avro.bind.AvroScalar.Form;
-import dev.carryover.avro.read.NumberList;
 import dev.carryover.avro.schema.AvroSchema;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.spi.Decoder;
@@ -34,7 +33,7 @@ public final class ReaderShapes {
   public static AvroShape of(Schema writer, Decoder.Options options) {
     Class<?> type = options.type();
     if (type != null && !isGeneric(type)) {
-      return DerivedShapes.of(type);
+      return DerivedShapes.of(type, options.types());
     }
     Schema schema = options.schema() instanceof AvroSchema reader ? reader.schema : writer;
     AvroShape generic =
@@ -72,7 +71,7 @@ public final class ReaderShapes {
     }
     List<AvroShape> candidates =
         options.candidates().apply(branch.getFullName()).stream()
-            .flatMap(type -> DerivedShapes.of(type).alternatives().stream())
+            .flatMap(type -> DerivedShapes.of(type, options.types()).alternatives().stream())
             .toList();
     return SchemaResolution.reader(
         branch, new AvroUnion(branch, AvroShape.Kind.DERIVED, candidates), false);
@@ -101,7 +100,7 @@ public final class ReaderShapes {
       case RECORD -> GenericData.Record.class;
       case ENUM -> GenericData.EnumSymbol.class;
       case FIXED -> GenericData.Fixed.class;
-      case ARRAY -> NumberList.class;
+      case ARRAY -> GenericData.Array.class;
       case MAP -> Map.class;
       default -> Object.class;
     };
@@ -110,6 +109,7 @@ public final class ReaderShapes {
   /** At the top, Confluent's deserializer gives a String and a byte[]. */
   private static AvroShape asConfluent(AvroShape shape) {
     if (shape instanceof AvroScalar scalar
+        && scalar.adapter() == null
         && (scalar.form() == Form.UTF8 || scalar.form() == Form.BUFFER)) {
       return new AvroScalar(
           scalar.schema(),

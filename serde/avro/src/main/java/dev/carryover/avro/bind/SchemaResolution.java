@@ -39,8 +39,8 @@ public final class SchemaResolution {
 
   private SchemaResolution() {}
 
-  public static boolean isCatchAll(AvroShape shape) {
-    return shape instanceof AvroRecord record && record.catchAll;
+  public static boolean isFallback(AvroShape shape) {
+    return shape instanceof AvroRecord record && record.isFallback;
   }
 
   /**
@@ -64,7 +64,7 @@ public final class SchemaResolution {
     AvroShape best = null;
     Fit bestFit = mayRename ? Fit.NONE : Fit.RENAMED;
     for (AvroShape alternative : shape.alternatives()) {
-      Fit fit = isCatchAll(alternative) ? Fit.NONE : toRead(branch, alternative);
+      Fit fit = isFallback(alternative) ? Fit.NONE : toRead(branch, alternative);
       if (fit.compareTo(bestFit) > 0) {
         best = alternative;
         bestFit = fit;
@@ -73,7 +73,7 @@ public final class SchemaResolution {
     return best != null || branch.getType() == NULL
         ? best
         : shape.alternatives().stream()
-            .filter(SchemaResolution::isCatchAll)
+            .filter(SchemaResolution::isFallback)
             .findFirst()
             .orElse(null);
   }
@@ -98,17 +98,25 @@ public final class SchemaResolution {
   private static Fit toRead(Schema wire, AvroShape shape) {
     Schema own = shape.schema();
     if (shape instanceof AvroScalar scalar && scalar.logical() != null) {
-      LogicalCodec logical = LogicalCodec.of(wire);
-      if (logical == null ? scalar.guessed() : logical.type() != scalar.logical().type()) {
+      LogicalCodec stored = scalar.codecFor(wire);
+      boolean isStated = LogicalCodec.of(wire) != null;
+      if (stored == null && (isStated || scalar.hasDefaultUnit())) {
         return Fit.NONE;
       }
-      // Java does not say how a decimal or a UUID is stored.
-      if (logical != null && shape.kind() == Kind.DERIVED) {
-        return Fit.EXACT;
+      // Java does not say how a time or a decimal is stored.
+      if (stored != null && shape.kind() == Kind.DERIVED) {
+        return isStated || wire.getType() == own.getType() ? Fit.EXACT : Fit.CONVERTED;
       }
     }
     if (wire.getType() == own.getType()) {
-      return !SchemaTypes.isNamed(wire) ? Fit.EXACT : byName(wire, own);
+      Fit fit = SchemaTypes.isNamed(wire) ? byName(wire, own) : Fit.EXACT;
+      // An Envelope<Order> is named EnvelopeOfOrder, and its writer may say just Envelope.
+      return fit == Fit.RENAMED
+              && shape instanceof AvroRecord record
+              && record.javaType != null
+              && record.javaType.answersTo(wire.getName())
+          ? Fit.SIMPLE_NAME
+          : fit;
     }
     boolean derived = shape.kind() == Kind.DERIVED;
     boolean converts =
@@ -144,8 +152,8 @@ public final class SchemaResolution {
       LogicalCodec logical = LogicalCodec.of(target);
       boolean agree =
           logical == null
-              ? !scalar.guessed()
-              : scalar.logical() == null || logical.type() == scalar.logical().type();
+              ? !scalar.hasDefaultUnit()
+              : scalar.logical() == null || scalar.codecFor(target) != null;
       return agree ? Fit.CONVERTED : Fit.NONE;
     }
     return fit;

@@ -171,25 +171,33 @@ public final class SchemaShapes {
   }
 
   private AvroScalar scalar(Schema schema, Converters converters) {
-    LogicalCodec logical = LogicalCodec.of(schema);
-    if (flavour != Flavour.GENERATED) {
-      boolean converts = flavour == Flavour.LOGICAL || flavour == Flavour.STRIPPED;
-      return logical != null && converts ? new AvroScalar(schema, kind, Form.LOGICAL) : raw(schema);
-    }
-
     LogicalType type = schema.getLogicalType();
-    Conversion<?> conversion = type == null ? null : converters.of(type);
-    if (conversion == null) {
-      return schema.getType() == Schema.Type.FIXED ? generatedFixed(schema) : raw(schema);
-    }
-    if (logical != null && logical.type() == conversion.getConvertedType()) {
+    boolean convertsGeneric = flavour == Flavour.LOGICAL || flavour == Flavour.STRIPPED;
+    Conversion<?> conversion =
+        type == null
+            ? null
+            : convertsGeneric ? GenericData.get().getConversionFor(type) : converters.of(type);
+    LogicalCodec ours = type == null ? null : LogicalCodec.of(schema);
+    if (ours != null
+        && (conversion == null ? convertsGeneric : conversion.getConvertedType() == ours.type())) {
       return new AvroScalar(schema, kind, Form.LOGICAL);
     }
+    if (conversion == null) {
+      return flavour == Flavour.GENERATED && schema.getType() == Schema.Type.FIXED
+          ? generatedFixed(schema)
+          : raw(schema);
+    }
+    Class<?> converted = conversion.getConvertedType();
     return raw(schema)
         .adapted(
-            conversion.getConvertedType(),
-            value -> Conversions.convertToLogicalType(value, schema, type, conversion),
-            value -> Conversions.convertToRawType(value, schema, type, conversion));
+            new AvroScalar.Adapter(
+                converted,
+                value -> Conversions.convertToLogicalType(value, schema, type, conversion),
+                value ->
+                    converted.isInstance(value)
+                        ? Conversions.convertToRawType(value, schema, type, conversion)
+                        : value,
+                false));
   }
 
   private AvroScalar raw(Schema schema) {
@@ -207,7 +215,9 @@ public final class SchemaShapes {
       Class<?> type = load(className);
       Constructor<?> parser = GeneratedClasses.constructor(type, String.class);
       return new AvroScalar(schema, kind, Form.STRING)
-          .adapted(type, text -> GeneratedClasses.create(parser, text), Object::toString);
+          .adapted(
+              new AvroScalar.Adapter(
+                  type, text -> GeneratedClasses.create(parser, text), Object::toString, true));
     }
     boolean string =
         flavour != Flavour.EXACT && "String".equals(hints.getProp(GenericData.STRING_PROP));
@@ -219,13 +229,15 @@ public final class SchemaShapes {
     Constructor<?> constructor = GeneratedClasses.constructor(type);
     return new AvroScalar(schema, kind, Form.BYTE_ARRAY)
         .adapted(
-            type,
-            bytes -> {
-              SpecificFixed fixed = (SpecificFixed) GeneratedClasses.create(constructor);
-              fixed.bytes((byte[]) bytes);
-              return fixed;
-            },
-            fixed -> fixed);
+            new AvroScalar.Adapter(
+                type,
+                bytes -> {
+                  SpecificFixed fixed = (SpecificFixed) GeneratedClasses.create(constructor);
+                  fixed.bytes((byte[]) bytes);
+                  return fixed;
+                },
+                fixed -> fixed,
+                true));
   }
 
   private Class<?> load(String name) {

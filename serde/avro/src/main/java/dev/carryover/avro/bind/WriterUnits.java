@@ -3,6 +3,7 @@ package dev.carryover.avro.bind;
 import dev.carryover.avro.schema.IdentityKey;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.schema.SchemaTypes;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,14 +55,13 @@ public final class WriterUnits {
     }
     LogicalCodec written = LogicalCodec.of(branch);
     boolean hasUnit =
-        written instanceof LogicalCodec.Timestamp
-            || written instanceof LogicalCodec.TimeOfDay
+        (written instanceof LogicalCodec.Time && written.type() != LocalDate.class)
             || written instanceof LogicalCodec.FixedScale;
     return hasUnit
             && shape instanceof AvroScalar scalar
             && scalar.logical() == null
             && scalar.adapter() == null
-        ? new AvroScalar(scalar.schema(), scalar.kind(), scalar.form(), written, false, null)
+        ? new AvroScalar(scalar.schema(), scalar.kind(), scalar.form(), written, null, null)
         : shape;
   }
 }

@@ -13,6 +13,7 @@ import dev.carryover.avro.bind.SchemaShapes;
 import dev.carryover.avro.read.AvroLayout;
 import dev.carryover.avro.read.CarriedFields;
 import dev.carryover.avro.schema.IdentityKey;
+import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.schema.ScalarWidening;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.schema.FieldName;
@@ -105,7 +106,7 @@ public final class AvroSchemaMerger {
 
   /** A sketch for a shape that nothing in the base corresponds to. */
   private MutableSchema adopt(AvroShape shape) {
-    if (shape instanceof AvroUnion || SchemaResolution.isCatchAll(shape)) {
+    if (shape instanceof AvroUnion || SchemaResolution.isFallback(shape)) {
       MutableSchema union = absorb(MutableSchema.union(List.of()), shape, false, false);
       return shape instanceof AvroUnion || union.parts.size() != 1 ? union : union.parts.get(0);
     }
@@ -161,9 +162,10 @@ public final class AvroSchemaMerger {
     return sketch;
   }
 
-  /** An enum keeps its writer's symbols whichever Java enum holds it now. */
+  /** An enum keeps its writer's symbols in another record type, if it is still the same enum. */
   private static boolean keepsType(AvroShape was, AvroShape is) {
-    return was.schema().equals(is.schema()) || (isEnum(was) && isEnum(is));
+    return was.schema().equals(is.schema())
+        || (isEnum(was) && isEnum(is) && was.enumNames().equals(is.enumNames()));
   }
 
   private static boolean isEnum(AvroShape shape) {
@@ -202,7 +204,7 @@ public final class AvroSchemaMerger {
       MutableSchema sketch, AvroShape shape, boolean written, boolean mayRename) {
     List<MutableSchema> branches = new ArrayList<>(sketch.branches());
     for (AvroShape alternative : shape.alternatives()) {
-      if (alternative instanceof AvroRecord record && record.catchAll) {
+      if (alternative instanceof AvroRecord record && record.isFallback) {
         for (RecordVariant each : heldAs(record)) {
           if (each.carried() != null) {
             AvroShape unknown = each.carried().layout.exact.shape();
@@ -232,7 +234,8 @@ public final class AvroSchemaMerger {
     }
     if (index >= 0) {
       Schema there = branches.get(index).model;
-      Schema wider = ScalarWidening.of(there, own, written);
+      boolean isText = ((AvroScalar) alternative).codecFor(there) instanceof LogicalCodec.Text;
+      Schema wider = isText ? there : ScalarWidening.of(there, own, written);
       // A branch that another alternative reads must stay as it is.
       boolean taken =
           wider.getType() != there.getType()
@@ -347,7 +350,7 @@ public final class AvroSchemaMerger {
     MutableSchema sketch =
         carried == null
             ? null
-            : each.shape().catchAll
+            : each.shape().isFallback
                 ? named.get(carried.layout.wire.getFullName())
                 : byType.get(new IdentityKey(each.shape().token()));
     if (sketch != null) {

@@ -30,7 +30,7 @@ public final class AvroDecoder implements Decoder {
     this.writer = writer;
     this.shape = shape;
     this.mode = mode;
-    this.layouts = new AvroLayouts(writer.schema, shape);
+    this.layouts = new AvroLayouts(writer.schema, shape, false);
     this.whole = new AvroLayout(writer.schema, null);
     if (mode.keepsUnknown()) {
       layouts.prepareToCarry(mode, fillsPlace);

@@ -88,11 +88,11 @@ public final class AvroLayout {
         runs.add(new Run(continues ? runs.remove(runs.size() - 1).from() : at, at + 1));
       }
     }
-    if (shape.catchAll) {
+    if (shape.isFallback) {
       runs.clear();
     }
     cuts = 2 * runs.size();
-    carries = !unknown.isEmpty() || shape.catchAll;
+    carries = !unknown.isEmpty() || shape.isFallback;
   }
 
   /** The writer's fields. */
@@ -101,7 +101,7 @@ public final class AvroLayout {
   }
 
   public boolean isFallback() {
-    return shape != null && shape.catchAll;
+    return shape != null && shape.isFallback;
   }
 
   /**
@@ -133,7 +133,7 @@ public final class AvroLayout {
    */
   boolean isCopyable() {
     return shape != null
-        && !shape.catchAll
+        && !shape.isFallback
         && defaulted.isEmpty()
         && (genericType != null
             ? shape.members().stream().allMatch(AvroMember::isScalar)

@@ -29,8 +29,12 @@ public final class AvroLayouts {
   private final Set<AvroLayout> nested = new HashSet<>();
   private final List<AvroLayout> dropping = new ArrayList<>();
 
-  AvroLayouts(Schema wire, AvroShape shape) {
-    resolve(wire, shape, false, true);
+  /** Whether the top-level record may have another name than its writer's. */
+  final boolean mayRenameTop;
+
+  AvroLayouts(Schema wire, AvroShape shape, boolean mayRenameTop) {
+    this.mayRenameTop = mayRenameTop;
+    resolve(wire, shape, mayRenameTop, true);
   }
 
   /** Decides which records get their span, and which need it when they are written. */

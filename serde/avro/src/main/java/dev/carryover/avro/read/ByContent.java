@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * not sort by. Only generic records are compared by their fields, and any two others are equal.
  */
 public final class ByContent {
-  public enum Sort {
+  private enum Sort {
     TEXT,
     BYTES,
     SYMBOL,
@@ -110,7 +110,7 @@ public final class ByContent {
     return hash;
   }
 
-  public static Sort sortOf(Object value) {
+  private static Sort sortOf(Object value) {
     // Classes first, since a test for an interface is slow when it fails.
     if (value instanceof String || value instanceof Utf8) {
       return Sort.TEXT;
@@ -159,9 +159,5 @@ public final class ByContent {
     Map<ByContent, ByContent> entries = new HashMap<>();
     ((Map<?, ?>) map).forEach((key, item) -> entries.put(new ByContent(key), new ByContent(item)));
     return entries;
-  }
-
-  public static boolean isRecord(Object value) {
-    return value instanceof Record || value instanceof IndexedRecord;
   }
 }

@@ -162,7 +162,7 @@ public final class CarryingRecord extends GenericData.Record {
           return i;
         }
       }
-      return super.resolveUnion(union, value);
+      return GenericData.get().resolveUnion(union, value);
     }
 
     @Override

@@ -22,6 +22,7 @@ import dev.carryover.avro.schema.FieldDefaults;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.NumberKind;
+import dev.carryover.bind.Constant;
 import dev.carryover.bind.Places;
 import dev.carryover.spi.Mode;
 import java.lang.invoke.MethodHandles;
@@ -66,7 +67,7 @@ final class ReadCompiler {
   static Reader compile(Schema wire, AvroShape shape, AvroLayouts layouts, Mode mode) {
     ReadCompiler compiler = new ReadCompiler(layouts, mode);
     Var given = new Var(AvroInput.class);
-    Expr body = compiler.read(wire, shape, Object.class, false);
+    Expr body = compiler.read(wire, shape, Object.class, layouts.mayRenameTop);
     return Emitter.implement(
         MethodHandles.lookup(),
         Reader.class,
@@ -75,9 +76,10 @@ final class ReadCompiler {
         Expr.compiledAlone(sequence(compiler.in.set(given), body)));
   }
 
-  /** A reader that keeps nothing but the value. */
+  /** A reader that keeps nothing but the value, for a part of a message that was read before. */
   static Reader plain(Schema wire, AvroShape shape) {
-    return compile(wire, shape, new AvroLayouts(wire, shape), Mode.DROP);
+    return compile(
+        wire, shape, new AvroLayouts(wire, shape, shape instanceof AvroRecord), Mode.DROP);
   }
 
   private Expr readNested(Schema wire, AvroShape shape, Class<?> type) {
@@ -191,14 +193,14 @@ final class ReadCompiler {
       return fail(
           "the key has %s, which its type lacks; keys that differ there would be taken for one"
               .formatted(
-                  shape.catchAll
+                  shape.isFallback
                       ? SchemaTypes.describe(layout.wire)
                       : "the fields " + layout.unknown.stream().map(Field::name).toList()));
     }
     Expr body =
         sequence(
             traversals.countIfEmpty(layout.wire),
-            shape.kind() != Kind.DERIVED
+            shape.javaType == null
                 ? fill(layout, shape)
                 : shape.members().size() > WideConstructor.THRESHOLD
                     ? constructWide(layout, shape)
@@ -250,7 +252,7 @@ final class ReadCompiler {
     return new GenericData.Record(schema);
   }
 
-  /** Reads a Java record's components into variables, then calls its constructor. */
+  /** Reads the members into variables, then makes the record in one call. */
   private Expr construct(AvroLayout layout, AvroRecord shape) {
     List<Var> values = shape.members().stream().map(member -> new Var(typeOf(member))).toList();
 
@@ -258,10 +260,10 @@ final class ReadCompiler {
         fields(layout, (member, value) -> values.get(member.field().pos()).set(value));
 
     return sequence(
-        shape.catchAll ? traversals.skip(layout.wire) : steps.inline(),
+        shape.isFallback ? traversals.skip(layout.wire) : steps.inline(),
         RECORD.set(
             Expr.invoke(
-                Objects.requireNonNull(shape.constructor),
+                Objects.requireNonNull(shape.javaType).constructor(),
                 Stream.concat(values.stream(), Stream.of(unknown(layout))).toList())),
         mode.keepsUnknown() && layout.carries && layout.isCopyable()
             ? UnchangedCheck.check(shape, RECORD, values, SPAN)
@@ -271,7 +273,8 @@ final class ReadCompiler {
   private Expr constructWide(AvroLayout layout, AvroRecord shape) {
     Expr constructor =
         constant(
-            new WideConstructor(Objects.requireNonNull(shape.constructor)), WideConstructor.class);
+            new WideConstructor(Objects.requireNonNull(shape.javaType).spreadConstructor()),
+            WideConstructor.class);
     Var values = new Var(Object[].class);
     FieldSteps steps =
         fields(
@@ -295,7 +298,9 @@ final class ReadCompiler {
   }
 
   private static Class<?> typeOf(AvroMember member) {
-    return member.accessor() == null ? Object.class : member.accessor().type().returnType();
+    return member.property() == null
+        ? Object.class
+        : member.property().getter().type().returnType();
   }
 
   private FieldSteps fields(AvroLayout layout, BiFunction<AvroMember, Expr, Expr> store) {
@@ -304,7 +309,7 @@ final class ReadCompiler {
       steps.add(member.name(), store.apply(member, defaultOf(member)));
     }
     int run = 0;
-    for (int i = 0; i < layout.readers.length && !AvroLayouts.shapeOf(layout).catchAll; i++) {
+    for (int i = 0; i < layout.readers.length && !AvroLayouts.shapeOf(layout).isFallback; i++) {
       AvroMember member = layout.readers[i];
       Field field = layout.wire.getFields().get(i);
       if (member != null) {
@@ -345,6 +350,11 @@ final class ReadCompiler {
   /** Decodes the default anew for each record, so that no two share a list. */
   private static Expr defaultOf(AvroMember member) {
     Field field = member.field();
+    Constant own = member.property() == null ? null : member.property().defaultValue();
+    if (own != null && own.json() == null) {
+      // It differs from run to run, so no schema states it.
+      return constant(own, Constant.class).call("value");
+    }
     byte[] bytes = FieldDefaults.bytes(field);
     if (bytes == null) {
       return fail(
@@ -353,7 +363,7 @@ final class ReadCompiler {
               + "default for it");
     }
     ReadCompiler compiler =
-        new ReadCompiler(new AvroLayouts(field.schema(), member.shape()), Mode.DROP);
+        new ReadCompiler(new AvroLayouts(field.schema(), member.shape(), false), Mode.DROP);
     Class<?> type = typeOf(member);
     return new Routine(
             type,

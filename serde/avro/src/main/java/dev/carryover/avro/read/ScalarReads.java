@@ -9,7 +9,7 @@ import dev.carryover.avro.codegen.Expr;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.wire.AvroInput;
 import java.nio.ByteBuffer;
-import java.util.Objects;
+import java.util.Arrays;
 import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -42,7 +42,7 @@ public final class ScalarReads {
         && scalar.form() == Form.PRIMITIVE
         && scalar.adapter() == null
         && wire.getType() == scalar.schema().getType()
-        && !converts(scalar.logical(), LogicalCodec.of(wire));
+        && !converts(scalar.logical(), scalar.codecFor(wire));
   }
 
   /**
@@ -68,11 +68,32 @@ public final class ScalarReads {
 
   static Expr read(Expr in, Schema wire, AvroScalar shape) {
     LogicalCodec own = shape.logical();
+    // Only a value that will be written back needs to know whether its spelling was unusual.
+    boolean tracks = in.type == TrackingInput.class;
     Expr value =
-        own != null && (shape.form() == Form.LOGICAL || converts(own, LogicalCodec.of(wire)))
-            ? Expr.apply(logicalReader(wire, shape, own), in)
+        own != null && (shape.form() == Form.LOGICAL || converts(own, shape.codecFor(wire)))
+            ? Expr.apply(logicalReader(wire, shape, own, tracks), in)
             : readPlain(in, wire, shape);
-    return shape.adapter() == null ? value : Expr.apply(shape.adapter().fromForm(), value);
+    AvroScalar.Adapter adapter = shape.adapter();
+    if (adapter == null) {
+      return value;
+    }
+    return tracks && !adapter.isExact()
+        ? Expr.call(
+            ScalarReads.class, "adapt", in, constant(adapter, AvroScalar.Adapter.class), value)
+        : Expr.apply(adapter.fromForm(), value);
+  }
+
+  /** Called by generated code. Marks a value that the application's conversion would change. */
+  static Object adapt(AvroInput in, AvroScalar.Adapter adapter, Object raw) {
+    Object value =
+        adapter.fromForm().apply(raw instanceof ByteBuffer bytes ? bytes.duplicate() : raw);
+    try {
+      in.mark(ByContent.equal(raw, adapter.toForm().apply(value)) ? 0 : AvroInput.RESPELLED);
+    } catch (RuntimeException cannotBeWritten) {
+      in.mark(AvroInput.RESPELLED);
+    }
+    return value;
   }
 
   private static Expr readPlain(Expr in, Schema wire, AvroScalar shape) {
@@ -95,51 +116,59 @@ public final class ScalarReads {
             from == Schema.Type.FIXED
                 ? in.call("readFixed", constant(wire.getFixedSize()))
                 : in.call(from == Schema.Type.STRING ? "readStringAsBytes" : "readBytes");
-        yield Expr.apply(raw -> dress(raw, shape), bytes);
+        yield Expr.apply(raw -> inForm(raw, shape), bytes);
       }
       default -> Expr.NULL;
     };
   }
 
   private static Function<Object, Object> logicalReader(
-      Schema wire, AvroScalar shape, LogicalCodec own) {
+      Schema wire, AvroScalar shape, LogicalCodec own, boolean tracks) {
     // Without a logical type of its own, the writer's raw value is taken as the reader's.
-    LogicalCodec written = Objects.requireNonNullElse(LogicalCodec.of(wire), own);
+    LogicalCodec stated = shape.codecFor(wire);
+    LogicalCodec written = stated != null ? stated : own;
     Schema.Type stored =
-        (LogicalCodec.of(wire) == null && wire.getType() != Schema.Type.FIXED
-                ? shape.schema()
-                : wire)
-            .getType();
-    boolean wholeInt = wire.getType() == Schema.Type.INT;
+        (stated == null && wire.getType() != Schema.Type.FIXED ? shape.schema() : wire).getType();
+    boolean isInt = wire.getType() == Schema.Type.INT || stored == Schema.Type.INT;
     int size = stored == Schema.Type.FIXED ? wire.getFixedSize() : 0;
     // An Instant holds any unit, but the scale of a BigDecimal shows.
     boolean adapts =
         shape.kind() == AvroShape.Kind.DERIVED && !(own instanceof LogicalCodec.FixedScale);
     boolean rescales = !written.equals(own) && !adapts;
-    boolean lifted = shape.form() == Form.LOGICAL;
+    boolean losesScale =
+        rescales
+            && (written instanceof LogicalCodec.FreeScale
+                || written instanceof LogicalCodec.VariableScale);
+    boolean isJavaType = shape.form() == Form.LOGICAL;
     return input -> {
       AvroInput in = (AvroInput) input;
       Object raw =
           switch (stored) {
-            case INT, LONG ->
-                (Object) (wholeInt || stored == Schema.Type.INT ? in.readInt() : in.readLong());
+            case INT, LONG -> (Object) (isInt ? in.readInt() : in.readLong());
             case STRING -> in.readString();
             case FIXED -> in.readFixed(size);
+            case RECORD -> readVariableScale(in);
             default -> in.readBytes();
           };
-      Object value = written.lift(raw);
-      if (!written.isCanonical(raw, value)
-          || (rescales && written instanceof LogicalCodec.FreeScale)) {
+      Object value = written.toJava(raw);
+      if (tracks && (losesScale || !written.isCanonical(raw, value))) {
         in.mark(AvroInput.RESPELLED);
       }
-      return !lifted
-          ? dress(own.lower(value), shape)
-          : rescales ? own.lift(own.lower(value)) : value;
+      return !isJavaType
+          ? inForm(own.toRaw(value), shape)
+          : rescales ? own.toJava(own.toRaw(value)) : value;
     };
   }
 
+  private static byte[] readVariableScale(AvroInput in) {
+    int start = in.position;
+    in.readInt();
+    in.skipBytes();
+    return Arrays.copyOfRange(in.bytes, start, in.position);
+  }
+
   /** A raw value in the shape's form. */
-  private static Object dress(Object raw, AvroScalar shape) {
+  private static Object inForm(Object raw, AvroScalar shape) {
     return switch (shape.form()) {
       case PRIMITIVE ->
           shape.schema().getType() == Schema.Type.INT ? (Object) Math.toIntExact((Long) raw) : raw;

@@ -24,7 +24,8 @@ final class UnchangedCheck {
     List<Expr> steps = new ArrayList<>();
     for (AvroMember member : shape.members()) {
       Expr given = values.get(member.field().pos());
-      Expr held = Expr.invoke(quiet(Objects.requireNonNull(member.accessor())), List.of(record));
+      Expr held =
+          Expr.invoke(quiet(Objects.requireNonNull(member.property()).getter()), List.of(record));
       String same = comparisonOf(given.type);
       steps.add(span.call("noteKept", Expr.call(UnchangedCheck.class, same, given, held)));
     }

@@ -1,7 +1,9 @@
 package dev.carryover.avro.read;
 
+import dev.carryover.avro.bind.AvroEnum;
 import dev.carryover.avro.bind.AvroMember;
 import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.carry.UnknownSymbols;
 import dev.carryover.support.Fault;
@@ -40,7 +42,11 @@ public final class ValueRestorer {
   private final Set<String> unexplained = new HashSet<>();
   private final List<String> symbolsKept = new ArrayList<>();
 
-  private ValueRestorer(boolean hasStandIns) {
+  /** The types of the values that were read; see {@link AvroShape#leaves}. */
+  private final List<AvroShape> leaves;
+
+  private ValueRestorer(AvroShape read, boolean hasStandIns) {
+    this.leaves = read.leaves().toList();
     this.hasStandIns = hasStandIns;
   }
 
@@ -59,12 +65,14 @@ public final class ValueRestorer {
     for (Schema.Field field : layout.fields()) {
       AvroMember was = layout.readers[field.pos()];
       AvroMember is = members[field.pos()];
-      if (was != null && is != null) {
+      // An unknown symbol of one enum means nothing in another.
+      if (was != null && is != null && was.shape().enumNames().equals(is.shape().enumNames())) {
         try {
           restored[is.field().pos()] =
               value(
                   LazyCollection.resolved(is.get(record)),
                   seen.get(was.field().pos()),
+                  was.shape(),
                   field.schema(),
                   exact.get(field.pos()),
                   AvroLayouts.shapeOf(layout).type == null && shape.type == null);
@@ -79,47 +87,57 @@ public final class ValueRestorer {
   /** What to write for a top-level value that is no record. */
   public static @Nullable Object whole(@Nullable Object now, AvroSpan span) {
     AvroDecoder decoder = span.source.decoder;
-    return value(now, decoder.readAgain(span), span.layout.wire, span.exact(), false);
+    return value(
+        now, decoder.readAgain(span), decoder.shape, span.layout.wire, span.exact(), false);
   }
 
   /** The symbols in the span's own known fields that its reader lacks. */
   static List<String> unknownSymbols(AvroSpan span) {
-    ValueRestorer restorer = new ValueRestorer(false);
     AvroLayout layout = span.layout;
     if ((span.marks & AvroInput.REDUCED) == 0) {
       return List.of();
     }
     if (layout.shape == null) {
-      restorer.restoreAsRead(span.source.decoder.readAgain(span), span.exact(), layout.wire);
-      return restorer.symbolsKept;
+      AvroDecoder decoder = span.source.decoder;
+      return asRead(decoder.readAgain(span), decoder.shape, span.exact(), layout.wire).symbolsKept;
     }
     IndexedRecord seen = layout.readMembers(span);
     IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+    List<String> symbols = new ArrayList<>();
     for (Schema.Field field : layout.fields()) {
       AvroMember member = layout.readers[field.pos()];
       if (member != null) {
-        restorer.restoreAsRead(
-            seen.get(member.field().pos()), exact.get(field.pos()), field.schema());
+        Object value = seen.get(member.field().pos());
+        symbols.addAll(
+            asRead(value, member.shape(), exact.get(field.pos()), field.schema()).symbolsKept);
       }
     }
-    return restorer.symbolsKept;
+    return symbols;
   }
 
-  private void restoreAsRead(@Nullable Object seen, @Nullable Object exact, Schema wire) {
-    restore(seen, new Read(seen, exact), wire);
+  /** A restorer that has been through a value which nobody changed. */
+  private static ValueRestorer asRead(
+      @Nullable Object seen, AvroShape read, @Nullable Object exact, Schema wire) {
+    ValueRestorer restorer = new ValueRestorer(read, false);
+    restorer.restore(seen, new Read(seen, exact), wire);
+    return restorer;
+  }
+
+  private @Nullable AvroShape leafOf(Object seen) {
+    return leaves.stream().filter(each -> each.accepts(seen)).findFirst().orElse(null);
   }
 
   private static @Nullable Object value(
       @Nullable Object now,
       @Nullable Object seen,
+      AvroShape read,
       Schema wire,
       @Nullable Object exact,
       boolean standIns) {
-    ValueRestorer restorer = new ValueRestorer(standIns);
+    ValueRestorer restorer = new ValueRestorer(read, standIns);
     Object restored = restorer.restore(now, new Read(seen, exact), wire);
     if (!restorer.unexplained.isEmpty() && !standIns) {
-      ValueRestorer all = new ValueRestorer(false);
-      all.restoreAsRead(seen, exact, wire);
+      ValueRestorer all = asRead(seen, read, exact, wire);
       if (all.symbolsKept.size() > restorer.symbolsKept.size()
           && all.standingIn.stream().anyMatch(restorer.unexplained::contains)) {
         throw UnknownSymbols.unclear();
@@ -136,7 +154,9 @@ public final class ValueRestorer {
     }
     Schema wire =
         type.isUnion() ? type.getTypes().get(GenericData.get().resolveUnion(type, exact)) : type;
-    if (ByContent.isRecord(seen) || StandInSymbols.isStandIn(now)) {
+    AvroShape leaf = leafOf(seen);
+    // A record within restores itself, from its own place.
+    if (leaf instanceof AvroRecord || StandInSymbols.isStandIn(now)) {
       return now;
     }
     if (now instanceof Collection<?> items && seen instanceof List<?> seenItems) {
@@ -148,7 +168,7 @@ public final class ValueRestorer {
     if (!ByContent.equal(now, seen)) {
       return unmatched(now);
     }
-    if (wire.getType() == Schema.Type.ENUM && !nameOf(seen).equals(exact.toString())) {
+    if (leaf instanceof AvroEnum && !leaf.schema().hasEnumSymbol(exact.toString())) {
       symbolsKept.add(exact.toString());
       standingIn.add(nameOf(seen));
     }

@@ -4,17 +4,17 @@ import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls the constructor of a Java record with many components, for generated code. C2 gives up on
- * any method that holds a call with some sixty arguments, so the handle is kept where it cannot be
- * inlined: in a field that is not constant. The wide benchmark earned this.
+ * Makes a record with many members, for generated code. The JIT's second compiler gives up on any
+ * method that holds a call with some sixty arguments, so the handle is kept where it cannot be
+ * inlined: in a field that is not constant.
  */
 final class WideConstructor {
   static final int THRESHOLD = 24;
 
   private final MethodHandle spreader;
 
-  WideConstructor(MethodHandle constructor) {
-    this.spreader = constructor.asSpreader(Object[].class, constructor.type().parameterCount());
+  WideConstructor(MethodHandle spreader) {
+    this.spreader = spreader;
   }
 
   static @Nullable Object[] arguments(int components, Object unknown) {

@@ -1,14 +1,9 @@
 package dev.carryover.avro.schema;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.List;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
@@ -16,7 +11,6 @@ import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.io.parsing.ResolvingGrammarGenerator;
 import org.apache.avro.util.internal.Accessor;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** Fields' defaults. Avro's public API re-parses and validates them, which stored schemas fail. */
@@ -26,13 +20,14 @@ public final class FieldDefaults {
   /** The default's encoding, or null if there is none that is valid. */
   public static byte @Nullable [] bytes(Field field) {
     JsonNode json = Accessor.defaultValue(field);
-    if (json == null) {
-      return null;
-    }
+    return json == null ? null : bytes(field.schema(), json);
+  }
+
+  public static byte @Nullable [] bytes(Schema type, JsonNode json) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     Encoder encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);
     try {
-      ResolvingGrammarGenerator.encode(encoder, field.schema(), json);
+      ResolvingGrammarGenerator.encode(encoder, type, json);
       return bytes.toByteArray();
     } catch (IOException | RuntimeException invalid) {
       return null;
@@ -63,37 +58,5 @@ public final class FieldDefaults {
 
   public static Field field(String name, Schema type, @Nullable JsonNode json) {
     return Accessor.createField(name, type, null, json, false, Field.Order.ASCENDING);
-  }
-
-  /** The default of a Java record's component, given the text of its {@code @Default}. */
-  public static @Nullable JsonNode parse(@Nullable String text, Schema type, String where) {
-    if (text == null) {
-      return type.isNullable() ? NullNode.getInstance() : null;
-    }
-    List<Schema> branches = SchemaTypes.branches(type);
-    JsonNode json = TextNode.valueOf(text);
-    try {
-      JsonNode parsed =
-          new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(text);
-      if (branches.stream().anyMatch(branch -> fits(branch, parsed))) {
-        return parsed;
-      }
-    } catch (JsonProcessingException notJson) {
-      // Plain text, then.
-    }
-    if (branches.stream().noneMatch(branch -> fits(branch, json))) {
-      throw new ConfigException(
-          "The @Default of " + where + " is not a valid " + SchemaTypes.describe(type));
-    }
-    return json;
-  }
-
-  public static boolean fits(Schema branch, JsonNode json) {
-    if (branch.getType() == Schema.Type.ENUM) {
-      return json.isTextual() && branch.hasEnumSymbol(json.textValue());
-    }
-    // A decimal's default is its bytes, so text such as "1.50" would be some other number.
-    boolean decimal = branch.getType() == Schema.Type.BYTES && branch.getLogicalType() != null;
-    return !decimal && !json.isMissingNode() && branch.isValidDefault(json);
   }
 }

@@ -2,18 +2,16 @@ package dev.carryover.avro.schema;
 
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.bind.Digits;
+import dev.carryover.bind.Epoch;
+import dev.carryover.bind.Scalar;
+import dev.carryover.bind.ScalarType;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import dev.carryover.support.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.UUID;
 import org.apache.avro.Conversions;
@@ -25,24 +23,24 @@ import org.apache.avro.util.TimePeriod;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A logical type, between its raw value (a {@code Long}, {@code String} or {@code byte[]}) and its
- * Java type. Avro's own conversions cut off what does not fit; these are exact or refuse.
+ * Converts between a value as Avro stores it (a {@code Long}, {@code String} or {@code byte[]}) and
+ * its Java type. Avro's own conversions cut off what does not fit; these are exact or refuse.
  */
 public sealed interface LogicalCodec {
-  long NANOS_PER_SECOND = 1_000_000_000;
 
   Class<?> type();
 
-  Object lift(Object raw);
+  Object toJava(Object raw);
 
   /** Throws {@link DoesNotFitSchemaException} unless the raw value is exact. */
-  Object lower(Object value);
+  Object toRaw(Object value);
 
-  /** Whether lowering the value gives the raw one again. */
+  /** Whether {@link #toRaw} gives this very raw value again. */
   default boolean isCanonical(Object raw, Object value) {
     return true;
   }
 
+  /** The schema's logical type, which may be Avro's, Kafka Connect's or Debezium's. */
   static @Nullable LogicalCodec of(Schema schema) {
     LogicalType type = schema.getLogicalType();
     int size = schema.getType() == Schema.Type.FIXED ? schema.getFixedSize() : -1;
@@ -50,101 +48,48 @@ public sealed interface LogicalCodec {
       return new FixedScale(decimal.getPrecision(), decimal.getScale(), size);
     }
     return switch (type == null ? "" : type.getName()) {
-      case "timestamp-millis" -> new Timestamp(1_000, false);
-      case "timestamp-micros" -> new Timestamp(1_000_000, false);
-      case "timestamp-nanos" -> new Timestamp(NANOS_PER_SECOND, false);
-      case "local-timestamp-millis" -> new Timestamp(1_000, true);
-      case "local-timestamp-micros" -> new Timestamp(1_000_000, true);
-      case "local-timestamp-nanos" -> new Timestamp(NANOS_PER_SECOND, true);
-      case "time-millis" -> new TimeOfDay(1_000_000);
-      case "time-micros" -> new TimeOfDay(1_000);
-      case "date" -> new Day();
+      case "timestamp-millis" -> new Time(Scalar.INSTANT, ChronoUnit.MILLIS);
+      case "timestamp-micros" -> new Time(Scalar.INSTANT, ChronoUnit.MICROS);
+      case "timestamp-nanos" -> new Time(Scalar.INSTANT, ChronoUnit.NANOS);
+      case "local-timestamp-millis" -> new Time(Scalar.LOCAL_DATE_TIME, ChronoUnit.MILLIS);
+      case "local-timestamp-micros" -> new Time(Scalar.LOCAL_DATE_TIME, ChronoUnit.MICROS);
+      case "local-timestamp-nanos" -> new Time(Scalar.LOCAL_DATE_TIME, ChronoUnit.NANOS);
+      case "time-millis" -> new Time(Scalar.LOCAL_TIME, ChronoUnit.MILLIS);
+      case "time-micros" -> new Time(Scalar.LOCAL_TIME, ChronoUnit.MICROS);
+      case "date" -> new Time(Scalar.LOCAL_DATE, ChronoUnit.DAYS);
       case "big-decimal" -> new FreeScale();
-      case "uuid" -> size < 0 ? new UuidText() : new UuidBytes();
-      case "duration" -> new Period();
+      case "uuid" -> size < 0 ? new Text(new ScalarType(Scalar.UUID, null, null)) : new UuidBytes();
+      case "duration" -> new AvroDuration();
+      case "" -> ConnectTypes.codecOf(schema);
       default -> null;
     };
   }
 
-  private static long units(long nanos, long nanosPerUnit) {
-    if (nanos % nanosPerUnit != 0) {
-      String unit = nanosPerUnit == 1_000 ? "microseconds" : "milliseconds";
-      throw new DoesNotFitSchemaException(
-          "the time is finer than the schema's "
-              + unit
-              + "; round it yourself, as with truncatedTo");
-    }
-    return nanos / nanosPerUnit;
+  /** How the schema says that it stores values of this Java type, or null if it does not. */
+  static @Nullable LogicalCodec of(Schema schema, Class<?> type) {
+    LogicalCodec own = of(schema);
+    return own != null && own.type() == type ? own : ConnectTypes.codecOf(schema, type);
   }
 
-  record Timestamp(long perSecond, boolean local) implements LogicalCodec {
+  /** A date, time or timestamp as a number. */
+  record Time(Epoch epoch) implements LogicalCodec {
+    Time(Scalar kind, ChronoUnit unit) {
+      this(new Epoch(kind, unit));
+    }
+
     @Override
     public Class<?> type() {
-      return local ? LocalDateTime.class : Instant.class;
+      return epoch.kind().valueClass();
     }
 
     @Override
-    public Object lift(Object raw) {
-      long seconds = Math.floorDiv((Long) raw, perSecond);
-      int nanos = (int) (Math.floorMod((Long) raw, perSecond) * (NANOS_PER_SECOND / perSecond));
-      return local
-          ? LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC)
-          : Instant.ofEpochSecond(seconds, nanos);
+    public Object toJava(Object raw) {
+      return epoch.toTime((Long) raw);
     }
 
     @Override
-    @SuppressWarnings("JavaInstantGetSecondsGetNano")
-    public Object lower(Object value) {
-      Instant instant = local ? ((LocalDateTime) value).toInstant(ZoneOffset.UTC) : (Instant) value;
-      long seconds = instant.getEpochSecond();
-      long part = units(instant.getNano(), NANOS_PER_SECOND / perSecond);
-      // Borrowing a second keeps the earliest times from overflowing on the way.
-      long borrowed = seconds < 0 ? 1 : 0;
-      try {
-        return Math.addExact(
-            Math.multiplyExact(seconds + borrowed, perSecond), part - borrowed * perSecond);
-      } catch (ArithmeticException e) {
-        throw new DoesNotFitSchemaException(
-            "the time is out of range in the schema's unit (nanoseconds span the years 1678 to 2261)");
-      }
-    }
-  }
-
-  record TimeOfDay(long nanosPerUnit) implements LogicalCodec {
-    @Override
-    public Class<?> type() {
-      return LocalTime.class;
-    }
-
-    @Override
-    public Object lift(Object raw) {
-      long units = (Long) raw;
-      if (units < 0 || units > LocalTime.MAX.toNanoOfDay() / nanosPerUnit) {
-        throw new Fault("the time of day is out of range");
-      }
-      return LocalTime.ofNanoOfDay(units * nanosPerUnit);
-    }
-
-    @Override
-    public Object lower(Object value) {
-      return units(((LocalTime) value).toNanoOfDay(), nanosPerUnit);
-    }
-  }
-
-  record Day() implements LogicalCodec {
-    @Override
-    public Class<?> type() {
-      return LocalDate.class;
-    }
-
-    @Override
-    public Object lift(Object raw) {
-      return LocalDate.ofEpochDay((Long) raw);
-    }
-
-    @Override
-    public Object lower(Object value) {
-      return ((LocalDate) value).toEpochDay();
+    public Object toRaw(Object value) {
+      return epoch.toCount(value);
     }
   }
 
@@ -163,7 +108,7 @@ public sealed interface LogicalCodec {
     }
 
     @Override
-    public Object lift(Object raw) {
+    public Object toJava(Object raw) {
       BigInteger digits = unscaled((byte[]) raw);
       return digits.bitLength() < Long.SIZE
           ? BigDecimal.valueOf(digits.longValue(), scale)
@@ -181,8 +126,9 @@ public sealed interface LogicalCodec {
     }
 
     @Override
-    public Object lower(Object value) {
-      byte[] bytes = rescale((BigDecimal) value).unscaledValue().toByteArray();
+    public Object toRaw(Object value) {
+      byte[] bytes =
+          new Digits(precision, scale).fit((BigDecimal) value).unscaledValue().toByteArray();
       if (size < 0) {
         return bytes;
       }
@@ -191,27 +137,9 @@ public sealed interface LogicalCodec {
       System.arraycopy(bytes, 0, padded, size - bytes.length, bytes.length);
       return padded;
     }
-
-    private BigDecimal rescale(BigDecimal value) {
-      if (value.signum() == 0) {
-        return BigDecimal.ZERO;
-      }
-      // Checked first, so that a far-off scale is never multiplied out.
-      long wholeDigits = (long) value.precision() - value.scale();
-      if (wholeDigits > precision - scale) {
-        throw new DoesNotFitSchemaException(
-            "the decimal has more digits than decimal(%d,%d) holds".formatted(precision, scale));
-      }
-      BigDecimal scaled =
-          wholeDigits < -scale ? BigDecimal.ZERO : value.setScale(scale, RoundingMode.DOWN);
-      if (scaled.compareTo(value) != 0) {
-        throw new DoesNotFitSchemaException(
-            "the decimal would need rounding to fit decimal(%d,%d)".formatted(precision, scale));
-      }
-      return scaled;
-    }
   }
 
+  /** Avro's big-decimal, in which each value has its own scale. */
   record FreeScale() implements LogicalCodec {
     @Override
     public Class<?> type() {
@@ -219,18 +147,18 @@ public sealed interface LogicalCodec {
     }
 
     @Override
-    public Object lift(Object raw) {
+    public Object toJava(Object raw) {
       AvroInput in = AvroInput.over((byte[]) raw);
       return new BigDecimal(unscaled(in.readBytes()), in.readInt());
     }
 
     @Override
     public boolean isCanonical(Object raw, Object value) {
-      return Arrays.equals((byte[]) raw, (byte[]) lower(value));
+      return Arrays.equals((byte[]) raw, (byte[]) toRaw(value));
     }
 
     @Override
-    public Object lower(Object value) {
+    public Object toRaw(Object value) {
       byte[] digits = ((BigDecimal) value).unscaledValue().toByteArray();
       byte[] out = new byte[digits.length + 20];
       int start = AvroOutput.putLong(out, 0, digits.length);
@@ -240,29 +168,61 @@ public sealed interface LogicalCodec {
     }
   }
 
-  record UuidText() implements LogicalCodec {
+  /** Debezium's record of a scale and digits. The raw value is the whole record's encoding. */
+  record VariableScale() implements LogicalCodec {
     @Override
     public Class<?> type() {
-      return UUID.class;
+      return BigDecimal.class;
     }
 
     @Override
-    public Object lift(Object raw) {
-      try {
-        return Values.uuid((String) raw);
-      } catch (IllegalArgumentException quotesPayload) {
-        throw new Fault("the text is not a UUID");
-      }
+    public Object toJava(Object raw) {
+      AvroInput in = AvroInput.over((byte[]) raw);
+      int scale = in.readInt();
+      return new BigDecimal(unscaled(in.readBytes()), scale);
     }
 
     @Override
     public boolean isCanonical(Object raw, Object value) {
-      return raw.equals(value.toString());
+      return Arrays.equals((byte[]) raw, (byte[]) toRaw(value));
     }
 
     @Override
-    public Object lower(Object value) {
-      return value.toString();
+    public Object toRaw(Object value) {
+      byte[] digits = ((BigDecimal) value).unscaledValue().toByteArray();
+      byte[] out = new byte[digits.length + 20];
+      int start =
+          AvroOutput.putLong(
+              out, AvroOutput.putLong(out, 0, ((BigDecimal) value).scale()), digits.length);
+      System.arraycopy(digits, 0, out, start, digits.length);
+      return Arrays.copyOf(out, start + digits.length);
+    }
+  }
+
+  /** Any scalar as its text. */
+  record Text(ScalarType scalar) implements LogicalCodec {
+    @Override
+    public Class<?> type() {
+      return scalar.valueClass();
+    }
+
+    @Override
+    public Object toJava(Object raw) {
+      return scalar.kind().parse((String) raw);
+    }
+
+    @Override
+    public boolean isCanonical(Object raw, Object value) {
+      try {
+        return raw.equals(toRaw(value));
+      } catch (DoesNotFitSchemaException finerThanItsAnnotation) {
+        return false;
+      }
+    }
+
+    @Override
+    public Object toRaw(Object value) {
+      return scalar.kind().print(scalar.fit(value));
     }
   }
 
@@ -273,13 +233,13 @@ public sealed interface LogicalCodec {
     }
 
     @Override
-    public Object lift(Object raw) {
+    public Object toJava(Object raw) {
       ByteBuffer bytes = ByteBuffer.wrap((byte[]) raw);
       return new UUID(bytes.getLong(), bytes.getLong());
     }
 
     @Override
-    public Object lower(Object value) {
+    public Object toRaw(Object value) {
       UUID id = (UUID) value;
       return ByteBuffer.allocate(16)
           .putLong(id.getMostSignificantBits())
@@ -288,7 +248,8 @@ public sealed interface LogicalCodec {
     }
   }
 
-  record Period() implements LogicalCodec {
+  /** Avro's months, days and milliseconds. */
+  record AvroDuration() implements LogicalCodec {
     private static final Conversions.DurationConversion AVRO = new Conversions.DurationConversion();
     private static final Schema SCHEMA = AVRO.getRecommendedSchema();
 
@@ -298,13 +259,13 @@ public sealed interface LogicalCodec {
     }
 
     @Override
-    public Object lift(Object raw) {
+    public Object toJava(Object raw) {
       return AVRO.fromFixed(
           new GenericData.Fixed(SCHEMA, (byte[]) raw), SCHEMA, SCHEMA.getLogicalType());
     }
 
     @Override
-    public Object lower(Object value) {
+    public Object toRaw(Object value) {
       return AVRO.toFixed((TimePeriod) value, SCHEMA, SCHEMA.getLogicalType()).bytes();
     }
   }

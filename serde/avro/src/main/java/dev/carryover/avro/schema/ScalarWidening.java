@@ -19,7 +19,7 @@ public final class ScalarWidening {
    * @param written whether the other is a writer's too, whose unit or scale may then win
    */
   public static Schema of(Schema there, Schema other, boolean written) {
-    if (there.getLogicalType() != null && other.getLogicalType() != null) {
+    if (LogicalCodec.of(there) != null && LogicalCodec.of(other) != null) {
       return written ? covering(there, other) : there;
     }
     boolean promotes =
@@ -41,11 +41,8 @@ public final class ScalarWidening {
   private static Schema covering(Schema one, Schema other) {
     LogicalCodec first = LogicalCodec.of(one);
     LogicalCodec second = LogicalCodec.of(other);
-    if (first instanceof LogicalCodec.Timestamp a && second instanceof LogicalCodec.Timestamp b) {
-      return b.perSecond() > a.perSecond() ? other : one;
-    }
-    if (first instanceof LogicalCodec.TimeOfDay a && second instanceof LogicalCodec.TimeOfDay b) {
-      return b.nanosPerUnit() < a.nanosPerUnit() ? other : one;
+    if (first instanceof LogicalCodec.Time a && second instanceof LogicalCodec.Time b) {
+      return b.epoch().unit().compareTo(a.epoch().unit()) < 0 ? other : one;
     }
     if (first instanceof LogicalCodec.FixedScale a
         && second instanceof LogicalCodec.FixedScale b

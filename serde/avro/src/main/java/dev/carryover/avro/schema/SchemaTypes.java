@@ -117,8 +117,10 @@ public final class SchemaTypes {
     if (schema.getType() == FIXED) {
       name += " of " + schema.getFixedSize() + " bytes";
     }
-    return schema.getLogicalType() == null
-        ? name
-        : name + " (" + schema.getLogicalType().getName() + ")";
+    String meaning =
+        schema.getLogicalType() != null
+            ? schema.getLogicalType().getName()
+            : isNamed(schema) ? null : schema.getProp(ConnectTypes.NAME);
+    return meaning == null ? name : name + " (" + meaning + ")";
   }
 }

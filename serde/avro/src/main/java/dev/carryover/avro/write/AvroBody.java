@@ -8,6 +8,7 @@ import dev.carryover.avro.schema.AvroSchema;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
 import dev.carryover.avro.wire.NumberKind;
+import dev.carryover.avro.write.CompiledWriters.Site;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
@@ -95,17 +96,16 @@ final class AvroBody extends AvroOutput {
   }
 
   /** The span to write a nested record with, given what its place holds. */
-  @Nullable AvroSpan spanOf(Object record, @Nullable Object place, ValueShapes shapes) {
+  @Nullable AvroSpan spanOf(Object record, @Nullable Object place, Site site) {
     return place instanceof AvroSpan span
             && span.getClass() == AvroSpan.class
             && span.marks == 0
             && span.source.decoder == expected
         ? span
-        : otherSpanOf(record, place, shapes);
+        : otherSpanOf(record, place, site);
   }
 
-  private @Nullable AvroSpan otherSpanOf(
-      Object record, @Nullable Object place, ValueShapes shapes) {
+  private @Nullable AvroSpan otherSpanOf(Object record, @Nullable Object place, Site site) {
     AvroSpan span = Origin.as(AvroSpan.class, place);
     if (span == null) {
       return null;
@@ -114,7 +114,7 @@ final class AvroBody extends AvroOutput {
         !isSurveyed && (span.source.decoder != expected || !span.carried().hidden.isEmpty());
     return span.marks == 0 || needsSurvey
         ? span
-        : span.restoring(ValueRestorer.members(record, shapes.ofRecord(record), span));
+        : span.restoring(ValueRestorer.members(record, site.shapeOf(record), span));
   }
 
   void putRun(AvroSpan span, int run) {

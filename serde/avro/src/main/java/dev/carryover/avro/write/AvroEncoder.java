@@ -9,7 +9,6 @@ import dev.carryover.avro.bind.SchemaResolution;
 import dev.carryover.avro.merge.RecordVariant;
 import dev.carryover.avro.read.AvroDecoder;
 import dev.carryover.avro.read.AvroSpan;
-import dev.carryover.avro.read.ByContent;
 import dev.carryover.avro.read.CarryingRecord;
 import dev.carryover.avro.read.ExactReader;
 import dev.carryover.avro.read.ValueRestorer;
@@ -32,6 +31,7 @@ import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Set;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.IndexedRecord;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +69,7 @@ public final class AvroEncoder implements Encoder {
     this.options = options;
     this.configured = options.schema() instanceof AvroSchema schema ? schema : null;
     this.isKey = options.mode() == Mode.KEY;
-    this.writers = new CompiledWriters(options.mode().keepsUnknown());
+    this.writers = new CompiledWriters(options.types(), options.mode().keepsUnknown());
     this.narrowsTo = options.mode() == Mode.DROP ? configured : null;
     this.narrowReader = narrowsTo == null ? null : new ExactReader(narrowsTo.schema);
   }
@@ -237,7 +237,7 @@ public final class AvroEncoder implements Encoder {
 
   private OutputRoute surveyedRoute(
       AvroBody out, @Nullable Object value, AvroShape shape, @Nullable AvroSpan span) {
-    Set<RecordVariant> held = RecordSurvey.of(writers, value, span);
+    Set<RecordVariant> held = RecordSurvey.of(writers, value, shape, span);
     out.noteSurveyed();
     return surveyedRoutes.get(
         new Surveyed(keyOf(shape, span), held), unused -> plan(shape, span, held));
@@ -271,17 +271,24 @@ public final class AvroEncoder implements Encoder {
   private AvroShape shapeOf(@Nullable Object value, @Nullable AvroSpan lent) {
     if (lent != null && lent.layout.shape == null) {
       AvroShape read = lent.source.decoder.shape;
-      if (value == null || (read.accepts(value) && !ByContent.isRecord(value))) {
+      if (value == null || holdsAsNoRecord(read, value)) {
         return read;
       }
     }
-    if (configured != null && value != null && !ByContent.isRecord(value)) {
+    if (configured != null
+        && value != null
+        && !(value instanceof Record || value instanceof IndexedRecord)) {
       AvroShape given = writers.shapes.ofToken(configured.schema);
-      if (given.accepts(value)) {
+      if (holdsAsNoRecord(given, value)) {
         return given;
       }
     }
     return writers.shapes.of(value);
+  }
+
+  private static boolean holdsAsNoRecord(AvroShape shape, Object value) {
+    AvroShape alternative = shape.alternativeFor(value);
+    return alternative != null && !(alternative instanceof AvroRecord);
   }
 
   private OutputRoute route(AvroShape shape, @Nullable AvroSpan span) {

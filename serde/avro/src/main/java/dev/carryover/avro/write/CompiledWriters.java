@@ -1,5 +1,7 @@
 package dev.carryover.avro.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.carryover.avro.bind.AvroRecord;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.read.AvroDecoder;
@@ -8,6 +10,7 @@ import dev.carryover.avro.read.CarriedFields;
 import dev.carryover.avro.read.ValueRestorer;
 import dev.carryover.avro.schema.IdentityKey;
 import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.bind.JavaTypes;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
@@ -28,9 +31,9 @@ final class CompiledWriters {
   final ValueShapes shapes;
   private final BoundedCache<Use, Writer> compiled = new BoundedCache<>();
 
-  CompiledWriters(boolean carries) {
+  CompiledWriters(JavaTypes types, boolean carries) {
     this.carries = carries;
-    this.shapes = new ValueShapes(!carries);
+    this.shapes = new ValueShapes(types, !carries);
   }
 
   /** The reading is that of the message which the value's nested records are likely from. */
@@ -64,14 +67,17 @@ final class CompiledWriters {
       @Nullable AvroDecoder decoder,
       Schema target,
       boolean mayRename) {
+    AvroRecord shapeOf(Object record) {
+      return writers.shapes.ofRecord(record, requireNonNull(declared));
+    }
+
     void write(AvroBody out, Object record, @Nullable AvroSpan span) {
       if (declared != null && declared.isPruned) {
         throw new Fault(
             "a field is to be removed from a record that was replaced with one of another schema");
       }
       if (!out.needsSurvey) {
-        AvroShape shape =
-            declared != null && declared.type != null ? declared : writers.shapes.ofRecord(record);
+        AvroShape shape = shapeOf(record);
         writers
             .get(
                 shape,

@@ -124,7 +124,7 @@ final class FieldPlacement {
         content = CarriedFields.prune(content, Names.below(carried.hidden, member.name()));
       }
       if (!isUnknown || !carried.hidden.contains(member.name())) {
-        values.add(own(new AvroMember(member.field(), content, member.accessor()), field));
+        values.add(own(new AvroMember(member.field(), content, member.property()), field));
       }
     }
     if (!layout.unknown.isEmpty()) {

@@ -139,7 +139,7 @@ final class OutputRoute {
     AvroSchema schema = span.top ? span.source.decoder.writer : intern.apply(span.layout.wire);
     boolean sameType =
         shape == span.source.decoder.shape
-            || (SchemaResolution.isCatchAll(shape) && isAsRead(shape, span))
+            || (SchemaResolution.isFallback(shape) && isAsRead(shape, span))
             || SchemaResolution.branch(shape, SchemaTypes.branches(schema.schema), false) >= 0
             || (span.layout.shape == null && schema.schema.isUnion());
     return sameType ? schema : null;

@@ -1,13 +1,16 @@
 package dev.carryover.avro.write;
 
+import dev.carryover.avro.bind.AvroArray;
+import dev.carryover.avro.bind.AvroMap;
 import dev.carryover.avro.bind.AvroMember;
 import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.bind.AvroUnion;
 import dev.carryover.avro.merge.RecordVariant;
 import dev.carryover.avro.read.AvroSpan;
-import dev.carryover.avro.read.ByContent;
-import dev.carryover.avro.read.NumberList;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.support.Fault;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -27,33 +30,39 @@ final class RecordSurvey {
   }
 
   static Set<RecordVariant> of(
-      CompiledWriters writers, @Nullable Object value, @Nullable AvroSpan span) {
+      CompiledWriters writers, @Nullable Object value, AvroShape shape, @Nullable AvroSpan span) {
     RecordSurvey survey = new RecordSurvey(writers);
-    if (value != null && ByContent.isRecord(value)) {
-      survey.visitRecord(value, span);
+    if (value != null && shape instanceof AvroRecord record) {
+      survey.visitRecord(value, record, span);
     } else {
-      survey.visit(value);
+      survey.visit(value, shape);
     }
     return survey.held;
   }
 
-  private void visit(@Nullable Object value) {
-    if (value == null || value instanceof NumberList) {
+  private void visit(@Nullable Object value, AvroShape declared) {
+    if (value == null || !declared.holdsRecords()) {
       return;
     }
-    switch (ByContent.sortOf(value)) {
-      case RECORD -> visitRecord(value, null);
-      case LIST -> AvroBody.itemsOf(value).forEach(this::visit);
-      case MAP -> ((Map<?, ?>) value).values().forEach(this::visit);
-      default -> {}
+    AvroShape shape = declared instanceof AvroUnion ? declared.alternativeFor(value) : declared;
+    if (shape instanceof AvroRecord record) {
+      visitRecord(value, record, null);
+    } else if (shape instanceof AvroArray list && value instanceof Collection<?> items) {
+      for (Object item : items) {
+        visit(item, list.element());
+      }
+    } else if (shape instanceof AvroMap map && value instanceof Map<?, ?> entries) {
+      for (Object item : entries.values()) {
+        visit(item, map.value());
+      }
     }
   }
 
-  private void visitRecord(Object record, @Nullable AvroSpan lent) {
+  private void visitRecord(Object record, AvroRecord declared, @Nullable AvroSpan lent) {
     if (++depth > AvroInput.MAX_DEPTH) {
       throw AvroInput.tooDeep();
     }
-    AvroRecord shape = writers.shapes.ofRecord(record);
+    AvroRecord shape = writers.shapes.ofRecord(record, declared);
     AvroSpan span = lent != null || !writers.carries ? lent : ValueShapes.ownSpan(record, shape);
     if (span != null || shape.type == null) {
       held.add(RecordVariant.of(shape, span));
@@ -61,7 +70,7 @@ final class RecordSurvey {
     for (AvroMember member : shape.members()) {
       if (member.holdsRecords()) {
         try {
-          visit(member.get(record));
+          visit(member.get(record), member.shape());
         } catch (RuntimeException e) {
           throw Fault.of(e).in(member.name());
         }

@@ -19,21 +19,21 @@ final class ScalarWrites {
   static Expr write(Expr out, AvroScalar shape, Schema target, Expr given) {
     Expr value = shape.adapter() == null ? given : applyUnlessNull(shape.adapter().toForm(), given);
     LogicalCodec own = shape.logical();
-    LogicalCodec wanted = LogicalCodec.of(target);
+    LogicalCodec wanted = shape.codecFor(target);
     // Generic values may hold either the raw value or the Java type.
     if (own != null
         && (shape.form() == Form.LOGICAL
             || shape.kind() == AvroShape.Kind.GENERIC
             || ScalarReads.converts(own, wanted))) {
-      LogicalCodec lowering = wanted == null ? own : wanted;
-      boolean same = lowering.equals(own);
+      LogicalCodec storing = wanted == null ? own : wanted;
+      boolean same = storing.equals(own);
       Class<?> type = own.type();
       value =
           applyUnlessNull(
               v ->
                   type.isInstance(v)
-                      ? lowering.lower(v)
-                      : same ? v : lowering.lower(own.lift(undress(v))),
+                      ? storing.toRaw(v)
+                      : same ? v : storing.toRaw(own.toJava(rawOf(v))),
               value);
     }
     Class<?> type = value.type;
@@ -47,11 +47,12 @@ final class ScalarWrites {
       case STRING -> out.call("putAsString", value);
       case BYTES -> out.call("putAsBytes", value);
       case FIXED -> out.call("putAsFixed", value, constant(target.getFixedSize()));
+      case RECORD -> out.call("putAll", value);
       default -> Expr.NOTHING;
     };
   }
 
-  private static Object undress(Object value) {
+  private static Object rawOf(Object value) {
     if (value instanceof Integer || value instanceof Long) {
       return ((Number) value).longValue();
     }

@@ -12,6 +12,7 @@ import dev.carryover.avro.read.AvroSpan;
 import dev.carryover.avro.read.CarryingRecord;
 import dev.carryover.avro.schema.IdentityKey;
 import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.bind.JavaTypes;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
@@ -30,13 +31,18 @@ import org.jspecify.annotations.Nullable;
 final class ValueShapes {
   private record Known(Object token, AvroShape shape) {}
 
+  private final JavaTypes types;
+
+  /** Whether generic records lose the fields that only their writer had. */
   private final boolean strips;
+
   private final BoundedCache<IdentityKey, AvroShape> byToken = new BoundedCache<>();
 
   /** Most serializers see one type, and the person benchmark shows what making a key costs. */
   private @Nullable Known first;
 
-  ValueShapes(boolean strips) {
+  ValueShapes(JavaTypes types, boolean strips) {
+    this.types = types;
     this.strips = strips;
   }
 
@@ -62,7 +68,11 @@ final class ValueShapes {
     return shape;
   }
 
-  AvroRecord ofRecord(Object value) {
+  /** A generic record brings its own schema. Any other is of the type that its holder declares. */
+  AvroRecord ofRecord(Object value, AvroRecord declared) {
+    if (declared.type != null) {
+      return declared;
+    }
     if (!(of(value) instanceof AvroRecord record)) {
       throw AvroOutput.mismatch(value, "a record");
     }
@@ -70,12 +80,15 @@ final class ValueShapes {
   }
 
   /** What decides a value's shape: its schema if it is generic, or else its class. */
-  private static Object tokenOf(@Nullable Object value) {
+  private Object tokenOf(@Nullable Object value) {
     // Classes first, since a test for an interface is slow when it fails.
     if (value instanceof GenericData.Record record) {
       return CarryingRecord.schemaOf(record);
     }
-    if (value instanceof Record || value instanceof SpecificRecordBase) {
+    if (value != null
+        && (value instanceof Record
+            || value instanceof SpecificRecordBase
+            || isUsualClass(value))) {
       return value.getClass();
     }
     if (value instanceof Enum<?> constant) {
@@ -95,6 +108,12 @@ final class ValueShapes {
             : value instanceof Map ? Map.class : value.getClass();
   }
 
+  /** Spares a plain class the tests for interfaces. */
+  private boolean isUsualClass(Object value) {
+    Known usual = first;
+    return usual != null && usual.token == value.getClass();
+  }
+
   static @Nullable AvroSpan ownSpan(@Nullable Object value, AvroShape shape) {
     if (value instanceof CarryingRecord record) {
       return record.span();
@@ -109,7 +128,7 @@ final class ValueShapes {
       return strips ? SchemaShapes.stripped(schema) : SchemaShapes.generic(schema);
     }
     try {
-      return DerivedShapes.of((Class<?>) token);
+      return DerivedShapes.of((Class<?>) token, types);
     } catch (ConfigException e) {
       throw new Fault(String.valueOf(e.getMessage()));
     }

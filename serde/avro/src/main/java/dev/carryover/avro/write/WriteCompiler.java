@@ -183,16 +183,15 @@ final class WriteCompiler {
   /** Finds the record's span, and goes straight on if its schema and cargo are as expected. */
   private Expr dispatchRecord(AvroRecord shape, Schema target, boolean mayRename, Expr value) {
     CarriedFields likely =
-        decoder == null || shape.catchAll ? null : decoder.layouts.likelyCarried(shape);
-    Expr other =
-        constant(writers.site(shape, decoder, target, mayRename), Site.class)
-            .call("write", OUT, VALUE, SPAN);
+        decoder == null || shape.isFallback ? null : decoder.layouts.likelyCarried(shape);
+    Expr site = constant(writers.site(shape, decoder, target, mayRename), Site.class);
+    Expr other = site.call("write", OUT, VALUE, SPAN);
     Expr write =
-        shape.catchAll
+        shape.isFallback
             ? other
             : placeRecord(shape, likely, target, mayRename, Context.APPLICATION, VALUE, SPAN)
                 .as(void.class);
-    if (writers.carries && !shape.catchAll) {
+    if (writers.carries && !shape.isFallback) {
       write =
           when(
               Expr.call(CarriedFields.class, "is", SPAN, constant(likely, CarriedFields.class)),
@@ -207,11 +206,11 @@ final class WriteCompiler {
               write,
               other);
     }
-    Expr body = sequence(SPAN.set(spanOf(shape)), write);
+    Expr body = sequence(SPAN.set(spanOf(shape, site)), write);
     return new Routine(void.class, List.of(OUT, VALUE), () -> body).call(OUT, value);
   }
 
-  private Expr spanOf(AvroRecord shape) {
+  private Expr spanOf(AvroRecord shape, Expr site) {
     if (!writers.carries || (shape.type != null && shape.place == null)) {
       return Expr.NULL;
     }
@@ -219,7 +218,7 @@ final class WriteCompiler {
         shape.place != null
             ? Expr.invoke(shape.place, List.of(VALUE))
             : Expr.call(CarryingRecord.class, "placeOf", VALUE);
-    return OUT.call("spanOf", VALUE, place, constant(writers.shapes, ValueShapes.class));
+    return OUT.call("spanOf", VALUE, place, site);
   }
 
   private Expr placeRecord(
@@ -230,7 +229,7 @@ final class WriteCompiler {
       Context context,
       Expr value,
       Expr span) {
-    if (shape.catchAll) {
+    if (shape.isFallback) {
       return placeUnknownType(shape, carried, target, span);
     }
     List<Schema> branches = SchemaTypes.branches(target);
@@ -335,11 +334,11 @@ final class WriteCompiler {
           member.shape(), target, Context.EXACT, OUT.call("unknownValue", SPAN, position));
     }
     Expr current =
-        member.accessor() == null
+        member.property() == null
             ? member.shape().kind() == AvroShape.Kind.GENERIC
                 ? Expr.call(CarryingRecord.class, "peek", VALUE, position)
                 : Expr.call(IndexedRecord.class, "get", VALUE, position)
-            : Expr.invoke(member.accessor(), List.of(VALUE));
+            : Expr.invoke(member.property().getter(), List.of(VALUE));
     return writeNested(
         member.shape(),
         target,
