@@ -1,12 +1,15 @@
 import dev.carryover.*;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
+import java.time.LocalDate;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
-record Item() {}
-
 BLOCK
 
-BLOCK
+class Changes {
+  Map<String, Object> config;
+
+  BLOCK
+}

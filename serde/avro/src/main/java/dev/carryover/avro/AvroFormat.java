@@ -72,7 +72,7 @@ public final class AvroFormat implements Format {
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
     try {
       return new AvroSchema(
-          this, AvroSchemaParser.parse(text.text(), referenced), text, provenance, null);
+          this, AvroSchemaParser.parse(text.text(), referenced), text, provenance);
     } catch (RuntimeException | StackOverflowError e) {
       throw Fault.ofSchema("Avro", e);
     }

@@ -94,7 +94,7 @@ class OutputSchemaTest {
 
   @Test
   void refusalPrintsTheSchemaToRegister() {
-    topics.register("out-value", V1);
+    topics.register("out-value", order("int id;"));
     Schema writer = order("string id; string owner;");
     byte[] in = topics.message(writer, "{id:'a',owner:'SECRET'}");
 
@@ -103,11 +103,11 @@ class OutputSchemaTest {
         "topic \"out\"",
         "out-value",
         "BACKWARD",
-        "Order.owner",
+        "Order.id",
         writer.toString());
     assertThatThrownBy(() -> republish(orders, in)).hasMessageNotContaining("SECRET");
 
-    topics.registry.setCompatibility("out-value", Compatibility.FORWARD);
+    topics.registry.setCompatibility("out-value", Compatibility.NONE);
     assertThat(republish(orders, in)).isEqualTo(in);
   }
 

@@ -157,7 +157,9 @@ class ReflectClassesTest {
 
   @Test
   void aliasesAndDefaultsAreHonoured() {
-    record Contact(@AvroAlias(alias = "mail") String email, @AvroDefault("3") int retries) {}
+    record Contact(
+        @AvroAlias(alias = "address") @AvroAlias(alias = "mail") String email,
+        @AvroDefault("3") int retries) {}
     byte[] in = topics.message(schema("record Contact { string mail; }"), "{mail:'m'}");
 
     assertThat(read(topics.dropping(Contact.class), in)).isEqualTo(new Contact("m", 3));

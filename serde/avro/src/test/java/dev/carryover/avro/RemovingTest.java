@@ -224,4 +224,105 @@ class RemovingTest {
         "shop.Card",
         "shop.Order");
   }
+
+  @Test
+  void droppingRefusesWhatItsSchemaDoesNotDescribe() {
+    Serde<Object> serde =
+        topics.dropping(Object.class, "carryover.value.schema", READER.toString());
+
+    assertBadRecord(() -> write(serde, new Customer("n", none())), "Customer", "shop.Order");
+    assertBadRecord(() -> write(serde, new shop.generated.Item("x")), "Item", "shop.Order");
+    assertBadRecord(
+        () -> write(serde, List.of(read(topics.serde(GenericRecord.class), in))),
+        "array",
+        "shop.Order");
+  }
+
+  @Test
+  void droppingNarrowsTheRecordsOfAListOrMap() {
+    GenericRecord whole = read(topics.serde(GenericRecord.class), in);
+    topics.registry.setCompatibility("out-value", Compatibility.NONE);
+    String narrow = "{id:'a',items:[{sku:'x'},{sku:'y'}]}";
+
+    topics.assertHolds(
+        write(
+            topics.dropping(
+                Object.class, "carryover.value.schema", Schema.createArray(READER).toString()),
+            List.of(whole)),
+        "[" + narrow + "]");
+    topics.assertHolds(
+        write(
+            topics.dropping(
+                Object.class, "carryover.value.schema", Schema.createMap(READER).toString()),
+            Map.of("k", whole)),
+        "{k:" + narrow + "}");
+  }
+
+  @Test
+  void partsThatGoOnAloneStayRedacted() {
+    Item item = read(orders, in).without("items.serial").value().items().get(0);
+
+    topics.assertHolds(write(topics.serde(Item.class), item), "{sku:'x',serial_no:''}");
+  }
+
+  @Test
+  void pathMayBeginWithTheWritersNameForTheType() {
+    byte[] person =
+        topics.message(
+            schema(
+                "record Invoice { Person customer; } record Person { string name; string ssn; }"),
+            "{customer:{name:'n',ssn:'SSN'}}");
+    Customer customer = read(topics.serde(Invoice.class), person).customer();
+
+    topics.assertHolds(
+        write(topics.wrapping(Customer.class), Carried.of(customer).without("Person.ssn")),
+        "{name:'n'}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gifts.k.serial", "Item.serial"})
+  void pathThroughAKeyOrFromANestedTypeIsRefused(String path) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> read(orders, in).without(path))
+        .withMessageContaining(path);
+  }
+
+  @Test
+  void carriedFieldIsRemovedBesideAnOwnOneOfItsName() {
+    record Taxed(int ssn, UnknownFields unknown) {}
+
+    topics.assertHolds(
+        write(
+            topics.serde(Taxed.class),
+            new Taxed(0, read(orders, in).unknown().without("ssn").without("card"))),
+        "{ssn:0}");
+  }
+
+  @Test
+  void maskInAGenericRecordGoesWithItsUnknownFields() {
+    GenericRecord record = read(topics.generic(READER), in);
+    record.put("ssn", "***");
+    Fixture.child(record, "card").put("pin", "*");
+    Carried<GenericRecord> edited =
+        read(topics.wrapping(GenericRecord.class, "carryover.value.schema", READER.toString()), in)
+            .edit(copy -> copy.put("ssn", "***"))
+            .without("gifts");
+
+    topics.assertHolds(
+        write(
+            topics.serde(Customer.class),
+            new Customer("n", UnknownFields.of(record).without("gifts"))),
+        "{ssn:'***',card:{brand:'v',pin:'*'},name:'n'}");
+    topics.assertHolds(
+        write(topics.wrapping(Customer.class), edited.moveTo(new Customer("n", none()))),
+        "{ssn:'***',card:{brand:'v',pin:'PIN'},name:'n'}");
+
+    record.put(
+        "card",
+        Fixture.datum(schema("record Card { string pin; string brand; }"), "{pin:'1',brand:'v'}"));
+    assertBadRecord(
+        () -> write(topics.serde(Customer.class), new Customer("n", UnknownFields.of(record))),
+        "card",
+        "another schema");
+  }
 }

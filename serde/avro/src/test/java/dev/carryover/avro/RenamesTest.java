@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.carryover.Alias;
+import dev.carryover.Carried;
 import dev.carryover.SchemaName;
 import dev.carryover.UnknownFields;
 import dev.carryover.registry.Compatibility;
@@ -21,7 +22,9 @@ import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An old service sees, and masks, a field that its writer renamed or spells otherwise. */
 class RenamesTest {
@@ -168,5 +171,109 @@ class RenamesTest {
     Schema both = schema("record User { string id; string? phone = null; string? mobile = null; }");
 
     assertRefused(() -> topics.register("out-value", both), "mobile");
+  }
+
+  @SchemaName("shop.User")
+  record Mobile(String id, @Nullable String mobile, UnknownFields unknown) {}
+
+  @ParameterizedTest
+  @ValueSource(strings = {"in-value", "out-value"})
+  void typeWithTheNewNameAndNoAliasNeverWritesBothNames(String subjectWithTheAlias) {
+    byte[] in = topics.message(V1, "{id:'a',phone:'555'}");
+    topics.register(subjectWithTheAlias, V2);
+    Serde<Mobile> serde = topics.serde(Mobile.class);
+
+    assertRefused(
+        () -> republish(serde, in, u -> new Mobile("b", "***", u.unknown())),
+        "[mobile, phone]",
+        "alias");
+    assertThat(republish(serde, in, u -> new Mobile("b", u.mobile(), u.unknown())))
+        .isEqualTo(topics.message(V1, "{id:'b',phone:'555'}"));
+  }
+
+  @Test
+  void typeWithBothNamesStaysUnderTheWritersSchema() {
+    @SchemaName("shop.User")
+    record Both(
+        String id, @Nullable String phone, @Nullable String mobile, UnknownFields unknown) {}
+    Serde<Both> serde = topics.serde(Both.class);
+    byte[] in = topics.message(V2, "{id:'a',mobile:'555'}");
+
+    assertThat(republish(serde, in, u -> new Both("b", null, u.mobile(), u.unknown())))
+        .isEqualTo(topics.message(V2, "{id:'b',mobile:'555'}"));
+    assertBadRecord(
+        () -> republish(serde, in, u -> new Both("b", "1", u.mobile(), u.unknown())),
+        "User.phone",
+        "alias of mobile");
+  }
+
+  @Test
+  void maskOfAFieldThatWasRenamedTwiceIsRefused() {
+    topics.register("in-value", V2);
+    byte[] in =
+        topics.message(
+            schema("record User { string id; string? @aliases([\"mobile\"]) cell = null; }"),
+            "{id:'a',cell:'555'}");
+
+    assertRefused(
+        () -> republish(users, in, u -> new User("a", "***", u.unknown())), "[cell, phone]");
+  }
+
+  @Test
+  void nameThatAVersionUsesAgainMayBeAdded() {
+    byte[] in = topics.message(V1, "{id:'a',phone:'555'}");
+    topics.register("in-value", V2);
+    topics.register(
+        "in-value",
+        schema("record User { string id; string? phone = null; string? mobile = null; }"));
+
+    topics.assertHolds(
+        republish(topics.serde(Mobile.class), in, u -> new Mobile("a", "1", u.unknown())),
+        "{id:'a',phone:'555',mobile:'1'}");
+  }
+
+  @Test
+  void removalByTheNewNameReachesAPartOfTheOldVersion() {
+    record Team(List<Bare> members, UnknownFields unknown) {}
+    Serde<Bare> serde = topics.serde(Bare.class);
+    List<Bare> members =
+        List.of(
+            read(serde, topics.message(V1, "{id:'a',phone:'1'}")),
+            read(serde, topics.message(V2, "{id:'b',mobile:'2'}")));
+
+    topics.assertHolds(
+        write(topics.serde(Team.class), new Team(members, none().without("members.mobile"))),
+        "{members:[{id:'a',mobile:null},{id:'b',mobile:null}]}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"use.latest.version, true", "auto.register.schemas, false"})
+  void removalGoesByTheNamesOfTheOutputSchema(String key, boolean value) {
+    String types =
+        "record User { string id; string? %s = null; Card card; } record Card { string? %s = null; }";
+    byte[] in =
+        topics.message(
+            schema(types.formatted("phone", "pin")), "{id:'a',phone:'555',card:{pin:'1'}}");
+    topics.register(
+        "out-value",
+        schema(types.formatted("@aliases([\"phone\"]) mobile", "@aliases([\"pin\"]) code")));
+    Serde<Carried<Bare>> serde = topics.wrapping(Bare.class, key, value);
+
+    topics.assertHolds(
+        republish(serde, in, u -> u.without("mobile")), "{id:'a',mobile:null,card:{code:'1'}}");
+    topics.assertHolds(
+        republish(serde, in, u -> u.without("card.code")),
+        "{id:'a',mobile:'555',card:{code:null}}");
+  }
+
+  @Test
+  void generatedClassMasksAFieldThatIsSpelledOtherwise() {
+    Serde<shop.generated.Item> serde = topics.serde(shop.generated.Item.class);
+    shop.generated.Item item =
+        read(serde, topics.message(schema("record Item { string SKU; }"), "{SKU:'mug'}"));
+
+    item.setSku("*");
+
+    topics.assertHolds(write(serde, item), "{SKU:'*'}");
   }
 }

@@ -252,4 +252,25 @@ class SharedTypesTest {
         "\"unknown\" is null");
     assertThat(write(serde, trip)).isEqualTo(in);
   }
+
+  @Test
+  void ownTypeWithTheNameOfAnUnknownFieldsTypeIsToldSo() {
+    record Part(UnknownFields unknown) {}
+    @SchemaName("shop.Maker")
+    record Maker(String code) {}
+    record Joined(Part part, Maker mine, UnknownFields unknown) {}
+    Part part =
+        read(
+            topics.serde(Part.class),
+            topics.message(
+                schema("record Part { Maker maker; } record Maker { string name; }"),
+                "{maker:{name:'n'}}"));
+
+    assertBadRecord(
+        () ->
+            write(
+                topics.serde(Object.class), new Joined(part, new Maker("c"), UnknownFields.none())),
+        "shop.Maker",
+        "@SchemaName");
+  }
 }

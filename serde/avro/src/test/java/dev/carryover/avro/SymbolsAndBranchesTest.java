@@ -430,4 +430,31 @@ class SymbolsAndBranchesTest {
   private byte[] envelope(String payload) {
     return topics.message(ENVELOPE, "{id:'a',payload:" + payload + "}");
   }
+
+  @Test
+  void unknownSymbolDoesNotPassToAnotherEnum() {
+    @Default("OTHER")
+    enum Stage {
+      OTHER
+    }
+    @Default("OTHER")
+    enum Pay {
+      OTHER,
+      PAID
+    }
+    record Parcel(Stage status, UnknownFields unknown) {}
+    record Bill(Pay status, UnknownFields unknown) {}
+    Parcel parcel =
+        read(
+            topics.serde(Parcel.class),
+            topics.message(
+                schema("record Parcel { Stage status; } enum Stage { OTHER, LOST }"),
+                "{status:'LOST'}"));
+
+    byte[] out = write(topics.serde(Bill.class), new Bill(Pay.OTHER, parcel.unknown()));
+
+    topics.assertHolds(out, "{status:'OTHER'}");
+    assertThat(topics.schemaOf(out).getField("status").schema().getEnumSymbols())
+        .containsExactly("OTHER", "PAID");
+  }
 }

@@ -64,7 +64,7 @@ final class AvroAnnotations {
   private static Stream<Annotation> aliases(List<Annotation> all) {
     return Stream.concat(
         named("AvroAlias", all),
-        named("AvroAlias$Container", all)
+        named("AvroAliases", all)
             .flatMap(each -> Stream.of((Annotation[]) attribute(each, "value"))));
   }
 

@@ -11,6 +11,7 @@ import dev.carryover.support.BoundedCache;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,11 +26,16 @@ final class OutputSchemas {
    *
    * @param refusal why the subject does not have the schema, or null if it has, under {@code id}
    * @param respelled the schema of that id, if a body needs another frame under it
+   * @param instead a schema to try in place of one that was refused
    */
   record Verdict(
-      String subject, int id, @Nullable String refusal, @Nullable ParsedSchema respelled) {
+      String subject,
+      int id,
+      @Nullable String refusal,
+      @Nullable ParsedSchema respelled,
+      @Nullable ParsedSchema instead) {
     Verdict(String subject, int id, @Nullable String refusal) {
-      this(subject, id, refusal, null);
+      this(subject, id, refusal, null, null);
     }
   }
 
@@ -61,7 +67,8 @@ final class OutputSchemas {
     if (verdict.refusal() == null) {
       int id = verdict.id();
       verdict =
-          new Verdict(verdict.subject(), id, null, natural.respelledAs(() -> stored(id, topic)));
+          new Verdict(
+              verdict.subject(), id, null, natural.respelledAs(() -> stored(id, topic)), null);
     }
     return verdicts.put(new Use(topic, natural), verdict);
   }
@@ -155,6 +162,11 @@ final class OutputSchemas {
     if (misread != null) {
       return new Verdict(subject, -1, "its readers would misread it, because " + misread);
     }
+    ParsedSchema writer = schema.mergedFrom();
+    String undone = writer == null ? null : schema.renameUndoneIn(versionsBeside(writer, subject));
+    if (undone != null) {
+      return new Verdict(subject, -1, undone, null, writer);
+    }
     try {
       registerEarlierVersions(subject, schema);
       int id = registrar.register(subject, schema);
@@ -165,6 +177,16 @@ final class OutputSchemas {
     } catch (SchemaRefusedException e) {
       return new Verdict(subject, -1, e.getMessage());
     }
+  }
+
+  /** The versions of the output subject, and of the one that a writer's schema was read from. */
+  private List<ParsedSchema> versionsBeside(ParsedSchema writer, String output) {
+    SchemaVersion source = new History(schemas).sourceOf(writer, output);
+    return Stream.concat(Stream.of(output), Stream.ofNullable(source).map(SchemaVersion::subject))
+        .distinct()
+        .flatMap(subject -> schemas.versions(subject, writer.format()).stream())
+        .map(schemas::parse)
+        .toList();
   }
 
   /** A second spelling would get a second id, and equal keys would part without a sign. */

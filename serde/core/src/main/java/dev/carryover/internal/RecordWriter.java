@@ -218,6 +218,11 @@ public final class RecordWriter implements AutoCloseable {
             "Asking again for subject {}, whose latest schema fails{}", subject, stale.describe());
       }
     }
+    Written instead =
+        refused.instead() == null ? null : underIfTaken(refused.instead(), topic, value);
+    if (instead != null) {
+      return instead;
+    }
     Verdict verdict = outputs.askAgain(topic, natural);
     if (verdict.refusal() == null) {
       return written(value.encoder().write(value.value(), value.origin()).settled(), verdict);
@@ -243,6 +248,21 @@ public final class RecordWriter implements AutoCloseable {
     throw new SchemaRefusedException(
         "subject \"%s\" does not have the value's schema: %s. %s. Register this schema, or one that holds all of it, under that subject:%n%s"
             .formatted(subject, verdict.refusal(), alternative, outputs.textOf(natural).text()));
+  }
+
+  /** Null unless the schema holds the value, and the subject has or takes it. */
+  private @Nullable Written underIfTaken(ParsedSchema schema, @Nullable String topic, Value value) {
+    try {
+      Body body = value.encoder().write(value.value(), value.origin(), schema, false);
+      Verdict verdict = outputs.verdict(topic, schema);
+      if (verdict.refusal() == null) {
+        return written(body, verdict);
+      }
+      body.release();
+      return null;
+    } catch (DoesNotFitSchemaException misfit) {
+      return null;
+    }
   }
 
   private Written under(ParsedSchema schema, @Nullable String topic, Value value, boolean strict) {

@@ -2,6 +2,7 @@ package dev.carryover.spi;
 
 import dev.carryover.registry.SchemaText;
 import dev.carryover.support.DoesNotFitSchemaException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -39,6 +40,19 @@ public interface ParsedSchema {
    * it, or null. Only for choices that the application left to the format.
    */
   default @Nullable String misreadBy(Supplier<@Nullable ParsedSchema> latest) {
+    return null;
+  }
+
+  /** For a merge that adds fields, in a format that has aliases: the writer's schema. */
+  default @Nullable ParsedSchema mergedFrom() {
+    return null;
+  }
+
+  /**
+   * For such a merge: which field it has under two names, going by the aliases in these versions of
+   * its format. Null if none.
+   */
+  default @Nullable String renameUndoneIn(List<ParsedSchema> versions) {
     return null;
   }
 

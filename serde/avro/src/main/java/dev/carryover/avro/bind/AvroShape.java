@@ -7,7 +7,10 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A Java type together with the Avro schema that it stands for. */
+/**
+ * A Java type together with the Avro schema that it stands for. A {@code List<Instant>}, for
+ * example, is an {@link AvroArray} of an {@link AvroScalar} whose schema is a timestamp.
+ */
 public sealed interface AvroShape
     permits AvroRecord, AvroScalar, AvroEnum, AvroArray, AvroMap, AvroUnion {
   enum Kind {

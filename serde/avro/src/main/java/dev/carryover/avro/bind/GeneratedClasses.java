@@ -1,11 +1,10 @@
 package dev.carryover.avro.bind;
 
+import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.support.Fault;
 import dev.carryover.support.PerClass;
 import java.lang.reflect.Constructor;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificFixed;
@@ -36,19 +35,9 @@ public final class GeneratedClasses {
   public static List<Class<?>> recordClassesIn(Class<?> type) {
     return ((GenericContainer) newInstance(type))
         .getSchema().getFields().stream()
-            .flatMap(field -> recordsIn(field.schema()))
+            .flatMap(field -> SchemaTypes.recordsIn(field.schema()))
             .<Class<?>>map(record -> load(SpecificData.getClassName(record), type.getClassLoader()))
             .toList();
-  }
-
-  private static Stream<Schema> recordsIn(Schema type) {
-    return switch (type.getType()) {
-      case RECORD -> Stream.of(type);
-      case UNION -> type.getTypes().stream().flatMap(GeneratedClasses::recordsIn);
-      case ARRAY -> recordsIn(type.getElementType());
-      case MAP -> recordsIn(type.getValueType());
-      default -> Stream.empty();
-    };
   }
 
   static Class<?> load(String name, @Nullable ClassLoader loader) {

@@ -37,7 +37,7 @@ public final class AvroSchemaMerger {
   /** The schema is the base itself if that needed no change. */
   public record Merged(Schema schema, boolean addsFields) {}
 
-  private final List<RecordVariant> held;
+  private final List<RecordVariant> variants;
 
   /** Whether a long that was read as a float keeps a branch of its own, so as to lose no digits. */
   private final boolean exact;
@@ -48,23 +48,44 @@ public final class AvroSchemaMerger {
   private boolean changed;
   private boolean addsFields;
 
-  private AvroSchemaMerger(Collection<RecordVariant> held, boolean exact) {
-    this.held = held.stream().sorted(RecordVariant.WIDEST_FIRST).toList();
+  /** Whether the fields of the application's own types must keep the types that they have. */
+  private boolean keepsOwnFields;
+
+  private AvroSchemaMerger(Collection<RecordVariant> variants, boolean exact) {
+    this.variants = variants.stream().sorted(RecordVariant.WIDEST_FIRST).toList();
     this.exact = exact;
   }
 
   /** The base is the writer's schema, or null if the value is fresh or of another type. */
   public static Merged merge(
-      @Nullable Schema base, AvroShape shape, Collection<RecordVariant> held, boolean exact) {
-    AvroSchemaMerger merger = new AvroSchemaMerger(held, exact);
-    MutableSchema root =
-        base == null ? merger.adopt(shape) : merger.absorb(merger.copy(base), shape, false, false);
-    merger.held.forEach(merger::removeWhatHasNoValue);
-    merger.held.stream()
+      @Nullable Schema base, AvroShape shape, Collection<RecordVariant> variants, boolean exact) {
+    AvroSchemaMerger merger = new AvroSchemaMerger(variants, exact);
+    MutableSchema root = merger.holdValue(base, shape);
+    return new Merged(base == null || merger.changed ? root.build() : base, merger.addsFields);
+  }
+
+  /**
+   * The merge, with its carried fields widened or made optional until it can read what {@code
+   * latest} allows. Null if none of them is in the way.
+   */
+  public static @Nullable Schema successor(
+      @Nullable Schema base, AvroShape shape, Collection<RecordVariant> variants, Schema latest) {
+    AvroSchemaMerger merger = new AvroSchemaMerger(variants, true);
+    MutableSchema root = merger.holdValue(base, shape);
+    merger.changed = false;
+    merger.keepsOwnFields = true;
+    merger.absorbRecords(root, SchemaShapes.exact(latest), false);
+    return merger.changed ? root.build() : null;
+  }
+
+  private MutableSchema holdValue(@Nullable Schema base, AvroShape shape) {
+    MutableSchema root = base == null ? adopt(shape) : absorb(copy(base), shape, false, false);
+    variants.forEach(this::removeWhatHasNoValue);
+    variants.stream()
         .flatMap(RecordVariant::droppedAlongside)
         .distinct()
-        .forEach(merger::removeWhatHasNoValue);
-    return new Merged(base == null || merger.changed ? root.build() : base, merger.addsFields);
+        .forEach(this::removeWhatHasNoValue);
+    return root;
   }
 
   /** The first writer's schema, widened to hold the values of the others. */
@@ -85,35 +106,35 @@ public final class AvroSchemaMerger {
           ? known
           : deepen(known, SchemaShapes.exact(schema), true);
     }
-    MutableSchema sketch = start(schema);
+    MutableSchema merged = start(schema);
     switch (schema.getType()) {
-      case RECORD -> schema.getFields().forEach(field -> sketch.add(field, copy(field.schema())));
-      case UNION -> schema.getTypes().forEach(branch -> sketch.parts.add(copy(branch)));
-      case ARRAY -> sketch.parts.add(copy(schema.getElementType()));
-      case MAP -> sketch.parts.add(copy(schema.getValueType()));
+      case RECORD -> schema.getFields().forEach(field -> merged.add(field, copy(field.schema())));
+      case UNION -> schema.getTypes().forEach(branch -> merged.parts.add(copy(branch)));
+      case ARRAY -> merged.parts.add(copy(schema.getElementType()));
+      case MAP -> merged.parts.add(copy(schema.getValueType()));
       default -> {}
     }
-    return sketch;
+    return merged;
   }
 
   private MutableSchema start(Schema model) {
-    MutableSchema sketch = new MutableSchema(model);
+    MutableSchema merged = new MutableSchema(model);
     if (SchemaTypes.isNamed(model)) {
-      named.put(model.getFullName(), sketch);
+      named.put(model.getFullName(), merged);
     }
-    return sketch;
+    return merged;
   }
 
-  /** A sketch for a shape that nothing in the base corresponds to. */
+  /** The type for a shape that nothing in the base corresponds to. */
   private MutableSchema adopt(AvroShape shape) {
     if (shape instanceof AvroUnion || SchemaResolution.isFallback(shape)) {
       MutableSchema union = absorb(MutableSchema.union(List.of()), shape, false, false);
       return shape instanceof AvroUnion || union.parts.size() != 1 ? union : union.parts.get(0);
     }
     if (shape instanceof AvroArray || shape instanceof AvroMap) {
-      MutableSchema sketch = start(shape.schema());
-      sketch.parts.add(adopt(inner(shape)));
-      return sketch;
+      MutableSchema merged = start(shape.schema());
+      merged.parts.add(adopt(inner(shape)));
+      return merged;
     }
     if (!(shape instanceof AvroRecord record)) {
       return copy(shape.schema());
@@ -123,7 +144,7 @@ public final class AvroSchemaMerger {
       return known;
     }
     RecordVariant source =
-        heldAs(record).stream()
+        variantsOf(record).stream()
             .filter(each -> each.carried() != null || each.shape().extended != null)
             .findFirst()
             .orElse(null);
@@ -143,8 +164,8 @@ public final class AvroSchemaMerger {
 
   /** A value of another type takes that type's name, and leaves behind the fields it dropped. */
   private MutableSchema retype(AvroRecord shape, CarriedFields carried) {
-    MutableSchema sketch = start(shape.schema());
-    byType.put(new IdentityKey(shape.token()), sketch);
+    MutableSchema merged = start(shape.schema());
+    byType.put(new IdentityKey(shape.token()), merged);
     AvroLayout layout = carried.layout;
     @Nullable AvroMember[] members = layout.membersIn(shape);
     for (int i = 0; i < layout.readers.length; i++) {
@@ -152,14 +173,14 @@ public final class AvroSchemaMerger {
       AvroMember was = layout.readers[i];
       AvroMember is = members[i];
       if (was == null ? is == null : is != null && keepsType(was.shape(), is.shape())) {
-        sketch.add(
+        merged.add(
             is == null || is.name().equals(field.name()) ? field : is.field(),
             copy(field.schema()));
       } else if (is != null) {
-        sketch.add(is.field(), adopt(is.shape()));
+        merged.add(is.field(), adopt(is.shape()));
       }
     }
-    return sketch;
+    return merged;
   }
 
   /** An enum keeps its writer's symbols in another record type, if it is still the same enum. */
@@ -177,8 +198,8 @@ public final class AvroSchemaMerger {
                     || (each instanceof AvroArray list && isEnum(list.element())));
   }
 
-  private List<RecordVariant> heldAs(AvroRecord shape) {
-    return held.stream()
+  private List<RecordVariant> variantsOf(AvroRecord shape) {
+    return variants.stream()
         .filter(each -> SchemaTypes.sameName(each.shape().schema(), shape.schema()))
         .toList();
   }
@@ -187,25 +208,25 @@ public final class AvroSchemaMerger {
     return shape instanceof AvroArray list ? list.element() : ((AvroMap) shape).value();
   }
 
-  private MutableSchema absorbNested(MutableSchema sketch, AvroShape shape, boolean written) {
+  private MutableSchema absorbNested(MutableSchema merged, AvroShape shape, boolean written) {
     return absorb(
-        sketch,
+        merged,
         shape,
         written,
-        SchemaResolution.mayRename(MutableSchema.models(sketch.branches()), shape));
+        SchemaResolution.mayRename(MutableSchema.models(merged.branches()), shape));
   }
 
   /**
-   * Widens a sketch until it holds the shape.
+   * Widens a type until it holds the shape.
    *
    * @param written whether the shape is that of another writer's schema, and not of the value
    */
   private MutableSchema absorb(
-      MutableSchema sketch, AvroShape shape, boolean written, boolean mayRename) {
-    List<MutableSchema> branches = new ArrayList<>(sketch.branches());
+      MutableSchema merged, AvroShape shape, boolean written, boolean mayRename) {
+    List<MutableSchema> branches = new ArrayList<>(merged.branches());
     for (AvroShape alternative : shape.alternatives()) {
       if (alternative instanceof AvroRecord record && record.isFallback) {
-        for (RecordVariant each : heldAs(record)) {
+        for (RecordVariant each : variantsOf(record)) {
           if (each.carried() != null) {
             AvroShape unknown = each.carried().layout.exact.shape();
             absorbBranch(branches, unknown, unknown, true, false);
@@ -215,7 +236,7 @@ public final class AvroSchemaMerger {
         absorbBranch(branches, alternative, shape, written, mayRename);
       }
     }
-    return branches.size() == 1 && !sketch.model.isUnion()
+    return branches.size() == 1 && !merged.model.isUnion()
         ? branches.get(0)
         : MutableSchema.union(branches);
   }
@@ -255,109 +276,134 @@ public final class AvroSchemaMerger {
     }
   }
 
-  /** Widens what is inside a sketch of the shape's own kind. */
-  private MutableSchema deepen(MutableSchema sketch, AvroShape shape, boolean written) {
-    if (sketch.model.getType() != shape.schema().getType()
-        || !done.add(new IdentityKey(sketch, shape))) {
-      return sketch;
+  /** Widens what is inside a type of the shape's own kind. */
+  private MutableSchema deepen(MutableSchema merged, AvroShape shape, boolean written) {
+    if (merged.model.getType() != shape.schema().getType()
+        || !done.add(new IdentityKey(merged, shape))) {
+      return merged;
     }
     if (shape instanceof AvroEnum) {
-      changed |= sketch.addSymbols(shape.schema());
+      changed |= merged.addSymbols(shape.schema());
     } else if (shape instanceof AvroRecord record) {
       if (written) {
-        addWritersMembers(sketch, record.members(), Map.of());
+        addWritersMembers(merged, record.members(), Map.of());
       } else {
-        addOwnMembers(sketch, record);
-        byType.putIfAbsent(new IdentityKey(record.token()), sketch);
-        heldAs(record).forEach(each -> addHeld(sketch, record, each));
+        addOwnMembers(merged, record);
+        byType.putIfAbsent(new IdentityKey(record.token()), merged);
+        variantsOf(record).forEach(each -> addVariant(merged, record, each));
       }
     } else if (!(shape instanceof AvroScalar)) {
-      sketch.parts.set(0, absorbNested(sketch.parts.get(0), inner(shape), written));
+      merged.parts.set(0, absorbNested(merged.parts.get(0), inner(shape), written));
     }
-    return sketch;
+    return merged;
   }
 
-  private void addHeld(MutableSchema sketch, AvroRecord declared, RecordVariant each) {
+  private void addVariant(MutableSchema merged, AvroRecord declared, RecordVariant each) {
     if (!each.shape().isSameType(declared)) {
-      deepen(sketch, each.shape(), false);
+      deepen(merged, each.shape(), false);
     }
     Schema wire = each.writtenAs();
-    if (wire != sketch.model
+    if (wire != merged.model
         && wire != each.shape().schema()
         && wire.getType() == Schema.Type.RECORD
-        && done.add(new IdentityKey(sketch, wire))) {
-      addWritersMembers(sketch, each.writersMembers(), each.ownNames());
+        && done.add(new IdentityKey(merged, wire))) {
+      addWritersMembers(merged, each.writersMembers(), each.ownNames());
     }
   }
 
-  private void addOwnMembers(MutableSchema sketch, AvroRecord record) {
+  private void addOwnMembers(MutableSchema merged, AvroRecord record) {
     List<AvroMember> members = record.knownMembers();
-    int[] partners = SchemaResolution.fields(record, sketch.fields);
+    int[] partners = SchemaResolution.fields(record, merged.fields);
     for (int i = 0; i < members.size(); i++) {
       AvroMember member = members.get(i);
-      int at = partners[i] >= 0 ? partners[i] : sketch.indexOf(member.name());
-      sketch.supply(place(sketch, at, member, false), member.field());
+      int at = partners[i] >= 0 ? partners[i] : merged.indexOf(member.name());
+      // With a second field of its old name, the writer's own version could not read the output.
+      if (at >= 0 || SchemaTypes.renamedFrom(merged.model, member.name()) == null) {
+        merged.supply(place(merged, at, member, false), member.field());
+      }
     }
   }
 
   /** A field that the value's own type has, under the given name, goes where that member goes. */
   private void addWritersMembers(
-      MutableSchema sketch, List<AvroMember> members, Map<String, String> own) {
+      MutableSchema merged, List<AvroMember> members, Map<String, String> own) {
     List<FieldName> names = new ArrayList<>();
     for (AvroMember member : members) {
-      String supplied = sketch.supplied.get(own.getOrDefault(member.name(), ""));
+      String supplied = merged.supplied.get(own.getOrDefault(member.name(), ""));
       names.add(
           supplied != null ? new FieldName(supplied) : SchemaTypes.nameOf(member.field(), null));
     }
-    int[] partners = FieldName.pair(names, SchemaTypes.names(sketch.fields), false);
+    int[] partners = FieldName.pair(names, SchemaTypes.names(merged.fields), false);
     Set<Integer> shared = new HashSet<>();
     for (int i = 0; i < partners.length; i++) {
       String name = members.get(i).name();
       int at =
-          partners[i] >= 0 ? partners[i] : sketch.indexOf(sketch.supplied.getOrDefault(name, name));
+          partners[i] >= 0 ? partners[i] : merged.indexOf(merged.supplied.getOrDefault(name, name));
       shared.add(at);
-      place(sketch, at, members.get(i), true);
+      place(merged, at, members.get(i), true);
     }
     // Versions that differ by a field without a default must still fit in one aggregate.
-    for (int i = 0; i < sketch.fields.size(); i++) {
-      changed |= !shared.contains(i) && sketch.makeOptional(i);
+    for (int i = 0; i < merged.fields.size(); i++) {
+      changed |= !shared.contains(i) && merged.makeOptional(i);
     }
   }
 
   /** Widens the field at that index to hold the member or, for -1, adds one. */
-  private int place(MutableSchema sketch, int at, AvroMember member, boolean written) {
+  private int place(MutableSchema merged, int at, AvroMember member, boolean written) {
     if (at < 0) {
-      return addMember(sketch, member, written);
+      return addMember(merged, member, written);
     }
-    sketch.parts.set(at, absorbNested(sketch.parts.get(at), member.shape(), written));
+    MutableSchema type = merged.parts.get(at);
+    if (keepsOwnFields && merged.supplied.containsKey(merged.fields.get(at).name())) {
+      absorbRecords(type, member.shape(), true);
+    } else {
+      merged.parts.set(at, absorbNested(type, member.shape(), written));
+    }
     return at;
   }
 
-  private int addMember(MutableSchema sketch, AvroMember member, boolean written) {
+  /** Widens only the records within a type, by those of another writer's. */
+  private void absorbRecords(MutableSchema type, AvroShape written, boolean isNested) {
+    List<Schema> branches = MutableSchema.models(type.branches());
+    boolean mayRename = isNested && SchemaResolution.mayRename(branches, written);
+    for (AvroShape alternative : written.alternatives()) {
+      int index =
+          alternative.holdsRecords()
+              ? SchemaResolution.branch(alternative, branches, mayRename)
+              : -1;
+      if (index >= 0 && alternative instanceof AvroRecord) {
+        deepen(type.branches().get(index), alternative, true);
+      } else if (index >= 0) {
+        absorbRecords(type.branches().get(index).parts.get(0), inner(alternative), true);
+      }
+    }
+  }
+
+  private int addMember(MutableSchema merged, AvroMember member, boolean written) {
     MutableSchema type = written ? copy(member.field().schema()) : adopt(member.shape());
     // A recursive type may have added the field meanwhile.
-    if (sketch.indexOf(member.name()) < 0) {
-      sketch.add(member.field(), type);
+    if (merged.indexOf(member.name()) < 0) {
+      merged.add(member.field(), type);
       changed = true;
       addsFields = true;
     }
-    return sketch.indexOf(member.name());
+    return merged.indexOf(member.name());
   }
 
   /** A field that was removed or dropped, and has no default to take its place, must go. */
   private void removeWhatHasNoValue(RecordVariant each) {
     CarriedFields carried = each.carried();
-    MutableSchema sketch =
+    MutableSchema merged =
         carried == null
             ? null
             : each.shape().isFallback
                 ? named.get(carried.layout.wire.getFullName())
                 : byType.get(new IdentityKey(each.shape().token()));
-    if (sketch != null) {
+    if (merged != null) {
       changed |=
-          sketch.doWithout(
+          merged.doWithout(
               each.withoutValue(),
-              heldAs(each.shape()).stream().anyMatch(other -> !other.equals(each)));
+              variantsOf(each.shape()).stream().anyMatch(other -> !other.equals(each)));
     }
   }
 }

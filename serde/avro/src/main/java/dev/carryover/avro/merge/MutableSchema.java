@@ -46,8 +46,8 @@ final class MutableSchema {
     return union;
   }
 
-  static List<Schema> models(List<MutableSchema> sketches) {
-    return sketches.stream().map(sketch -> sketch.model).toList();
+  static List<Schema> models(List<MutableSchema> types) {
+    return types.stream().map(type -> type.model).toList();
   }
 
   List<MutableSchema> branches() {

@@ -14,12 +14,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A kind of record in a value, and what it was read from, if anything. */
+/** A record type within a value, with what it carries. The output schema must hold each variant. */
 public record RecordVariant(AvroRecord shape, @Nullable CarriedFields carried) {
   /** One order whatever the value's, or each would give a merged schema of its own. */
   static final Comparator<RecordVariant> WIDEST_FIRST =
@@ -27,12 +26,7 @@ public record RecordVariant(AvroRecord shape, @Nullable CarriedFields carried) {
           .thenComparing(each -> each.writtenAs().toString());
 
   public static RecordVariant of(AvroRecord shape, @Nullable AvroSpan span) {
-    CarriedFields carried = span == null ? null : span.carried();
-    return new RecordVariant(
-        shape,
-        carried == null || carried.state == CarriedFields.State.AS_READ
-            ? carried
-            : carried.layout.carried(carried.hidden, CarriedFields.State.AS_READ));
+    return new RecordVariant(shape, span == null ? null : span.carried().forSchema());
   }
 
   /**
@@ -41,12 +35,10 @@ public record RecordVariant(AvroRecord shape, @Nullable CarriedFields carried) {
   Stream<RecordVariant> droppedAlongside() {
     return (carried == null ? Stream.<AvroLayout>empty() : carried.layout.dropping.stream())
         .map(
-            layout -> {
-              Set<String> names =
-                  layout.unknown.stream().map(Schema.Field::name).collect(Collectors.toSet());
-              return new RecordVariant(
-                  AvroLayouts.shapeOf(layout), layout.carried(names, CarriedFields.State.AS_READ));
-            });
+            layout ->
+                new RecordVariant(
+                    AvroLayouts.shapeOf(layout),
+                    layout.carried().hidingAll(layout.unknown.stream().map(Schema.Field::name))));
   }
 
   /** Its writer's schema, or its own if it has no writer. */
@@ -100,6 +92,7 @@ public record RecordVariant(AvroRecord shape, @Nullable CarriedFields carried) {
       return Set.of();
     }
     Set<String> paths = new HashSet<>(carried.hidden);
+    paths.addAll(carried.removedPaths);
     Set<String> kept = ownNames().keySet();
     for (Schema.Field field : carried.layout.fields()) {
       if (carried.layout.readers[field.pos()] != null && !kept.contains(field.name())) {

@@ -12,8 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.generic.IndexedRecord;
@@ -24,9 +22,7 @@ public final class AvroLayout {
   /** Neighbouring unknown fields, whose bytes are copied in one piece. */
   public record Run(int from, int to) {}
 
-  private record Variant(Set<String> hidden, CarriedFields.State state) {}
-
-  /** A record, unless the shape is a catch-all or null. */
+  /** A record, unless the shape is a fallback or null. */
   public final Schema wire;
 
   /** Null for a top-level value that is no record. */
@@ -49,7 +45,7 @@ public final class AvroLayout {
   /** Whether reading puts the span in the record's place. */
   boolean fillsPlace;
 
-  /** {@link AvroLayouts#dropping} of the reading that this belongs to. */
+  /** {@link AvroLayouts#dropping} of the decoder that this belongs to. */
   public List<AvroLayout> dropping = List.of();
 
   @Nullable CarryingRecordType genericType;
@@ -57,9 +53,7 @@ public final class AvroLayout {
   /** Members that are bare numbers where the writer had a unit, with that unit. */
   public final Map<String, AvroShape> withUnits = new HashMap<>();
 
-  private final CarriedFields carried =
-      new CarriedFields(this, Set.of(), CarriedFields.State.AS_READ);
-  private final Map<Variant, CarriedFields> variants = new ConcurrentHashMap<>();
+  private final CarriedFields carried = new CarriedFields(this);
   private volatile ReadCompiler.@Nullable Reader unconstructed;
 
   AvroLayout(Schema wire, @Nullable AvroRecord shape) {
@@ -142,14 +136,6 @@ public final class AvroLayout {
 
   public CarriedFields carried() {
     return carried;
-  }
-
-  public CarriedFields carried(Set<String> hidden, CarriedFields.State state) {
-    return hidden.isEmpty() && state == CarriedFields.State.AS_READ
-        ? carried
-        : variants.computeIfAbsent(
-            new Variant(Set.copyOf(hidden), state),
-            v -> new CarriedFields(this, v.hidden(), state));
   }
 
   /**

@@ -121,7 +121,7 @@ public final class AvroLayouts {
     return dropping;
   }
 
-  /** The cargo that a record of this type most likely has. */
+  /** What a record of this type most likely carries. */
   public @Nullable CarriedFields likelyCarried(AvroRecord shape) {
     return all().stream()
         .filter(layout -> layout.carries && layout.fillsPlace && shape.isSameType(layout.shape))

@@ -57,7 +57,7 @@ public final class AvroRecordView implements RecordView {
       return place == null ? null : place.get(record);
     }
     if (record instanceof CarryingRecord carrying) {
-      return carrying.span();
+      return carrying.currentSpan();
     }
     return extended == null ? UnknownFields.none() : DecodedSpans.of(record, extended);
   }

@@ -1,6 +1,7 @@
 package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.schema.AvroSchema;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
@@ -30,7 +31,7 @@ public sealed class AvroSpan extends Origin {
   /** Whether its Java record holds other values than were read, because its own code says so. */
   boolean altered;
 
-  // The ends of the first two runs need no array, which the order benchmark earned.
+  // Where the runs begin and end. Most records have at most two, and so need no array.
   private int cut0;
   private int cut1;
   private int cut2;
@@ -71,7 +72,7 @@ public sealed class AvroSpan extends Origin {
     AvroSpan span = new AvroSpan(new AvroMessage(decoder, new byte[0], 0), layout, 0);
     span.finish(copy, 0, 0);
     span.top = true;
-    return new Amended(span, layout.carried(Set.of(), CarriedFields.State.DECODED), null, written);
+    return span.withValues(written);
   }
 
   final void cut(int which, int position) {
@@ -120,6 +121,11 @@ public sealed class AvroSpan extends Origin {
     return source.decoder.writer.format();
   }
 
+  @Override
+  public final @Nullable String writerTypeName() {
+    return AvroSchema.typeName(layout.wire);
+  }
+
   /** A generic value with all that the writer wrote. */
   public @Nullable Object exact() {
     return layout.exact.read(source.bytes, start);
@@ -136,8 +142,12 @@ public sealed class AvroSpan extends Origin {
 
   /** This span with the values to write for its record's members; see {@link ValueRestorer}. */
   public final AvroSpan restoring(@Nullable Object[] members) {
-    return new Amended(
-        this, layout.carried(carried().hidden, CarriedFields.State.RESTORED), members, null);
+    return new Amended(this, carried().restored(), members, carried().isDecoded ? exact() : null);
+  }
+
+  /** This span with its unknown fields taken from a record of the writer's schema. */
+  final AvroSpan withValues(IndexedRecord written) {
+    return new Amended(this, carried().decoded(), null, written);
   }
 
   @Override
@@ -145,7 +155,7 @@ public sealed class AvroSpan extends Origin {
     CarriedFields left = carried().hiding(path);
     return left == carried()
         ? this
-        : new Amended(this, left, null, left.state == CarriedFields.State.DECODED ? exact() : null);
+        : new Amended(this, left, null, left.isDecoded ? exact() : null);
   }
 
   @Override

@@ -10,40 +10,118 @@ import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Names;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a record brings to a write besides its known fields. Writers are compiled for one cargo and
- * compare it by identity, so its {@link AvroLayout} hands out one instance for each.
+ * What a record brings to a write besides its known fields: its writer's other fields, less those
+ * that were removed. A writer is compiled for one of these and compares it by identity, so equal
+ * ones are shared.
  */
 public final class CarriedFields {
-  public enum State {
-    AS_READ,
-    /** Known fields may hold {@link ValueRestorer.Verbatim} values. */
-    RESTORED,
-    /** The unknown fields are values, with no bytes to copy. */
-    DECODED
-  }
+
+  private record Variant(
+      Set<String> hidden, Set<String> removedPaths, boolean isRestored, boolean isDecoded) {}
 
   public final AvroLayout layout;
 
-  /** Dotted paths of unknown fields that the application removed. */
+  /** The dotted paths, in the writer's names, of the unknown fields that were removed. */
   public final Set<String> hidden;
 
-  public final State state;
+  /** The paths as the application gave them, which may be in the output schema's names. */
+  public final Set<String> removedPaths;
 
-  // Made on first use, since only removing needs them. A race only makes them twice.
+  /** Whether known fields may hold {@link ValueRestorer.Verbatim} values. */
+  public final boolean isRestored;
+
+  /** Whether the unknown fields are values, with no bytes to copy. */
+  public final boolean isDecoded;
+
+  // Made on first use, since most records need none. A race only makes them twice.
   private volatile @Nullable Set<String> names;
   private volatile @Nullable BoundedCache<String, CarriedFields> byRemovedPath;
+  private volatile @Nullable BoundedCache<Variant, CarriedFields> variants;
 
-  CarriedFields(AvroLayout layout, Set<String> hidden, State state) {
+  /** All that was read. */
+  CarriedFields(AvroLayout layout) {
+    this(layout, new Variant(Set.of(), Set.of(), false, false));
+  }
+
+  private CarriedFields(AvroLayout layout, Variant variant) {
     this.layout = layout;
-    this.hidden = hidden;
-    this.state = state;
+    this.hidden = variant.hidden;
+    this.removedPaths = variant.removedPaths;
+    this.isRestored = variant.isRestored;
+    this.isDecoded = variant.isDecoded;
+  }
+
+  private CarriedFields shared(Variant variant) {
+    CarriedFields asRead = layout.carried();
+    if (variant.hidden.isEmpty()
+        && variant.removedPaths.isEmpty()
+        && !variant.isRestored
+        && !variant.isDecoded) {
+      return asRead;
+    }
+    BoundedCache<Variant, CarriedFields> known = asRead.variants;
+    if (known == null) {
+      known = new BoundedCache<>();
+      asRead.variants = known;
+    }
+    return known.get(variant, unused -> new CarriedFields(layout, variant));
+  }
+
+  CarriedFields restored() {
+    return shared(new Variant(hidden, removedPaths, true, isDecoded));
+  }
+
+  CarriedFields decoded() {
+    return shared(new Variant(hidden, removedPaths, isRestored, true));
+  }
+
+  /** These with only what matters to a schema, which is the removals. */
+  public CarriedFields forSchema() {
+    return isRestored || isDecoded ? shared(new Variant(hidden, removedPaths, false, false)) : this;
+  }
+
+  /** These less the field at a path that the application gave. */
+  CarriedFields hiding(String path) {
+    if (layout.unknown.isEmpty() && !layout.isFallback()) {
+      return this;
+    }
+    BoundedCache<String, CarriedFields> known = byRemovedPath;
+    if (known == null) {
+      known = new BoundedCache<>();
+      byRemovedPath = known;
+    }
+    return known.get(
+        path,
+        unused ->
+            shared(
+                new Variant(
+                    plus(hidden, UnknownContent.pathsFor(layout, path, layout.wire)),
+                    plus(removedPaths, Stream.of(path)),
+                    isRestored,
+                    isDecoded)));
+  }
+
+  /** These less the fields at paths in the writer's names. */
+  public CarriedFields hidingAll(Stream<String> paths) {
+    return shared(new Variant(plus(hidden, paths), removedPaths, isRestored, isDecoded));
+  }
+
+  /** These less the fields that would go out under a removed name, because they were renamed. */
+  public CarriedFields under(Schema target) {
+    return hidingAll(
+        removedPaths.stream().flatMap(path -> UnknownContent.pathsFor(layout, path, target)));
+  }
+
+  private static Set<String> plus(Set<String> paths, Stream<String> more) {
+    return Stream.concat(paths.stream(), more).collect(Collectors.toUnmodifiableSet());
   }
 
   /** The names of the unknown fields that are left. */
@@ -56,30 +134,13 @@ public final class CarriedFields {
     return known;
   }
 
-  /** This cargo less the field at a path. It is this very one if the path removes nothing. */
-  CarriedFields hiding(String path) {
-    BoundedCache<String, CarriedFields> known = byRemovedPath;
-    if (known == null) {
-      known = new BoundedCache<>();
-      byRemovedPath = known;
-    }
-    return known.get(
-        path,
-        unused -> {
-          Set<String> more = new HashSet<>(hidden);
-          return more.addAll(UnknownContent.pathsFor(layout, path))
-              ? layout.carried(more, state)
-              : this;
-        });
-  }
-
-  /** The span's cargo, or null if the record is written just as a fresh one is. */
+  /** What the span carries, or null if the record is written just as a fresh one is. */
   public static @Nullable CarriedFields of(@Nullable AvroSpan span) {
     if (span == null) {
       return null;
     }
     CarriedFields carried = span.carried();
-    return carried.layout.carries || carried.state == State.RESTORED ? carried : null;
+    return carried.layout.carries || carried.isRestored ? carried : null;
   }
 
   /** Called by generated code. */
@@ -89,7 +150,7 @@ public final class CarriedFields {
 
   /**
    * Whether an untouched record's bytes may stand for it under the target. Copying the address and
-   * the items as they came earned a tenth of the order benchmark.
+   * the items as they came saves a tenth of the order benchmark.
    */
   public boolean mayBeCopied(AvroRecord shape, Schema target) {
     return this == layout.carried()

@@ -49,6 +49,21 @@ public final class CarryingRecord extends GenericData.Record {
     return span;
   }
 
+  /** The span, with what the application may have made of the writer's own fields. */
+  AvroSpan currentSpan() {
+    if (!open || !touched) {
+      return span;
+    }
+    IndexedRecord before = (IndexedRecord) Objects.requireNonNull(span.exact());
+    IndexedRecord now = new GenericData.Record(span.layout.wire);
+    span.layout.fields().forEach(field -> now.put(field.pos(), before.get(field.pos())));
+    List<Field> unknown = span.layout.unknown;
+    for (int i = 0; i < unknown.size(); i++) {
+      now.put(unknown.get(i).pos(), super.get(knownCount + i));
+    }
+    return span.withValues(now);
+  }
+
   /** The schema of the fields that hold values. */
   Schema filledSchema() {
     return open ? genericType.schema() : genericType.known();

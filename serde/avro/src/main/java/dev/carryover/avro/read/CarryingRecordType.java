@@ -22,8 +22,13 @@ import org.apache.avro.Schema.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schema of a carrying generic record: the reader's fields, then those that only the writer
- * has. Avro's copies of the record share this schema object, and are recognised by it.
+ * What the {@link CarryingRecord}s of one writer and reader share.
+ *
+ * @param schema the reader's fields, then those that only the writer has
+ * @param known the reader's schema
+ * @param witness the position that holds the {@code marker}; see {@link ExtendedSchema}
+ * @param isEager whether the writer's fields are decoded at once, because none can hold a marker
+ * @param rest reads the writer's fields
  */
 record CarryingRecordType(
     Schema schema,
@@ -39,12 +44,12 @@ record CarryingRecordType(
     return new CarryingRecord(this, span);
   }
 
-  /** This view for records of an equal schema. */
+  /** This type for records of an equal schema. */
   CarryingRecordType under(Schema equal) {
     return new CarryingRecordType(equal, known, knownCount, witness, marker, isEager, rest);
   }
 
-  /** Gives each generic layout its view. */
+  /** Gives the layout of each generic record its type. */
   static void attach(AvroLayouts layouts, AvroSchema writer, Schema reader) {
     WriterOnlyTypes types = new WriterOnlyTypes(reader);
     List<AvroLayout> wider = new ArrayList<>();
@@ -60,7 +65,7 @@ record CarryingRecordType(
         }
       }
     }
-    // Fields come second, because views may hold each other.
+    // Fields come second, because these types may hold each other.
     for (AvroLayout layout : wider) {
       CarryingRecordType genericType = Objects.requireNonNull(layout.genericType);
       genericType.schema.setFields(fields(layouts, layout, types));

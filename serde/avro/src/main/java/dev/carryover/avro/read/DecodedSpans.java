@@ -34,7 +34,7 @@ final class DecodedSpans {
     AvroSchema writer = type.writer();
     if (type.wire() != writer.schema) {
       SchemaText text = new SchemaText(writer.text().type(), type.wire().toString());
-      writer = new AvroSchema(writer.format(), type.wire(), text, null, null);
+      writer = new AvroSchema(writer.format(), type.wire(), text, null);
     }
     return new AvroDecoder(writer, SchemaShapes.generic(type.known()), Mode.CARRY, any -> false);
   }

@@ -22,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A list or map of plain scalars that was checked but not decoded. Until the application looks
- * inside, it is written by copying its bytes. The person and order benchmarks earned this.
+ * inside, it is written by copying its bytes.
  */
 public final class LazyCollection {
   private static final AtomicReferenceFieldUpdater<LazyCollection, Object> DECODED =
       AtomicReferenceFieldUpdater.newUpdater(LazyCollection.class, Object.class, "decoded");
 
-  /** A field that holds such a value. One that the application keeps reading is not put off. */
+  /**
+   * A field that holds such a value. If the application keeps reading it, it is decoded at once.
+   */
   static final class Site {
     static final int MAX_DECODED = 256;
 

@@ -15,7 +15,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericArray;
 import org.jspecify.annotations.Nullable;
 
-/** A mutable list that keeps its numbers unboxed, which the telemetry benchmark earned. */
+/** A mutable list that keeps its numbers unboxed, so that a long one costs no object for each. */
 public final class NumberList extends AbstractList<Object>
     implements GenericArray<Object>, RandomAccess {
   private static final byte[] EMPTY = {};

@@ -24,10 +24,10 @@ final class UnchangedCheck {
     List<Expr> steps = new ArrayList<>();
     for (AvroMember member : shape.members()) {
       Expr given = values.get(member.field().pos());
-      Expr held =
+      Expr variants =
           Expr.invoke(quiet(Objects.requireNonNull(member.property()).getter()), List.of(record));
       String same = comparisonOf(given.type);
-      steps.add(span.call("noteKept", Expr.call(UnchangedCheck.class, same, given, held)));
+      steps.add(span.call("noteKept", Expr.call(UnchangedCheck.class, same, given, variants)));
     }
     return Expr.sequence(steps);
   }

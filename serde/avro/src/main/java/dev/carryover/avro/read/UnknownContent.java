@@ -59,32 +59,46 @@ final class UnknownContent {
     return carried.layout.unknown.stream().filter(f -> !carried.hidden.contains(f.name())).toList();
   }
 
-  /** The path in the writer's own names: once for each union branch that has it, if any has. */
-  static List<String> pathsFor(AvroLayout layout, String path) {
+  /**
+   * A path in the writer's own names: once for each union branch that has it, if any has.
+   *
+   * @param target the record whose names the path is in. If it has {@code mobile} with the alias
+   *     {@code phone}, the path {@code mobile} leads to an older writer's {@code phone}
+   */
+  static Stream<String> pathsFor(AvroLayout layout, String path, Schema target) {
     List<String> steps = List.of(path.split("\\.", -1));
-    return (layout.isFallback() ? pathsIn(layout.wire, steps) : pathsIn(layout.unknown, steps))
-        .toList();
+    return layout.isFallback()
+        ? pathsIn(layout.wire, target, steps)
+        : pathsIn(
+            layout.unknown, target == layout.wire ? layout.unknown : target.getFields(), steps);
   }
 
-  private static Stream<String> pathsIn(Schema type, List<String> steps) {
-    return switch (type.getType()) {
-      case RECORD -> pathsIn(type.getFields(), steps);
-      case UNION -> type.getTypes().stream().flatMap(branch -> pathsIn(branch, steps));
-      case ARRAY -> pathsIn(type.getElementType(), steps);
-      case MAP -> pathsIn(type.getValueType(), steps);
-      default -> Stream.empty();
-    };
+  private static Stream<String> pathsIn(Schema written, Schema target, List<String> steps) {
+    List<Schema> targets = SchemaTypes.recordsIn(target).toList();
+    return SchemaTypes.recordsIn(written)
+        .flatMap(
+            record -> {
+              List<Schema> alike =
+                  targets.stream().filter(each -> SchemaTypes.sameName(each, record)).toList();
+              return (alike.isEmpty() ? targets : alike)
+                  .stream().flatMap(each -> pathsIn(record.getFields(), each.getFields(), steps));
+            });
   }
 
-  private static Stream<String> pathsIn(List<Field> fields, List<String> steps) {
-    int index = FieldName.find(steps.get(0), SchemaTypes.names(fields));
+  private static Stream<String> pathsIn(
+      List<Field> written, List<Field> target, List<String> steps) {
+    int named = FieldName.find(steps.get(0), SchemaTypes.names(target));
+    int index =
+        named < 0
+            ? -1
+            : FieldName.pair(SchemaTypes.names(target), SchemaTypes.names(written), false)[named];
     if (index < 0) {
       return Stream.empty();
     }
-    Field field = fields.get(index);
+    Field field = written.get(index);
     return steps.size() == 1
         ? Stream.of(field.name())
-        : pathsIn(field.schema(), steps.subList(1, steps.size()))
+        : pathsIn(field.schema(), target.get(named).schema(), steps.subList(1, steps.size()))
             .map(rest -> field.name() + "." + rest);
   }
 

@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
  * Puts back what reading took from known fields: an unknown symbol, a long's last digits, a UUID's
  * capitals. A value that still equals what was read is swapped for what the writer wrote.
  *
- * <p>Three values are walked together: {@code now} is the application's, {@code seen} is what it
- * was given, and {@code exact} is the writer's.
+ * <p>Three values are walked together. If the writer's symbol {@code LOST} was read as {@code
+ * OTHER}, then {@code exact} is {@code LOST}, {@code seen} is {@code OTHER}, and {@code now} is
+ * whatever the application has in that field when it writes.
  */
 public final class ValueRestorer {
   /** A scalar as its writer wrote it, in the place of {@code current}. */
@@ -217,7 +218,7 @@ public final class ValueRestorer {
     exact.entrySet().forEach(entry -> exactByKey.put(entry.getKey().toString(), entry));
     Map<String, @Nullable Object> seenByKey = new HashMap<>();
     seen.forEach((key, value) -> seenByKey.put(key.toString(), value));
-    // Not a LinkedHashMap unless the application's is, so that a draft knows if order was lost.
+    // Not a LinkedHashMap unless the application's is, so that the writer knows if order was lost.
     Map<Object, @Nullable Object> restored =
         now instanceof LinkedHashMap ? new LinkedHashMap<>() : new HashMap<>();
     now.forEach(

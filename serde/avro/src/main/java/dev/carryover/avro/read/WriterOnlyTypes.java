@@ -9,9 +9,8 @@ import java.util.Map;
 import org.apache.avro.Schema;
 
 /**
- * The writer's types as a view's writer-only fields have them. One that the reader defines
- * otherwise moves to a namespace of its own, or the view's text would give both the reader's
- * definition.
+ * The types of the fields that a generic record has only from its writer. If the reader defines one
+ * of them otherwise, it moves to a namespace of its own, since a schema has one type for each name.
  */
 final class WriterOnlyTypes {
   private final Map<String, Schema> readers = new HashMap<>();

@@ -9,6 +9,7 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,16 +27,24 @@ public final class AvroSchema implements ParsedSchema {
   /** For a schema derived from a Java type: why readers of another schema would misread it. */
   private final @Nullable Function<Schema, @Nullable String> misreading;
 
+  private final @Nullable AvroSchema mergedFrom;
+
+  public AvroSchema(
+      Format format, Schema schema, SchemaText text, @Nullable Provenance provenance) {
+    this(format, schema, text, provenance, null, null);
+  }
+
   public AvroSchema(
       Format format,
       Schema schema,
       SchemaText text,
       @Nullable Provenance provenance,
-      @Nullable Function<Schema, @Nullable String> misreading) {
+      @Nullable Function<Schema, @Nullable String> misreading,
+      @Nullable AvroSchema mergedFrom) {
     this.misreading = misreading;
+    this.mergedFrom = mergedFrom;
     this.format = format;
     this.schema = schema;
-
     this.text = text;
     this.provenance = provenance;
   }
@@ -75,7 +84,7 @@ public final class AvroSchema implements ParsedSchema {
     return typeName(schema);
   }
 
-  static @Nullable String typeName(Schema schema) {
+  public static @Nullable String typeName(Schema schema) {
     return schema.getType() == Schema.Type.RECORD ? schema.getFullName() : null;
   }
 
@@ -84,6 +93,17 @@ public final class AvroSchema implements ParsedSchema {
     return misreading != null && latest.get() instanceof AvroSchema inUse
         ? misreading.apply(inUse.schema)
         : null;
+  }
+
+  @Override
+  public @Nullable ParsedSchema mergedFrom() {
+    return mergedFrom;
+  }
+
+  @Override
+  public @Nullable String renameUndoneIn(List<ParsedSchema> versions) {
+    return RenameCheck.doubledIn(
+        schema, versions.stream().map(each -> ((AvroSchema) each).schema).toList());
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.jspecify.annotations.Nullable;
@@ -122,5 +123,26 @@ public final class SchemaTypes {
             ? schema.getLogicalType().getName()
             : isNamed(schema) ? null : schema.getProp(ConnectTypes.NAME);
     return meaning == null ? name : name + " (" + meaning + ")";
+  }
+
+  /** The records that a type is, or that its unions, lists and maps hold. */
+  public static Stream<Schema> recordsIn(Schema type) {
+    return switch (type.getType()) {
+      case RECORD -> Stream.of(type);
+      case UNION -> type.getTypes().stream().flatMap(SchemaTypes::recordsIn);
+      case ARRAY -> recordsIn(type.getElementType());
+      case MAP -> recordsIn(type.getValueType());
+      default -> Stream.empty();
+    };
+  }
+
+  /** The record's field that has this name only as an alias, or null. */
+  public static @Nullable Field renamedFrom(Schema record, String name) {
+    return record.getField(name) != null
+        ? null
+        : record.getFields().stream()
+            .filter(field -> field.aliases().contains(name))
+            .findFirst()
+            .orElse(null);
   }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** The numbers whose lists have loops of their own, which the telemetry benchmark earned. */
+/** The numbers whose lists have loops of their own, because telemetry consists of little else. */
 public enum NumberKind {
   INT(1, 4),
   LONG(1, 8),

@@ -22,6 +22,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A first attempt expects all the value's records to have been read with one pair of schemas. If
  * one was not, it sets {@link #needsSurvey} and its bytes are thrown away. The second attempt has a
- * schema that was made from a {@link RecordSurvey} of the value.
+ * schema that holds all that a {@link RecordSurvey} found in the value.
  */
 final class AvroBody extends AvroOutput {
   /** What to do with a value for which the schema has no field. */
@@ -135,18 +137,31 @@ final class AvroBody extends AvroOutput {
         .get(position);
   }
 
+  /** Unknown values are written by position, and the application may have replaced one. */
+  static Object withFieldsOf(Schema written, Object record) {
+    Schema own = ((IndexedRecord) record).getSchema();
+    if (own != written && !namesIn(own).equals(namesIn(written))) {
+      throw new Fault("a record that only the writer had was replaced with one of another schema");
+    }
+    return record;
+  }
+
+  private static List<String> namesIn(Schema record) {
+    return record.getFields().stream().map(Field::name).toList();
+  }
+
   /** Takes back a value for which the schema has no field. Its default needs none. */
-  void takeBack(int mark, byte[] defaultValue, String field) {
+  void takeBack(int mark, byte[] defaultValue, String field, String problem) {
     boolean isDefault = wrote(mark, defaultValue, 0, defaultValue.length);
     rewind(mark);
     if (!isDefault) {
-      leaveOut(field);
+      leaveOut(field, problem);
     }
   }
 
-  void leaveOut(String field) {
+  void leaveOut(String field, String problem) {
     if (!mayLeaveOut(field)) {
-      throw new DoesNotFitSchemaException("the schema has no place for this field");
+      throw new DoesNotFitSchemaException(problem);
     }
   }
 

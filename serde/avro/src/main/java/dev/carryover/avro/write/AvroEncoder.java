@@ -36,12 +36,13 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes values: directly where their records were all read alike, and otherwise after a survey.
+ * Writes values. It first assumes that all of a value's records were read with the same schemas,
+ * and starts again with a {@link RecordSurvey} if one was not.
  */
 public final class AvroEncoder implements Encoder {
-  private record Surveyed(IdentityKey key, Set<RecordVariant> held) {}
+  private record Surveyed(IdentityKey key, Set<RecordVariant> variants) {}
 
-  private record Text(String text, IdentityKey derivedFrom) {}
+  private record Text(String text, IdentityKey madeFrom) {}
 
   private record Usual(IdentityKey key, OutputRoute route) {}
 
@@ -90,7 +91,8 @@ public final class AvroEncoder implements Encoder {
       throw schema.cannotHoldValueOf("Avro");
     }
     AvroShape shape = writers.shapes.of(value);
-    if (narrowsTo != null && isNarrowed(shape)) {
+    // Top-level bytes have no fields to keep out.
+    if (narrowsTo != null && narrowsTo.schema.getType() != Schema.Type.BYTES) {
       AvroBody narrow = encode(value, null, null);
       byte[] bytes = narrow.written();
       narrow.release();
@@ -138,18 +140,24 @@ public final class AvroEncoder implements Encoder {
   }
 
   @Override
+  public @Nullable ParsedSchema successorOf(
+      ParsedSchema latest, @Nullable Object value, @Nullable Origin origin) {
+    if (!writers.carries || !(latest instanceof AvroSchema inUse)) {
+      return null;
+    }
+    AvroSpan lent = lentSpan(origin);
+    AvroShape shape = shapeOf(value, lent);
+    AvroSpan span = spanOf(value, shape, lent);
+    return plan(shape, span, RecordSurvey.of(writers, value, shape, span)).successorOf(inUse);
+  }
+
+  @Override
   public @Nullable String typeName(@Nullable Object value, @Nullable Origin origin) {
     AvroSpan lent = lentSpan(origin);
     AvroShape shape = shapeOf(value, lent);
-    return narrowsTo != null && isNarrowed(shape)
+    return narrowsTo != null
         ? narrowsTo.typeName()
         : route(shape, spanOf(value, shape, lent)).typeName();
-  }
-
-  /** A generic record always is, since it may hold fields that the application has never seen. */
-  private boolean isNarrowed(AvroShape shape) {
-    return shape instanceof AvroRecord record
-        && (record.type == null || pairsWithConfigured(shape));
   }
 
   /** The top-level value's own span, or else the one that its wrapper lends it. */
@@ -175,7 +183,7 @@ public final class AvroEncoder implements Encoder {
     AvroBody out = new AvroBody(isKey);
     try {
       AvroSpan span = spanOf(value, shape, lent);
-      if (narrowsTo != null && target == null && isNarrowed(shape)) {
+      if (narrowsTo != null && target == null) {
         out.begin(narrowsTo, null, Unplaced.LIST);
         writers.get(shape, null, null, narrowsTo.schema, false).write(out, value, null);
       } else if (span != null && span.marks != 0) {
@@ -237,10 +245,10 @@ public final class AvroEncoder implements Encoder {
 
   private OutputRoute surveyedRoute(
       AvroBody out, @Nullable Object value, AvroShape shape, @Nullable AvroSpan span) {
-    Set<RecordVariant> held = RecordSurvey.of(writers, value, shape, span);
+    Set<RecordVariant> variants = RecordSurvey.of(writers, value, shape, span);
     out.noteSurveyed();
     return surveyedRoutes.get(
-        new Surveyed(keyOf(shape, span), held), unused -> plan(shape, span, held));
+        new Surveyed(keyOf(shape, span), variants), unused -> plan(shape, span, variants));
   }
 
   private void write(
@@ -310,13 +318,13 @@ public final class AvroEncoder implements Encoder {
         shape, span == null ? null : span.carried(), span != null && span.top ? shape : null);
   }
 
-  private OutputRoute plan(AvroShape shape, @Nullable AvroSpan span, Set<RecordVariant> held) {
+  private OutputRoute plan(AvroShape shape, @Nullable AvroSpan span, Set<RecordVariant> variants) {
     return new OutputRoute(
         writers,
-        schema -> intern(schema, shape),
+        (schema, mergedFrom) -> intern(schema, shape, mergedFrom),
         shape,
         span,
-        held,
+        variants,
         appliesTo(shape) ? configured : null);
   }
 
@@ -335,10 +343,10 @@ public final class AvroEncoder implements Encoder {
   }
 
   /** One object for each text, since applications may parse a schema anew for every record. */
-  private AvroSchema intern(Schema schema, AvroShape shape) {
+  private AvroSchema intern(Schema schema, AvroShape shape, @Nullable AvroSchema mergedFrom) {
     AvroShape derivedFrom = shape.kind() == AvroShape.Kind.DERIVED ? shape : null;
     return schemas.get(
-        new Text(schema.toString(), new IdentityKey(derivedFrom)),
+        new Text(schema.toString(), new IdentityKey(derivedFrom, mergedFrom)),
         key ->
             new AvroSchema(
                 format,
@@ -347,6 +355,7 @@ public final class AvroEncoder implements Encoder {
                 null,
                 derivedFrom == null
                     ? null
-                    : inUse -> DerivedUnitCheck.contradicted(derivedFrom, schema, inUse)));
+                    : inUse -> DerivedUnitCheck.contradicted(derivedFrom, schema, inUse),
+                mergedFrom));
   }
 }

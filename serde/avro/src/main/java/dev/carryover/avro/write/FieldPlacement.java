@@ -155,7 +155,7 @@ final class FieldPlacement {
     while (index < runs.size() && runs.get(index).from() != from) {
       index++;
     }
-    if (index == runs.size() || carried.state == CarriedFields.State.DECODED) {
+    if (index == runs.size() || carried.isDecoded) {
       return -1;
     }
     for (int i = 0; i < runs.get(index).to() - from; i++) {

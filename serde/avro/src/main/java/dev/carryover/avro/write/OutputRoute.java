@@ -16,10 +16,10 @@ import dev.carryover.avro.schema.AvroSchema;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.write.AvroBody.Unplaced;
 import dev.carryover.avro.write.CompiledWriters.Writer;
+import dev.carryover.spi.Encoder;
 import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
  * untouched, or if the reader adds no field and the value fits; otherwise the merge of the two.
  */
 final class OutputRoute {
+  /** Gives one object for each schema text; see {@link AvroSchema#mergedFrom}. */
+  interface SchemaPool {
+    AvroSchema intern(Schema schema, @Nullable AvroSchema mergedFrom);
+  }
+
   /** A schema to try, with its writer, which is compiled when first needed. */
   private final class Attempt {
     final AvroSchema schema;
@@ -50,15 +55,18 @@ final class OutputRoute {
 
   final AvroShape shape;
 
-  /** Whether the value is of the type that it was read as, so that it may need no survey. */
+  /**
+   * Whether the value is of the type that it was read as, so that it may need no {@link
+   * RecordSurvey}.
+   */
   final boolean direct;
 
   private final CompiledWriters writers;
-  private final Function<Schema, AvroSchema> intern;
+  private final SchemaPool schemas;
   private final @Nullable CarriedFields carried;
   private final @Nullable AvroDecoder decoder;
   private final @Nullable AvroSchema base;
-  private final Set<RecordVariant> held;
+  private final Set<RecordVariant> variants;
   private final @Nullable Attempt asWritten;
   private final boolean addsFields;
   private final Attempt merged;
@@ -72,20 +80,20 @@ final class OutputRoute {
    */
   OutputRoute(
       CompiledWriters writers,
-      Function<Schema, AvroSchema> intern,
+      SchemaPool schemas,
       AvroShape shape,
       @Nullable AvroSpan span,
       Set<RecordVariant> nested,
       @Nullable AvroSchema configured) {
     this.writers = writers;
-    this.intern = intern;
+    this.schemas = schemas;
     this.shape = shape;
     this.carried = CarriedFields.of(span);
     this.decoder = span == null ? null : span.source.decoder;
     this.direct = span == null || (isAsRead(shape, span) && span.carried().hidden.isEmpty());
-    this.held = new HashSet<>(nested);
+    this.variants = new HashSet<>(nested);
     if (span != null && shape instanceof AvroRecord record) {
-      held.add(RecordVariant.of(record, span));
+      variants.add(RecordVariant.of(record, span));
     }
     AvroSchema written = writtenSchema(span);
     this.base = written != null ? written : configured;
@@ -100,17 +108,18 @@ final class OutputRoute {
 
     boolean fresh =
         configured == null
-            ? held.isEmpty()
-            : held.stream().allMatch(each -> each.carried() == null);
+            ? variants.isEmpty()
+            : variants.stream().allMatch(each -> each.carried() == null);
     if (written == null && fresh) {
       this.asWritten = null;
       this.addsFields = false;
-      this.merged = new Attempt(configured != null ? configured : intern.apply(shape.schema()));
+      this.merged =
+          new Attempt(configured != null ? configured : schemas.intern(shape.schema(), null));
       this.exact = merged;
       return;
     }
     AvroSchemaMerger.Merged merge =
-        AvroSchemaMerger.merge(base == null ? null : base.schema, shape, held, false);
+        AvroSchemaMerger.merge(base == null ? null : base.schema, shape, variants, false);
     this.asWritten = written == null || foreign ? null : new Attempt(written);
     this.addsFields = merge.addsFields();
     this.merged = attempt(merge.schema());
@@ -134,9 +143,10 @@ final class OutputRoute {
           ? null
           : extended.wire() == extended.writer().schema
               ? extended.writer()
-              : intern.apply(extended.wire());
+              : schemas.intern(extended.wire(), null);
     }
-    AvroSchema schema = span.top ? span.source.decoder.writer : intern.apply(span.layout.wire);
+    AvroSchema schema =
+        span.top ? span.source.decoder.writer : schemas.intern(span.layout.wire, null);
     boolean sameType =
         shape == span.source.decoder.shape
             || (SchemaResolution.isFallback(shape) && isAsRead(shape, span))
@@ -146,7 +156,10 @@ final class OutputRoute {
   }
 
   private Attempt attempt(Schema schema) {
-    return new Attempt(base != null && base.schema == schema ? base : intern.apply(schema));
+    return new Attempt(
+        base != null && base.schema == schema
+            ? base
+            : schemas.intern(schema, addsFields ? base : null));
   }
 
   Writer writerFor(AvroSchema target) {
@@ -155,6 +168,14 @@ final class OutputRoute {
 
   @Nullable String typeName() {
     return merged.schema.typeName();
+  }
+
+  /** See {@link Encoder#successorOf}. */
+  @Nullable AvroSchema successorOf(AvroSchema latest) {
+    Schema successor =
+        AvroSchemaMerger.successor(
+            base == null ? null : base.schema, shape, variants, latest.schema);
+    return successor == null ? null : schemas.intern(successor, base);
   }
 
   void write(AvroBody out, @Nullable Object value, @Nullable AvroSpan span) {
@@ -189,7 +210,7 @@ final class OutputRoute {
       if (wider == null) {
         wider =
             attempt(
-                AvroSchemaMerger.merge(base == null ? null : base.schema, shape, held, true)
+                AvroSchemaMerger.merge(base == null ? null : base.schema, shape, variants, true)
                     .schema());
         exact = wider;
       }
@@ -200,16 +221,14 @@ final class OutputRoute {
     }
   }
 
-  /** Gives an untouched value its own bytes back where the draft spells it differently. */
+  /** Gives an untouched value its own bytes back where writing has spelled it differently. */
   static void keepSpelling(AvroBody out, @Nullable AvroSpan span) {
     if (span != null && (span.source.irregular || out.reordered)) {
       isUnchanged(out, span);
     }
   }
 
-  /**
-   * Whether a draft under the writer's schema says what was read; if so, it becomes those bytes.
-   */
+  /** Whether a body under the writer's schema says what was read; if so, it becomes those bytes. */
   private static boolean isUnchanged(AvroBody out, AvroSpan span) {
     AvroMessage source = span.source;
     int from = span.top ? source.start : span.start;

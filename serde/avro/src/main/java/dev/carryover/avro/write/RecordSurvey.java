@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordSurvey {
   private final CompiledWriters writers;
-  private final Set<RecordVariant> held = new HashSet<>();
+  private final Set<RecordVariant> variants = new HashSet<>();
   private int depth;
 
   private RecordSurvey(CompiledWriters writers) {
@@ -37,7 +37,7 @@ final class RecordSurvey {
     } else {
       survey.visit(value, shape);
     }
-    return survey.held;
+    return survey.variants;
   }
 
   private void visit(@Nullable Object value, AvroShape declared) {
@@ -65,7 +65,7 @@ final class RecordSurvey {
     AvroRecord shape = writers.shapes.ofRecord(record, declared);
     AvroSpan span = lent != null || !writers.carries ? lent : ValueShapes.ownSpan(record, shape);
     if (span != null || shape.type == null) {
-      held.add(RecordVariant.of(shape, span));
+      variants.add(RecordVariant.of(shape, span));
     }
     for (AvroMember member : shape.members()) {
       if (member.holdsRecords()) {

@@ -6,6 +6,7 @@ import static dev.carryover.avro.codegen.Expr.when;
 import static dev.carryover.avro.write.WriteSteps.inBranch;
 import static dev.carryover.avro.write.WriteSteps.index;
 import static dev.carryover.avro.write.WriteSteps.mismatch;
+import static dev.carryover.avro.write.WriteSteps.nameClash;
 import static dev.carryover.avro.write.WriteSteps.writeDefault;
 
 import dev.carryover.avro.bind.AvroArray;
@@ -44,8 +45,9 @@ import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Generates the writer for a shape, a cargo and a target schema. Each nested record is compiled for
- * the cargo that it most likely has; one with another goes through a {@link Site}.
+ * Generates the writer for a shape, its {@link CarriedFields} and a target schema. Each nested
+ * record is compiled for the fields that it most likely carries. One with others goes through a
+ * {@link Site}.
  */
 final class WriteCompiler {
   /** Where the values being written come from. */
@@ -93,7 +95,7 @@ final class WriteCompiler {
   }
 
   private static boolean isRestored(@Nullable CarriedFields carried) {
-    return carried != null && carried.state == CarriedFields.State.RESTORED;
+    return carried != null && carried.isRestored;
   }
 
   private Expr writeNested(AvroShape shape, Schema target, Context context, Expr value) {
@@ -143,7 +145,15 @@ final class WriteCompiler {
       AvroShape shape, Schema target, boolean mayRename, Context context, Expr value) {
     if (shape instanceof AvroRecord record) {
       return context == Context.EXACT
-          ? placeRecord(record, null, target, mayRename, context, value, Expr.NULL)
+          ? placeRecord(
+              record,
+              null,
+              target,
+              mayRename,
+              context,
+              Expr.call(
+                  AvroBody.class, "withFieldsOf", constant(record.schema(), Schema.class), value),
+              Expr.NULL)
           : dispatchRecord(record, target, mayRename, value);
     }
     int index = SchemaResolution.branch(shape, SchemaTypes.branches(target), mayRename);
@@ -180,7 +190,9 @@ final class WriteCompiler {
         : EnumWriter.StandIns.KEPT;
   }
 
-  /** Finds the record's span, and goes straight on if its schema and cargo are as expected. */
+  /**
+   * Finds the record's span, and goes straight on if its schema and carried fields are as expected.
+   */
   private Expr dispatchRecord(AvroRecord shape, Schema target, boolean mayRename, Expr value) {
     CarriedFields likely =
         decoder == null || shape.isFallback ? null : decoder.layouts.likelyCarried(shape);
@@ -255,7 +267,12 @@ final class WriteCompiler {
                         new Routine(
                             void.class,
                             PARAMETERS,
-                            () -> writeFields(shape, carried, branch, exact)))
+                            () ->
+                                writeFields(
+                                    shape,
+                                    carried == null ? null : carried.under(branch),
+                                    branch,
+                                    exact)))
                 .call(OUT, value, span));
   }
 
@@ -266,13 +283,14 @@ final class WriteCompiler {
           Expr.call(
               Fault.class, "emptyFallback", constant(shape.schema().getName(), String.class)));
     }
-    AvroShape wrote = carried.shape();
+    CarriedFields left = carried.under(target);
+    AvroShape wrote = left.shape();
     return inBranch(
         wrote,
         target,
         SchemaResolution.branch(wrote, SchemaTypes.branches(target), false),
         branch ->
-            carried.hidden.isEmpty() && SchemaTypes.sameEncoding(wrote.schema(), branch)
+            left.hidden.isEmpty() && SchemaTypes.sameEncoding(wrote.schema(), branch)
                 ? OUT.call("putWhole", span)
                 : write(wrote, branch, false, Context.EXACT, span.call("exact")));
   }
@@ -285,6 +303,7 @@ final class WriteCompiler {
             : isRestored(carried)
                 ? Context.RESTORED
                 : shape.extended != null ? Context.COPY : Context.APPLICATION;
+    boolean mayClash = carried == null && (exact || shape.javaType != null);
     FieldSteps steps = new FieldSteps();
     if (shape.extended != null) {
       steps.add("", constant(shape.extended, ExtendedSchema.class).call("check", VALUE));
@@ -304,12 +323,13 @@ final class WriteCompiler {
                 ? when(
                     Expr.call(IndexedRecord.class, "get", VALUE, constant(own.pos())),
                     write.as(void.class),
-                    writeDefault(put.target()))
+                    writeDefault(put.target(), ""))
                 : write);
       } else if (step instanceof FieldPlacement.Copy copy) {
         steps.add("", OUT.call("putRun", SPAN, constant(copy.run())));
       } else if (step instanceof FieldPlacement.Fill fill) {
-        steps.add(fill.target().name(), writeDefault(fill.target()));
+        steps.add(
+            fill.target().name(), writeDefault(fill.target(), mayClash ? nameClash(target) : ""));
       } else {
         FieldPlacement.Value value = ((FieldPlacement.Unplaced) step).value();
         steps.add(value.member().name(), leaveOut(value, target, context));
@@ -349,14 +369,22 @@ final class WriteCompiler {
   private Expr leaveOut(FieldPlacement.Value value, Schema target, Context context) {
     Field own = value.member().field();
     Expr label = constant(target.getName() + "." + own.name(), String.class);
+    Field renamed = SchemaTypes.renamedFrom(target, own.name());
+    Expr problem =
+        constant(
+            "the schema has no place for this field"
+                + (renamed == null
+                    ? ""
+                    : ", whose name is an alias of " + renamed.name() + " there"),
+            String.class);
     byte[] bytes = FieldDefaults.bytes(own);
     if (bytes == null) {
-      return OUT.call("leaveOut", label);
+      return OUT.call("leaveOut", label, problem);
     }
     Var mark = new Var(int.class);
     return sequence(
         mark.set(OUT.call("position")),
         writeValue(value, own.schema(), context),
-        OUT.call("takeBack", mark, constant(bytes, byte[].class), label));
+        OUT.call("takeBack", mark, constant(bytes, byte[].class), label, problem));
   }
 }

@@ -43,10 +43,16 @@ final class WriteSteps {
         : sequence(index(target, index), body.apply(SchemaTypes.branches(target).get(index)));
   }
 
-  static Expr writeDefault(Field field) {
+  static Expr writeDefault(Field field, String hint) {
     byte[] bytes = FieldDefaults.bytes(field);
     return bytes == null
-        ? misfit("the schema needs this field, which has neither a value nor a default")
+        ? misfit("the schema needs this field, which has neither a value nor a default" + hint)
         : OUT.call("putAll", constant(bytes, byte[].class));
+  }
+
+  /** A type of the application's may have the name of an unknown field's type by chance. */
+  static String nameClash(Schema record) {
+    return ". If two different types are both named %s, give yours another @SchemaName"
+        .formatted(record.getFullName());
   }
 }
