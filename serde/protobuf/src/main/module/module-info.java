@@ -1,4 +1,5 @@
 module dev.carryover.protobuf {
+  requires com.fasterxml.jackson.databind;
   requires com.github.benmanes.caffeine;
   requires transitive com.google.protobuf;
   requires proto.google.common.protos;

@@ -1,4 +1,5 @@
 module dev.carryover.thrift {
+  requires com.fasterxml.jackson.databind;
   requires transitive org.apache.thrift;
   requires transitive dev.carryover;
   requires static org.jspecify;

@@ -181,7 +181,11 @@ public interface SchemaRegistry extends AutoCloseable {
         .filter(old -> old.schema().type().equals(schema.type()))
         .forEach(old -> earlier.put(old.version(), source(old.schema())));
     try {
-      return Formats.rules(schema.type()).warnings(source(schema), earlier);
+      return Formats.rules(schema.type())
+          .warnings(source(schema), earlier, number -> "version " + number)
+          .stream()
+          .map(Finding::message)
+          .toList();
     } catch (SchemaLimits.Exceeded e) {
       return List.of("UNCHECKED: in one of the subject's versions " + e.getMessage());
     }

@@ -3,6 +3,7 @@ package dev.carryover.registry;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.function.IntFunction;
 
 /**
  * What a registry must know about a format. Implementations are found with {@link
@@ -33,10 +34,10 @@ public interface SchemaRules {
   }
 
   /** Why the reader cannot read all that the writer can write, one entry a cause; else empty. */
-  List<String> incompatibilities(Source reader, Source writer);
+  List<Finding> incompatibilities(Source reader, Source writer);
 
   /** The same under {@link CompatibilityPolicy#LENIENT}. */
-  default List<String> lenientIncompatibilities(Source reader, Source writer) {
+  default List<Finding> lenientIncompatibilities(Source reader, Source writer) {
     return incompatibilities(reader, writer);
   }
 
@@ -44,8 +45,10 @@ public interface SchemaRules {
    * What no compatibility level refuses, but may corrupt data, one entry a cause.
    *
    * @param earlier the subject's versions before the schema, by version number
+   * @param names what the findings call each of them, such as "version 3"
    */
-  default List<String> warnings(Source schema, SortedMap<Integer, Source> earlier) {
+  default List<Finding> warnings(
+      Source schema, SortedMap<Integer, Source> earlier, IntFunction<String> names) {
     return List.of();
   }
 

@@ -1,10 +1,12 @@
 package dev.carryover.registry.limits;
 
+import dev.carryover.registry.Finding;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRefusedException.Reason;
 import dev.carryover.registry.SchemaRules;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /** Rules follow a schema's types by recursion, and their verdict must not depend on the thread. */
@@ -25,18 +27,19 @@ public record GuardedRules(SchemaRules rules) implements SchemaRules {
   }
 
   @Override
-  public List<String> incompatibilities(Source reader, Source writer) {
+  public List<Finding> incompatibilities(Source reader, Source writer) {
     return guard(() -> rules.incompatibilities(reader, writer));
   }
 
   @Override
-  public List<String> lenientIncompatibilities(Source reader, Source writer) {
+  public List<Finding> lenientIncompatibilities(Source reader, Source writer) {
     return guard(() -> rules.lenientIncompatibilities(reader, writer));
   }
 
   @Override
-  public List<String> warnings(Source schema, SortedMap<Integer, Source> earlier) {
-    return guard(() -> rules.warnings(schema, earlier));
+  public List<Finding> warnings(
+      Source schema, SortedMap<Integer, Source> earlier, IntFunction<String> names) {
+    return guard(() -> rules.warnings(schema, earlier, names));
   }
 
   @Override

@@ -34,12 +34,17 @@ public record Epoch(Scalar kind, ChronoUnit unit) {
           "org.apache.kafka.connect.data.Time", new Epoch(Scalar.LOCAL_TIME, ChronoUnit.MILLIS),
           "org.apache.kafka.connect.data.Timestamp", new Epoch(Scalar.INSTANT, ChronoUnit.MILLIS));
 
+  /** What an integer with this Connect name counts, or null if it is no time. */
+  public static @Nullable Epoch ofConnect(@Nullable String connectName) {
+    return connectName == null ? null : BY_CONNECT_NAME.get(connectName);
+  }
+
   /**
    * How to read a writer's plain integer into the reader's type, or null if nothing says. The
    * writer's Connect name counts first, and then the reader's {@link Precision}.
    */
   public static @Nullable Epoch between(@Nullable String connectName, ScalarType reader) {
-    Epoch named = connectName == null ? null : BY_CONNECT_NAME.get(connectName);
+    Epoch named = ofConnect(connectName);
     if (named == null) {
       return reader.unit() == null ? null : new Epoch(reader.kind(), reader.unit());
     }

@@ -1,6 +1,7 @@
 package dev.carryover.spi;
 
 import dev.carryover.registry.SchemaText;
+import dev.carryover.schema.SchemaView;
 import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,9 @@ public interface ParsedSchema {
   Format format();
 
   SchemaText text();
+
+  /** The whole schema, in terms that all formats share. It is made anew for each call. */
+  SchemaView view();
 
   /** The text less what only a code generator put there, as a registry may have it. */
   default SchemaText plainText() {

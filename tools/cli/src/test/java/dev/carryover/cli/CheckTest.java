@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.carryover.cli.Cli.Result;
-import dev.carryover.cli.schema.SchemaFiles;
+import dev.carryover.cli.format.SchemaFiles;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;

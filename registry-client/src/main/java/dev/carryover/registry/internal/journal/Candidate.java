@@ -2,6 +2,7 @@ package dev.carryover.registry.internal.journal;
 
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.Finding;
 import dev.carryover.registry.RegistryMode;
 import dev.carryover.registry.SchemaMetadata;
 import dev.carryover.registry.SchemaRefusedException;
@@ -194,19 +195,21 @@ final class Candidate {
     Source oldSource = source(old.schema());
     List<String> problems = new ArrayList<>();
     if (level.isBackward()) {
-      for (String cause : incompatibilities(source, oldSource)) {
-        problems.add("it cannot read data of version %d: %s".formatted(old.version(), cause));
+      for (Finding cause : incompatibilities(source, oldSource)) {
+        problems.add(
+            "it cannot read data of version %d: %s".formatted(old.version(), cause.message()));
       }
     }
     if (level.isForward()) {
-      for (String cause : incompatibilities(oldSource, source)) {
-        problems.add("version %d cannot read its data: %s".formatted(old.version(), cause));
+      for (Finding cause : incompatibilities(oldSource, source)) {
+        problems.add(
+            "version %d cannot read its data: %s".formatted(old.version(), cause.message()));
       }
     }
     return List.copyOf(problems);
   }
 
-  private List<String> incompatibilities(Source reader, Source writer) {
+  private List<Finding> incompatibilities(Source reader, Source writer) {
     CompatibilityPolicy policy =
         catalog.policy(subject).or(() -> catalog.policy(null)).orElse(CompatibilityPolicy.STRICT);
     return policy == CompatibilityPolicy.LENIENT

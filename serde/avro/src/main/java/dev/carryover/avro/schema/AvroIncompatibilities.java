@@ -1,5 +1,7 @@
 package dev.carryover.avro.schema;
 
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.limits.SchemaLimits;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.SchemaCompatibility;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why one schema cannot read another, by the rules of Avro's {@link SchemaCompatibility}. That
@@ -23,16 +26,16 @@ import org.apache.avro.SchemaCompatibility;
  */
 final class AvroIncompatibilities {
   /** At a step from a pair of types: either a cause, or the flaws of another pair. */
-  private record Flaw(String step, String cause, List<Flaw> within) {}
+  private record Flaw(String step, @Nullable Code code, String cause, List<Flaw> within) {}
 
   private final Map<IdentityKey, List<Flaw>> judged = new HashMap<>();
   private final Map<IdentityKey, UnionIndex> unions = new HashMap<>();
   private final Set<IdentityKey> reported = new HashSet<>();
-  private final Set<String> causes = new LinkedHashSet<>();
+  private final Set<Finding> causes = new LinkedHashSet<>();
 
   private AvroIncompatibilities() {}
 
-  static List<String> of(Schema reader, Schema writer) {
+  static List<Finding> of(Schema reader, Schema writer) {
     AvroIncompatibilities all = new AvroIncompatibilities();
     List<Flaw> flaws;
     int flawed;
@@ -42,17 +45,18 @@ final class AvroIncompatibilities {
       flaws = all.flaws(reader, writer);
       all.judged.values().removeIf(List::isEmpty);
     } while (flaws.isEmpty() && all.judged.size() > flawed);
-    all.report(flaws, reader.getName());
+    all.report(flaws, reader.getName(), "");
     return List.copyOf(all.causes);
   }
 
-  private void report(List<Flaw> flaws, String path) {
+  private void report(List<Flaw> flaws, String top, String path) {
     for (Flaw flaw : flaws) {
       String place = SchemaLimits.shortened(path + flaw.step());
-      if (flaw.within().isEmpty()) {
-        causes.add(place + ": " + flaw.cause());
+      if (flaw.code() != null) {
+        String message = SchemaLimits.shortened(top + place) + ": " + flaw.cause();
+        causes.add(new Finding(flaw.code(), place.replaceFirst("^\\.", ""), flaw.cause(), message));
       } else if (reported.add(new IdentityKey(flaw.within()))) {
-        report(flaw.within(), place);
+        report(flaw.within(), top, place);
       }
     }
   }
@@ -75,7 +79,7 @@ final class AvroIncompatibilities {
       compare(reader, writer, flaws);
     } else if (!SchemaTypes.isWider(reader, writer)
         && !(AvroWarnings.isBytes(reader) && AvroWarnings.isBytes(writer))) {
-      add(flaws, "", mismatch(reader, writer));
+      add(flaws, "", Code.TYPE_CHANGED, mismatch(reader, writer));
     }
     judged.replace(pair, flaws);
     return flaws;
@@ -96,14 +100,18 @@ final class AvroIncompatibilities {
       }
     }
     if (ofNamesake.isEmpty()) {
-      add(flaws, "", "no branch of the reader's union can read " + writer.getFullName());
+      add(
+          flaws,
+          "",
+          Code.TYPE_CHANGED,
+          "no branch of the reader's union can read " + writer.getFullName());
     }
     add(flaws, "", ofNamesake);
   }
 
   private void compare(Schema reader, Schema writer, List<Flaw> flaws) {
     if (SchemaTypes.isNamed(reader) && !SchemaCompatibility.schemaNameEquals(reader, writer)) {
-      add(flaws, "", mismatch(reader, writer) + " without an alias");
+      add(flaws, "", Code.TYPE_RENAMED, mismatch(reader, writer) + " without an alias");
     }
     switch (reader.getType()) {
       case ARRAY -> add(flaws, "[]", flaws(reader.getElementType(), writer.getElementType()));
@@ -122,12 +130,13 @@ final class AvroIncompatibilities {
             add(
                 flaws,
                 "." + field.name(),
+                Code.AMBIGUOUS_ALIAS,
                 "its name and aliases match several of the writer's fields: "
                     + written.stream().map(Field::name).toList());
           } else if (written.size() == 1) {
             add(flaws, "." + field.name(), flaws(field.schema(), written.get(0).schema()));
           } else if (!field.hasDefaultValue()) {
-            add(flaws, "." + field.name(), lacked(field.schema()));
+            add(flaws, "." + field.name(), Code.REQUIRED_FIELD_ADDED, lacked(field.schema()));
           }
         }
       }
@@ -137,7 +146,7 @@ final class AvroIncompatibilities {
 
   private static void compareSizes(int read, int written, List<Flaw> flaws) {
     if (read != written) {
-      add(flaws, "", "%d bytes cannot be read as %d".formatted(written, read));
+      add(flaws, "", Code.TYPE_CHANGED, "%d bytes cannot be read as %d".formatted(written, read));
     }
   }
 
@@ -145,7 +154,11 @@ final class AvroIncompatibilities {
     Set<String> lacked = new TreeSet<>(writer.getEnumSymbols());
     lacked.removeIf(reader::hasEnumSymbol);
     if (!lacked.isEmpty() && !reader.hasEnumSymbol(reader.getEnumDefault())) {
-      add(flaws, "", "the reader's enum lacks the symbols %s and has no default".formatted(lacked));
+      add(
+          flaws,
+          "",
+          Code.SYMBOLS_MISSING,
+          "the reader's enum lacks the symbols %s and has no default".formatted(lacked));
     }
   }
 
@@ -159,13 +172,13 @@ final class AvroIncompatibilities {
     return writer.getFullName() + " cannot be read as " + reader.getFullName();
   }
 
-  private static void add(List<Flaw> flaws, String step, String cause) {
-    flaws.add(new Flaw(step, cause, List.of()));
+  private static void add(List<Flaw> flaws, String step, Code code, String cause) {
+    flaws.add(new Flaw(step, code, cause, List.of()));
   }
 
   private static void add(List<Flaw> flaws, String step, List<Flaw> within) {
     if (!within.isEmpty()) {
-      flaws.add(new Flaw(step, "", within));
+      flaws.add(new Flaw(step, null, "", within));
     }
   }
 }

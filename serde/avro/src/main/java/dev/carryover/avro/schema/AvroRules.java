@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.registry.Finding;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaRules.Source;
 import dev.carryover.registry.limits.SchemaLimits;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaParseException;
 
@@ -49,23 +51,25 @@ public final class AvroRules implements SchemaRules {
   }
 
   @Override
-  public List<String> incompatibilities(Source reader, Source writer) {
-    return incompatibilities(
+  public List<Finding> incompatibilities(Source reader, Source writer) {
+    return AvroIncompatibilities.of(
         AvroSchemaParser.parse(reader.text(), reader.referenced()),
         AvroSchemaParser.parse(writer.text(), writer.referenced()));
   }
 
   @Override
-  public List<String> warnings(Source schema, SortedMap<Integer, Source> earlier) {
+  public List<Finding> warnings(
+      Source schema, SortedMap<Integer, Source> earlier, IntFunction<String> names) {
     SortedMap<Integer, Schema> history = new TreeMap<>();
     earlier.forEach(
         (version, old) ->
             history.put(version, AvroSchemaParser.parse(old.text(), old.referenced())));
-    return AvroWarnings.of(AvroSchemaParser.parse(schema.text(), schema.referenced()), history);
+    return AvroWarnings.of(
+        AvroSchemaParser.parse(schema.text(), schema.referenced()), history, names);
   }
 
   public static List<String> incompatibilities(Schema reader, Schema writer) {
-    return AvroIncompatibilities.of(reader, writer);
+    return AvroIncompatibilities.of(reader, writer).stream().map(Finding::message).toList();
   }
 
   private static String normalized(String text) {

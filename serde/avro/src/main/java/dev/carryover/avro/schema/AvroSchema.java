@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.registry.SchemaText;
+import dev.carryover.schema.SchemaView;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
@@ -52,6 +53,11 @@ public final class AvroSchema implements ParsedSchema {
   @Override
   public Format format() {
     return format;
+  }
+
+  @Override
+  public SchemaView view() {
+    return AvroSchemaView.of(schema);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.carryover.avro.schema;
 
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.limits.SchemaLimits;
 import dev.carryover.schema.FieldName;
 import java.util.HashSet;
@@ -8,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.IntFunction;
 import org.apache.avro.LogicalTypes.Decimal;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
@@ -15,19 +18,23 @@ import org.apache.avro.Schema.Field;
 /** The changes that Avro's resolution lets through, though values then mean something else. */
 final class AvroWarnings {
   /** By code and path, so that only the latest version that differs is named. */
-  private final Map<String, String> found = new LinkedHashMap<>();
+  private final Map<String, Finding> found = new LinkedHashMap<>();
 
   private final Set<IdentityKey> seen = new HashSet<>();
-  private int version;
+  private final String top;
+  private String version = "";
 
-  private AvroWarnings() {}
+  private AvroWarnings(String top) {
+    this.top = top;
+  }
 
-  static List<String> of(Schema schema, SortedMap<Integer, Schema> earlier) {
-    AvroWarnings all = new AvroWarnings();
+  static List<Finding> of(
+      Schema schema, SortedMap<Integer, Schema> earlier, IntFunction<String> names) {
+    AvroWarnings all = new AvroWarnings(schema.getName());
     earlier.forEach(
         (version, old) -> {
-          all.version = version;
-          all.compare(old, schema, schema.getName());
+          all.version = names.apply(version);
+          all.compare(old, schema, "");
         });
     return List.copyOf(all.found.values());
   }
@@ -77,8 +84,8 @@ final class AvroWarnings {
               Schema old = was.getFields().get(partners[field.pos()]).schema();
               compare(old, field.schema(), path + "." + field.name());
             } else if (field.hasDefaultValue() && FieldDefaults.bytes(field) == null) {
-              String what = "has a default that is not of its type, so it cannot read version ";
-              add("BAD_DEFAULT", path + "." + field.name(), what + version);
+              String what = "has a default that is not of its type, so it cannot read ";
+              add(Code.BAD_DEFAULT, path + "." + field.name(), what + version);
             }
           }
         }
@@ -88,25 +95,28 @@ final class AvroWarnings {
   }
 
   private void compareScalar(Schema was, Schema is, String path) {
-    String change = "is %s and was %s in version %d".formatted(label(is), label(was), version);
+    String change = "is %s and was %s in %s".formatted(label(is), label(was), version);
     LogicalCodec before = LogicalCodec.of(was);
     LogicalCodec after = LogicalCodec.of(is);
     if (was.getLogicalType() instanceof Decimal old && is.getLogicalType() instanceof Decimal now) {
       if (old.getScale() != now.getScale()) {
         int places = Math.abs(old.getScale() - now.getScale());
-        add("SCALE_CHANGED", path, change + ", so Avro's readers get values wrong by 10^" + places);
+        add(
+            Code.SCALE_CHANGED,
+            path,
+            change + ", so Avro's readers get values wrong by 10^" + places);
       } else if (now.getPrecision() < old.getPrecision()) {
-        add("NARROWED", path, change + ", so old values may have too many digits");
+        add(Code.NARROWED, path, change + ", so old values may have too many digits");
       }
     } else if (before != null && after != null && !before.equals(after)) {
-      String code = before.type() == after.type() ? "UNIT_CHANGED" : "MEANING_CHANGED";
+      Code code = before.type() == after.type() ? Code.UNIT_CHANGED : Code.MEANING_CHANGED;
       add(code, path, change + ", and Avro's readers do not convert one to the other");
     } else if ((before == null) != (after == null)) {
-      add("MEANING_CHANGED", path, change + ", which is right only if the values meant that");
+      add(Code.MEANING_CHANGED, path, change + ", which is right only if the values meant that");
     } else if (SchemaTypes.isWider(is, was) && ScalarWidening.losesDigits(was, is)) {
-      add("DIGITS_LOST", path, change + ", so large values are rounded");
+      add(Code.DIGITS_LOST, path, change + ", so large values are rounded");
     } else if (was.getType() == Schema.Type.BYTES && is.getType() == Schema.Type.STRING) {
-      add("NARROWED", path, change + ", so bytes that are not UTF-8 are garbled");
+      add(Code.NARROWED, path, change + ", so bytes that are not UTF-8 are garbled");
     }
   }
 
@@ -117,7 +127,8 @@ final class AvroWarnings {
     return type.getLogicalType() == null ? type.getName() : type.getLogicalType().getName();
   }
 
-  private void add(String hazard, String path, String what) {
-    found.put(hazard + path, hazard + ": " + path + " " + what);
+  private void add(Code code, String path, String what) {
+    String message = code + ": " + SchemaLimits.shortened(top + path) + " " + what;
+    found.put(code + path, new Finding(code, path.replaceFirst("^\\.", ""), what, message));
   }
 }

@@ -7,7 +7,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.schema.ResolvedRefs;
 import dev.carryover.json.schema.SchemaKeywords;
-import dev.carryover.registry.limits.SchemaLimits;
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -51,7 +52,7 @@ final class JsonComparison {
   final boolean lenient;
   final ResolvedRefs readers;
   final ResolvedRefs writers;
-  private final Map<JsonNode, Map<JsonNode, List<String>>> verdicts = new IdentityHashMap<>();
+  private final Map<JsonNode, Map<JsonNode, List<Finding>>> verdicts = new IdentityHashMap<>();
   private final Map<JsonNode, List<JsonNode>> byType = new IdentityHashMap<>();
   private final Map<JsonNode, Map<@Nullable String, Integer>> byName = new IdentityHashMap<>();
   private final Map<JsonNode, Integer> lastChosen = new IdentityHashMap<>();
@@ -99,27 +100,27 @@ final class JsonComparison {
   }
 
   /** A missing node stands for the schema that accepts everything. */
-  List<String> problems(JsonNode reader, JsonNode writer, String fullPath) {
+  List<Finding> problems(JsonNode reader, JsonNode writer, SchemaLocation fullPath) {
     step();
-    String path = SchemaLimits.shortened(fullPath);
+    SchemaLocation path = fullPath.shortened();
     if (writer.equals(BooleanNode.FALSE)
         || (reader.isEmpty() && !reader.equals(BooleanNode.FALSE))) {
       return List.of();
     }
     if (reader.equals(BooleanNode.FALSE)) {
-      return List.of(path + ": the reader accepts nothing here");
+      return List.of(path.finding(Code.TYPE_CHANGED, "the reader accepts nothing here"));
     }
-    Map<JsonNode, List<String>> known =
+    Map<JsonNode, List<Finding>> known =
         verdicts.computeIfAbsent(reader, unused -> new IdentityHashMap<>(1));
     // A pair that is met again within itself adds no problem of its own.
-    List<String> earlier = known.putIfAbsent(writer, List.of());
+    List<Finding> earlier = known.putIfAbsent(writer, List.of());
     if (earlier != null) {
       return earlier;
     }
     // Many places may refer to one wide type, which is then compared only once.
     JsonNode read = meant(readers, reader);
     JsonNode written = meant(writers, writer);
-    List<String> found =
+    List<Finding> found =
         read == reader && written == writer
             ? compare(reader, writer, path)
             : problems(read, written, path);
@@ -147,8 +148,8 @@ final class JsonComparison {
         == 1;
   }
 
-  private List<String> compare(JsonNode reader, JsonNode writer, String path) {
-    List<String> problems =
+  private List<Finding> compare(JsonNode reader, JsonNode writer, SchemaLocation path) {
+    List<Finding> problems =
         new ArrayList<>(
             inAnyCase(writer, w -> new KeywordComparison(this, reader, w, path).problems()));
     parts(readers, reader).forEach(part -> problems.addAll(problems(part, writer, path)));
@@ -162,7 +163,9 @@ final class JsonComparison {
         && !writer.has("oneOf")
         && mayOverlap(writer.get("anyOf"))) {
       problems.add(
-          path + ": anyOf became oneOf, which refuses a value that matches two alternatives");
+          path.finding(
+              Code.CONSTRAINT_TIGHTENED,
+              "anyOf became oneOf, which refuses a value that matches two alternatives"));
     }
     // References that share a target would repeat its problems exponentially often.
     return problems.stream().distinct().limit(MAX_PROBLEMS).toList();
@@ -180,7 +183,8 @@ final class JsonComparison {
     return Set.copyOf(types).size() < types.size();
   }
 
-  private List<String> alternatives(JsonNode choices, String union, JsonNode writer, String path) {
+  private List<Finding> alternatives(
+      JsonNode choices, String union, JsonNode writer, SchemaLocation path) {
     // Versions mostly keep their names or their order, so the search begins where those point.
     int likeliest =
         byName
@@ -193,17 +197,19 @@ final class JsonComparison {
         return List.of();
       }
     }
-    List<String> closest = new ArrayList<>();
+    List<Finding> closest = new ArrayList<>();
     for (JsonNode choice : choices) {
       problems(choice, writer, path).stream()
-          .filter(problem -> !problem.startsWith(path + ": "))
+          .filter(problem -> !path.has(problem))
           .limit(MAX_PROBLEMS - closest.size())
           .forEach(closest::add);
     }
     closest.add(
         0,
-        "%s: no alternative of the reader's %s accepts all that the writer allows"
-            .formatted(path, union));
+        path.finding(
+            Code.TYPE_CHANGED,
+            "no alternative of the reader's %s accepts all that the writer allows"
+                .formatted(union)));
     return closest;
   }
 
@@ -215,16 +221,16 @@ final class JsonComparison {
     return positions;
   }
 
-  private List<String> inAnyCase(JsonNode writer, Function<JsonNode, List<String>> test) {
+  private List<Finding> inAnyCase(JsonNode writer, Function<JsonNode, List<Finding>> test) {
     return inAnyCase(writer, test, new IdentityHashMap<>());
   }
 
   /**
    * A writer passes if it does as it stands, or one of its parts does, or each alternative does.
    */
-  private List<String> inAnyCase(
-      JsonNode writer, Function<JsonNode, List<String>> test, Map<JsonNode, List<String>> known) {
-    List<String> earlier =
+  private List<Finding> inAnyCase(
+      JsonNode writer, Function<JsonNode, List<Finding>> test, Map<JsonNode, List<Finding>> known) {
+    List<Finding> earlier =
         writer.equals(BooleanNode.FALSE) ? List.of() : known.putIfAbsent(writer, List.of());
     if (earlier != null) {
       return earlier;
@@ -245,9 +251,9 @@ final class JsonComparison {
             && ways.size() == 1
             && saysOneThing(writer)
             && (writer.has("$ref") || writers.target(writer) == null);
-    List<String> problems = isItsWay ? List.of() : test.apply(writer);
+    List<Finding> problems = isItsWay ? List.of() : test.apply(writer);
     for (int i = 0; i < ways.size() && (isItsWay || !problems.isEmpty()); i++) {
-      List<String> found =
+      List<Finding> found =
           ways.get(i).stream()
               .flatMap(part -> inAnyCase(part, test, known).stream())
               .distinct()

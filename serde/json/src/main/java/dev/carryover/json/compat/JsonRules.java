@@ -7,6 +7,8 @@ import dev.carryover.json.schema.ResolvedRefs;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.json.syntax.JsonTextWriter;
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.Body;
@@ -32,31 +34,35 @@ public final class JsonRules implements SchemaRules {
   }
 
   @Override
-  public List<String> incompatibilities(SchemaRules.Source reader, SchemaRules.Source writer) {
+  public List<Finding> incompatibilities(SchemaRules.Source reader, SchemaRules.Source writer) {
     return compare(reader, writer, false);
   }
 
   @Override
-  public List<String> lenientIncompatibilities(
+  public List<Finding> lenientIncompatibilities(
       SchemaRules.Source reader, SchemaRules.Source writer) {
     return compare(reader, writer, true);
   }
 
-  private static List<String> compare(
+  private static List<Finding> compare(
       SchemaRules.Source reader, SchemaRules.Source writer, boolean lenient) {
     ResolvedRefs readers = new ResolvedRefs(reader.text(), reader.referenced());
     ResolvedRefs writers = new ResolvedRefs(writer.text(), writer.referenced());
     JsonComparison comparison = new JsonComparison(readers, writers, lenient);
     try {
-      List<String> problems = new ArrayList<>(comparison.problems(readers.root, writers.root, "#"));
+      List<Finding> problems =
+          new ArrayList<>(comparison.problems(readers.root, writers.root, SchemaLocation.TOP));
       if (problems.size() == JsonComparison.MAX_PROBLEMS) {
-        problems.add("#: any further causes are not listed");
+        problems.add(
+            SchemaLocation.TOP.finding(Code.UNDECIDED, "any further causes are not listed"));
       }
       return List.copyOf(problems);
     } catch (JsonComparison.TooManySteps e) {
       return comparison.isSame(readers.root, writers.root)
           ? List.of()
-          : List.of("#: undecided: comparing the alternatives takes too many steps");
+          : List.of(
+              SchemaLocation.TOP.finding(
+                  Code.UNDECIDED, "undecided: comparing the alternatives takes too many steps"));
     }
   }
 }

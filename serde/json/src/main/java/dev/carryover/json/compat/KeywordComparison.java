@@ -3,6 +3,8 @@ package dev.carryover.json.compat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.json.schema.ResolvedRefs;
 import dev.carryover.json.schema.SchemaKeywords;
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,23 +28,25 @@ final class KeywordComparison {
   private final JsonComparison comparison;
   private final JsonNode reader;
   private final JsonNode writer;
-  private final String path;
-  private final List<String> problems = new ArrayList<>();
+  private final SchemaLocation path;
+  private final List<Finding> problems = new ArrayList<>();
 
-  KeywordComparison(JsonComparison comparison, JsonNode reader, JsonNode writer, String path) {
+  KeywordComparison(
+      JsonComparison comparison, JsonNode reader, JsonNode writer, SchemaLocation path) {
     this.comparison = comparison;
     this.reader = reader;
     this.writer = writer;
     this.path = path;
   }
 
-  List<String> problems() {
+  List<Finding> problems() {
     Set<String> written = SchemaKeywords.types(writer);
     Set<String> refused = new TreeSet<>(written);
     refused.removeAll(SchemaKeywords.types(reader));
     // A reader that names no type takes even one that no draft knows.
     if (!refused.isEmpty() && (reader.has("type") || SchemaKeywords.enumerated(reader) != null)) {
       refuse(
+          Code.TYPE_CHANGED,
           "the writer allows the type " + String.join(", ", refused) + ", and the reader does not");
       return problems;
     }
@@ -77,7 +81,8 @@ final class KeywordComparison {
     List<JsonNode> read = SchemaKeywords.enumerated(reader);
     List<JsonNode> written = SchemaKeywords.enumerated(writer);
     if (read != null && (written == null || !new HashSet<>(read).containsAll(written))) {
-      refuse("the reader's enum or const lacks values that the writer allows");
+      refuse(
+          Code.SYMBOLS_MISSING, "the reader's enum or const lacks values that the writer allows");
     }
   }
 
@@ -150,7 +155,7 @@ final class KeywordComparison {
           comparison.problems(
               item(comparison.readers, reader, i),
               item(comparison.writers, writer, i),
-              path + "/items" + (i < positions ? "/" + i : "")));
+              path.items(i < positions ? "/" + i : "")));
     }
   }
 
@@ -189,7 +194,7 @@ final class KeywordComparison {
 
   private void within(String keyword) {
     problems.addAll(
-        comparison.problems(reader.path(keyword), writer.path(keyword), path + "/" + keyword));
+        comparison.problems(reader.path(keyword), writer.path(keyword), path.under(keyword)));
   }
 
   private boolean isSame(String keyword) {
@@ -197,10 +202,16 @@ final class KeywordComparison {
   }
 
   private void refuse(String why) {
-    problems.add(path + ": " + why);
+    refuse(Code.CONSTRAINT_TIGHTENED, why);
+  }
+
+  private void refuse(Code code, String why) {
+    problems.add(path.finding(code, why));
   }
 
   private void undecided(String keyword) {
-    refuse("undecided: " + keyword + " was added or changed, and its values cannot be compared");
+    refuse(
+        Code.UNDECIDED,
+        "undecided: " + keyword + " was added or changed, and its values cannot be compared");
   }
 }

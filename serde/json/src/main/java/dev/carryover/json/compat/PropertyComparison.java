@@ -5,6 +5,8 @@ import dev.carryover.json.schema.BoundedRegex;
 import dev.carryover.json.schema.ResolvedRefs;
 import dev.carryover.json.schema.SchemaKeywords;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,10 +23,11 @@ final class PropertyComparison {
   private final JsonNode writer;
   private final SchemaOutline readersParts;
   private final SchemaOutline writersParts;
-  private final String path;
-  private final List<String> problems = new ArrayList<>();
+  private final SchemaLocation path;
+  private final List<Finding> problems = new ArrayList<>();
 
-  PropertyComparison(JsonComparison comparison, JsonNode reader, JsonNode writer, String path) {
+  PropertyComparison(
+      JsonComparison comparison, JsonNode reader, JsonNode writer, SchemaLocation path) {
     this.comparison = comparison;
     this.reader = reader;
     this.writer = writer;
@@ -40,7 +43,7 @@ final class PropertyComparison {
         : SchemaOutline.ANY;
   }
 
-  List<String> problems() {
+  List<Finding> problems() {
     Set<String> names = new LinkedHashSet<>();
     reader.path("properties").fieldNames().forEachRemaining(names::add);
     writer.path("properties").fieldNames().forEachRemaining(names::add);
@@ -51,8 +54,11 @@ final class PropertyComparison {
       if (!required.contains(name)
           && !reader.path("properties").path(name.asText()).has("default")) {
         problems.add(
-            "%s: the reader requires %s, which has no default, and the writer may leave it out"
-                .formatted(path, name));
+            path.findingAbout(
+                name.asText(),
+                Code.REQUIRED_FIELD_ADDED,
+                "the reader requires %s, which has no default, and the writer may leave it out"
+                    .formatted(name)));
       }
     }
     if (!comparison.lenient) {
@@ -64,14 +70,14 @@ final class PropertyComparison {
           comparison.problems(
               SchemaKeywords.others(reader),
               SchemaKeywords.others(writer),
-              path + "/additionalProperties"));
+              path.otherProperties()));
     }
     List.of("dependencies", "dependentRequired", "dependentSchemas").forEach(this::dependencies);
     return problems;
   }
 
   private void property(String name) {
-    String where = path + "/properties/" + name;
+    SchemaLocation where = path.property(name);
     boolean read = reader.path("properties").has(name) || readersParts.declares(name);
     boolean written = writer.path("properties").has(name) || writersParts.declares(name);
     if (comparison.lenient && read != written) {
@@ -83,15 +89,13 @@ final class PropertyComparison {
         continue;
       }
       if (!written) {
-        problems.add(
-            where
-                + ": the reader adds this property, but the writer's content model is open, so its records may hold any value under that name. Close it with \"additionalProperties\": false."
-                + REMEDY);
+        refuseStrictly(
+            where,
+            "the reader adds this property, but the writer's content model is open, so its records may hold any value under that name. Close it with \"additionalProperties\": false.");
       } else if (!read) {
-        problems.add(
-            where
-                + ": the reader lacks this property, and its content model is closed to it, so it refuses records that have it."
-                + REMEDY);
+        refuseStrictly(
+            where,
+            "the reader lacks this property, and its content model is closed to it, so it refuses records that have it.");
       } else {
         problems.addAll(comparison.problems(demanded, allowed.get(0), where));
       }
@@ -132,27 +136,30 @@ final class PropertyComparison {
               && !accepts(SchemaKeywords.others(reader), pattern.getValue());
     }
     if (narrowed) {
-      problems.add(
-          path
-              + ": the reader's content model is closed to properties that the writer's is open to."
-              + REMEDY);
+      refuseStrictly(
+          path, "the reader's content model is closed to properties that the writer's is open to.");
     }
   }
 
+  private void refuseStrictly(SchemaLocation where, String why) {
+    problems.add(where.finding(Code.CONTENT_MODEL_CHANGED, why + REMEDY));
+  }
+
   private boolean accepts(JsonNode demanded, JsonNode allowed) {
-    return comparison.problems(demanded, allowed, path + "/additionalProperties").isEmpty();
+    return comparison.problems(demanded, allowed, path.otherProperties()).isEmpty();
   }
 
   private void dependencies(String keyword) {
     for (Map.Entry<String, JsonNode> dependency : reader.path(keyword).properties()) {
       JsonNode demanded = dependency.getValue();
       JsonNode allowed = writer.path(keyword).path(dependency.getKey());
-      String where = path + "/" + keyword + "/" + dependency.getKey();
+      SchemaLocation where = path.under(keyword + "/" + dependency.getKey());
       if (!demanded.isArray()) {
         problems.addAll(comparison.problems(demanded, allowed, where));
       } else if (!Set.copyOf(allowed.valueStream().toList())
           .containsAll(demanded.valueStream().toList())) {
-        problems.add(where + ": the dependency was added or lengthened");
+        problems.add(
+            where.finding(Code.CONSTRAINT_TIGHTENED, "the dependency was added or lengthened"));
       }
     }
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.carryover.json.syntax.KeyInterner;
 import dev.carryover.registry.SchemaText;
+import dev.carryover.schema.SchemaView;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
 import dev.carryover.spi.ParsedSchema;
@@ -76,6 +77,11 @@ public final class JsonSchema implements ParsedSchema {
   @Override
   public Format format() {
     return Owner.FORMAT;
+  }
+
+  @Override
+  public SchemaView view() {
+    return JsonSchemaView.of(references);
   }
 
   @Override

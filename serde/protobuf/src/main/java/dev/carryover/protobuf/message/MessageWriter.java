@@ -14,6 +14,7 @@ import dev.carryover.protobuf.transcode.MessageTranscoder.Purpose;
 import dev.carryover.protobuf.transcode.ProtobufBody;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
+import dev.carryover.registry.Finding;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.BoundedCache;
@@ -172,7 +173,11 @@ public final class MessageWriter {
     List<String> problems =
         incompatibilities.get(
             new Pair(own, target),
-            pair -> ProtobufIncompatibilities.of(pair.second().getFile(), pair.first().getFile()));
+            pair ->
+                ProtobufIncompatibilities.of(pair.second().getFile(), pair.first().getFile())
+                    .stream()
+                    .map(Finding::message)
+                    .toList());
     if (!problems.isEmpty()) {
       throw new DoesNotFitSchemaException(
           "compatibility is strict, and the schema cannot read all that the value's own allows: "

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import dev.carryover.registry.SchemaText;
+import dev.carryover.schema.SchemaView;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
 import dev.carryover.spi.ParsedSchema;
@@ -84,6 +85,11 @@ public final class ProtoSchema implements ParsedSchema {
   @Override
   public Format format() {
     return FORMAT;
+  }
+
+  @Override
+  public SchemaView view() {
+    return ProtoSchemaView.of(file.descriptor);
   }
 
   @Override

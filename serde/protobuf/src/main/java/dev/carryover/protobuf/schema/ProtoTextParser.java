@@ -65,7 +65,7 @@ final class ProtoTextParser {
   }
 
   /** Any declaration has a space or a quote in it. */
-  private static boolean isBase64(String text) {
+  static boolean isBase64(String text) {
     return text.strip().matches("[A-Za-z0-9+/]+={0,2}");
   }
 

@@ -7,6 +7,8 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
 import dev.carryover.protobuf.wire.ProtoFields;
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +21,7 @@ import java.util.stream.Collectors;
 
 /** The changes that Confluent's registry refuses, under its names for them. */
 public final class ProtobufIncompatibilities {
-  private final List<String> found = new ArrayList<>();
+  private final List<Finding> found = new ArrayList<>();
   private final Set<Descriptor> compared = new HashSet<>();
   private final FileDescriptor file;
 
@@ -27,12 +29,12 @@ public final class ProtobufIncompatibilities {
     this.file = file;
   }
 
-  public static List<String> of(FileDescriptor reader, FileDescriptor writer) {
+  public static List<Finding> of(FileDescriptor reader, FileDescriptor writer) {
     ProtobufIncompatibilities all = new ProtobufIncompatibilities(writer);
     if (!reader.getPackage().equals(writer.getPackage())) {
+      String change = "\"%s\" became \"%s\"".formatted(writer.getPackage(), reader.getPackage());
       all.found.add(
-          "PACKAGE_CHANGED: \"%s\" became \"%s\""
-              .formatted(writer.getPackage(), reader.getPackage()));
+          new Finding(Code.PACKAGE_CHANGED, "", change, Code.PACKAGE_CHANGED + ": " + change));
     }
     Map<String, Descriptor> byName =
         ProtoDescriptors.messages(reader)
@@ -51,7 +53,7 @@ public final class ProtobufIncompatibilities {
             old -> {
               Descriptor now = byName.get(ProtoDescriptors.withoutPackage(old));
               if (now == null) {
-                all.add("MESSAGE_REMOVED", old, "is gone");
+                all.add(Code.MESSAGE_REMOVED, old, "is gone");
               } else {
                 all.compare(old, now);
               }
@@ -69,12 +71,12 @@ public final class ProtobufIncompatibilities {
         compareTypes(was, is, is);
         compareLabels(was, is);
       } else if (was.isRequired()) {
-        add("REQUIRED_FIELD_REMOVED", was, "is gone");
+        add(Code.REQUIRED_FIELD_REMOVED, was, "is gone");
       }
     }
     now.getFields().stream()
         .filter(is -> is.isRequired() && old.findFieldByNumber(is.getNumber()) == null)
-        .forEach(is -> add("REQUIRED_FIELD_ADDED", is, "is new"));
+        .forEach(is -> add(Code.REQUIRED_FIELD_ADDED, is, "is new"));
     now.getRealOneofs().forEach(oneof -> compareOneof(old, oneof));
   }
 
@@ -85,7 +87,7 @@ public final class ProtobufIncompatibilities {
     String change = "was %s and is %s".formatted(describe(was), describe(is));
     if (was.isMapField() != is.isMapField()
         || ProtoFields.isMessage(was) != ProtoFields.isMessage(is)) {
-      add("FIELD_KIND_CHANGED", shown, change);
+      add(Code.FIELD_KIND_CHANGED, shown, change);
     } else if (was.isMapField()) {
       for (int number = 1; number <= 2; number++) {
         compareTypes(
@@ -95,16 +97,16 @@ public final class ProtobufIncompatibilities {
       }
     } else if (!ProtoFields.isMessage(was)) {
       if (group(was) != group(is)) {
-        add("FIELD_SCALAR_KIND_CHANGED", shown, change);
+        add(Code.FIELD_SCALAR_KIND_CHANGED, shown, change);
       }
     } else if (!ProtoDescriptors.withoutPackage(was.getMessageType())
         .equals(ProtoDescriptors.withoutPackage(is.getMessageType()))) {
-      add("FIELD_NAMED_TYPE_CHANGED", shown, change);
+      add(Code.FIELD_NAMED_TYPE_CHANGED, shown, change);
     } else if (was.getMessageType().getFile() != file) {
       int before = found.size();
       compare(was.getMessageType(), is.getMessageType());
       if (found.size() > before) {
-        add("FIELD_NAMED_TYPE_CHANGED", shown, "has an imported type that changed");
+        add(Code.FIELD_NAMED_TYPE_CHANGED, shown, "has an imported type that changed");
       }
     }
   }
@@ -128,7 +130,7 @@ public final class ProtobufIncompatibilities {
   private void compareLabels(FieldDescriptor was, FieldDescriptor is) {
     boolean changed = was.isRepeated() != is.isRepeated() || was.isRequired() != is.isRequired();
     if (changed && spellsLabel(was) && spellsLabel(is) && is.getLiteType().isPackable()) {
-      add("FIELD_NUMERIC_LABEL_CHANGED", is, "has another label");
+      add(Code.FIELD_NUMERIC_LABEL_CHANGED, is, "has another label");
     }
   }
 
@@ -142,7 +144,8 @@ public final class ProtobufIncompatibilities {
         .flatMap(earlier -> earlier.getFields().stream())
         .filter(
             was -> oneof.getFields().stream().noneMatch(is -> is.getNumber() == was.getNumber()))
-        .forEach(was -> add("ONEOF_FIELD_REMOVED", was, "has left the oneof " + oneof.getName()));
+        .forEach(
+            was -> add(Code.ONEOF_FIELD_REMOVED, was, "has left the oneof " + oneof.getName()));
     List<FieldDescriptor> existing =
         oneof.getFields().stream()
             .map(is -> old.findFieldByNumber(is.getNumber()))
@@ -150,16 +153,21 @@ public final class ProtobufIncompatibilities {
             .toList();
     long moved = existing.stream().filter(was -> was.getRealContainingOneof() == null).count();
     if (moved > 1) {
-      add("MULTIPLE_FIELDS_MOVED_TO_ONEOF", oneof, "holds fields that could be set together");
+      add(Code.MULTIPLE_FIELDS_MOVED_TO_ONEOF, oneof, "holds fields that could be set together");
     } else if (moved == 1 && existing.size() > 1) {
       add(
-          "FIELD_MOVED_TO_EXISTING_ONEOF",
+          Code.FIELD_MOVED_TO_EXISTING_ONEOF,
           oneof,
           "gained a field that could be set beside its members");
     }
   }
 
-  private void add(String change, GenericDescriptor where, String what) {
-    found.add(change + ": " + ProtoDescriptors.withoutPackage(where) + " " + what);
+  private void add(Code code, GenericDescriptor where, String what) {
+    found.add(finding(code, where, what));
+  }
+
+  static Finding finding(Code code, GenericDescriptor where, String what) {
+    String path = ProtoDescriptors.withoutPackage(where);
+    return new Finding(code, path, what, code + ": " + path + " " + what);
   }
 }

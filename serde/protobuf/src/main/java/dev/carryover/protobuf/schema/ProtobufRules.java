@@ -5,6 +5,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.carryover.protobuf.schema.ProtoPrinter.Style;
+import dev.carryover.registry.Finding;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import java.util.Base64;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** Protobuf, as a registry finds it. It takes text or a base64 descriptor, and stores text. */
@@ -73,15 +75,16 @@ public final class ProtobufRules implements SchemaRules {
   }
 
   @Override
-  public List<String> incompatibilities(Source reader, Source writer) {
+  public List<Finding> incompatibilities(Source reader, Source writer) {
     return ProtobufIncompatibilities.of(parse(reader), parse(writer));
   }
 
   @Override
-  public List<String> warnings(Source schema, SortedMap<Integer, Source> earlier) {
+  public List<Finding> warnings(
+      Source schema, SortedMap<Integer, Source> earlier, IntFunction<String> names) {
     SortedMap<Integer, FileDescriptor> history = new TreeMap<>();
     earlier.forEach((version, source) -> history.put(version, parse(source)));
-    return ProtobufWarnings.of(parse(schema), history);
+    return ProtobufWarnings.of(parse(schema), history, names);
   }
 
   @Override

@@ -5,6 +5,8 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.carryover.protobuf.wire.NumericTypes;
 import dev.carryover.protobuf.wire.ProtoFields;
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,15 +17,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 
 /** The changes that Confluent's registry lets through and that can corrupt data. */
 final class ProtobufWarnings {
-  private final Set<String> found = new LinkedHashSet<>();
+  private final Set<Finding> found = new LinkedHashSet<>();
+  private final IntFunction<String> names;
 
-  private ProtobufWarnings() {}
+  private ProtobufWarnings(IntFunction<String> names) {
+    this.names = names;
+  }
 
-  static List<String> of(FileDescriptor file, SortedMap<Integer, FileDescriptor> earlier) {
-    ProtobufWarnings all = new ProtobufWarnings();
+  static List<Finding> of(
+      FileDescriptor file, SortedMap<Integer, FileDescriptor> earlier, IntFunction<String> names) {
+    ProtobufWarnings all = new ProtobufWarnings(names);
     Map<String, SortedMap<Integer, Descriptor>> histories = new HashMap<>();
     earlier.forEach(
         (version, old) ->
@@ -60,26 +67,29 @@ final class ProtobufWarnings {
         wasDeleted = true;
         if (version.getValue().isReservedNumber(is.getNumber())) {
           add(
-              "NUMBER_REUSED",
+              Code.NUMBER_REUSED,
               is,
-              "has number %s, which version %s reserved"
-                  .formatted(is.getNumber(), version.getKey()));
+              "has number %s, which %s reserved"
+                  .formatted(is.getNumber(), names.apply(version.getKey())));
         }
       } else if (isReused(was, is, wasDeleted)) {
         add(
-            "NUMBER_REUSED",
+            Code.NUMBER_REUSED,
             is,
-            "has number %s, which was %s %s in version %s"
+            "has number %s, which was %s %s in %s"
                 .formatted(
-                    is.getNumber(), ProtoFields.typeName(was), was.getName(), version.getKey()));
+                    is.getNumber(),
+                    ProtoFields.typeName(was),
+                    was.getName(),
+                    names.apply(version.getKey())));
         return;
       } else if (!narrowed && isNarrower(is, was)) {
         narrowed = true;
         add(
-            "NARROWED",
+            Code.NARROWED,
             is,
-            "is %s and cannot hold every %s of version %s"
-                .formatted(describe(is), describe(was), version.getKey()));
+            "is %s and cannot hold every %s of %s"
+                .formatted(describe(is), describe(was), names.apply(version.getKey())));
       }
     }
   }
@@ -111,16 +121,16 @@ final class ProtobufWarnings {
                 && !now.isReservedNumber(number)
                 && numbers.add(number)) {
               add(
-                  "NUMBER_NOT_RESERVED",
+                  Code.NUMBER_NOT_RESERVED,
                   was,
-                  "of version %s is gone; add \"reserved %s;\" so that its number is never used again"
-                      .formatted(version, number));
+                  "of %s is gone; add \"reserved %s;\" so that its number is never used again"
+                      .formatted(names.apply(version), number));
             }
           }
         });
   }
 
-  private void add(String hazard, FieldDescriptor field, String what) {
-    found.add(hazard + ": " + ProtoDescriptors.withoutPackage(field) + " " + what);
+  private void add(Code code, FieldDescriptor field, String what) {
+    found.add(ProtobufIncompatibilities.finding(code, field, what));
   }
 }

@@ -31,13 +31,20 @@ final class IdlParser {
   /** The file's own structs, unions and exceptions, in its order. */
   final List<IdlStruct> structs = new ArrayList<>();
 
+  /** The same, with its enums among them. */
+  final List<IdlType> types = new ArrayList<>();
+
   String namespace = "";
 
   private final IdlTokens in;
-  private final Map<String, IdlParser> includes = new HashMap<>();
+  final Map<String, IdlParser> includes = new HashMap<>();
   private final Map<String, IdlType> declared = new HashMap<>();
   private final Map<String, Integer> typedefs = new HashMap<>();
   private final Map<String, Object> constants = new HashMap<>(Map.of("true", 1L, "false", 0L));
+
+  /** The first token of each type, and of each member as Type.member. */
+  private final Map<String, Integer> starts = new HashMap<>();
+
   private long expansionLeft;
 
   /** Throws IllegalArgumentException if the text is not valid. */
@@ -74,6 +81,7 @@ final class IdlParser {
           IdlStruct struct = new IdlStruct(keyword, unused(in.name()));
           declared.put(struct.name, struct);
           structs.add(struct);
+          note(struct);
           in.accept("xsd_all");
           int at = in.position;
           secondPass.add(() -> fields(struct, at));
@@ -91,6 +99,18 @@ final class IdlParser {
       skipAnnotations();
     }
     secondPass.forEach(Runnable::run);
+  }
+
+  /** For a type whose keyword and name were the last tokens. */
+  private void note(IdlType type) {
+    types.add(type);
+    starts.put(type.label(), in.position - 2);
+  }
+
+  /** The documentation of a type, or of Type.member. */
+  @Nullable String doc(String name) {
+    Integer start = starts.get(name);
+    return start == null ? null : in.docBefore(start);
   }
 
   private void include(
@@ -127,9 +147,11 @@ final class IdlParser {
   private void enumeration() {
     Enumeration type = new Enumeration(unused(in.name()), false);
     declared.put(type.label(), type);
+    note(type);
     in.expect("{");
     for (int number = 0; !in.accept("}"); number++) {
       String symbol = in.name();
+      starts.put(type.label() + "." + symbol, in.position - 1);
       number = in.accept("=") ? integer() : number;
       type.add(symbol, number);
       constants.put(type.label() + "." + symbol, (long) number);
@@ -141,6 +163,7 @@ final class IdlParser {
     in.position = at;
     in.expect("{");
     for (int implicit = 0; !in.accept("}"); ) {
+      int start = in.position;
       int id;
       if (in.peek().matches("[+-]?\\d.*")) {
         id = integer();
@@ -154,6 +177,7 @@ final class IdlParser {
               : in.accept("optional") ? Presence.OPTIONAL : Presence.UNSPECIFIED;
       IdlType type = type(0);
       in.accept("&");
+      starts.put(struct.name + "." + in.peek(), start);
       struct.add(new Field(id, in.name(), type, presence, in.accept("=") ? constant(0) : null));
       skipAnnotations();
     }

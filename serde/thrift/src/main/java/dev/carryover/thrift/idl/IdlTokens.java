@@ -2,8 +2,10 @@ package dev.carryover.thrift.idl;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The words and signs of an IDL text, less comments and the separators that Thrift ignores. */
 final class IdlTokens {
@@ -75,6 +77,25 @@ final class IdlTokens {
       String token = next();
       depth += token.equals(open) ? 1 : token.equals(close) ? -1 : 0;
     }
+  }
+
+  /** The last documentation comment between a token and the one before it, less its stars. */
+  @Nullable String docBefore(int token) {
+    int from = token == 0 ? 0 : offsets.get(token - 1) + all.get(token - 1).length();
+    return TOKEN
+        .matcher(text.substring(from, offsets.get(token)))
+        .results()
+        .map(MatchResult::group)
+        .filter(comment -> comment.startsWith("/**"))
+        .reduce((earlier, later) -> later)
+        .map(
+            comment ->
+                comment
+                    .substring(2, comment.length() - 2)
+                    .replaceAll("(?m)^\\h*+\\*++ ?", "")
+                    .strip())
+        .filter(doc -> !doc.isEmpty())
+        .orElse(null);
   }
 
   IllegalArgumentException error(String problem) {

@@ -1,5 +1,7 @@
 package dev.carryover.thrift.idl;
 
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaRules.Source;
 import dev.carryover.thrift.idl.IdlStruct.Field;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.IntFunction;
 
 /** Thrift IDL, as a registry finds it. */
 public final class ThriftRules implements SchemaRules {
@@ -35,7 +38,7 @@ public final class ThriftRules implements SchemaRules {
   }
 
   @Override
-  public List<String> incompatibilities(Source reader, Source writer) {
+  public List<Finding> incompatibilities(Source reader, Source writer) {
     Map<String, IdlStruct> readers = structs(reader);
     Collection<IdlStruct> writers = structs(writer).values();
     Set<IdlType> nested = new HashSet<>();
@@ -51,16 +54,17 @@ public final class ThriftRules implements SchemaRules {
       if (read != null) {
         comparison.compareAll(read, written);
       } else if (!nested.contains(written)) {
-        comparison.problems.add(written.name + ": the reader has no such struct");
+        comparison.add(Code.MESSAGE_REMOVED, written.name, "the reader has no such struct");
       }
     }
     return List.copyOf(comparison.problems);
   }
 
   @Override
-  public List<String> warnings(Source schema, SortedMap<Integer, Source> earlier) {
+  public List<Finding> warnings(
+      Source schema, SortedMap<Integer, Source> earlier, IntFunction<String> names) {
     Map<String, IdlStruct> structs = structs(schema);
-    Map<String, String> warnings = new LinkedHashMap<>();
+    Map<String, Finding> warnings = new LinkedHashMap<>();
     earlier.forEach(
         (version, source) -> {
           for (IdlStruct before : structs(source).values()) {
@@ -69,16 +73,12 @@ public final class ThriftRules implements SchemaRules {
               Field is = struct == null ? null : struct.field(was.id());
               if (is != null
                   && !(is.name().equals(was.name()) && is.type().wire() == was.type().wire())) {
+                String path = before.name + "." + is.name();
+                String detail =
+                    "reuses the id %d, which was %s %s in %s"
+                        .formatted(is.id(), was.type().label(), was.name(), names.apply(version));
                 warnings.put(
-                    before.name + "." + is.name(),
-                    "%s.%s reuses the id %d, which was %s %s in version %d"
-                        .formatted(
-                            before.name,
-                            is.name(),
-                            is.id(),
-                            was.type().label(),
-                            was.name(),
-                            version));
+                    path, new Finding(Code.NUMBER_REUSED, path, detail, path + " " + detail));
               }
             }
           }
@@ -95,9 +95,13 @@ public final class ThriftRules implements SchemaRules {
   }
 
   private static final class Comparison {
-    final Set<String> problems = new LinkedHashSet<>();
+    final Set<Finding> problems = new LinkedHashSet<>();
     private final Set<List<IdlType>> seen = new HashSet<>();
     private final Queue<Runnable> pending = new ArrayDeque<>();
+
+    void add(Code code, String path, String detail) {
+      problems.add(new Finding(code, path, detail, path + ": " + detail));
+    }
 
     /** A queue, because a chain of structs may be longer than the stack is deep. */
     void compareAll(IdlStruct reader, IdlStruct writer) {
@@ -130,39 +134,41 @@ public final class ThriftRules implements SchemaRules {
 
     private void compare(Enumeration reader, Enumeration writer) {
       for (String name : reader.movedIn(writer)) {
-        problems.add(
-            "%s.%s: its number is %d, and the writer's is %d"
-                .formatted(
-                    reader.label(), name, reader.numbers.get(name), writer.numbers.get(name)));
+        add(
+            Code.NUMBER_CHANGED,
+            reader.label() + "." + name,
+            "its number is %d, and the writer's is %d"
+                .formatted(reader.numbers.get(name), writer.numbers.get(name)));
       }
     }
 
     private void compare(IdlStruct reader, IdlStruct writer) {
       if (reader.isUnion && !writer.isUnion) {
-        problems.add(reader.name + ": a struct cannot be read as a union");
+        add(Code.TYPE_CHANGED, reader.name, "a struct cannot be read as a union");
       }
       for (Field field : reader.fields) {
-        String where = reader.name + "." + field.name() + ": ";
+        String where = reader.name + "." + field.name();
         Field written = writer.field(field.id());
         Field namesake = writer.field(field.name());
         if (namesake != null && namesake != written) {
-          problems.add(
-              where + "its id is " + field.id() + ", and the writer's is " + namesake.id());
+          add(
+              Code.NUMBER_CHANGED,
+              where,
+              "its id is " + field.id() + ", and the writer's is " + namesake.id());
         } else if (written != null && !reads(field.type(), written.type())) {
-          problems.add(
-              where
-                  + "the writer's id %d is %s %s, which cannot be read as %s"
-                      .formatted(
-                          field.id(),
-                          written.type().label(),
-                          written.name(),
-                          field.type().label()));
+          add(
+              Code.TYPE_CHANGED,
+              where,
+              "the writer's id %d is %s %s, which cannot be read as %s"
+                  .formatted(
+                      field.id(), written.type().label(), written.name(), field.type().label()));
         } else if (field.isRequired()
             && !reader.isUnion
             && (written == null || !written.isRequired() || writer.isUnion)) {
-          problems.add(
-              where
-                  + "it is required, and the writer "
+          add(
+              Code.REQUIRED_FIELD_ADDED,
+              where,
+              "it is required, and the writer "
                   + (written == null ? "lacks it" : "may leave it out"));
         }
       }

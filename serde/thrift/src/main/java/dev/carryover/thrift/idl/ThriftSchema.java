@@ -3,6 +3,7 @@ package dev.carryover.thrift.idl;
 import static java.util.Objects.requireNonNull;
 
 import dev.carryover.registry.SchemaText;
+import dev.carryover.schema.SchemaView;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
 import dev.carryover.spi.ParsedSchema;
@@ -21,6 +22,7 @@ public final class ThriftSchema implements ParsedSchema {
   public final List<IdlStruct> structs;
   public final int index;
   private final SchemaText text;
+  private final Map<String, SchemaText> included;
   private final @Nullable Provenance provenance;
   private final List<ThriftSchema> file;
 
@@ -28,12 +30,14 @@ public final class ThriftSchema implements ParsedSchema {
       String namespace,
       List<IdlStruct> structs,
       SchemaText text,
+      Map<String, SchemaText> included,
       @Nullable Provenance provenance,
       List<ThriftSchema> file) {
     this.namespace = namespace;
     this.structs = structs;
     this.index = file.size();
     this.text = text;
+    this.included = included;
     this.provenance = provenance;
     this.file = file;
   }
@@ -44,7 +48,7 @@ public final class ThriftSchema implements ParsedSchema {
     if (idl.structs.isEmpty()) {
       throw new IllegalArgumentException("it declares no struct");
     }
-    return of(idl.namespace, idl.structs, text, provenance);
+    return of(idl.namespace, idl.structs, text, referenced, provenance);
   }
 
   static ThriftSchema printed(String namespace, List<IdlStruct> structs) {
@@ -52,14 +56,19 @@ public final class ThriftSchema implements ParsedSchema {
         namespace,
         structs,
         new SchemaText(ThriftRules.TYPE, IdlPrinter.print(namespace, structs)),
+        Map.of(),
         null);
   }
 
   private static ThriftSchema of(
-      String namespace, List<IdlStruct> structs, SchemaText text, @Nullable Provenance provenance) {
+      String namespace,
+      List<IdlStruct> structs,
+      SchemaText text,
+      Map<String, SchemaText> included,
+      @Nullable Provenance provenance) {
     List<ThriftSchema> file = new ArrayList<>();
     while (file.size() < structs.size()) {
-      file.add(new ThriftSchema(namespace, structs, text, provenance, file));
+      file.add(new ThriftSchema(namespace, structs, text, included, provenance, file));
     }
     return file.get(0);
   }
@@ -91,6 +100,11 @@ public final class ThriftSchema implements ParsedSchema {
   @Override
   public Format format() {
     return FORMAT;
+  }
+
+  @Override
+  public SchemaView view() {
+    return ThriftSchemaView.of(IdlParser.parse(text.text(), included));
   }
 
   @Override

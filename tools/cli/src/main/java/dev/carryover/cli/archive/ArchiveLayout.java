@@ -1,10 +1,13 @@
 package dev.carryover.cli.archive;
 
 import dev.carryover.avro.merge.AvroSchemas;
+import dev.carryover.cli.schema.LoadedSchema;
+import dev.carryover.registry.SchemaText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.avro.NameValidator;
@@ -77,12 +80,26 @@ record ArchiveLayout(Schema schema, List<Manifest.Version> versions, Set<Integer
       return null;
     }
     try {
+      LoadedSchema loaded = version.loaded();
+      Schema linked = parserFor(loaded.text(), loaded.referenced()).parse(loaded.text().text());
       // Printing spells each named type out once, whichever reference brought it.
-      Schema schema = parse(version.loaded().avro().toString());
+      Schema schema = parse(linked.toString());
       return schema.getType() == Schema.Type.BYTES ? null : schema;
     } catch (RuntimeException invalid) {
       return null;
     }
+  }
+
+  private static Schema.Parser parserFor(SchemaText file, Map<String, SchemaText> referenced) {
+    Map<String, Schema> known = new HashMap<>();
+    for (SchemaText.Reference reference : file.references()) {
+      SchemaText other = Objects.requireNonNull(referenced.get(reference.name()));
+      Schema.Parser parser = parserFor(other, referenced);
+      parser.parse(other.text());
+      known.putAll(parser.getTypes());
+    }
+    var parser = new Schema.Parser(NameValidator.NO_VALIDATION);
+    return parser.setValidateDefaults(false).addTypes(known.values());
   }
 
   private static Schema parse(String text) {

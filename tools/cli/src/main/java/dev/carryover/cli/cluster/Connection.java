@@ -5,8 +5,8 @@ import static dev.carryover.registry.SchemaRegistry.URL_CONFIG;
 
 import dev.carryover.SubjectNameStrategy;
 import dev.carryover.cli.console.Failure;
+import dev.carryover.cli.format.SchemaFiles;
 import dev.carryover.cli.schema.LoadedSchema;
-import dev.carryover.cli.schema.SchemaFiles;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.registry.SchemaRegistry;
 import java.io.File;

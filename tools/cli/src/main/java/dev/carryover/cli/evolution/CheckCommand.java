@@ -7,6 +7,7 @@ import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.Finding;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
@@ -109,7 +110,7 @@ public final class CheckCommand implements Callable<Integer> {
     List<Comparison> comparisons =
         compare(olds, next, Objects.requireNonNullElse(policy, CompatibilityPolicy.STRICT));
     boolean compatible = passes(comparisons, applied);
-    List<String> warnings = Warnings.of(olds, next);
+    List<Finding> warnings = Warnings.of(olds, next);
     List<String> notes = new ArrayList<>();
     if (olds.size() > 1 && !applied.isTransitive() && applied != Compatibility.NONE) {
       notes.add(
@@ -157,7 +158,7 @@ public final class CheckCommand implements Callable<Integer> {
       }
       compatible = objections.isEmpty();
     }
-    List<String> warnings = Warnings.of(registry, subject, next);
+    List<Finding> warnings = Warnings.of(registry, subject, next);
     return new Report(applied, compatible, comparisons, warnings, notes);
   }
 

@@ -1,14 +1,22 @@
 package dev.carryover.cli.evolution;
 
-import dev.carryover.cli.evolution.Diff.Entry;
-import dev.carryover.cli.evolution.Diff.Place;
-import dev.carryover.cli.evolution.Edit.Kind;
+import dev.carryover.cli.format.Breakage;
+import dev.carryover.cli.format.FormatTool;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.CompatibilityPolicy;
+import dev.carryover.registry.Finding;
+import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.SchemaRules;
+import dev.carryover.schema.Edit;
+import dev.carryover.schema.Edit.Kind;
+import dev.carryover.schema.SchemaDiff;
+import dev.carryover.schema.SchemaDiff.Entry;
+import dev.carryover.schema.SchemaDiff.Place;
+import dev.carryover.schema.SchemaView;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,8 +28,17 @@ import java.util.stream.Stream;
 
 /** The changes from one schema to another, each with what the format's rules say against it. */
 record Comparison(LoadedSchema before, LoadedSchema after, List<Change> changes) {
-  /** All about one path. The sets say why it breaks those readers, if it does. */
-  record Change(String path, List<Edit> edits, Set<String> newReaders, Set<String> oldReaders) {
+  /** All about one path. The first two sets say why it breaks those readers, if it does. */
+  record Change(
+      String path,
+      List<Edit> edits,
+      Set<String> newReaders,
+      Set<String> oldReaders,
+      Set<Code> codes) {
+    Change(String path) {
+      this(path, new ArrayList<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new HashSet<>());
+    }
+
     Kind kind() {
       return edits.stream().map(Edit::kind).min(Comparator.naturalOrder()).orElse(Kind.OTHER);
     }
@@ -46,27 +63,32 @@ record Comparison(LoadedSchema before, LoadedSchema after, List<Change> changes)
     if (!before.type().equals(after.type())) {
       var edit = new Edit(Kind.OTHER, "format: %s -> %s".formatted(before.type(), after.type()));
       Set<String> why = Set.of("one format cannot read another");
-      return new Comparison(before, after, List.of(new Change("", List.of(edit), why, why)));
+      return new Comparison(
+          before, after, List.of(new Change("", List.of(edit), why, why, Set.of())));
     }
-    List<Entry> entries = new ArrayList<>(Diff.of(Outline.of(before), Outline.of(after)));
-    var newReaders = blame(entries, after.type(), reasons(after, before, policy), false);
-    var oldReaders = blame(entries, after.type(), reasons(before, after, policy), true);
+    SchemaView view = after.parsed().view();
+    List<Entry> entries = new ArrayList<>(SchemaDiff.of(before.parsed().view(), view));
+    boolean isFile = view.root() == null;
+    var newReaders = blame(entries, findings(after, before, policy), isFile, false);
+    var oldReaders = blame(entries, findings(before, after, policy), isFile, true);
+    FormatTool tool = FormatTool.of(after);
     Map<String, Change> byPath = new LinkedHashMap<>();
     for (Entry entry : entries) {
-      Change change =
-          byPath.computeIfAbsent(
-              entry.after().path(),
-              path ->
-                  new Change(
-                      path, new ArrayList<>(), new LinkedHashSet<>(), new LinkedHashSet<>()));
+      Change change = byPath.computeIfAbsent(entry.after().path(), Change::new);
       change.edits().addAll(entry.edits());
-      change.newReaders().addAll(newReaders.getOrDefault(entry.edits(), List.of()));
-      change.oldReaders().addAll(oldReaders.getOrDefault(entry.edits(), List.of()));
+      for (Finding finding : newReaders.getOrDefault(entry.edits(), List.of())) {
+        change.newReaders().add(tool.reason(finding, false));
+        change.codes().add(finding.code());
+      }
+      for (Finding finding : oldReaders.getOrDefault(entry.edits(), List.of())) {
+        change.oldReaders().add(tool.reason(finding, true));
+        change.codes().add(finding.code());
+      }
     }
     return new Comparison(before, after, List.copyOf(byPath.values()));
   }
 
-  private static List<String> reasons(
+  private static List<Finding> findings(
       LoadedSchema reader, LoadedSchema writer, CompatibilityPolicy policy) {
     SchemaRules rules = reader.format().rules();
     return policy == CompatibilityPolicy.LENIENT
@@ -74,37 +96,63 @@ record Comparison(LoadedSchema before, LoadedSchema after, List<Change> changes)
         : rules.incompatibilities(reader.source(), writer.source());
   }
 
-  /** Finds the edits that each reason is about. One about none gets an entry, so none is lost. */
+  /**
+   * Finds the edits that each finding is about. One about none gets an entry, so none is lost.
+   *
+   * @param isFile whether the schemas are files of several types, whose findings name Type.field
+   */
   @SuppressWarnings("IdentityHashMapUsage") // Entries of one type share their list of edits.
-  private static Map<List<Edit>, List<String>> blame(
-      List<Entry> entries, String type, List<String> reasons, boolean forOldReaders) {
-    Function<Place, String> name = Cause.namesDeclarations(type) ? Place::declaration : Place::path;
+  private static Map<List<Edit>, List<Finding>> blame(
+      List<Entry> entries, List<Finding> findings, boolean isFile, boolean forOldReaders) {
+    Function<Place, String> name = isFile ? Place::declaration : Place::path;
     Function<Entry, Place> readers = forOldReaders ? Entry::before : Entry::after;
     Function<Entry, Place> writers = forOldReaders ? Entry::after : Entry::before;
-    Map<List<Edit>, List<String>> blamed = new IdentityHashMap<>();
-    for (String reason : reasons) {
-      Cause cause = Cause.of(type, reason, forOldReaders);
+    Map<List<Edit>, List<Finding>> blamed = new IdentityHashMap<>();
+    for (Finding finding : findings) {
       Entry entry =
-          cause.places(type).stream()
+          places(finding, isFile).stream()
               .flatMap(
                   place ->
-                      Stream.of(readers, writers)
-                          .flatMap(
-                              side ->
-                                  entries.stream()
-                                      .filter(
-                                          each -> side.andThen(name).apply(each).equals(place))))
+                      Stream.concat(
+                          at(place, entries, readers.andThen(name)),
+                          at(place, entries, writers.andThen(name))))
               .filter(each -> each.edits().stream().anyMatch(edit -> edit.kind() != Kind.COSMETIC))
               .findFirst()
               .orElse(null);
       if (entry == null) {
-        var place = new Place(cause.place(), cause.place());
+        var place = new Place(finding.path(), finding.path());
         entry = new Entry(place, place, new ArrayList<>());
         entries.add(entry);
       }
-      blamed.computeIfAbsent(entry.edits(), unused -> new ArrayList<>()).add(cause.reason());
+      blamed.computeIfAbsent(entry.edits(), unused -> new ArrayList<>()).add(finding);
     }
     return blamed;
+  }
+
+  private static Stream<Entry> at(String place, List<Entry> entries, Function<Entry, String> name) {
+    return entries.stream().filter(entry -> name.apply(entry).equals(place));
+  }
+
+  /**
+   * Where a finding's change may be listed, best first. A change is listed at its field, and in a
+   * recursive type only at the top, though the rules may have met it further down.
+   */
+  private static List<String> places(Finding finding, boolean isFile) {
+    List<String> places =
+        new ArrayList<>(List.of(finding.path().replaceFirst("(\\[]|\\{})+$", "")));
+    for (String rest = places.get(0); !isFile && rest.contains("."); ) {
+      rest = rest.substring(rest.indexOf('.') + 1);
+      places.add(rest);
+    }
+    return places;
+  }
+
+  /** How to mend one of its changes that breaks readers. */
+  String advice(Change change) {
+    return before.type().equals(after.type())
+        ? FormatTool.of(after)
+            .advice(new Breakage(change.kind(), change.codes(), change.newReaders().isEmpty()))
+        : "write the new format to a new topic";
   }
 
   boolean breaksNewReaders() {

@@ -60,7 +60,8 @@ public final class MergeCommand implements Callable<Integer> {
     try (Connection unused = connection) {
       List<LoadedSchema> written = writers.stream().map(connection::schema).toList();
       superset = Superset.of(written, reader == null ? null : connection.schema(reader));
-      Warnings.of(written, superset.schema()).forEach(each -> terminal.note("Warning: " + each));
+      Warnings.of(written, superset.schema())
+          .forEach(each -> terminal.note("Warning: " + each.message()));
     }
     if (importsTo != null) {
       writeImports(superset.schema(), importsTo.toAbsolutePath().normalize());

@@ -133,7 +133,7 @@ public final class RegistryCommand {
       SchemaVersion version = loaded.register(registry, subject);
       terminal.println(line(version));
       Warnings.of(registry, subject, loaded)
-          .forEach(warning -> terminal.note("Warning: " + warning));
+          .forEach(warning -> terminal.note("Warning: " + warning.message()));
     } catch (SchemaRefusedException e) {
       throw e.reason() == SchemaRefusedException.Reason.INCOMPATIBLE
           ? new Failure(Failure.describe(e), e)

@@ -9,6 +9,7 @@ import dev.carryover.cli.console.Terminal;
 import dev.carryover.cli.console.Terminal.Style;
 import dev.carryover.cli.evolution.Comparison.Change;
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.Finding;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -23,7 +24,7 @@ record Report(
     Compatibility level,
     boolean compatible,
     List<Comparison> comparisons,
-    List<String> warnings,
+    List<Finding> warnings,
     List<String> notes) {
   private static final int WIDEST_PATH = 40;
 
@@ -55,9 +56,10 @@ record Report(
       print(terminal, comparison, levelFor(comparison));
       terminal.println("");
     }
-    for (String warning : warnings) {
-      terminal.println(terminal.paint(Style.YELLOW, "Warning: ") + Terminal.escape(warning));
-      String fix = Advice.onWarning(warning);
+    for (Finding warning : warnings) {
+      terminal.println(
+          terminal.paint(Style.YELLOW, "Warning: ") + Terminal.escape(warning.message()));
+      String fix = Warnings.advice(warning);
       terminal.println(fix.isEmpty() ? "" : "  fix: " + fix + "\n");
     }
     notes.forEach(note -> terminal.println(Terminal.escape(note)));
@@ -108,7 +110,7 @@ record Report(
       print(terminal, style, "new", change.newReaders());
       print(terminal, style, "old", change.oldReaders());
       if (change.breaks()) {
-        terminal.println("      fix: " + Advice.on(change, comparison));
+        terminal.println("      fix: " + comparison.advice(change));
       }
     }
   }
@@ -131,7 +133,7 @@ record Report(
     json.put("compatible", compatible).put("level", level.name()).put("deploy", word(order()));
     ArrayNode all = json.putArray("comparisons");
     comparisons.forEach(comparison -> all.add(json(comparison, levelFor(comparison))));
-    warnings.forEach(json.putArray("warnings")::add);
+    warnings.stream().map(Finding::message).forEach(json.putArray("warnings")::add);
     notes.forEach(json.putArray("notes")::add);
     return json;
   }
@@ -146,7 +148,7 @@ record Report(
       entry.put("change", change.description()).put("refused", change.isRefusedAt(level));
       change.newReaders().forEach(entry.putArray("breaksNewReaders")::add);
       change.oldReaders().forEach(entry.putArray("breaksOldReaders")::add);
-      entry.put("fix", change.breaks() ? Advice.on(change, comparison) : null);
+      entry.put("fix", change.breaks() ? comparison.advice(change) : null);
     }
     return json;
   }

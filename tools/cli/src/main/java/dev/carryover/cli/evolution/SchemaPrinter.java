@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import dev.carryover.cli.console.Terminal;
+import dev.carryover.cli.format.FormatTool;
 import dev.carryover.registry.SchemaText;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -19,7 +20,7 @@ final class SchemaPrinter {
   private SchemaPrinter() {}
 
   static void print(Terminal terminal, SchemaText schema) throws IOException {
-    if (schema.type().equals("AVRO") || schema.type().equals("JSON")) {
+    if (FormatTool.find(schema.type()).filter(FormatTool::isWrittenInJson).isPresent()) {
       printJson(terminal, schema.text());
     } else {
       printLines(terminal, schema.text());

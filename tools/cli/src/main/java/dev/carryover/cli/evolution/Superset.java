@@ -1,15 +1,14 @@
 package dev.carryover.cli.evolution;
 
-import dev.carryover.avro.merge.AvroSchemas;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.evolution.Comparison.Change;
-import dev.carryover.cli.evolution.Edit.Kind;
+import dev.carryover.cli.format.FormatTool;
 import dev.carryover.cli.schema.LoadedSchema;
-import dev.carryover.protobuf.ProtobufSchemas;
 import dev.carryover.registry.CompatibilityPolicy;
 import dev.carryover.registry.SchemaText;
+import dev.carryover.schema.Edit;
+import dev.carryover.schema.Edit.Kind;
 import dev.carryover.spi.ParsedSchema;
-import dev.carryover.thrift.idl.IdlMerger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -18,9 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,13 +40,11 @@ record Superset(LoadedSchema schema, Set<String> grownImports) {
                 .formatted(other.name(), other.type(), base.name(), base.type()));
       }
     }
-    Superset superset =
-        switch (base.type()) {
-          case "AVRO" -> avro(all.subList(0, writers.size()), reader);
-          case "PROTOBUF" -> fold(all, ProtobufSchemas::merge);
-          case "THRIFT" -> fold(all, IdlMerger::mergeFiles);
-          default -> widest(all, writers, reader);
-        };
+    List<ParsedSchema> newestFirst =
+        all.subList(0, writers.size()).stream().map(LoadedSchema::parsed).toList();
+    ParsedSchema merged =
+        FormatTool.of(base).merge(newestFirst, reader == null ? null : reader.parsed());
+    Superset superset = merged == null ? widest(all, writers, reader) : withImports(merged, base);
     Optional<String> clash = clashes(superset.schema, writers, reader).findFirst();
     if (clash.isPresent()) {
       throw new Failure("No schema holds them all, " + clash.get())
@@ -58,18 +53,8 @@ record Superset(LoadedSchema schema, Set<String> grownImports) {
     return superset;
   }
 
-  private static Superset avro(List<LoadedSchema> writers, @Nullable LoadedSchema reader) {
-    Schema merged = AvroSchemas.merge(writers.stream().map(LoadedSchema::avro).toList());
-    if (reader != null) {
-      merged = AvroSchemas.withReader(merged, reader.avro());
-    }
-    var text = new SchemaText("AVRO", merged.toString());
-    return new Superset(new LoadedSchema(NAME, text, Map.of(), null), Set.of());
-  }
-
-  private static Superset fold(List<LoadedSchema> all, BinaryOperator<ParsedSchema> merge) {
-    ParsedSchema merged = all.stream().map(LoadedSchema::parsed).reduce(merge).orElseThrow();
-    Map<String, SchemaText> imports = new LinkedHashMap<>(all.get(0).referenced());
+  private static Superset withImports(ParsedSchema merged, LoadedSchema base) {
+    Map<String, SchemaText> imports = new LinkedHashMap<>(base.referenced());
     Set<String> grown = new TreeSet<>();
     addGrown(merged, imports, grown);
     boolean importsAny = !merged.text().references().isEmpty() || !grown.isEmpty();
@@ -89,7 +74,7 @@ record Superset(LoadedSchema schema, Set<String> grownImports) {
             });
   }
 
-  /** A JSON record goes out under its writer's schema as it stands, so nothing is merged. */
+  /** In a format that never merges, one of the schemas must hold the others as it stands. */
   private static Superset widest(
       List<LoadedSchema> all, List<LoadedSchema> writers, @Nullable LoadedSchema reader) {
     return all.stream()
@@ -98,7 +83,9 @@ record Superset(LoadedSchema schema, Set<String> grownImports) {
         .findFirst()
         .orElseThrow(
             () ->
-                new Failure("JSON Schemas are never merged, and none of these holds all the others")
+                new Failure(
+                        "%s Schemas are never merged, and none of these holds all the others"
+                            .formatted(all.get(0).type()))
                     .advising(
                         "Register each writer's schema, or write one with all their properties."));
   }

@@ -1,25 +1,23 @@
 package dev.carryover.cli.evolution;
 
+import dev.carryover.cli.format.Breakage;
 import dev.carryover.cli.schema.LoadedSchema;
+import dev.carryover.registry.Finding;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaVersion;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Asks a format what no level refuses, though it may corrupt data. */
 final class Warnings {
-  private static final Pattern VERSION = Pattern.compile("version (\\d+)");
-
   private Warnings() {}
 
   /**
    * Against the subject's versions before the schema. Deleted ones count, as records outlive them.
    */
-  static List<String> of(SchemaRegistry registry, String subject, LoadedSchema next) {
+  static List<Finding> of(SchemaRegistry registry, String subject, LoadedSchema next) {
     int own = next.lookup(registry, subject).map(SchemaVersion::version).orElse(Integer.MAX_VALUE);
     return of(
         registry.versions(subject, true).stream()
@@ -30,24 +28,24 @@ final class Warnings {
         next);
   }
 
-  static List<String> of(List<LoadedSchema> olds, LoadedSchema next) {
+  static List<Finding> of(List<LoadedSchema> olds, LoadedSchema next) {
     SortedMap<Integer, SchemaRules.Source> earlier = new TreeMap<>();
     for (int i = 0; i < olds.size(); i++) {
       if (olds.get(i).type().equals(next.type())) {
         earlier.put(i, olds.get(i).source());
       }
     }
-    List<String> warnings = next.format().rules().warnings(next.source(), earlier);
-    // The rules know versions by number, and the user by name.
-    return warnings.stream()
-        .map(
-            warning ->
-                VERSION
-                    .matcher(warning)
-                    .replaceAll(
-                        found ->
-                            Matcher.quoteReplacement(
-                                olds.get(Integer.parseInt(found.group(1))).name())))
-        .toList();
+    return next.format().rules().warnings(next.source(), earlier, i -> olds.get(i).name());
+  }
+
+  /** What to do about a warning. Nothing for one that says so itself. */
+  static String advice(Finding warning) {
+    return switch (warning.code()) {
+      case NUMBER_NOT_RESERVED -> "";
+      case BAD_DEFAULT ->
+          "correct the default, or add null to the field's type if that is the default";
+      case NUMBER_REUSED -> "give the field a number that was never used";
+      default -> Breakage.NEW_FIELD;
+    };
   }
 }

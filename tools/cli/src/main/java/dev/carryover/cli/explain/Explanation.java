@@ -1,27 +1,22 @@
 package dev.carryover.cli.explain;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.BadRecordException;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.cli.console.Terminal;
 import dev.carryover.cli.console.Terminal.Style;
-import dev.carryover.cli.records.JsonMapping;
+import dev.carryover.cli.format.FormatTool;
+import dev.carryover.cli.format.Listing;
 import dev.carryover.cli.records.ReaderSchema;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.WriterSchemas;
-import dev.carryover.json.schema.JsonPlace;
-import dev.carryover.protobuf.ProtobufSchemas;
 import dev.carryover.registry.SchemaRegistry;
-import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Mode;
+import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.Fault;
-import dev.carryover.thrift.ThriftType;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.header.Headers;
-import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,43 +81,11 @@ final class Explanation {
       stop = fault.position() < 0 ? bytes.length : fault.position();
     }
     try {
-      walk(writer, reader != null && reader.schema.type().equals(writer.type()) ? reader : null);
-    } catch (IOException | TException | RuntimeException | StackOverflowError e) {
+      ParsedSchema own =
+          reader != null && reader.schema.type().equals(writer.type()) ? reader.parsed : null;
+      FormatTool.of(writer).list(listing, writer.parsed(), own);
+    } catch (IOException | RuntimeException | StackOverflowError e) {
       // The rows end where the library gave up, and the rest shows as not decoded.
-    }
-  }
-
-  private void walk(LoadedSchema writer, @Nullable ReaderSchema reader)
-      throws IOException, TException {
-    switch (writer.type()) {
-      case "AVRO" ->
-          AvroWalk.list(listing, writer.avro(), reader == null ? null : reader.schema.avro());
-      case "PROTOBUF" ->
-          ProtobufWalk.list(
-              listing,
-              ProtobufSchemas.descriptor(writer.parsed()),
-              reader == null ? null : ProtobufSchemas.descriptor(reader.parsed));
-      case "THRIFT" ->
-          ThriftWalk.list(
-              listing,
-              ThriftType.structs(writer.parsed()),
-              reader == null ? List.of() : ThriftType.structs(reader.parsed));
-      default ->
-          JsonWalk.list(
-              listing,
-              JsonMapping.format(writer.type(), listing.bytes[listing.position()])
-                  .equals("msgpack"),
-              reader == null ? null : known(writer, reader));
-    }
-  }
-
-  private JsonWalk.@Nullable Known known(LoadedSchema writer, ReaderSchema reader) {
-    try {
-      Decoder dropping = WriterSchemas.decoder(writer.parsed(), reader.parsed, Mode.DROP);
-      JsonNode kept = (JsonNode) dropping.read(listing.bytes, listing.position());
-      return kept == null ? null : new JsonWalk.Known(kept, JsonPlace.of(reader.parsed));
-    } catch (Fault broken) {
-      return null;
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.carryover.cli.records;
 
-import static dev.carryover.cli.records.JsonText.NODES;
+import static dev.carryover.cli.format.JsonText.NODES;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +11,7 @@ import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Progress;
 import dev.carryover.cli.console.Terminal;
 import dev.carryover.cli.console.Words;
+import dev.carryover.cli.format.JsonText;
 import dev.carryover.cli.records.Envelope.Side;
 import dev.carryover.cli.records.PayloadPrinter.Printed;
 import dev.carryover.cli.schema.Framing;

@@ -1,30 +1,24 @@
 package dev.carryover.cli.records;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.protobuf.ByteString;
-import com.google.protobuf.Message;
 import dev.carryover.BadRecordException;
 import dev.carryover.CarryoverSerializer;
 import dev.carryover.SubjectNameStrategy;
 import dev.carryover.cli.cluster.Connection;
 import dev.carryover.cli.console.Failure;
+import dev.carryover.cli.format.FormatTool;
+import dev.carryover.cli.format.JsonMapping;
+import dev.carryover.cli.format.JsonText;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.LoadedSchema;
-import dev.carryover.cli.schema.WriterSchemas;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.registry.internal.Contexts;
-import dev.carryover.spi.Body;
-import dev.carryover.spi.Decoder;
-import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Mode;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.Fault;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,9 +59,7 @@ final class Encoding implements AutoCloseable {
   private final String format;
   private final JsonMapping mapping;
   private final @Nullable String type;
-
-  /** Drops what a JSON Schema does not declare. Null if that is allowed, or is another format. */
-  private final @Nullable Decoder pruning;
+  private final boolean allowsUndeclared;
 
   private @Nullable CarryoverSerializer<Object> serializer;
   private int id;
@@ -85,25 +77,15 @@ final class Encoding implements AutoCloseable {
     this.history = history;
     this.parsed = schema.parsed();
     this.format = format;
-    this.mapping = JsonMapping.of(schema, parsed, format);
+    this.mapping = FormatTool.of(schema).mapping(parsed, format);
     this.type = mapping.choose(type);
-    boolean prunes = schema.type().equals("JSON") && !allowsUndeclared;
-    this.pruning = prunes ? WriterSchemas.decoder(parsed, parsed, Mode.DROP) : null;
+    this.allowsUndeclared = allowsUndeclared;
   }
 
   Object read(JsonNode json) {
     Object value = mapping.fromJson(json, type);
-    if (pruning != null) {
-      Object declared = pruning.read(JsonText.toString(json).getBytes(UTF_8), 0);
-      TreeJson.pruned(
-          json,
-          (JsonNode) requireNonNull(declared),
-          "",
-          path -> {
-            throw new Fault(
-                    "the schema has no such property. If it is meant, give --allow-undeclared")
-                .in(path);
-          });
+    if (!allowsUndeclared) {
+      mapping.requireDeclared(json);
     }
     return value;
   }
@@ -119,33 +101,23 @@ final class Encoding implements AutoCloseable {
       id = register();
       serializer = pinned();
     }
-    boolean isProtobuf = mapping instanceof ProtobufJson;
-    if (isProtobuf && json.findValue(ProtobufJson.WIRE) != null) {
-      return undeclared(value, headers);
+    if (mapping.hasUndeclaredFields(json)) {
+      return framed(requireNonNull(mapping.verbatim(value)), headers);
     }
     try {
       return requireNonNull(serializer.serialize(target.topic(), headers, value));
     } catch (BadRecordException e) {
-      if (isProtobuf) {
-        return undeclared(value, headers);
+      byte[] body = mapping.verbatim(value);
+      if (body == null) {
+        throw new Refused(e);
       }
-      throw new Refused(e);
+      return framed(body, headers);
     }
   }
 
-  /**
-   * Protobuf lets a record hold fields and enum numbers that its schema lacks. A pinned serializer
-   * refuses or strips them, so such a message is framed here.
-   */
-  private byte[] undeclared(Object message, Headers headers) {
-    var options = Encoder.Options.generic(Mode.CARRY, format, true);
-    Body body = parsed.format().encoder(options).write(message, null);
-    byte[] indexes = Arrays.copyOf(body.finish(Body.START), body.framed());
-    // The encoder would let an enum's known value replace an unknown one beside it.
-    byte[] bytes =
-        ByteString.copyFrom(indexes).concat(((Message) message).toByteString()).toByteArray();
+  private byte[] framed(byte[] body, Headers headers) {
     headers.remove(Framing.headerName(target.isKey()));
-    return new Framing(id, false).before(bytes, 0);
+    return new Framing(id, false).before(body, 0);
   }
 
   private int register() {
@@ -184,14 +156,7 @@ final class Encoding implements AutoCloseable {
   }
 
   private @Nullable String typeName() {
-    String first = parsed.typeName();
-    if (type == null || first == null) {
-      return first;
-    }
-    // Thrift's types go by their simple names, and share the file's namespace.
-    return schema.type().equals("THRIFT")
-        ? first.substring(0, first.lastIndexOf('.') + 1) + type
-        : type;
+    return type == null ? parsed.typeName() : mapping.fullName(type);
   }
 
   private CarryoverSerializer<Object> pinned() {
@@ -203,11 +168,9 @@ final class Encoding implements AutoCloseable {
     config.put("carryover.format", format);
     // No topic has this prefix, so none is taken for Streams' state, where pinning is ignored.
     config.put("application.id", "carryover produce");
-    if (mapping instanceof AvroJson avro) {
-      // A value that is no record brings no schema of its own.
-      config.put(
-          target.isKey() ? "carryover.key.schema" : "carryover.value.schema",
-          avro.schema().toString());
+    String own = mapping.serializerSchema();
+    if (own != null) {
+      config.put(target.isKey() ? "carryover.key.schema" : "carryover.value.schema", own);
     }
     var pinned = new CarryoverSerializer<Object>();
     pinned.configure(config, target.isKey());

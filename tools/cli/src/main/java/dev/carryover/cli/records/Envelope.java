@@ -1,11 +1,12 @@
 package dev.carryover.cli.records;
 
-import static dev.carryover.cli.records.JsonText.NODES;
+import static dev.carryover.cli.format.JsonText.NODES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.cli.format.Plain;
 import dev.carryover.spi.Body;
 import dev.carryover.support.Fault;
 import java.time.Instant;
@@ -143,19 +144,19 @@ record Envelope(JsonNode line) {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c == '\uFFFD' || (c < ' ' && c != '\t' && c != '\n' && c != '\r')) {
-        return Plain.tagged(TreeJson.BASE64, Plain.of(bytes));
+        return Plain.tagged(Plain.BASE64, Plain.of(bytes));
       }
     }
     return NODES.textNode(text);
   }
 
   static boolean isBinary(JsonNode json) {
-    return Plain.untagged(TreeJson.BASE64, json) != null;
+    return Plain.untagged(Plain.BASE64, json) != null;
   }
 
   static byte @Nullable [] bytes(JsonNode json) {
     if (isBinary(json)) {
-      return Plain.bytes(json.get(TreeJson.BASE64));
+      return Plain.bytes(json.get(Plain.BASE64));
     } else if (!json.isTextual() && !json.isNull()) {
       throw Plain.expected("a string or {\"@base64\": \"...\"}, as there is no schema", json);
     }

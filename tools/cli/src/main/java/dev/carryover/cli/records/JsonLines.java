@@ -5,6 +5,7 @@ import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
 import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.cli.format.JsonText;
 import dev.carryover.support.Fault;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import dev.carryover.cli.format.FormatTool;
+import dev.carryover.cli.format.JsonMapping;
+import dev.carryover.cli.format.Plain;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SchemaNames;
@@ -49,10 +52,10 @@ final class PayloadPrinter {
         new WriterSchemas(registry, reader == null ? PayloadPrinter::whole : reader::dropping);
   }
 
-  /** Protobuf and Thrift bytes may hold more than their own schema declares. */
+  /** In some formats the bytes may hold more than their own schema declares. */
   private static Decoder whole(LoadedSchema writer) {
-    boolean numbered = writer.type().equals("PROTOBUF") || writer.type().equals("THRIFT");
-    return WriterSchemas.decoder(writer.parsed(), null, numbered ? Mode.CARRY : Mode.DROP);
+    Mode mode = FormatTool.of(writer).carriesUndeclaredFields() ? Mode.CARRY : Mode.DROP;
+    return WriterSchemas.decoder(writer.parsed(), null, mode);
   }
 
   /** Null if the payload names no schema. Throws a {@link Fault} if it cannot be printed whole. */
@@ -67,19 +70,17 @@ final class PayloadPrinter {
     }
     Framing framing = match.framing();
     LoadedSchema writer = requireNonNull(match.writer()).schema();
-    String format = JsonMapping.format(writer.type(), first(framing, payload, headers));
+    FormatTool tool = FormatTool.of(writer);
+    String format = tool.encodingOf(first(framing, payload, headers));
     JsonMapping mapping =
         mappings.get(
             List.of(framing.name(), format),
-            unused ->
-                reader == null
-                    ? JsonMapping.of(writer, writer.parsed(), format)
-                    : JsonMapping.of(reader.schema, reader.parsed, format));
+            unused -> tool.mapping(reader == null ? writer.parsed() : reader.parsed, format));
     JsonNode json = mapping.toJson(match.value());
-    if (!writer.type().equals("JSON")) {
+    if (tool.mayGarbleText()) {
       requireUtf8(json, payload);
     }
-    boolean usual = format.equals(JsonMapping.formats(writer.type()).get(0));
+    boolean usual = format.equals(tool.encodings().get(0));
     return new Printed(json, framing, writer, mapping.typeOf(match.value()), usual ? null : format);
   }
 
@@ -100,7 +101,7 @@ final class PayloadPrinter {
     return framing.start() < payload.length ? payload[framing.start()] : 0;
   }
 
-  /** Avro and proto2 put U+FFFD in place of bytes that are not UTF-8, and say nothing. */
+  /** Refuses a U+FFFD that the decoder put there. */
   private static void requireUtf8(JsonNode json, byte[] payload) {
     if (json.isTextual()) {
       requireUtf8(json.textValue(), payload);

@@ -3,6 +3,8 @@ package dev.carryover.cli.records;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.cli.format.FormatTool;
+import dev.carryover.cli.format.Plain;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.registry.SchemaRegistry;
@@ -131,7 +133,7 @@ final class PayloadWriter implements AutoCloseable {
 
   private Encoding encoding(
       LoadedSchema schema, Supplier<List<LoadedSchema>> history, Hints hints) {
-    List<String> formats = JsonMapping.formats(schema.type());
+    List<String> formats = FormatTool.of(schema).encodings();
     String asked = choices.format() != null ? choices.format() : hints.format();
     if (asked != null && !formats.contains(asked)) {
       throw new Fault(

@@ -8,6 +8,7 @@ import dev.carryover.cli.console.Progress;
 import dev.carryover.cli.console.Resources;
 import dev.carryover.cli.console.Terminal;
 import dev.carryover.cli.console.Words;
+import dev.carryover.cli.format.Plain;
 import dev.carryover.cli.records.Envelope.Side;
 import dev.carryover.cli.records.PayloadWriter.Choices;
 import dev.carryover.cli.records.PayloadWriter.Hints;

@@ -1,27 +1,17 @@
 package dev.carryover.cli.records;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.protobuf.Message;
+import dev.carryover.cli.format.CarriedFields;
+import dev.carryover.cli.format.FormatTool;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.WriterSchemas;
-import dev.carryover.protobuf.ProtobufSchemas;
 import dev.carryover.spi.Decoder;
-import dev.carryover.spi.Encoder;
-import dev.carryover.spi.Format;
 import dev.carryover.spi.Mode;
-import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
-import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
-import dev.carryover.thrift.ThriftStruct;
-import java.util.Collection;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,64 +30,31 @@ public final class ReaderSchema {
 
   public final LoadedSchema schema;
   public final ParsedSchema parsed;
-  private final Map<String, Encoder> encoders = new ConcurrentHashMap<>();
+  private final FormatTool tool;
+  private final Map<String, Consumer<Object>> validators = new ConcurrentHashMap<>();
 
   public ReaderSchema(LoadedSchema schema) {
     this.schema = schema;
     this.parsed = schema.parsed();
+    this.tool = FormatTool.of(schema);
   }
 
   /** Gives values with only the reader's fields. */
   Decoder dropping(LoadedSchema writer) {
     Decoder decoder = WriterSchemas.decoder(readable(writer), parsed, Mode.DROP);
-    return decoder((payload, first) -> checked(payload.apply(decoder), first));
+    return decoder(
+        (payload, first) -> {
+          Object value = payload.apply(decoder);
+          validate(value, first);
+          return value;
+        });
   }
 
   /** Gives a {@link Carrying} for each payload. */
   public Decoder carrying(LoadedSchema writer) {
-    ParsedSchema written = readable(writer);
-    if (schema.type().equals("JSON")) {
-      // A tree knows all that it holds, so what the reader lacks is what dropping takes away.
-      Decoder whole = WriterSchemas.decoder(written, null, Mode.DROP);
-      Decoder dropping = dropping(writer);
-      return decoder(
-          (payload, first) -> {
-            Set<String> fields = new LinkedHashSet<>();
-            JsonNode known = (JsonNode) requireNonNull(payload.apply(dropping));
-            TreeJson.pruned(
-                (JsonNode) requireNonNull(payload.apply(whole)), known, "", fields::add);
-            return new Carrying(fields);
-          });
-    }
-    var options = Decoder.Options.generic(Mode.WRAP, parsed, true);
-    Decoder wrapping = written.format().decoder(written, options);
+    CarriedFields carried = tool.carriedFields(readable(writer), parsed);
     return decoder(
-        (payload, first) -> {
-          Origin origin = (Origin) requireNonNull(payload.apply(wrapping));
-          Set<String> fields =
-              new LinkedHashSet<>(
-                  origin.value() instanceof Message
-                      ? ProtobufSchemas.unknownPaths(origin)
-                      : origin.names());
-          carriedIn(checked(origin.value(), first), "", fields);
-          return new Carrying(fields);
-        });
-  }
-
-  /** Each record holds its own unknown fields. */
-  private void carriedIn(@Nullable Object value, String prefix, Set<String> fields) {
-    Format format = parsed.format();
-    RecordView record = value != null && format.owns(value.getClass()) ? format.view(value) : null;
-    if (record != null) {
-      requireNonNull(record.place()).names().forEach(name -> fields.add(prefix + name));
-      for (int i = 0; i < record.knownCount(); i++) {
-        carriedIn(record.get(i), prefix + record.fields().get(i).name() + ".", fields);
-      }
-    } else if (value instanceof Map<?, ?> map) {
-      carriedIn(List.of(map.keySet(), map.values()), prefix, fields);
-    } else if (value instanceof Collection<?> elements) {
-      elements.forEach(element -> carriedIn(element, prefix, fields));
-    }
+        (payload, first) -> new Carrying(carried.in(payload, value -> validate(value, first))));
   }
 
   private ParsedSchema readable(LoadedSchema writer) {
@@ -106,34 +63,16 @@ public final class ReaderSchema {
           "its schema is of type %s, and the reader's %s".formatted(writer.type(), schema.type()));
     }
     ParsedSchema written = writer.parsed();
-    String title = written.typeName();
-    if (schema.type().equals("JSON") && title != null && !parsed.declares(title)) {
-      throw new Fault(
-          "its schema's title is \"%s\", and the reader's \"%s\""
-              .formatted(title, parsed.typeName()));
-    }
+    tool.requireSameType(written, parsed);
     return written;
   }
 
-  private @Nullable Object checked(@Nullable Object value, byte first) {
-    if (value instanceof Message message) {
-      var type = message.getDescriptorForType();
-      if (!type.getFile().equals(ProtobufSchemas.descriptor(parsed))) {
-        throw new Fault(
-            "the record is a %s, which the reader's schema lacks".formatted(type.getFullName()));
-      }
-    } else if (value instanceof JsonNode || value instanceof ThriftStruct) {
-      // These formats check required fields and other rules when they write.
-      encoders
-          .computeIfAbsent(JsonMapping.format(schema.type(), first), this::encoder)
-          .write(value, null, parsed, false)
-          .release();
+  private void validate(@Nullable Object value, byte first) {
+    if (value != null) {
+      validators
+          .computeIfAbsent(tool.encodingOf(first), encoding -> tool.validator(parsed, encoding))
+          .accept(value);
     }
-    return value;
-  }
-
-  private Encoder encoder(String format) {
-    return parsed.format().encoder(Encoder.Options.generic(Mode.DROP, format, true));
   }
 
   private static Decoder decoder(Steps steps) {

@@ -5,6 +5,7 @@ import dev.carryover.cli.cluster.RangeOptions;
 import dev.carryover.cli.cluster.TopicReader;
 import dev.carryover.cli.console.Progress;
 import dev.carryover.cli.console.Terminal;
+import dev.carryover.cli.format.JsonText;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

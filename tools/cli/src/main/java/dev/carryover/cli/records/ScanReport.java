@@ -1,6 +1,6 @@
 package dev.carryover.cli.records;
 
-import static dev.carryover.cli.records.JsonText.NODES;
+import static dev.carryover.cli.format.JsonText.NODES;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;

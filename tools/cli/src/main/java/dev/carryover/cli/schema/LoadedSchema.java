@@ -14,13 +14,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.BiFunction;
-import org.apache.avro.NameValidator;
-import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +38,7 @@ public record LoadedSchema(
         SchemaNames.of(version), version.schema(), registry.referenced(version.schema()), version);
   }
 
-  /** AVRO, PROTOBUF, JSON or THRIFT. */
+  /** The registry's name for its format. */
   public String type() {
     return text.type();
   }
@@ -52,7 +49,11 @@ public record LoadedSchema(
         return format;
       }
     }
-    throw new Failure("%s is of the unknown schema type %s".formatted(name, type()));
+    throw unknownType();
+  }
+
+  public Failure unknownType() {
+    return new Failure("%s is of the unknown schema type %s".formatted(name, type()));
   }
 
   public SchemaRules.Source source() {
@@ -62,23 +63,6 @@ public record LoadedSchema(
   /** Parses it anew. */
   public ParsedSchema parsed() {
     return format().parse(text, referenced, null);
-  }
-
-  /** An Avro schema in Apache Avro's model. Parses it anew. */
-  public Schema avro() {
-    return parserFor(text).parse(text.text());
-  }
-
-  private Schema.Parser parserFor(SchemaText file) {
-    Map<String, Schema> known = new HashMap<>();
-    for (Reference reference : file.references()) {
-      SchemaText other = Objects.requireNonNull(referenced.get(reference.name()));
-      Schema.Parser parser = parserFor(other);
-      parser.parse(other.text());
-      known.putAll(parser.getTypes());
-    }
-    var parser = new Schema.Parser(NameValidator.NO_VALIDATION);
-    return parser.setValidateDefaults(false).addTypes(known.values());
   }
 
   /** Registers the files that it imports, each under its path as the serdes do, and then itself. */
