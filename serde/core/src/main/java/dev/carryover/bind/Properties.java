@@ -20,14 +20,11 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.kafka.common.config.ConfigException;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the members of a class into the properties that one format sees. */
 record Properties(List<Property> list, Construction construction, boolean isFinal) {
   private static final MethodHandle REFUSE_SUBCLASS =
       Handles.ownMethod(MethodHandles.lookup(), "refuseSubclass");
-  private static final MethodHandle REFUSE_NULL =
-      Handles.ownMethod(MethodHandles.lookup(), "refuseNull");
   private static final PerClass<Long> FIELD_COUNTS =
       new PerClass<>(
           type ->
@@ -82,11 +79,9 @@ record Properties(List<Property> list, Construction construction, boolean isFina
               getter,
               naming.isInlined()));
       MethodHandle incoming = conversion == null ? null : conversion.before(naming.name());
-      // A Java record may take null without saying so. For the others, a null would go unnoticed.
-      if (!resolved.nullable()
-          && !passed.isPrimitive()
-          && (!type.isRecord() || Lineage.isKotlin(type))) {
-        MethodHandle check = REFUSE_NULL.bindTo(naming.name());
+      MethodHandle check =
+          passed.isPrimitive() ? null : NullChecks.of(type, naming.name(), resolved);
+      if (check != null) {
         incoming = incoming == null ? check : MethodHandles.filterReturnValue(check, incoming);
       }
       arguments.add(new Construction.Argument(member, passed, incoming));
@@ -108,14 +103,6 @@ record Properties(List<Property> list, Construction construction, boolean isFina
             .filter(each -> member.type().all().noneMatch(use -> use.annotations().contains(each)))
             .toList();
     return member.type().with(onlyOnMember, false);
-  }
-
-  @SuppressWarnings("UnusedMethod") // Called through a handle.
-  private static Object refuseNull(String property, @Nullable Object value) {
-    if (value == null) {
-      throw new Fault("it has no value, and the member is not nullable").in(property);
-    }
-    return value;
   }
 
   @SuppressWarnings("UnusedMethod") // Called through a handle.

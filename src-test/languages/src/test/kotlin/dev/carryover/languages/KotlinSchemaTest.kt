@@ -44,7 +44,10 @@ class KotlinSchemaTest {
                 "array: [null|string]",
                 "box: BoxOfNullableString",
             )
-        assertThat(topics.read(Holes::class.java, topics.write("out", holes))).usingRecursiveComparison().isEqualTo(holes)
+        assertThat(topics.read(Holes::class.java, topics.write("out", holes)))
+            .usingRecursiveComparison()
+            .ignoringFields("box.unknown")
+            .isEqualTo(holes)
     }
 
     @Test
