@@ -13,6 +13,7 @@ import dev.carryover.CarryoverSerde;
 import dev.carryover.Precision;
 import dev.carryover.TypeOf;
 import dev.carryover.UnknownFields;
+import dev.carryover.registry.SchemaText;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -235,6 +236,19 @@ class DebeziumTest {
     topics.assertHolds(
         write(topics.serde(Batch.class), new Batch(rows, UnknownFields.none())),
         "{rows:[{v:5000},{v:5}]}");
+  }
+
+  @Test
+  void registryWarnsOfAChangedUnit() {
+    topics.register("in-value", column("Timestamp", "long"));
+    SchemaText finer = new SchemaText("AVRO", column("MicroTimestamp", "long").toString());
+
+    assertThat(topics.registry.warnings("in-value", finer))
+        .singleElement()
+        .asString()
+        .contains(
+            "UNIT_CHANGED",
+            "is io.debezium.time.MicroTimestamp and was io.debezium.time.Timestamp");
   }
 
   private static Schema column(String name, String type) {

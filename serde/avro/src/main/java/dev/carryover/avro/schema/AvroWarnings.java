@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.IntFunction;
@@ -124,7 +125,9 @@ final class AvroWarnings {
     if (type.getLogicalType() instanceof Decimal decimal) {
       return "decimal(%d,%d)".formatted(decimal.getPrecision(), decimal.getScale());
     }
-    return type.getLogicalType() == null ? type.getName() : type.getLogicalType().getName();
+    return type.getLogicalType() != null
+        ? type.getLogicalType().getName()
+        : Objects.requireNonNullElse(type.getProp(ConnectTypes.NAME), type.getName());
   }
 
   private void add(Code code, String path, String what) {
