@@ -1,9 +1,7 @@
 package dev.carryover.packages;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -84,7 +82,7 @@ class ManualIT {
     List<String> arguments = new ArrayList<>(files);
     arguments.addAll(List.of("-encoding", "UTF-8", "-proc:none", "-d", folder.toString()));
     arguments.addAll(List.of("-Xlint:deprecation,unchecked", "-Werror"));
-    arguments.addAll(List.of("-cp", CLASS_PATH, "-p", jars("carryover-core", "kafka-clients")));
+    arguments.addAll(List.of("-cp", CLASS_PATH, "-p", ModulePathIT.PATH));
     StringWriter report = new StringWriter();
     PrintWriter out = new PrintWriter(report, true);
     int status =
@@ -92,11 +90,5 @@ class ManualIT {
             .orElseThrow()
             .run(out, out, arguments.toArray(String[]::new));
     assertThat(status).as("the Java in %s:%n%s", page, report).isZero();
-  }
-
-  private static String jars(String... names) {
-    return Stream.of(CLASS_PATH.split(File.pathSeparator))
-        .filter(jar -> Stream.of(names).anyMatch(jar::contains))
-        .collect(joining(File.pathSeparator));
   }
 }

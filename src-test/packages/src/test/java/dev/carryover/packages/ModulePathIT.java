@@ -32,6 +32,9 @@ class ModulePathIT {
                       .matches(".*carryover-(streams|testkit|packages|registry-server)-.*"))
           .toList();
 
+  static final String PATH =
+      JARS.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+
   @Test
   void librariesExportOnlyTheirOwnPackageToUsers() {
     List<ModuleDescriptor> ours =
@@ -51,7 +54,6 @@ class ModulePathIT {
 
   @Test
   void modularProgramRepublishesInEveryFormat(@TempDir Path classes) throws Exception {
-    String path = JARS.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
     String sources = "every-format/src/main/java/";
     var errors = new ByteArrayOutputStream();
     int compiled =
@@ -61,7 +63,7 @@ class ModulePathIT {
                 errors,
                 errors,
                 "-p",
-                path,
+                PATH,
                 "-d",
                 classes.toString(),
                 sources + "module-info.java",
@@ -72,7 +74,7 @@ class ModulePathIT {
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-p",
-                classes + File.pathSeparator + path,
+                classes + File.pathSeparator + PATH,
                 "--add-modules",
                 "ALL-DEFAULT,ALL-MODULE-PATH",
                 "-m",
