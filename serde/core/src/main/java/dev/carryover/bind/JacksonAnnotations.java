@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
@@ -32,6 +33,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -98,7 +100,9 @@ final class JacksonAnnotations {
         omits |= List.of(ignored.value()).contains(name != null ? name : member.conventionalName());
       }
     }
-    return new Naming.Opinion(name, aliases, omits, null);
+    // Generators mark the map's field @JsonIgnore, so that it is not a property of its own as well.
+    boolean isInlined = member.annotation(JsonAnyGetter.class) != null;
+    return new Naming.Opinion(name, aliases, omits && !isInlined, null);
   }
 
   /** With those in the application's own annotations, such as a {@code @Secret} that ignores. */
@@ -209,7 +213,8 @@ final class JacksonAnnotations {
 
   static void refuseUnhonoured(Class<?> type) {
     Set<String> honoured = type.isEnum() ? HONOURED_IN_ENUMS : HONOURED;
-    for (AnnotatedElement element : Library.elementsOf(type).toList()) {
+    for (AnnotatedElement element :
+        Stream.concat(Library.elementsOf(type), creatorParameters(type)).toList()) {
       for (Annotation annotation : element.getAnnotations()) {
         Class<?> kind = annotation.annotationType();
         boolean isJacksons =
@@ -224,6 +229,13 @@ final class JacksonAnnotations {
     }
   }
 
+  private static Stream<Parameter> creatorParameters(Class<?> type) {
+    return Stream.<Executable>concat(
+            Stream.of(type.getDeclaredConstructors()), Stream.of(type.getDeclaredMethods()))
+        .filter(creator -> creator.isAnnotationPresent(JsonCreator.class))
+        .flatMap(creator -> Stream.of(creator.getParameters()));
+  }
+
   /** Whether an annotation does more than name or hide a property. */
   private static boolean asksForMore(
       Annotation annotation, AnnotatedElement element, Class<?> type) {
@@ -232,6 +244,15 @@ final class JacksonAnnotations {
     }
     if (annotation instanceof JsonSetter setter) {
       return setter.nulls() != Nulls.DEFAULT || setter.contentNulls() != Nulls.DEFAULT;
+    }
+    if (annotation instanceof JsonAnySetter setter) {
+      // Alone, it would take properties that nothing gives back.
+      return !setter.enabled()
+          || Library.elementsOf(type)
+              .noneMatch(each -> each.isAnnotationPresent(JsonAnyGetter.class));
+    }
+    if (annotation instanceof JsonAnyGetter getter && !getter.enabled()) {
+      return true;
     }
     if (annotation instanceof JsonDeserialize custom) {
       // Lombok's @Jacksonized names only a builder, which ends in the constructor that we call.

@@ -53,7 +53,17 @@ public final class ObjectType extends DeclaredType {
    * Whether nothing is lost in reading: it has a place, or a property that takes all other fields.
    */
   public boolean keepsUnknownFields() {
-    return place != null || properties().stream().anyMatch(Property::isInlined);
+    return place != null
+        || (properties().stream().anyMatch(Property::isInlined)
+            && parts().stream().noneMatch(ObjectType::hidesSymbols));
+  }
+
+  /** Only a place can keep the unknown symbol that an enum's default stands for. */
+  private static boolean hidesSymbols(JavaType type) {
+    return type instanceof EnumType symbols
+        ? symbols.fallback() != null
+        : !(type instanceof DeclaredType)
+            && type.parts().stream().anyMatch(ObjectType::hidesSymbols);
   }
 
   /** Whether it stands for all the types that its sealed type lacks. */

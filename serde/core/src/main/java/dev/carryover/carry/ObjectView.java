@@ -1,5 +1,6 @@
 package dev.carryover.carry;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import dev.carryover.Convert;
 import dev.carryover.UnknownFields;
 import dev.carryover.bind.Construction;
@@ -87,6 +88,12 @@ final class ObjectView implements RecordView {
   @Override
   public List<FieldName> fields() {
     return layout.written;
+  }
+
+  @Override
+  public boolean takesAllFields() {
+    return layout.members.stream()
+        .anyMatch(member -> member.annotation(JsonAnyGetter.class) != null);
   }
 
   @Override

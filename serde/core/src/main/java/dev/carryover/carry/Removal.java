@@ -7,6 +7,7 @@ import dev.carryover.bind.Library;
 import dev.carryover.bind.Naming;
 import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Cursor;
+import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
@@ -95,11 +96,16 @@ public final class Removal {
    */
   public static @Nullable Object applyWithin(
       @Nullable Object value, @Nullable Origin origin, FieldPath path) {
-    if (path.isLastStep()
-        || (Records.typeName(value) != null && Records.view(requireNonNull(value)) == null)) {
-      return value;
-    }
     try {
+      Format owner = Records.holder(value);
+      if (owner != null
+          && Records.typeName(value) != null
+          && Records.view(requireNonNull(value)) == null) {
+        return owner.without(value, origin, path.dotted());
+      }
+      if (path.isLastStep()) {
+        return value;
+      }
       return apply(
               value, PendingRemovals.pending(origin, List.of(path)), wasReadAsBean(value, origin))
           .value();
@@ -229,6 +235,10 @@ public final class Removal {
   /** Keys are parts too, since Thrift's may be records. */
   private static Parts partsOfMap(Map<?, ?> entries, List<FieldPath> paths) {
     for (FieldPath path : paths) {
+      // As in attributes.ssn, where the application has that very entry in hand.
+      if (entries.entrySet().stream().anyMatch(entry -> isKeyOfPlainData(path.first(), entry))) {
+        throw known(path);
+      }
       // As in spares.red.serial, which would pass for a field "red" that no writer has.
       if (!path.isLastStep()
           && entries.entrySet().stream().anyMatch(entry -> isKeyButNoField(path.first(), entry))) {
@@ -251,6 +261,15 @@ public final class Removal {
           return distinct(copy, copy.size(), entries.size());
         },
         false);
+  }
+
+  private static boolean isKeyOfPlainData(Object step, Map.Entry<?, ?> entry) {
+    if (!step.equals(entry.getKey()) || entry.getValue() == null) {
+      return false;
+    }
+    Set<String> records = new HashSet<>();
+    addTypeNames(entry.getValue(), records);
+    return records.isEmpty();
   }
 
   private static boolean isKeyButNoField(Object step, Map.Entry<?, ?> entry) {
@@ -318,11 +337,20 @@ public final class Removal {
       if (field >= 0 && !path.isLastStep()) {
         below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.rest());
         String name = known.get(field).name();
+        if (origin != null && hasDottedName(origin, path)) {
+          origin = origin.hiding(path.dotted());
+        }
         if (origin != null && !path.hasPosition() && origin.hasLeftOutOf(name)) {
           // An entry that was left out of a map may hold a record too.
           origin = origin.hiding(name + "." + path.rest().dotted());
         }
       } else if (field < 0) {
+        if (view.takesAllFields()) {
+          throw new IllegalArgumentException(
+              "\""
+                  + path.text()
+                  + "\" would be in the value's @JsonAnyGetter map, so remove it there");
+        }
         refuseIfAstray(path, view, origin, PendingRemovals.pathsOf(lent).isEmpty());
         origin = hideIn(origin, path);
       } else if (origin != null && origin.hasLeftOutOf(known.get(field).name())) {
@@ -342,6 +370,13 @@ public final class Removal {
         field -> below.getOrDefault(field, List.of()),
         after -> view.with(after, rest),
         place != null && !paths.isEmpty());
+  }
+
+  /** In JSON, a carried {@code id.ssn} may lie beside a known {@code id}. */
+  private static boolean hasDottedName(Origin origin, FieldPath path) {
+    return !path.hasPosition()
+        && origin.names().stream()
+            .anyMatch(name -> name.contains(".") && (path.dotted() + ".").startsWith(name + "."));
   }
 
   /** Refuses a path that matches nothing here, and was clearly meant for records that are here. */

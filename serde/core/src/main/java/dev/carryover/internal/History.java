@@ -34,6 +34,10 @@ final class History {
    * What to register first, oldest first: nothing that would make the subject refuse the schema.
    */
   List<SchemaText> before(ParsedSchema schema, String output) {
+    ParsedSchema precursor = schema.precursor();
+    if (precursor != null) {
+      return endingWith(precursor, schema, output);
+    }
     SchemaVersion source = sourceOf(schema, output);
     if (source == null || source.version() == 1) {
       return List.of();
@@ -55,6 +59,21 @@ final class History {
               }
             });
     return chain.subList(0, chain.size() - 1);
+  }
+
+  private List<SchemaText> endingWith(ParsedSchema precursor, ParsedSchema schema, String output) {
+    Provenance provenance = precursor.provenance();
+    if (provenance == null || !schemas.holds(provenance)) {
+      return List.of();
+    }
+    List<SchemaText> chain = new ArrayList<>(before(precursor, output));
+    chain.add(precursor.text());
+    Compatibility level = levelOf(output);
+    List<SchemaText> judged = level.isTransitive() ? chain : List.of(precursor.text());
+    return judged.stream()
+            .allMatch(older -> mayFollow(schema.format().rules(), level, schema.text(), older))
+        ? chain
+        : List.of();
   }
 
   private boolean mayFollow(

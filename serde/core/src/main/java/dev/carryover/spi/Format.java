@@ -73,6 +73,14 @@ public interface Format {
     return null;
   }
 
+  /**
+   * A value that has no {@link #view} less what a dotted path names in it, so that the field stays
+   * out wherever the value or its parts go next. The value itself must not change.
+   */
+  default Object without(Object value, @Nullable Origin lent, String path) {
+    return value;
+  }
+
   /** A deep copy of a value without a {@link #view}, or the value itself if it cannot change. */
   default Object copy(Object value) {
     return value;

@@ -60,6 +60,14 @@ public interface ParsedSchema {
     return null;
   }
 
+  /**
+   * The writer's schema that this one stands in for, if a subject that had only this one would
+   * refuse it. It is registered first, for the records that still fit it.
+   */
+  default @Nullable ParsedSchema precursor() {
+    return null;
+  }
+
   /** The error for a value of another format, which is named. */
   default DoesNotFitSchemaException cannotHoldValueOf(String otherFormat) {
     return new DoesNotFitSchemaException(

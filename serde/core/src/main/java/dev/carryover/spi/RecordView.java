@@ -15,6 +15,11 @@ public interface RecordView {
     return fields().size();
   }
 
+  /** Whether one of its members is a map of all the fields that the others do not name. */
+  default boolean takesAllFields() {
+    return false;
+  }
+
   /** The value of one of {@link #fields}, or null if it has none. */
   @Nullable Object get(int field);
 

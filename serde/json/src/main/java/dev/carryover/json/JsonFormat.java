@@ -3,11 +3,11 @@ package dev.carryover.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
-import dev.carryover.bind.Library;
 import dev.carryover.json.bind.JsonCodecs;
 import dev.carryover.json.bind.JsonDecoder;
 import dev.carryover.json.bind.JsonEncoder;
 import dev.carryover.json.bind.JsonOrigin;
+import dev.carryover.json.bind.TreeRemoval;
 import dev.carryover.json.compat.JsonRules;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.registry.SchemaRules;
@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON and MessagePack, which share their schemas and their data model. */
 public sealed class JsonFormat implements Format {
-  static final Dialect DIALECT =
-      new Dialect(Library.JACKSON, JsonNode.class::isAssignableFrom, Dialect::isText, false);
-
   /** The same format under the name that makes it write MessagePack. */
   public static final class MessagePack extends JsonFormat {
     @Override
@@ -50,7 +47,7 @@ public sealed class JsonFormat implements Format {
 
   @Override
   public Dialect dialect() {
-    return DIALECT;
+    return JsonCodecs.DIALECT;
   }
 
   @Override
@@ -65,7 +62,7 @@ public sealed class JsonFormat implements Format {
 
   @Override
   public void check(Class<?> type, JavaTypes types) {
-    JsonCodecs.check(type);
+    JsonCodecs.check(types.of(type, JsonCodecs.DIALECT));
   }
 
   @Override
@@ -98,6 +95,11 @@ public sealed class JsonFormat implements Format {
   @Override
   public Origin originOf(Object value) {
     return JsonOrigin.ofTree(value);
+  }
+
+  @Override
+  public Object without(Object value, @Nullable Origin lent, String path) {
+    return TreeRemoval.without((JsonNode) value, lent, path);
   }
 
   @Override

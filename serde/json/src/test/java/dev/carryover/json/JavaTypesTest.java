@@ -20,6 +20,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.Carried;
 import dev.carryover.CarryoverDeserializer;
 import dev.carryover.CarryoverSerde;
+import dev.carryover.Default;
 import dev.carryover.UnknownFields;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -35,7 +36,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.config.ConfigException;
@@ -77,7 +77,11 @@ class JavaTypesTest {
 
   record Coded(@JsonValue String code, UnknownFields unknown) {}
 
-  record Unordered(Set<String> tags, UnknownFields unknown) {}
+  sealed interface Payment {}
+
+  record Cash(int cents, UnknownFields unknown) implements Payment {}
+
+  record Paid(Payment payment, UnknownFields unknown) {}
 
   static class Parcel {
     @JsonProperty("tracking_id")
@@ -232,8 +236,8 @@ class JavaTypesTest {
     Map.of(
             Coded.class,
             "@JsonValue",
-            Unordered.class,
-            "Unordered.tags",
+            Paid.class,
+            "Paid.payment: JSON can hold the sealed type",
             Parcel.class,
             "no place for unknown fields")
         .forEach(
@@ -241,6 +245,70 @@ class JavaTypesTest {
                 assertThatThrownBy(() -> read(topics.serde(type), new byte[0]))
                     .isInstanceOf(ConfigException.class)
                     .hasMessageContaining(words));
+  }
+
+  enum Size {
+    S,
+    M
+  }
+
+  record Defaults(
+      @Default("EUR") String currency,
+      @Default("1.50") BigDecimal price,
+      @Default("M") Size size,
+      @Default("[1]") List<Integer> counts,
+      @Default("{\"a\":1.0}") JsonNode extra,
+      @Nullable Size other,
+      Optional<Instant> at,
+      Map<String, @Nullable Defaults> parts,
+      @Nullable Stop stop,
+      UnknownFields unknown) {}
+
+  /** The ids of these texts are in stored records. */
+  @Test
+  void derivedSchemaStaysTheSameToTheByte() {
+    Serde<Defaults> serde = topics.serde(Defaults.class);
+    Defaults read = read(serde, topics.message("{'parts':{}}"));
+    byte[] out =
+        write(
+            serde,
+            new Defaults(
+                read.currency,
+                read.price,
+                read.size,
+                read.counts,
+                read.extra,
+                null,
+                Optional.empty(),
+                Map.of(),
+                null,
+                none()));
+
+    assertThat(topics.schemaOf(out))
+        .isEqualTo(
+            "{'$schema':'http://json-schema.org/draft-07/schema#','title':'dev.carryover.json.Defaults','type':'object','properties':{"
+                + "'currency':{'type':'string','default':'EUR'},'price':{'type':'number','default':1.50},"
+                + "'size':{'type':'string','enum':['S','M'],'default':'M'},'counts':{'type':'array','items':{'type':'integer'},'default':[1]},"
+                + "'extra':{'default':{'a':1.0}},'other':{'anyOf':[{'type':'null'},{'type':'string','enum':['S','M']}]},"
+                + "'at':{'type':['null','string']},'parts':{'type':'object','additionalProperties':{'anyOf':[{'type':'null'},{'$ref':'#'}]}},"
+                + "'stop':{'anyOf':[{'type':'null'},{'$ref':'#/definitions/Stop'}]}},'required':['parts'],'additionalProperties':false,"
+                + "'definitions':{'Stop':{'type':'object','properties':{'city':{'type':['null','string']}},'additionalProperties':false}}}");
+  }
+
+  record Respelled(
+      @Default("19723") LocalDate day,
+      @Default("\"1.50\"") BigDecimal price,
+      @Default("[1]") Object any,
+      UnknownFields unknown) {}
+
+  @Test
+  void schemaStatesADefaultInItsOwnNotation() {
+    Serde<Respelled> serde = topics.serde(Respelled.class);
+    Respelled read = read(serde, topics.message("{}"));
+
+    assertThat(read.any).isEqualTo(List.of(1));
+    assertThat(topics.schemaOf(write(serde, new Respelled(read.day, read.price, read.any, none()))))
+        .contains("'default':'2024-01-01'", "'default':1.50");
   }
 
   static class Trip {

@@ -48,7 +48,7 @@ class WithholdingTest {
   record WriteOnly(@JsonProperty(access = JsonProperty.Access.WRITE_ONLY) String password) {}
 
   @JsonIgnoreProperties("password")
-  record Ignoring(String password) {}
+  record Ignoring(String user, String password) {}
 
   record IgnoringWithin(@JsonIgnoreProperties("n") Narrow part) {}
 
@@ -188,6 +188,14 @@ class WithholdingTest {
   }
 
   @Test
+  void recordHidesWhatJacksonHides() throws IOException {
+    Ignoring login = new Ignoring("u", "secret");
+
+    assertThat(body(write(CarryoverSerde.dropping(Ignoring.class, topics.config()), login)))
+        .isEqualTo(new ObjectMapper().writeValueAsBytes(login));
+  }
+
+  @Test
   void beanHidesWhatJacksonHides() throws IOException {
     assertThat(body(write(CarryoverSerde.dropping(Login.class, topics.config()), new Login())))
         .isEqualTo(new ObjectMapper().writeValueAsBytes(new Login()));
@@ -197,7 +205,6 @@ class WithholdingTest {
   @ValueSource(
       classes = {
         WriteOnly.class,
-        Ignoring.class,
         IgnoringWithin.class,
         Bundled.class,
         Inheriting.class,

@@ -56,7 +56,8 @@ record JsonLibrary(ObjectMapper syntax) implements Library {
     if (!errors.isEmpty()) {
       throw new IOException(errors.toString());
     }
-    return JSON.convertValue(tree, Map.class);
+    // By way of text, so that MessagePack's bytes are Base64 as in JSON.
+    return JSON.readValue(tree.toString(), Map.class);
   }
 
   @Override

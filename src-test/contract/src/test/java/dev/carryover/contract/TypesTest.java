@@ -366,8 +366,19 @@ class TypesTest {
   @ParameterizedTest
   @MethodSource("table")
   <T> void valueArrivesExactlyAndIsRepublishedWhole(Row<T> row) {
-    byte[] in =
-        write(row.wider, "in", new WiderBox<>(row.value, "old", "kept", UnknownFields.none()));
+    WiderBox<T> sent = new WiderBox<>(row.value, "old", "kept", UnknownFields.none());
+    // MessagePack's only numbers are integers of up to 64 bits and floats, which have no scale.
+    boolean isPacked = format == Oracle.MSGPACK;
+    if (isPacked && row.value instanceof BigInteger) {
+      assertThatThrownBy(() -> write(row.wider, "in", sent))
+          .hasMessageContaining("MessagePack has no number");
+      return;
+    }
+    Object expected =
+        isPacked && row.value instanceof BigDecimal decimal
+            ? decimal.stripTrailingZeros()
+            : row.value;
+    byte[] in = write(row.wider, "in", sent);
     try (var serde = CarryoverSerde.of(row.box, topics.config)) {
       Box<T> read = serde.deserializer().deserialize("in", in);
       byte[] changed =
@@ -377,7 +388,7 @@ class TypesTest {
           .usingRecursiveComparison()
           .ignoringFieldsOfTypes(UnknownFields.class)
           .ignoringFieldsMatchingRegexes(".*unknown")
-          .isEqualTo(row.value);
+          .isEqualTo(expected);
       assertThat(serde.serializer().serialize("out", read)).isEqualTo(in);
       assertThat(topics.show(changed))
           .contains("added=kept")

@@ -3,12 +3,15 @@ package dev.carryover.bind.classes;
 import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.LRUMap;
 import com.fasterxml.jackson.databind.util.LookupCache;
@@ -22,9 +25,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -44,6 +49,24 @@ final class BeanIntrospector implements Introspector {
       Handles.ownMethod(MethodHandles.lookup(), "setUnlessNull");
   private static final MethodHandle SET_EACH = Handles.ownMethod(MethodHandles.lookup(), "setEach");
 
+  /**
+   * Links a {@code @JsonCreator}'s parameter to the getter of its name, as Jackson's {@code
+   * ParameterNamesModule} does.
+   */
+  private static final class WithParameterNames extends JacksonAnnotationIntrospector {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public @Nullable String findImplicitPropertyName(AnnotatedMember member) {
+      if (member instanceof AnnotatedParameter given
+          && given.getOwner().hasAnnotation(JsonCreator.class)) {
+        Parameter parameter = ((Executable) given.getMember()).getParameters()[given.getIndex()];
+        return parameter.isNamePresent() ? parameter.getName() : null;
+      }
+      return super.findImplicitPropertyName(member);
+    }
+  }
+
   @Override
   public boolean handles(Class<?> type) {
     return !Lineage.isKotlin(type) || Creators.withoutParameters(type) != null;
@@ -54,7 +77,9 @@ final class BeanIntrospector implements Introspector {
     // Jackson's shared cache of types would pin the bean's class loader.
     LookupCache<Object, JavaType> types = new LRUMap<>(16, 200);
     ObjectMapper mapper =
-        new ObjectMapper().setTypeFactory(TypeFactory.defaultInstance().withCache(types));
+        new ObjectMapper()
+            .setAnnotationIntrospector(new WithParameterNames())
+            .setTypeFactory(TypeFactory.defaultInstance().withCache(types));
     BeanDescription bean;
     List<BeanPropertyDefinition> found;
     try {

@@ -34,6 +34,9 @@ final class DecodedDocument {
 
   private @Nullable BitSet symbols;
 
+  /** Whether it has a time or decimal in another notation than a derived schema declares. */
+  boolean hasOtherNotation;
+
   DecodedDocument(
       IndexedDocument document, JsonSchema writer, Mode mode, Set<JsonObjectCodec> dropping) {
     this.document = document;
@@ -44,9 +47,9 @@ final class DecodedDocument {
   }
 
   /** Reads a document that has no schema, such as a {@code @Default}. */
-  static @Nullable Object valueOf(IndexedDocument document, JsonCodec shape, Mode mode) {
-    return new DecodedDocument(document, JsonSchema.ANY, mode, Set.of())
-        .read(shape, IndexedDocument.ROOT, SchemaOutline.ANY);
+  static @Nullable Object valueOf(IndexedDocument document, JsonCodec codec) {
+    return new DecodedDocument(document, JsonSchema.ANY, Mode.DROP, Set.of())
+        .read(codec, IndexedDocument.ROOT, SchemaOutline.ANY);
   }
 
   IndexedDocument document() {
@@ -61,15 +64,15 @@ final class DecodedDocument {
     return mode;
   }
 
-  boolean keepsUnknownOf(JsonObjectCodec shape) {
-    return mode.keepsUnknown() && (dropping.isEmpty() || !dropping.contains(shape));
+  boolean keepsUnknownOf(JsonObjectCodec codec) {
+    return mode.keepsUnknown() && (dropping.isEmpty() || !dropping.contains(codec));
   }
 
-  @Nullable Object read(JsonCodec shape, int node, SchemaOutline outline) {
-    if (isNull(node) && !(shape instanceof JsonTreeCodec tree && tree.type() == JsonNode.class)) {
+  @Nullable Object read(JsonCodec codec, int node, SchemaOutline outline) {
+    if (isNull(node) && !(codec instanceof JsonTreeCodec tree && tree.type() == JsonNode.class)) {
       return null;
     }
-    Object value = shape.read(this, node, outline);
+    Object value = codec.read(this, node, outline);
     values[node] = value;
     return value;
   }
@@ -87,8 +90,8 @@ final class DecodedDocument {
     return treeParts == null ? null : treeParts[node];
   }
 
-  boolean isIntact(JsonCodec shape, @Nullable Object value, int node) {
-    return value == null ? isNull(node) : shape.isIntact(this, value, node);
+  boolean isIntact(JsonCodec codec, @Nullable Object value, int node) {
+    return value == null ? isNull(node) : codec.isIntact(this, value, node);
   }
 
   void expect(int node, JsonNodeType kind) {
@@ -107,7 +110,10 @@ final class DecodedDocument {
     };
   }
 
-  /** Notes what a node was read as. For a key that is a {@link PropertyName}, or a map's key. */
+  /**
+   * Notes what a node was read as. A member's key gets its {@link PropertyName}, and a map's key
+   * its text.
+   */
   void know(int node, Object as) {
     values[node] = as;
   }

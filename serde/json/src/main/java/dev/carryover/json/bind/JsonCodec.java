@@ -3,11 +3,13 @@ package dev.carryover.json.bind;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** How one Java type is read, written and described. Null is its caller's business. */
+/** How one Java type is read, written and described. The caller deals with null. */
 interface JsonCodec {
   /** Reads a node, of which the writer's schema says what the outline does. */
-  Object read(DecodedDocument reading, int node, SchemaOutline outline);
+  Object read(DecodedDocument decoded, int node, SchemaOutline outline);
 
   /**
    * Writes a value.
@@ -18,20 +20,43 @@ interface JsonCodec {
    * @param outline what the output schema says of this place
    * @return whether what was written is that node, unchanged
    */
-  boolean write(JsonWriteContext writing, Object value, int node, SchemaOutline outline);
+  boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline);
 
   /**
    * Whether a value is what was read at the node, so that its bytes can be copied with those of its
    * neighbours. One that holds a record or an unknown symbol is not, and goes through {@link
    * #write}.
    */
-  default boolean isIntact(DecodedDocument reading, Object value, int node) {
+  default boolean isIntact(DecodedDocument decoded, Object value, int node) {
     return false;
   }
 
-  ObjectNode describe(JsonSchemaDeriver derivation);
+  ObjectNode describe(JsonSchemaDeriver deriver);
 
-  /** Whether a value can hide nothing from the application, so that equal ones are the same. */
+  /**
+   * Whether it is a time or a decimal, or holds some outside any record. Their bytes depend on the
+   * schema.
+   */
+  default boolean hasNotations() {
+    return false;
+  }
+
+  /**
+   * Whether two values would be written alike. Few classes define equality, so a codec compares
+   * their members.
+   */
+  default boolean areEqual(Object one, Object other) {
+    return Objects.deepEquals(one, other);
+  }
+
+  static boolean areEqualOrNull(JsonCodec codec, @Nullable Object one, @Nullable Object other) {
+    return (one == null || other == null) ? one == other : codec.areEqual(one, other);
+  }
+
+  /**
+   * Whether a value holds no record and no unknown enum symbol, so that equal values are
+   * interchangeable.
+   */
   default boolean isTransparent() {
     return true;
   }

@@ -1,87 +1,90 @@
 package dev.carryover.json.bind;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.carryover.spi.Binding;
-import dev.carryover.support.PerClass;
-import java.lang.reflect.AnnotatedParameterizedType;
-import java.lang.reflect.AnnotatedType;
-import java.lang.reflect.ParameterizedType;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
+import dev.carryover.bind.DeclaredType;
+import dev.carryover.bind.Dialect;
+import dev.carryover.bind.EnumType;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.Library;
+import dev.carryover.bind.ListType;
+import dev.carryover.bind.MapType;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.PerType;
+import dev.carryover.bind.Scalar;
+import dev.carryover.bind.ScalarType;
+import dev.carryover.bind.UnionType;
 import org.apache.kafka.common.config.ConfigException;
-import org.jspecify.annotations.Nullable;
 
-/** Finds the shape of a Java type. */
+/** Finds the codec of a Java type. */
 public final class JsonCodecs {
-  private static final PerClass<JsonCodec> BY_CLASS =
-      new PerClass<>(
-          type -> {
-            if (JsonNode.class.isAssignableFrom(type)) {
-              return new JsonTreeCodec(type);
-            }
-            if (type.isEnum()) {
-              return new JsonEnumCodec(type);
-            }
-            if (type.isRecord() || Beans.isBean(type)) {
-              return new JsonObjectCodec(type);
-            }
-            throw new ConfigException(
-                "JSON cannot hold "
-                    + type.getName()
-                    + (type.isSealed()
-                        ? " below the top level, where nothing names the type of an object"
-                        : "")
-                    + ". Use a record, a bean with a constructor that takes nothing, or a JsonNode");
-          });
+  public static final Dialect DIALECT =
+      new Dialect(Library.JACKSON, JsonNode.class::isAssignableFrom, Dialect::isText, false);
+
+  private static final PerType<JsonCodec> DECLARED =
+      new PerType<>(
+          type ->
+              type instanceof EnumType symbols
+                  ? new JsonEnumCodec(symbols)
+                  : new JsonObjectCodec((ObjectType) type));
 
   private JsonCodecs() {}
 
-  public static void check(Class<?> type) {
-    for (Class<?> alternative : Binding.alternatives(type)) {
-      if (of(alternative) instanceof JsonObjectCodec object) {
-        // Describing a type visits all of it, so what JSON cannot hold fails at start-up.
-        object.closedSchema();
-      }
-    }
+  /** Throws a {@link ConfigException} if JSON cannot hold some part of a top-level type. */
+  public static void check(JavaType type) {
+    UnionType.alternativesOf(type).forEach(JsonCodecs::ofWhole);
   }
 
-  static JsonCodec of(Class<?> type) {
-    JsonScalarCodec scalar = JsonScalarCodec.of(type);
-    return scalar != null ? scalar : BY_CLASS.get(type);
+  /** The codec of a top-level type, once all of that has been checked. */
+  static JsonCodec ofWhole(JavaType type) {
+    JsonCodec codec = of(type, "The value");
+    if (codec instanceof JsonObjectCodec object) {
+      // Describing a type visits all of it.
+      object.closedSchema();
+    }
+    return codec;
   }
 
-  /** The record or bean that a shape is, or that its lists and maps hold. */
-  static @Nullable JsonObjectCodec recordIn(JsonCodec shape) {
-    if (shape instanceof JsonListCodec list) {
-      return recordIn(list.element());
-    }
-    if (shape instanceof JsonMapCodec map) {
-      return recordIn(map.element());
-    }
-    return shape instanceof JsonObjectCodec object ? object : null;
+  static JsonObjectCodec of(ObjectType type) {
+    return (JsonObjectCodec) DECLARED.get(type);
   }
 
-  static JsonCodec of(AnnotatedType type, String where) {
-    if (type instanceof AnnotatedParameterizedType generic) {
-      Object raw = ((ParameterizedType) generic.getType()).getRawType();
-      AnnotatedType[] arguments = generic.getAnnotatedActualTypeArguments();
-      if (raw == List.class || raw == Collection.class) {
-        return new JsonListCodec(of(arguments[0], where), Binding.isNullable(arguments[0]));
-      }
-      if (raw == Map.class && arguments[0].getType() == String.class) {
-        return new JsonMapCodec(of(arguments[1], where), Binding.isNullable(arguments[1]));
-      }
+  /** The second argument names the member that has the type, for an error message. */
+  static JsonCodec of(JavaType type, String where) {
+    if (type instanceof ScalarType scalar) {
+      return scalar.kind() == Scalar.BIG_DECIMAL
+          ? new JsonDecimalCodec(scalar)
+          : JsonTimeCodec.KINDS.contains(scalar.kind())
+              ? new JsonTimeCodec(scalar)
+              : JsonScalarCodec.of(scalar);
     }
-    try {
-      if (type.getType() instanceof Class<?> plain) {
-        return of(plain);
-      }
-    } catch (ConfigException e) {
-      throw new ConfigException(where + ": " + e.getMessage());
+    if (type instanceof ListType list) {
+      return new JsonListCodec(of(list.element(), where), list.hasNulls());
     }
-    throw new ConfigException(
-        "%s: JSON cannot hold %s. The generic types are List<T> and Map<String, T>"
-            .formatted(where, type.getType().getTypeName()));
+    if (type instanceof MapType map) {
+      return new JsonMapCodec(of(map.value(), where), map.hasNulls());
+    }
+    if (type instanceof UnionType) {
+      throw new ConfigException(
+          ("%s: JSON can hold the sealed type %s only at the top level, where the schema's title says which class to read."
+                  + " Use a JsonNode, or a Converter to one record with a property for the kind")
+              .formatted(where, type));
+    }
+    if (type instanceof DeclaredType declared) {
+      return DECLARED.get(declared);
+    }
+    if (DIALECT.owns().test(type.valueClass())) {
+      return new JsonTreeCodec(type.valueClass());
+    }
+    if (type.valueClass() == Object.class) {
+      return JsonUntypedCodec.INSTANCE;
+    }
+    throw new ConfigException(where + ": JSON cannot hold " + type.valueClass().getName());
+  }
+
+  /** The codec of what the lists and maps hold, or the codec itself if it is for neither. */
+  static JsonCodec innermost(JsonCodec codec) {
+    return codec instanceof JsonListCodec list
+        ? innermost(list.element())
+        : codec instanceof JsonMapCodec map ? innermost(map.element()) : codec;
   }
 }

@@ -2,11 +2,16 @@ package dev.carryover.json.bind;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
+import dev.carryover.bind.JavaType;
+import dev.carryover.bind.Library;
+import dev.carryover.bind.Naming;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.UnionType;
+import dev.carryover.bind.classes.Structure;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.registry.limits.DeepStack;
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Mode;
@@ -16,12 +21,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the bodies of one schema, in either syntax. */
 public final class JsonDecoder implements Decoder {
   private final JsonSchema writer;
   private final Options options;
-  private final JsonCodec shape;
+  private final JsonCodec codec;
 
   /** The record types whose unknown properties are lost in a mode that keeps the others. */
   private final Set<JsonObjectCodec> dropping = new HashSet<>();
@@ -32,61 +38,70 @@ public final class JsonDecoder implements Decoder {
   public JsonDecoder(JsonSchema writer, Options options) {
     this.writer = writer;
     this.options = options;
-    this.shape = choose();
-    Class<?> top = shape instanceof JsonObjectCodec object ? object.type : options.type();
-    this.dropsAtTop = top != null && !(shape instanceof JsonTreeCodec) && options.drops().test(top);
-    findDropping(shape, new HashSet<>());
-  }
-
-  private void findDropping(JsonCodec within, Set<JsonObjectCodec> seen) {
-    JsonObjectCodec object = JsonCodecs.recordIn(within);
-    if (object != null && seen.add(object)) {
-      if (!options.fillsPlaceOf(object.type)) {
-        dropping.add(object);
+    JavaType type = choose();
+    this.codec = JsonCodecs.ofWhole(type);
+    this.dropsAtTop = !(codec instanceof JsonTreeCodec) && options.drops().test(type.valueClass());
+    for (JavaType part : type.reachable()) {
+      if (part instanceof ObjectType object && !options.fillsPlaceOf(object.valueClass())) {
+        dropping.add(JsonCodecs.of(object));
       }
-      object.slots().forEach(slot -> findDropping(slot.shape(), seen));
     }
   }
 
-  private JsonCodec choose() {
-    Class<?> type = options.type();
+  private JavaType choose() {
     String title = writer.typeName();
-    if (type == null) {
-      List<Class<?>> listed = title == null ? List.of() : options.candidates().apply(title);
-      return objects(listed)
-          .filter(object -> object.isDescribedBy(writer))
-          .<JsonCodec>map(found -> found)
-          .findFirst()
-          .orElse(JsonCodecs.of(JsonNode.class));
+    Class<?> wanted = options.type() != null ? options.type() : listedFor(title);
+    JavaType type = options.types().of(wanted, JsonCodecs.DIALECT);
+    if (type instanceof ObjectType object && !JsonCodecs.of(object).isDescribedBy(writer)) {
+      throw new Fault(
+          "the schema's title is \"%s\", and the type to read into is %s. If they are the same, say so with @SchemaName or @Alias"
+              .formatted(title, object.simpleName()));
     }
-    if (!type.isSealed() || !type.isInterface()) {
-      JsonCodec only = JsonCodecs.of(type);
-      if (only instanceof JsonObjectCodec object && !object.isDescribedBy(writer)) {
-        throw new Fault(
-            "the schema's title is \"%s\", and the type to read into is %s. If they are the same, say so with @SchemaName or @Alias"
-                .formatted(title, object.simpleName()));
-      }
-      return only;
+    if (!(type instanceof UnionType union)) {
+      return type;
     }
-    return objects(List.of(type))
-        .filter(object -> title != null && !object.isFallback && object.isDescribedBy(writer))
+    List<ObjectType> objects =
+        union.alternatives().stream()
+            .filter(ObjectType.class::isInstance)
+            .map(ObjectType.class::cast)
+            .toList();
+    return objects.stream()
+        .filter(
+            object ->
+                title != null
+                    && !object.isFallback()
+                    && JsonCodecs.of(object).isDescribedBy(writer))
         .findFirst()
-        .or(() -> objects(List.of(type)).filter(object -> object.isFallback).findFirst())
+        .or(() -> objects.stream().filter(ObjectType::isFallback).findFirst())
         .orElseThrow(
             () ->
                 new Fault(
                     title == null
                         ? "the schema has no title by which to choose a type of "
-                            + type.getSimpleName()
+                            + union.simpleName()
                         : "%s has no type for the schema's title \"%s\""
-                            .formatted(type.getSimpleName(), title)));
+                            .formatted(union.simpleName(), title)));
   }
 
-  private static Stream<JsonObjectCodec> objects(List<Class<?>> types) {
-    return types.stream()
-        .flatMap(type -> Binding.alternatives(type).stream())
-        .filter(type -> type.isRecord() || Beans.isBean(type))
-        .map(type -> (JsonObjectCodec) JsonCodecs.of(type));
+  /**
+   * The configured class that has the title, or else a tree. The others may be for other formats,
+   * so only their names are looked at.
+   */
+  private Class<?> listedFor(@Nullable String title) {
+    List<Class<?>> listed = title == null ? List.of() : options.candidates().apply(title);
+    return listed.stream()
+        .flatMap(type -> UnionType.classesOf(type).stream())
+        .filter(Structure::isApplicationClass)
+        .filter(
+            type ->
+                writer.hasTitleAmong(
+                    Stream.concat(
+                            Stream.of(Naming.of(type)),
+                            Naming.aliases(type, Library.JACKSON).stream())
+                        .map(JsonSchema::essence)
+                        .toList()))
+        .findFirst()
+        .orElse(JsonNode.class);
   }
 
   @Override
@@ -107,12 +122,12 @@ public final class JsonDecoder implements Decoder {
             .check(
                 document.trees(writer.vocabulary()).tree(IndexedDocument.ROOT), writer.outline());
       }
-      DecodedDocument reading = new DecodedDocument(document, writer, options.mode(), dropping);
+      DecodedDocument decoded = new DecodedDocument(document, writer, options.mode(), dropping);
       Object value =
-          shape instanceof JsonTreeCodec tree
+          codec instanceof JsonTreeCodec tree
                   && document.kind(IndexedDocument.ROOT) == JsonNodeType.OBJECT
-              ? tree.readSourced(reading)
-              : reading.read(shape, IndexedDocument.ROOT, writer.outline());
+              ? tree.readWithOrigin(decoded)
+              : decoded.read(codec, IndexedDocument.ROOT, writer.outline());
       if (value == null) {
         throw new Fault("the body is null, which would pass for a tombstone");
       }
@@ -124,9 +139,9 @@ public final class JsonDecoder implements Decoder {
       }
       return dropsAtTop
           ? JsonOrigin.empty(JsonSchema.ANY, value)
-          : new JsonOrigin(reading, shape instanceof JsonObjectCodec object ? object : null);
+          : new JsonOrigin(decoded, codec instanceof JsonObjectCodec object ? object : null);
     } catch (Fault fault) {
-      throw shape instanceof JsonObjectCodec object ? fault.in(object.simpleName()) : fault;
+      throw codec instanceof JsonObjectCodec object ? fault.in(object.simpleName()) : fault;
     }
   }
 
@@ -149,38 +164,38 @@ public final class JsonDecoder implements Decoder {
 
   @Override
   public int unknownFields() {
-    return count(shape, writer.outline(), any -> true, new HashSet<>());
+    return count(codec, writer.outline(), any -> true, new HashSet<>());
   }
 
   @Override
   public int droppedFields() {
     boolean lendsPlace = options.mode() == Mode.WRAP && !dropsAtTop;
     return count(
-        shape,
+        codec,
         writer.outline(),
-        object -> dropping.contains(object) && !(lendsPlace && object == shape),
+        object -> dropping.contains(object) && !(lendsPlace && object == codec),
         new HashSet<>());
   }
 
   /** Counts the declared properties that the types which pass the test lack. */
   private static int count(
-      JsonCodec shape,
+      JsonCodec codec,
       SchemaOutline outline,
       Predicate<JsonObjectCodec> counts,
       Set<JsonCodec> seen) {
-    if (shape instanceof JsonListCodec list) {
+    if (codec instanceof JsonListCodec list) {
       return count(list.element(), outline.item(outline.positions()), counts, seen);
     }
-    if (shape instanceof JsonMapCodec map) {
+    if (codec instanceof JsonMapCodec map) {
       return count(map.element(), outline.values(), counts, seen);
     }
     int count = 0;
-    if (shape instanceof JsonObjectCodec object && seen.add(object)) {
+    if (codec instanceof JsonObjectCodec object && seen.add(object)) {
       for (String text : outline.declared()) {
         PropertyName name = object.tableFor(outline).named(text);
         if (name != null) {
-          count += count(name.slot.shape(), outline.property(text), counts, seen);
-        } else if (counts.test(object)) {
+          count += count(name.property.codec(), outline.property(text), counts, seen);
+        } else if (object.inlined() == null && counts.test(object)) {
           count++;
         }
       }

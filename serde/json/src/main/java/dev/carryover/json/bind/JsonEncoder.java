@@ -3,6 +3,7 @@ package dev.carryover.json.bind;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.bind.ObjectType;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.IndexedDocument;
@@ -10,6 +11,7 @@ import dev.carryover.json.syntax.JsonTextWriter;
 import dev.carryover.json.syntax.MessagePackDocument;
 import dev.carryover.json.syntax.MessagePackWriter;
 import dev.carryover.registry.limits.DeepStack;
+import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Encoder;
@@ -19,13 +21,14 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +42,11 @@ public final class JsonEncoder implements Encoder {
 
   public static final String MESSAGE_PACK = "msgpack";
 
-  /** A value with its shape, and the source of the unknown fields that it is written with. */
+  /** A value with its codec, and with the origin that has its unknown fields. */
   private static final class Job {
     Object value;
-    JsonCodec shape;
-    @Nullable JsonOrigin source;
+    JsonCodec codec;
+    @Nullable JsonOrigin origin;
 
     /** For a tree, the origin that has the paths to remove from it. */
     @Nullable JsonOrigin removals;
@@ -51,16 +54,18 @@ public final class JsonEncoder implements Encoder {
     /** Whether the value chooses its schema, which it may then outgrow. */
     boolean isNatural;
 
-    Job(Object value, JsonCodec shape, @Nullable JsonOrigin source) {
+    Job(Object value, JsonCodec codec, @Nullable JsonOrigin origin) {
       this.value = value;
-      this.shape = shape;
-      this.source = source;
+      this.codec = codec;
+      this.origin = origin;
     }
   }
 
   private final Options options;
   private final BoundedCache<JsonCodec, JsonSchema> scalarSchemas = new BoundedCache<>();
   private final BoundedCache<List<?>, JsonSchema> keySchemas = new BoundedCache<>();
+  private final BoundedCache<Class<?>, JsonCodec> codecs = new BoundedCache<>();
+  private final Function<Object, JsonCodec> codecOf = this::codecOf;
   private final BiConsumer<Job, JsonWriteContext> checkNatural = this::checkNatural;
 
   public JsonEncoder(Options options) {
@@ -68,8 +73,8 @@ public final class JsonEncoder implements Encoder {
   }
 
   @Override
-  public Body write(@Nullable Object value, @Nullable Origin origin) {
-    Job job = job(value, origin);
+  public Body write(@Nullable Object value, @Nullable Origin lent) {
+    Job job = job(value, lent);
     job.isNatural = true;
     return write(job, natural(job), checkNatural);
   }
@@ -84,38 +89,45 @@ public final class JsonEncoder implements Encoder {
     }
   }
 
-  private void checkNatural(Job job, JsonWriteContext writing) {
-    if (writing.isKey() && job.value instanceof JsonNode key) {
-      requireOneSchema(key, writing.schema());
+  private void checkNatural(Job job, JsonWriteContext context) {
+    if (context.isKey() && job.value instanceof JsonNode key) {
+      requireOneSchema(key, context.schema());
     }
-    if (writing.outgrown && writing.mayMove && job.shape instanceof JsonObjectCodec object) {
-      writing.out.moveUnder(object.openSchema(writing.schema(), writing.spellings()));
+    if (context.outgrown && context.mayMove && job.codec instanceof JsonObjectCodec object) {
+      context.out.moveUnder(object.openSchema(context.schema(), context.spellings()));
+      if (context.hasOtherNotation) {
+        // That schema has no word for the writer's units, so times and decimals take its own
+        // notation.
+        context.out.clear();
+        new JsonWriteContext(context.out, options.mode(), codecOf)
+            .top(object, job.value, job.origin);
+      }
     }
-    if (options.validates() || (writing.outgrown && !writing.mayMove)) {
-      validate(writing, writing.written());
+    if (options.validates() || (context.outgrown && !context.mayMove)) {
+      validate(context, context.written());
     }
   }
 
   /** Without {@code strict}, the schema may be only a candidate, which validation must confirm. */
   @Override
   public Body write(
-      @Nullable Object value, @Nullable Origin origin, ParsedSchema schema, boolean strict) {
-    Job job = job(value, origin);
+      @Nullable Object value, @Nullable Origin lent, ParsedSchema schema, boolean strict) {
+    Job job = job(value, lent);
     Consumer<String> dropped = options.dropped();
     return write(
         job,
         given(schema, job),
-        (unused, writing) -> {
-          if (!options.validates() && strict && dropped == null && !writing.outgrown) {
+        (unused, context) -> {
+          if (!options.validates() && strict && dropped == null && !context.outgrown) {
             return;
           }
-          DocumentWriter out = writing.out;
-          JsonNode tree = writing.written();
+          DocumentWriter out = context.out;
+          JsonNode tree = context.written();
           List<String> paths =
               dropped == null
                   ? List.of()
-                  : writing.schema().validator().dropUnplaced(tree, writing.schema().outline());
-          validate(writing, tree);
+                  : context.schema().validator().dropUnplaced(tree, context.schema().outline());
+          validate(context, tree);
           if (dropped != null && !paths.isEmpty()) {
             out.replace(tree);
             paths.forEach(dropped);
@@ -124,31 +136,73 @@ public final class JsonEncoder implements Encoder {
   }
 
   @Override
-  public Body writeWhole(@Nullable Object value, @Nullable Origin origin, ParsedSchema schema) {
-    Job job = job(value, origin);
+  public Body writeWhole(@Nullable Object value, @Nullable Origin lent, ParsedSchema schema) {
+    Job job = job(value, lent);
     return write(
         job,
         given(schema, job),
-        (unused, writing) -> {
-          if (writing.renamed) {
+        (unused, context) -> {
+          if (context.renamed) {
             // A consumer that could read the input would no longer find the property.
             throw new DoesNotFitSchemaException(
                 "the schema spells a property otherwise than the value's writer");
           }
-          validate(writing, writing.written());
+          validate(context, context.written());
         });
   }
 
+  /**
+   * The latest schema or the writer's, in which the properties that are only carried are optional.
+   */
   @Override
-  public @Nullable String typeName(@Nullable Object value, @Nullable Origin origin) {
-    Job job = job(value, origin);
+  public @Nullable ParsedSchema successorOf(
+      ParsedSchema latest, @Nullable Object value, @Nullable Origin lent) {
+    Job job = job(value, lent);
+    JsonSchema writer = writerOf(job);
+    if (writer == null
+        || !(job.codec instanceof JsonObjectCodec object)
+        || natural(job) != writer) {
+      return null;
+    }
+    Set<String> own =
+        object.type.reachable().stream()
+            .flatMap(
+                type ->
+                    type instanceof ObjectType each ? each.properties().stream() : Stream.empty())
+            .flatMap(
+                property -> Stream.concat(Stream.of(property.name()), property.aliases().stream()))
+            .map(FieldName::plain)
+            .collect(toSet());
+    Set<String> carried =
+        writer.requiredNames().stream()
+            .filter(name -> !own.contains(FieldName.plain(name)))
+            .collect(toSet());
+    for (ParsedSchema base : List.of(latest, writer)) {
+      if (!carried.isEmpty()
+          && base instanceof JsonSchema json
+          && base.text().references().isEmpty()) {
+        try {
+          JsonSchema successor = json.withOptional(carried);
+          writeWhole(value, lent, successor).release();
+          return successor;
+        } catch (DoesNotFitSchemaException e) {
+          // The writer's may be newer than the latest.
+        }
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public @Nullable String typeName(@Nullable Object value, @Nullable Origin lent) {
+    Job job = job(value, lent);
     boolean hasNoSchema =
-        job.shape instanceof JsonTreeCodec && writerOf(job) == null && options.schema() == null;
+        job.codec instanceof JsonTreeCodec && writerOf(job) == null && options.schema() == null;
     return hasNoSchema ? null : natural(job).typeName();
   }
 
-  private static void validate(JsonWriteContext writing, JsonNode tree) {
-    writing.schema().validator().check(tree, writing.schema().outline());
+  private static void validate(JsonWriteContext context, JsonNode tree) {
+    context.schema().validator().check(tree, context.schema().outline());
   }
 
   private Body write(Job job, JsonSchema schema, BiConsumer<Job, JsonWriteContext> check) {
@@ -160,37 +214,37 @@ public final class JsonEncoder implements Encoder {
   }
 
   private Body encode(Job job, JsonSchema schema, BiConsumer<Job, JsonWriteContext> check) {
-    JsonOrigin source = job.source;
+    JsonOrigin origin = job.origin;
     boolean packed =
         MESSAGE_PACK.equals(options.format())
             || (!JSON.equals(options.format())
                 && options.mode() != Mode.KEY
-                && source != null
-                && source.reading.document() instanceof MessagePackDocument);
+                && origin != null
+                && origin.decoded.document() instanceof MessagePackDocument);
     DocumentWriter out = packed ? new MessagePackWriter(schema) : new JsonTextWriter(schema);
     boolean done = false;
     try {
       JsonSchema limit = limitOf(job);
-      JsonWriteContext writing = new JsonWriteContext(out, options.mode());
-      writing.mayMove = job.isNatural && limit == null && job.shape instanceof JsonObjectCodec;
-      if (writing.top(job.shape, job.value, writing.keepsUnknown() ? source : null)
-          && source != null) {
-        out.restore(source.reading.document());
+      JsonWriteContext context = new JsonWriteContext(out, options.mode(), codecOf);
+      context.mayMove = job.isNatural && limit == null && job.codec instanceof JsonObjectCodec;
+      if (context.top(job.codec, job.value, context.keepsUnknown() ? origin : null)
+          && origin != null) {
+        out.restore(origin.decoded.document());
       }
       if (limit != null) {
-        JsonNode tree = writing.written();
+        JsonNode tree = context.written();
         if (limit.outline().prune(tree)) {
           out.replace(tree);
         }
       }
       if (job.removals != null) {
-        removePaths(job, job.removals, writing);
+        removePaths(job, job.removals, context);
       }
-      check.accept(job, writing);
+      check.accept(job, context);
       done = true;
       return out;
     } catch (Fault fault) {
-      throw job.shape instanceof JsonObjectCodec object ? fault.in(object.simpleName()) : fault;
+      throw job.codec instanceof JsonObjectCodec object ? fault.in(object.simpleName()) : fault;
     } finally {
       if (!done) {
         out.release();
@@ -201,105 +255,116 @@ public final class JsonEncoder implements Encoder {
   /** The configured schema, if a record is to lose all that is outside it. */
   private @Nullable JsonSchema limitOf(Job job) {
     return options.mode() == Mode.DROP
-            && job.shape instanceof JsonObjectCodec
-            && options.schema() instanceof JsonSchema own
-        ? given(own, job)
+            && job.codec instanceof JsonObjectCodec
+            && options.schema() != null
+        ? given(options.schema(), job)
         : null;
   }
 
   /** Removes from a tree that has been written what {@code without} asked for. */
-  private void removePaths(Job job, JsonOrigin removals, JsonWriteContext writing) {
-    DocumentWriter out = writing.out;
+  private void removePaths(Job job, JsonOrigin removals, JsonWriteContext context) {
+    DocumentWriter out = context.out;
     IndexedDocument document = out.document();
-    HiddenKeys hidden = HiddenKeys.NOTHING;
-    // Any of these may say that an object is a map, or give the title that a path begins with.
-    for (ParsedSchema each :
-        Arrays.asList(writing.schema(), writerOf(job), removals.schema(), options.schema())) {
-      if (each instanceof JsonSchema schema) {
-        for (String path : removals.paths) {
-          hidden = hidden.and(document, IndexedDocument.ROOT, schema.outline(), path);
-          String rest = schema.afterTitle(path);
-          if (rest != null && !((JsonNode) job.value).has(path.substring(0, path.indexOf('.')))) {
-            hidden = hidden.and(document, IndexedDocument.ROOT, schema.outline(), rest);
-          }
-        }
-      }
-    }
+    HiddenKeys hidden =
+        TreeRemoval.find(
+            (JsonNode) job.value,
+            document,
+            removals.paths,
+            context.schema(),
+            writerOf(job),
+            removals.schema(),
+            options.schema());
+    context.outgrown |=
+        !options.validates()
+            && TreeRemoval.namesRequired(
+                (JsonNode) job.value, document, removals.paths, context.schema());
     if (!hidden.isEmpty()) {
-      writing.outgrown |=
-          hidden.hidesRequired(document, IndexedDocument.ROOT, writing.schema().outline());
       out.replace(hidden.tree(document, IndexedDocument.ROOT));
     }
   }
 
-  private Job job(@Nullable Object value, @Nullable Origin origin) {
+  private Job job(@Nullable Object value, @Nullable Origin lent) {
     if (value == null) {
       throw new Fault("the value is null");
     }
     boolean keeps = options.mode().keepsUnknown();
-    JsonCodec shape =
-        JsonCodecs.of(
-            value instanceof ByteBuffer
-                ? ByteBuffer.class
-                : value instanceof Enum<?> symbol ? symbol.getDeclaringClass() : value.getClass());
-    if (shape instanceof JsonObjectCodec object) {
-      JsonOrigin own = JsonObjectCodec.ofRecord(object.sourceOf(value, keeps));
+    if (value instanceof CharSequence text) {
+      value = text.toString();
+    }
+    JsonCodec codec = codecOf(value);
+    if (codec instanceof JsonObjectCodec object) {
+      JsonOrigin own = JsonObjectCodec.ofRecord(object.originOf(value, keeps));
       return new Job(
           value,
-          shape,
+          codec,
           own != null || !keeps
               ? own
-              : JsonObjectCodec.ofRecord(Origin.ofWrapper(JsonOrigin.class, origin)));
+              : JsonObjectCodec.ofRecord(Origin.ofWrapper(JsonOrigin.class, lent)));
     }
-    JsonOrigin wrapper = keeps ? Origin.ofWrapper(JsonOrigin.class, origin) : null;
-    if (wrapper != null && !wrapper.isEmpty() && !shape.hidesSymbols()) {
+    JsonOrigin wrapper = keeps ? Origin.ofWrapper(JsonOrigin.class, lent) : null;
+    if (wrapper != null && !wrapper.isEmpty() && !codec.hidesSymbols()) {
       throw new Fault(
           "the value carries %s, and only a record or bean has a place for them"
               .formatted(wrapper.names()));
     }
     Job job =
-        new Job(value, shape, value instanceof ObjectNodeWithOrigin tree ? tree.source : wrapper);
+        new Job(value, codec, value instanceof ObjectNodeWithOrigin tree ? tree.origin : wrapper);
     if (value instanceof JsonNode tree) {
-      job.removals = origin instanceof JsonOrigin lent && !lent.paths.isEmpty() ? lent : null;
+      job.removals = lent instanceof JsonOrigin own && !own.paths.isEmpty() ? own : null;
       if (!keeps && options.schema() instanceof JsonSchema own) {
         JsonNode known = tree.deepCopy();
         if (own.outline().prune(known) && options.mode() == Mode.KEY) {
           throw new Fault("the key has a property that its schema lacks");
         }
         job.value = known;
-        job.source = null;
+        job.origin = null;
       }
     }
     return job;
   }
 
+  private JsonCodec codecOf(Object value) {
+    Class<?> type = value instanceof Enum<?> symbol ? symbol.getDeclaringClass() : value.getClass();
+    JsonCodec known = codecs.find(type);
+    if (known != null) {
+      return known;
+    }
+    if (type == Object.class) {
+      throw new Fault("a bare Object has nothing to write");
+    }
+    return codecs.put(type, JsonCodecs.ofWhole(options.types().of(type, JsonCodecs.DIALECT)));
+  }
+
   private static @Nullable JsonSchema writerOf(Job job) {
-    return job.source == null ? null : job.source.schema();
+    return job.origin == null ? null : job.origin.schema();
   }
 
   private JsonSchema natural(Job job) {
-    Object original = job.source == null ? null : job.source.value();
-    boolean sameType = original != null && original.getClass() == job.value.getClass();
+    JsonOrigin origin = job.origin;
     JsonSchema writer = writerOf(job);
-    if (job.shape instanceof JsonObjectCodec object) {
-      if (writer != null && (sameType || object.isFallback || object.isDescribedBy(writer))) {
+    if (job.codec instanceof JsonObjectCodec object) {
+      if (origin != null
+          && writer != null
+          && (origin.codec == object || object.isFallback || object.isDescribedBy(writer))) {
         return writer;
       }
       return options.schema() instanceof JsonSchema own && object.isDescribedBy(own)
           ? own
           : object.closedSchema();
     }
-    if (writer != null && (sameType || job.shape instanceof JsonTreeCodec)) {
+    Object original = origin == null ? null : origin.value();
+    boolean sameType = original != null && original.getClass() == job.value.getClass();
+    if (writer != null && (sameType || job.codec instanceof JsonTreeCodec)) {
       return writer;
     }
     if (options.schema() instanceof JsonSchema own) {
       return own;
     }
-    if (job.shape instanceof JsonTreeCodec) {
+    if (job.codec instanceof JsonTreeCodec) {
       throw new Fault(
           "a fresh JsonNode has no schema. Give one in carryover.value.schema or carryover.key.schema, or set use.latest.version or use.schema.id");
     }
-    return scalarSchemas.get(job.shape, JsonSchemaDeriver::closed);
+    return scalarSchemas.get(job.codec, JsonSchemaDeriver::closed);
   }
 
   /** Readers choose a type by the title, so a value never goes out under another type's. */
@@ -307,7 +372,7 @@ public final class JsonEncoder implements Encoder {
     if (!(schema instanceof JsonSchema json)) {
       throw schema.cannotHoldValueOf("JSON");
     }
-    if (!(job.shape instanceof JsonObjectCodec object)) {
+    if (!(job.codec instanceof JsonObjectCodec object)) {
       return json;
     }
     JsonSchema writer = writerOf(job);

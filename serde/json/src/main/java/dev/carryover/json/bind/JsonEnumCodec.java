@@ -2,73 +2,64 @@ package dev.carryover.json.bind;
 
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.bind.EnumType;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** An enum, written as its constant's name. */
+/** An enum, written as its symbol. */
 final class JsonEnumCodec implements JsonCodec {
-  private final Class<?> type;
-  private final Map<String, Object> constants = new LinkedHashMap<>();
+  private final EnumType type;
   private final @Nullable Object fallback;
 
-  JsonEnumCodec(Class<?> type) {
+  JsonEnumCodec(EnumType type) {
     this.type = type;
-    Annotations.refuseOthers(type, Set.of());
-    for (Object constant : type.getEnumConstants()) {
-      constants.put(((Enum<?>) constant).name(), constant);
-    }
-    String name = Binding.defaultText(type);
-    this.fallback = name == null ? null : constants.get(name);
-    if (name != null && fallback == null) {
-      throw new ConfigException(type.getName() + " has no constant " + name + " for its @Default");
-    }
+    this.fallback = type.fallback() == null ? null : type.fallback().constant();
+  }
+
+  /** Whether an unknown symbol that the other read is one of this enum's too. */
+  boolean hasNameOf(JsonEnumCodec other) {
+    return type.answersTo(other.type.simpleName()) || other.type.answersTo(type.simpleName());
   }
 
   @Override
-  public Object read(DecodedDocument reading, int node, SchemaOutline outline) {
-    reading.expect(node, JsonNodeType.STRING);
-    Object constant = constants.get(reading.document().text(node));
-    if (constant != null) {
-      return constant;
+  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
+    decoded.expect(node, JsonNodeType.STRING);
+    EnumType.Symbol symbol = type.symbol(decoded.document().text(node));
+    if (symbol != null) {
+      return symbol.constant();
     }
-    if (reading.mode() == Mode.KEY) {
-      throw new Fault("the key has a symbol that " + type.getSimpleName() + " lacks");
+    if (decoded.mode() == Mode.KEY) {
+      throw new Fault("the key has a symbol that " + type.simpleName() + " lacks");
     }
     if (fallback == null) {
-      throw new Fault(
-          type.getSimpleName() + " lacks the symbol, and has no @Default to read it as");
+      throw new Fault(type.simpleName() + " lacks the symbol, and has no @Default to read it as");
     }
-    reading.markSymbol(node);
+    decoded.markSymbol(node);
     return fallback;
   }
 
   @Override
-  public boolean write(JsonWriteContext writing, Object value, int node, SchemaOutline outline) {
+  public boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline) {
     if (node != IndexedDocument.NONE) {
-      DecodedDocument reading = writing.reading();
-      if (reading.isSymbol(node) && value == fallback) {
-        writing.outgrown |= writing.isForeign && !outline.allows(reading.document().tree(node));
-        return writing.copy(node);
+      DecodedDocument decoded = context.decoded();
+      if (decoded.isSymbol(node) && value == fallback) {
+        context.outgrown |= context.isForeign && !outline.allows(decoded.document().tree(node));
+        return context.copy(node);
       }
-      if (isIntact(reading, value, node)) {
-        return writing.copy(node);
+      if (isIntact(decoded, value, node)) {
+        return context.copy(node);
       }
     }
-    writing.out.text(((Enum<?>) value).name());
+    context.out.text(type.symbolOf(type.valueClass().cast(value)).name());
     return false;
   }
 
   @Override
-  public boolean isIntact(DecodedDocument reading, Object value, int node) {
-    return value == reading.value(node) && !reading.isSymbol(node);
+  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
+    return value == decoded.value(node) && !decoded.isSymbol(node);
   }
 
   /** Whether the value is the constant that stands for unknown symbols. */
@@ -77,10 +68,10 @@ final class JsonEnumCodec implements JsonCodec {
   }
 
   @Override
-  public ObjectNode describe(JsonSchemaDeriver derivation) {
+  public ObjectNode describe(JsonSchemaDeriver deriver) {
     ObjectNode schema = JsonSchemaDeriver.typed("string");
-    if (fallback == null || !derivation.isOpen()) {
-      constants.keySet().forEach(schema.putArray("enum")::add);
+    if (fallback == null || !deriver.isOpen()) {
+      type.symbols().stream().map(EnumType.Symbol::name).forEach(schema.putArray("enum")::add);
     }
     return schema;
   }

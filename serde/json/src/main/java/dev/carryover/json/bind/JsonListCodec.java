@@ -12,18 +12,19 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A list, written as an array. */
 record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
   @Override
-  public Object read(DecodedDocument reading, int node, SchemaOutline outline) {
-    reading.expect(node, JsonNodeType.ARRAY);
-    IndexedDocument document = reading.document();
+  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
+    decoded.expect(node, JsonNodeType.ARRAY);
+    IndexedDocument document = decoded.document();
     List<@Nullable Object> items = new ArrayList<>(document.length(node));
     try {
       for (int at = node + 1; at < document.after(node); at = document.after(at)) {
-        items.add(reading.read(element, at, outline.item(items.size())));
+        items.add(decoded.read(element, at, outline.item(items.size())));
       }
     } catch (Fault fault) {
       throw fault.inElement(items.size());
@@ -32,18 +33,18 @@ record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
   }
 
   @Override
-  public boolean write(JsonWriteContext writing, Object value, int node, SchemaOutline outline) {
+  public boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline) {
     @Nullable Object[] items = ((Collection<?>) value).toArray();
-    boolean wasList = node != IndexedDocument.NONE && writing.reading().value(node) instanceof List;
-    int[] before = wasList ? writing.reading().document().elements(node) : new int[0];
-    int[] nodes = wasList ? nodesOf(writing.reading(), items, node, before) : before;
+    boolean wasList = node != IndexedDocument.NONE && context.decoded().value(node) instanceof List;
+    int[] before = wasList ? context.decoded().document().elements(node) : new int[0];
+    int[] nodes = wasList ? nodesOf(context.decoded(), items, node, before) : before;
     boolean unchanged = wasList && Arrays.equals(nodes, before);
-    int mark = writing.out.open(JsonNodeType.ARRAY);
+    int mark = context.out.open(JsonNodeType.ARRAY);
     for (int i = 0; i < items.length; i++) {
-      writing.out.next();
+      context.out.next();
       try {
         unchanged &=
-            writing.write(
+            context.write(
                 element,
                 items[i],
                 i < nodes.length ? nodes[i] : IndexedDocument.NONE,
@@ -52,27 +53,27 @@ record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
         throw fault.inElement(i);
       }
     }
-    return writing.close(
+    return context.close(
         JsonNodeType.ARRAY, mark, items.length, unchanged ? node : IndexedDocument.NONE);
   }
 
   /** For each element, the node to compare it with. A record takes nothing from that node. */
-  private int[] nodesOf(DecodedDocument reading, @Nullable Object[] items, int list, int[] before) {
-    if (element.hidesSymbols() && reading.hasSymbolIn(list)) {
-      return UnknownSymbolNodes.inList(reading, element, items, before);
+  private int[] nodesOf(DecodedDocument decoded, @Nullable Object[] items, int list, int[] before) {
+    if (element.hidesSymbols() && decoded.hasSymbolIn(list)) {
+      return UnknownSymbolNodes.inList(decoded, element, items, before);
     }
     int[] nodes = Arrays.copyOf(before, items.length);
     Arrays.fill(nodes, Math.min(before.length, items.length), items.length, IndexedDocument.NONE);
-    if (element.isTransparent() && !areInPlace(reading, items, before)) {
-      findMoved(reading, items, before, nodes);
+    if (element.isTransparent() && !areInPlace(decoded, items, before)) {
+      findMoved(decoded, items, before, nodes);
     }
     return nodes;
   }
 
   private static boolean areInPlace(
-      DecodedDocument reading, @Nullable Object[] items, int[] before) {
+      DecodedDocument decoded, @Nullable Object[] items, int[] before) {
     for (int i = 0; i < Math.min(items.length, before.length); i++) {
-      if (items[i] != reading.value(before[i])) {
+      if (items[i] != decoded.value(before[i])) {
         return false;
       }
     }
@@ -81,15 +82,15 @@ record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
 
   /** A number that has moved keeps its spelling, which may have more digits than its double. */
   private static void findMoved(
-      DecodedDocument reading, @Nullable Object[] items, int[] before, int[] nodes) {
+      DecodedDocument decoded, @Nullable Object[] items, int[] before, int[] nodes) {
     Map<@Nullable Object, Integer> same = new IdentityHashMap<>();
     Map<@Nullable Object, Integer> equal = new HashMap<>();
     for (int node : before) {
-      same.put(reading.value(node), node);
-      equal.putIfAbsent(reading.value(node), node);
+      same.put(decoded.value(node), node);
+      equal.putIfAbsent(decoded.value(node), node);
     }
     for (int i = 0; i < items.length; i++) {
-      Object there = nodes[i] == IndexedDocument.NONE ? null : reading.value(nodes[i]);
+      Object there = nodes[i] == IndexedDocument.NONE ? null : decoded.value(nodes[i]);
       Object item = items[i];
       if (item != null && item != there) {
         nodes[i] =
@@ -100,14 +101,14 @@ record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
   }
 
   @Override
-  public boolean isIntact(DecodedDocument reading, Object value, int node) {
-    IndexedDocument document = reading.document();
-    if (!(reading.value(node) instanceof ArrayList) || !(value instanceof Collection<?> items)) {
+  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
+    IndexedDocument document = decoded.document();
+    if (!(decoded.value(node) instanceof ArrayList) || !(value instanceof Collection<?> items)) {
       return false;
     }
     int at = node + 1;
     for (Object item : items) {
-      if (at == document.after(node) || !reading.isIntact(element, item, at)) {
+      if (at == document.after(node) || !decoded.isIntact(element, item, at)) {
         return false;
       }
       at = document.after(at);
@@ -116,8 +117,22 @@ record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
   }
 
   @Override
-  public ObjectNode describe(JsonSchemaDeriver derivation) {
-    return JsonSchemaDeriver.typed("array").set("items", derivation.describe(element, nullable));
+  public ObjectNode describe(JsonSchemaDeriver deriver) {
+    return JsonSchemaDeriver.typed("array").set("items", deriver.describe(element, nullable));
+  }
+
+  @Override
+  public boolean hasNotations() {
+    return element.hasNotations();
+  }
+
+  @Override
+  public boolean areEqual(Object one, Object other) {
+    @Nullable Object[] ones = ((Collection<?>) one).toArray();
+    @Nullable Object[] others = ((Collection<?>) other).toArray();
+    return ones.length == others.length
+        && IntStream.range(0, ones.length)
+            .allMatch(i -> JsonCodec.areEqualOrNull(element, ones[i], others[i]));
   }
 
   @Override

@@ -3,37 +3,46 @@ package dev.carryover.json.bind;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.UnknownFields;
-import dev.carryover.bind.Places;
+import dev.carryover.bind.ObjectType;
+import dev.carryover.bind.Property;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.spi.Binding;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
-import dev.carryover.support.Names;
 import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** A record or bean, written as an object. */
+/** A record or class, written as an object. */
 final class JsonObjectCodec implements JsonCodec {
-  private record Opening(@Nullable String title, Map<BoundProperty, String> spellings) {}
+  private record Opening(JsonSchema outgrown, Map<BoundProperty, String> spellings) {}
 
-  final Class<?> type;
+  /**
+   * The type's members.
+   *
+   * @param inlined the map of all other properties, if it has one. Its index is among the
+   *     constructor's arguments
+   */
+  private record Members(
+      List<BoundProperty> named, @Nullable BoundProperty inlined, MethodHandle constructor) {}
 
-  /** The type's full name in a schema, then its aliases. */
-  final List<String> names;
+  final ObjectType type;
 
-  /** What of those names a schema's title is compared with. */
-  final List<String> essences;
+  /** The type's names in the form in which a schema's title is compared with them. */
+  private final List<String> essences;
 
   final boolean isFallback;
 
@@ -50,33 +59,53 @@ final class JsonObjectCodec implements JsonCodec {
   private volatile @Nullable PropertyTable undeclared;
   private volatile @Nullable JsonSchema closed;
 
-  JsonObjectCodec(Class<?> type) {
+  JsonObjectCodec(ObjectType type) {
     this.type = type;
-    this.names = Binding.schemaNames(type);
-    this.essences = names.stream().map(JsonSchema::essence).toList();
-    this.isFallback = Binding.isFallback(type);
-    Places.Place field = Places.of(type);
-    this.place =
-        type.isRecord() ? Binding.of(type).unknown() : field == null ? null : field.getter();
+    this.essences = type.names().stream().map(JsonSchema::essence).toList();
+    this.isFallback = type.isFallback();
+    this.place = type.place();
   }
 
-  Members members() {
+  private Members members() {
     Members known = members;
     if (known == null) {
-      known = type.isRecord() ? Members.ofRecord(type) : Beans.members(type);
-      Set<String> seen = new HashSet<>();
-      for (String name : known.slots().stream().flatMap(slot -> slot.names().stream()).toList()) {
-        if (!seen.add(name)) {
-          throw new ConfigException(type.getName() + " has two properties called " + name);
-        }
-      }
+      known = bindMembers();
       members = known;
     }
     return known;
   }
 
-  List<BoundProperty> slots() {
-    return members().slots();
+  private Members bindMembers() {
+    List<BoundProperty> named = new ArrayList<>();
+    BoundProperty inlined = null;
+    Set<String> seen = new HashSet<>();
+    for (Property property : type.properties()) {
+      BoundProperty bound = BoundProperty.of(named.size(), property, type);
+      if (property.isInlined()) {
+        if (inlined != null || !(bound.codec() instanceof JsonMapCodec)) {
+          throw new ConfigException(type + " may have one @JsonAnyGetter, which must give a Map");
+        }
+        inlined = bound;
+        continue;
+      }
+      named.add(bound);
+      for (String name : bound.names()) {
+        if (!seen.add(name)) {
+          throw new ConfigException(type + " has two properties called " + name);
+        }
+      }
+    }
+    return new Members(List.copyOf(named), inlined, type.spreadConstructor());
+  }
+
+  /** The members that have a name in JSON. */
+  List<BoundProperty> properties() {
+    return members().named;
+  }
+
+  /** The map that takes all other properties, as {@code @JsonAnyGetter} asks, or null. */
+  @Nullable BoundProperty inlined() {
+    return members().inlined;
   }
 
   boolean isDescribedBy(JsonSchema schema) {
@@ -91,26 +120,26 @@ final class JsonObjectCodec implements JsonCodec {
     // Kept in that constant, the table would pin the type's class loader.
     PropertyTable known = undeclared;
     if (known == null) {
-      known = new PropertyTable(slots(), SchemaOutline.ANY);
+      known = new PropertyTable(properties(), SchemaOutline.ANY);
       undeclared = known;
     }
     return known;
   }
 
   private PropertyTable pair(SchemaOutline outline) {
-    return new PropertyTable(slots(), outline);
+    return new PropertyTable(properties(), outline);
   }
 
   String simpleName() {
-    return Names.simple(names.get(0));
+    return type.simpleName();
   }
 
   boolean hasPlace() {
     return place != null;
   }
 
-  /** The source in a value's place. Even a serde that drops it must let core see to removals. */
-  @Nullable JsonOrigin sourceOf(Object value, boolean keepsUnknown) {
+  /** The origin in a value's place. Even a serde that drops it must let core see to removals. */
+  @Nullable JsonOrigin originOf(Object value, boolean keepsUnknown) {
     Object held = place == null ? null : Handles.read(place, value);
     if (!keepsUnknown) {
       Origin.as(Origin.class, held);
@@ -136,61 +165,70 @@ final class JsonObjectCodec implements JsonCodec {
   /** The schema of a value that holds more than the one that it was written for declares. */
   JsonSchema openSchema(JsonSchema outgrown, Map<BoundProperty, String> spellings) {
     return openSchemas.get(
-        new Opening(isFallback ? outgrown.typeName() : names.get(0), spellings),
-        opening -> JsonSchemaDeriver.open(this, opening.title(), opening.spellings()));
+        new Opening(outgrown, spellings),
+        unused -> JsonSchemaDeriver.open(this, outgrown, spellings));
   }
 
   @Override
-  public Object read(DecodedDocument reading, int node, SchemaOutline outline) {
-    reading.expect(node, JsonNodeType.OBJECT);
+  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
+    decoded.expect(node, JsonNodeType.OBJECT);
     PropertyTable table = tableFor(outline);
-    PropertyTable.Found found = table.find(reading.document(), node);
+    PropertyTable.Found found = table.find(decoded.document(), node);
     @Nullable Object[] values = new Object[table.names.length + 1];
     for (int i = 0; i < table.names.length; i++) {
       PropertyName name = found.names[i];
       values[i] =
-          name == null ? absent(table.names[i].slot) : read(reading, name, found.keys[i], outline);
-    }
-    if (reading.mode() == Mode.KEY) {
-      refuseUnknown(reading, node);
+          name == null
+              ? absent(table.names[i].property)
+              : read(decoded, name, found.keys[i], outline);
     }
     values[table.names.length] =
-        hasPlace() && reading.keepsUnknownOf(this)
-            ? new JsonOrigin(reading, node, outline, this)
+        hasPlace() && decoded.keepsUnknownOf(this)
+            ? new JsonOrigin(decoded, node, outline, this)
             : UnknownFields.none();
+    Members all = members();
+    if (all.inlined != null) {
+      List<@Nullable Object> arguments = new ArrayList<>(Arrays.asList(values));
+      arguments.add(
+          all.inlined.index(),
+          ((JsonMapCodec) all.inlined.codec()).readUnclaimed(decoded, node, outline));
+      values = arguments.toArray();
+    } else if (decoded.mode() == Mode.KEY) {
+      refuseUnknown(decoded, node);
+    }
     try {
-      return members().constructor().apply(values);
+      return Handles.construct(all.constructor, values);
     } catch (RuntimeException e) {
       throw Fault.of(e);
     }
   }
 
   private static @Nullable Object read(
-      DecodedDocument reading, PropertyName name, int key, SchemaOutline outline) {
-    reading.know(key, name);
+      DecodedDocument decoded, PropertyName name, int key, SchemaOutline outline) {
+    decoded.know(key, name);
     try {
-      Object value = reading.read(name.slot.shape(), key + 1, name.in(outline));
-      if (value == null && name.slot.primitive()) {
+      Object value = decoded.read(name.property.codec(), key + 1, name.in(outline));
+      if (value == null && name.property.primitive()) {
         throw new Fault("the value is null, which a primitive cannot be");
       }
       return value;
     } catch (Fault fault) {
-      throw fault.in(name.slot.name());
+      throw fault.in(name.property.name());
     }
   }
 
-  private static @Nullable Object absent(BoundProperty slot) {
-    if (slot.absent() == null) {
+  private static @Nullable Object absent(BoundProperty property) {
+    if (property.absent() == null) {
       throw new Fault("the property is missing, and is neither @Nullable nor has a @Default")
-          .in(slot.name());
+          .in(property.name());
     }
-    return slot.absent().get();
+    return property.absent().get();
   }
 
-  private void refuseUnknown(DecodedDocument reading, int node) {
-    IndexedDocument document = reading.document();
+  private void refuseUnknown(DecodedDocument decoded, int node) {
+    IndexedDocument document = decoded.document();
     for (int key = node + 1; key < document.after(node); key = document.nextKey(key)) {
-      if (reading.value(key) == null) {
+      if (decoded.value(key) == null) {
         throw new Fault("the key has a property that " + simpleName() + " lacks")
             .in(document.text(key));
       }
@@ -198,27 +236,33 @@ final class JsonObjectCodec implements JsonCodec {
   }
 
   @Override
-  public boolean write(JsonWriteContext writing, Object value, int node, SchemaOutline outline) {
-    if (value.getClass() != type) {
-      throw new Fault(
-          "the value is a "
-              + value.getClass().getName()
-              + ", which would lose what "
-              + simpleName()
-              + " lacks");
-    }
-    return writing.record(
-        this, value, ofRecord(sourceOf(value, writing.keepsUnknown())), node, outline);
+  public boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline) {
+    return context.record(
+        this, value, ofRecord(originOf(value, context.keepsUnknown())), node, outline);
   }
 
-  /** A source that was not read as a record, such as a tree's, has no unknown properties. */
-  static @Nullable JsonOrigin ofRecord(@Nullable JsonOrigin source) {
-    return source == null || source.shape == null ? null : source;
+  /** An origin that was not read as a record, such as a tree's, has no unknown properties. */
+  static @Nullable JsonOrigin ofRecord(@Nullable JsonOrigin origin) {
+    return origin == null || origin.codec == null ? null : origin;
   }
 
   @Override
-  public ObjectNode describe(JsonSchemaDeriver derivation) {
-    return derivation.reference(this);
+  public ObjectNode describe(JsonSchemaDeriver deriver) {
+    return deriver.reference(this);
+  }
+
+  @Override
+  public boolean areEqual(Object one, Object other) {
+    return one.getClass() == other.getClass()
+        && placeOf(one).equals(placeOf(other))
+        && Stream.concat(properties().stream(), Stream.ofNullable(inlined()))
+            .allMatch(
+                each -> JsonCodec.areEqualOrNull(each.codec(), each.get(one), each.get(other)));
+  }
+
+  private Object placeOf(Object record) {
+    return Objects.requireNonNullElse(
+        place == null ? null : Handles.read(place, record), UnknownFields.none());
   }
 
   @Override

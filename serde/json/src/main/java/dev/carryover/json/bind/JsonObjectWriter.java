@@ -2,6 +2,7 @@ package dev.carryover.json.bind;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
+import dev.carryover.json.schema.DeclaredNotation;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.schema.FieldName;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one record or bean: its own properties, between the carried ones in their order. */
 final class JsonObjectWriter {
-  private JsonWriteContext writing;
-  private JsonObjectCodec shape;
+  private JsonWriteContext context;
+  private JsonObjectCodec codec;
   private Object value;
   private SchemaOutline outline;
   private PropertyTable table;
@@ -25,86 +26,121 @@ final class JsonObjectWriter {
   private int unwritten;
   private int size;
 
-  /** Whether the value is of another type than its source was read as. */
-  private boolean converted;
+  /** Whether the value is of another type than its origin was read as. */
+  private boolean isOtherType;
 
   /** Which of the required properties that the type lacks were carried. */
   private @Nullable Set<String> supplied;
 
-  // The carried or intact members that have been passed and not yet copied.
+  /** The entries of the type's {@code @JsonAnyGetter}, if it has one. */
+  private @Nullable InlinedProperties inlined;
+
+  // The first and last of a run of unchanged properties, whose bytes are copied in one go.
   private int firstKey = IndexedDocument.NONE;
   private int lastKey;
 
   JsonObjectWriter(
-      JsonWriteContext writing, JsonObjectCodec shape, Object value, SchemaOutline outline) {
-    this.writing = writing;
-    this.shape = shape;
+      JsonWriteContext context, JsonObjectCodec codec, Object value, SchemaOutline outline) {
+    this.context = context;
+    this.codec = codec;
     this.value = value;
     this.outline = outline;
-    this.table = shape.tableFor(outline);
+    this.table = codec.tableFor(outline);
     this.written = new boolean[table.names.length];
     this.unwritten = written.length;
+    BoundProperty map = codec.inlined();
+    this.inlined = map == null ? null : new InlinedProperties(context, map, value, table, outline);
   }
 
-  /** Returns whether the value is its source's node, unchanged. */
-  boolean write(@Nullable JsonOrigin source) {
-    int mark = writing.out.open(JsonNodeType.OBJECT);
-    boolean unchanged = source != null && writeMembersOf(source);
+  /** Returns whether the value is its origin's node, unchanged. */
+  boolean write(@Nullable JsonOrigin origin) {
+    int mark = context.out.open(JsonNodeType.OBJECT);
+    boolean unchanged = origin != null && writeMembersOf(origin);
     if (unwritten > 0) {
-      unchanged &= writeOthers(source != null);
+      unchanged &= writeOthers(origin != null);
     }
-    if (!table.lacking.isEmpty() && (source == null || supplied != null)) {
-      unchanged &= writeDefaults(source != null);
+    if (inlined != null) {
+      int added = inlined.writeRest();
+      size += added;
+      unchanged &= added == 0;
     }
-    return writing.close(
+    if (!table.lacking.isEmpty() && (origin == null || supplied != null)) {
+      unchanged &= writeDefaults(origin != null);
+    }
+    return context.close(
         JsonNodeType.OBJECT,
         mark,
         size,
-        unchanged && source != null ? source.node : IndexedDocument.NONE);
+        unchanged && origin != null ? origin.node : IndexedDocument.NONE);
   }
 
-  private boolean writeMembersOf(JsonOrigin source) {
-    DecodedDocument reading = source.reading;
-    IndexedDocument document = reading.document();
-    converted = source.shape != shape;
-    Map<Integer, PropertyName> paired = converted ? pairAnew(source) : Map.of();
+  private boolean writeMembersOf(JsonOrigin origin) {
+    DecodedDocument decoded = origin.decoded;
+    IndexedDocument document = decoded.document();
+    isOtherType = origin.codec != codec;
+    Map<Integer, PropertyName> paired = isOtherType ? pairAnew(origin) : Map.of();
     @Nullable Object[] parts = new Object[written.length];
     boolean hasNull = false;
     for (int i = 0; i < parts.length; i++) {
-      parts[i] = partOf(table.names[i].slot);
+      parts[i] = table.names[i].property.get(value);
       hasNull |= parts[i] == null;
     }
-    HiddenKeys hidden = hasNull ? hidingTwins(source, paired, parts) : source.hidden;
-    boolean carriesAll = !converted && !writing.isForeign && hidden.isEmpty();
+    HiddenKeys hidden = hasNull ? hidingOtherSpellings(origin, paired, parts) : origin.hidden;
+    boolean carriesAll = !isOtherType && !context.isForeign && hidden.isEmpty() && inlined == null;
     supplied = carriesAll ? null : new HashSet<>();
     boolean unchanged = true;
-    for (int key = source.node + 1, end = document.after(source.node);
+    for (int key = origin.node + 1, end = document.after(origin.node);
         key < end;
         key = document.nextKey(key)) {
-      Object known = reading.value(key);
-      PropertyName name = converted ? paired.get(key) : (PropertyName) known;
+      Object known = decoded.value(key);
+      PropertyName name =
+          isOtherType ? paired.get(key) : known instanceof PropertyName own ? own : null;
       if (name != null) {
-        unchanged &= writeKnown(name, parts[name.slot.index()], key, known != null);
+        unchanged &=
+            writeKnown(
+                name,
+                parts[name.property.index()],
+                key,
+                isOtherType ? mayCompare(known, name) : known != null);
       } else if (carriesAll) {
         pass(key);
+      } else if (inlined != null && inlined.has(document.text(key))) {
+        flush();
+        size++;
+        unchanged &=
+            inlined.write(
+                document.text(key), known instanceof String ? key + 1 : IndexedDocument.NONE);
       } else if (known != null || hidden.hides(key)) {
         flush();
         unchanged = false;
         String text = document.text(key);
-        writing.outgrown |=
+        context.outgrown |=
             outline.requires(text) && table.named(text) == null && !table.lacking.contains(text);
       } else {
-        unchanged &= carry(document, key, hidden);
+        unchanged &= carry(origin, key, hidden);
       }
     }
     flush();
     return unchanged;
   }
 
+  /**
+   * Whether a value that was read for another type's member may lend its bytes to this one. An
+   * unknown symbol must not pass to another enum.
+   */
+  private static boolean mayCompare(@Nullable Object readAs, PropertyName name) {
+    if (!(readAs instanceof PropertyName read)) {
+      return false;
+    }
+    return !(JsonCodecs.innermost(read.property.codec()) instanceof JsonEnumCodec before)
+        || !(JsonCodecs.innermost(name.property.codec()) instanceof JsonEnumCodec now)
+        || now.hasNameOf(before);
+  }
+
   /** The keys that this type knows, in a node that was read as another. */
-  private Map<Integer, PropertyName> pairAnew(JsonOrigin source) {
+  private Map<Integer, PropertyName> pairAnew(JsonOrigin origin) {
     PropertyTable.Found found =
-        shape.tableFor(source.outline).find(source.reading.document(), source.node);
+        codec.tableFor(origin.outline).find(origin.decoded.document(), origin.node);
     Map<Integer, PropertyName> paired = new HashMap<>();
     for (int i = 0; i < found.keys.length; i++) {
       if (found.names[i] != null) {
@@ -118,82 +154,85 @@ final class JsonObjectWriter {
    * An object may have had both {@code emailAddress} and {@code email_address}. If the first is
    * cleared, the next reader would take the second for it, unless the writer declares both.
    */
-  private HiddenKeys hidingTwins(
-      JsonOrigin source, Map<Integer, PropertyName> paired, @Nullable Object[] parts) {
-    DecodedDocument reading = source.reading;
-    IndexedDocument document = reading.document();
-    HiddenKeys hidden = source.hidden;
+  private HiddenKeys hidingOtherSpellings(
+      JsonOrigin origin, Map<Integer, PropertyName> paired, @Nullable Object[] parts) {
+    DecodedDocument decoded = origin.decoded;
+    IndexedDocument document = decoded.document();
+    HiddenKeys hidden = origin.hidden;
     Map<String, String> cleared = null;
-    for (int key = source.node + 1;
-        key < document.after(source.node);
+    for (int key = origin.node + 1;
+        key < document.after(origin.node);
         key = document.nextKey(key)) {
-      if ((converted ? paired.get(key) : reading.value(key)) instanceof PropertyName name
-          && parts[name.slot.index()] == null
-          && (converted || !reading.isNull(key + 1))) {
+      if ((isOtherType ? paired.get(key) : decoded.value(key)) instanceof PropertyName name
+          && parts[name.property.index()] == null
+          && (isOtherType || !decoded.isNull(key + 1))) {
         cleared = cleared == null ? new HashMap<>() : cleared;
-        cleared.put(FieldName.plain(name.slot.name()), name.text);
+        cleared.put(FieldName.plain(name.property.name()), name.text);
       }
     }
     Map<String, String> byPlainName = cleared;
     return byPlainName == null
         ? hidden
         : hidden.and(
-            Arrays.stream(document.keys(source.node))
-                .filter(source::isUnknown)
+            Arrays.stream(document.keys(origin.node))
+                .filter(origin::isUnknown)
                 .filter(
                     key -> {
                       String text = document.text(key);
                       String twin = byPlainName.get(FieldName.plain(text));
                       return twin != null
-                          && !(source.outline.declares(twin) && source.outline.declares(text));
+                          && !(origin.outline.declares(twin) && origin.outline.declares(text));
                     }));
   }
 
-  private boolean writeKnown(PropertyName read, @Nullable Object part, int key, boolean wasKnown) {
-    written[read.slot.index()] = true;
+  private boolean writeKnown(
+      PropertyName read, @Nullable Object part, int key, boolean mayCompare) {
+    written[read.property.index()] = true;
     unwritten--;
-    PropertyName name = writing.isForeign ? underOutput(read) : read;
-    writing.renamed |= name != read && !converted;
-    writing.spell(name);
-    if (part == null && !writing.reading().isNull(key + 1)) {
+    PropertyName name = context.isForeign ? underOutput(read) : read;
+    context.renamed |= name != read && !isOtherType;
+    context.spell(name);
+    if (part == null && !context.decoded().isNull(key + 1)) {
       // Left out, what was cleared would come back as the schema's default.
       if (hasDefault(name.text)) {
-        writing.outgrown |= !outline.property(name.text).allowsNull();
+        context.outgrown |= !outline.property(name.text).allowsNull();
       } else if (isNeedlessNull(name)) {
         flush();
         return false;
       }
     }
-    writing.outgrown |= writing.isForeign && !outline.admits(name.text);
-    if (wasKnown && name == read && writing.reading().isIntact(name.slot.shape(), part, key + 1)) {
+    context.outgrown |= context.isForeign && !outline.admits(name.text);
+    boolean mayCopy =
+        mayCompare && name == read && !(context.isForeign && name.property.codec().hasNotations());
+    if (mayCopy && context.decoded().isIntact(name.property.codec(), part, key + 1)) {
       pass(key);
       return true;
     }
     flush();
-    return writeSlot(name, part, wasKnown ? key + 1 : IndexedDocument.NONE) && name == read;
+    return writeProperty(name, part, mayCompare ? key + 1 : IndexedDocument.NONE) && name == read;
   }
 
   /** A property keeps the name that it came with, unless another writer's schema has its own. */
   private PropertyName underOutput(PropertyName read) {
-    PropertyName declared = table.names[read.slot.index()];
+    PropertyName declared = table.names[read.property.index()];
     boolean keeps =
-        (writing.isOwnSchema && !converted)
+        (context.isOwnSchema && !isOtherType)
             || outline.declares(read.text)
             || !outline.declares(declared.text);
     return keeps ? read : declared;
   }
 
-  /** Writes the slots that the source lacks, and returns whether all were left out. */
+  /** Writes the members that the origin lacks, and returns whether all were left out. */
   private boolean writeOthers(boolean wasRead) {
     int before = size;
     for (int i = 0; i < written.length; i++) {
       if (!written[i]) {
         PropertyName name = table.names[i];
-        Object part = partOf(name.slot);
-        writing.spell(name);
+        Object part = name.property.get(value);
+        context.spell(name);
         if (!isLeftOut(name, part, wasRead)) {
-          writing.outgrown |= !writing.isOwnSchema && !outline.admits(name.text);
-          writeSlot(name, part, IndexedDocument.NONE);
+          context.outgrown |= !context.isOwnSchema && !outline.admits(name.text);
+          writeProperty(name, part, IndexedDocument.NONE);
         }
       }
     }
@@ -202,29 +241,31 @@ final class JsonObjectWriter {
 
   /** What was missing stays missing where that means the same, as does a needless null. */
   private boolean isLeftOut(PropertyName name, @Nullable Object part, boolean wasRead) {
-    if (!wasRead || (part == null && writing.isForeign)) {
+    if (!wasRead || (part == null && context.isForeign)) {
       return part == null && isNeedlessNull(name);
     }
-    if (!name.slot.isImplied(part) || (converted && part != null)) {
+    if (!name.property.isImplied(part) || (isOtherType && part != null)) {
       return false;
     }
-    if (!writing.isForeign) {
+    if (!context.isForeign) {
       return true;
     }
     JsonNode fallback = outline.property(name.text).fallback();
     return !outline.requires(name.text)
-        && (fallback == null || fallback.equals(name.slot.declared()));
+        && (fallback == null || fallback.equals(name.property.declared()));
   }
 
   /** Schemas more often make a property optional than nullable. */
   private boolean isNeedlessNull(PropertyName name) {
     String text = name.text;
     boolean matters =
-        writing.isKey()
+        context.isKey()
             ? outline.requires(text)
             : (outline.requires(text) || hasDefault(text)) && outline.property(text).allowsNull();
     return !matters
-        && (name.slot.absent() == null ? outline.isOptional(text) : name.slot.isImplied(null));
+        && (name.property.absent() == null
+            ? outline.isOptional(text)
+            : name.property.isImplied(null));
   }
 
   private boolean hasDefault(String name) {
@@ -236,48 +277,42 @@ final class JsonObjectWriter {
   private boolean writeDefaults(boolean wasRead) {
     int before = size;
     for (String name : table.lacking) {
-      if (supplied != null && supplied.contains(name)) {
+      if ((supplied != null && supplied.contains(name)) || (inlined != null && inlined.has(name))) {
         continue;
       }
       JsonNode fallback = outline.property(name).fallback();
       if (fallback != null && outline.property(name).allows(fallback)) {
         size++;
-        writing.out.key(name);
-        writing.out.tree(fallback, writing.isKey());
+        context.out.key(name);
+        context.out.tree(fallback, context.isKey());
       } else {
         // A wholly new value that breaks its configured schema is an error instead.
-        writing.outgrown |= wasRead || writing.wasRead;
+        context.outgrown |= wasRead || context.wasRead;
       }
     }
     return size == before;
   }
 
-  private boolean writeSlot(PropertyName name, @Nullable Object part, int node) {
-    BoundProperty slot = name.slot;
+  private boolean writeProperty(PropertyName name, @Nullable Object part, int node) {
+    BoundProperty property = name.property;
     size++;
-    writing.out.key(name.text, name.opening);
+    context.out.key(name.text, name.opening);
     try {
-      return writing.write(slot.shape(), part, node, name.in(outline));
+      return context.write(property.codec(), part, node, name.in(outline));
     } catch (Fault | ClassCastException e) {
-      throw Fault.of(e).in(slot.name());
+      throw Fault.of(e).in(property.name());
     }
   }
 
-  private @Nullable Object partOf(BoundProperty slot) {
-    try {
-      return slot.getter().apply(value);
-    } catch (RuntimeException e) {
-      throw Fault.of(e).in(slot.name());
-    }
-  }
-
-  private boolean carry(IndexedDocument document, int key, HiddenKeys hidden) {
+  private boolean carry(JsonOrigin origin, int key, HiddenKeys hidden) {
+    IndexedDocument document = origin.decoded.document();
     String name = document.text(key);
     if (supplied != null && outline.requires(name)) {
       supplied.add(name);
     }
-    if (writing.isForeign) {
+    if (context.isForeign) {
       checkUnderOutput(document, key, name, hidden);
+      refuseOtherUnit(origin.outline.property(name).notation(), name);
     }
     if (!hidden.hidesWithin(document, key + 1)) {
       pass(key);
@@ -285,9 +320,9 @@ final class JsonObjectWriter {
     }
     flush();
     size++;
-    writing.outgrown |= hidden.hidesRequired(document, key + 1, outline.property(name));
-    writing.out.key(name);
-    writing.out.tree(hidden.tree(document, key + 1), false);
+    context.outgrown |= hidden.hidesRequired(document, key + 1, outline.property(name));
+    context.out.key(name);
+    context.out.tree(hidden.tree(document, key + 1), false);
     return false;
   }
 
@@ -296,13 +331,36 @@ final class JsonObjectWriter {
     if (taken != null) {
       throw new DoesNotFitSchemaException(
           "the record carries the property %s, which in this schema is its own %s. Remove it with without"
-              .formatted(name, taken.slot.name()));
+              .formatted(name, taken.property.name()));
     }
-    writing.outgrown |= !outline.admits(name);
-    if (writing.mayMove && !writing.outgrown && outline.declares(name)) {
+    context.outgrown |= !outline.admits(name);
+    if (context.mayMove && !context.outgrown && outline.declares(name)) {
       JsonNode carried = hidden.tree(document, key + 1);
       SchemaOutline declared = outline.property(name);
-      writing.outgrown = !declared.allows(carried) || !declared.admitsAllOf(carried);
+      context.outgrown = !declared.allows(carried) || !declared.admitsAllOf(carried);
+    }
+  }
+
+  /**
+   * Debezium counts a column in another unit, or at another scale, once its precision is altered.
+   */
+  private void refuseOtherUnit(DeclaredNotation read, String name) {
+    if (read.connectName() == null) {
+      return;
+    }
+    DeclaredNotation now = outline.property(name).notation();
+    if (now.connectName() == null
+        || (now.connectName().equals(read.connectName())
+            && now.connectParameters()
+                .path("scale")
+                .equals(read.connectParameters().path("scale")))) {
+      return;
+    }
+    context.outgrown = true;
+    if (!context.mayMove) {
+      throw new DoesNotFitSchemaException(
+          "the record carries the property %s as a %s, and this schema gives it another unit or scale"
+              .formatted(name, read.connectName()));
     }
   }
 
@@ -314,7 +372,7 @@ final class JsonObjectWriter {
 
   private void flush() {
     if (firstKey != IndexedDocument.NONE) {
-      writing.out.copyMembers(writing.reading().document(), firstKey, lastKey);
+      context.out.copyMembers(context.decoded().document(), firstKey, lastKey);
       firstKey = IndexedDocument.NONE;
     }
   }

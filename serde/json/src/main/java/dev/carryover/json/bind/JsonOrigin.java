@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The node that one record, or a top-level value of any type, was read from. */
 public final class JsonOrigin extends Origin {
-  DecodedDocument reading;
+  DecodedDocument decoded;
   int node;
 
   /** What the writer's schema says of the node. */
   SchemaOutline outline;
 
   /** The type that it was read as, if that is a record or bean. */
-  @Nullable JsonObjectCodec shape;
+  @Nullable JsonObjectCodec codec;
 
   /** What {@code without} removed from a record's unknown properties. */
   HiddenKeys hidden = HiddenKeys.NOTHING;
@@ -38,58 +38,63 @@ public final class JsonOrigin extends Origin {
   List<String> paths = List.of();
 
   JsonOrigin(
-      DecodedDocument reading, int node, SchemaOutline outline, @Nullable JsonObjectCodec shape) {
-    this.reading = reading;
+      DecodedDocument decoded, int node, SchemaOutline outline, @Nullable JsonObjectCodec codec) {
+    this.decoded = decoded;
     this.node = node;
     this.outline = outline;
-    this.shape = shape;
+    this.codec = codec;
   }
 
   /** For a whole body. */
-  JsonOrigin(DecodedDocument reading, @Nullable JsonObjectCodec shape) {
-    this(reading, IndexedDocument.ROOT, reading.writer().outline(), shape);
+  JsonOrigin(DecodedDocument decoded, @Nullable JsonObjectCodec codec) {
+    this(decoded, IndexedDocument.ROOT, decoded.writer().outline(), codec);
   }
 
   /** One that holds no bytes. Its schema is {@link JsonSchema#ANY} if the value has none. */
   static JsonOrigin empty(JsonSchema schema, @Nullable Object value) {
-    DecodedDocument reading =
+    DecodedDocument decoded =
         new DecodedDocument(IndexedDocument.of("null"), schema, Mode.DROP, Set.of());
     if (value != null) {
-      reading.know(IndexedDocument.ROOT, value);
+      decoded.know(IndexedDocument.ROOT, value);
     }
-    return new JsonOrigin(reading, null);
+    return new JsonOrigin(decoded, null);
   }
 
   /** That of a {@code JsonNode}, which is empty unless the tree was read. */
   public static JsonOrigin ofTree(Object tree) {
     return tree instanceof ObjectNodeWithOrigin object
-        ? object.source
+        ? object.origin
         : empty(JsonSchema.ANY, tree);
   }
 
   /** The schema that the node was written with, if it was a whole body. */
   @Nullable JsonSchema schema() {
-    return node == IndexedDocument.ROOT && reading.writer() != JsonSchema.ANY
-        ? reading.writer()
+    return node == IndexedDocument.ROOT && decoded.writer() != JsonSchema.ANY
+        ? decoded.writer()
         : null;
   }
 
   @Override
   public @Nullable Object value() {
-    return reading.value(node);
+    return decoded.value(node);
   }
 
   @Override
   public Format format() {
-    return reading.writer().format();
+    return decoded.writer().format();
+  }
+
+  @Override
+  public @Nullable String writerTypeName() {
+    return outline.title();
   }
 
   @Override
   public JsonOrigin hiding(String path) {
-    JsonOrigin next = new JsonOrigin(reading, node, outline, shape);
+    JsonOrigin next = new JsonOrigin(decoded, node, outline, codec);
     next.paths = Stream.concat(paths.stream(), Stream.of(path)).toList();
-    if (shape != null) {
-      next.hidden = hidden.and(reading.document(), node, outline, path, this::isUnknown);
+    if (codec != null) {
+      next.hidden = hidden.and(decoded.document(), node, outline, path, this::isUnknown);
     }
     return next;
   }
@@ -97,18 +102,18 @@ public final class JsonOrigin extends Origin {
   @Override
   public @Nullable String readAs(String step) {
     int key =
-        shape == null ? IndexedDocument.NONE : HiddenKeys.keyNamed(step, reading.document(), node);
-    return key != IndexedDocument.NONE && reading.value(key) instanceof PropertyName name
-        ? name.slot.member()
+        codec == null ? IndexedDocument.NONE : HiddenKeys.keyNamed(step, decoded.document(), node);
+    return key != IndexedDocument.NONE && decoded.value(key) instanceof PropertyName name
+        ? name.property.member()
         : null;
   }
 
   boolean isUnknown(int key) {
-    return reading.value(key) == null;
+    return decoded.value(key) == null;
   }
 
   private int[] keys() {
-    return shape == null ? new int[0] : reading.document().keys(node);
+    return codec == null ? new int[0] : decoded.document().keys(node);
   }
 
   @Override
@@ -121,25 +126,28 @@ public final class JsonOrigin extends Origin {
     Set<String> names = new LinkedHashSet<>();
     for (int key : keys()) {
       if (isUnknown(key) && !hidden.hides(key)) {
-        names.add(reading.document().text(key));
+        names.add(decoded.document().text(key));
       }
     }
     return Collections.unmodifiableSet(names);
   }
 
-  /** The enum symbols that the reader lacks, by slot, and the title that a fallback stands for. */
+  /**
+   * The enum symbols that the reader lacks, by member, and the title that a fallback stands for.
+   */
   private Map<String, Object> symbols() {
     Map<String, Object> symbols = new HashMap<>();
-    if (reading.isSymbol(node)) {
+    if (decoded.isSymbol(node)) {
       symbols.put("", plain(node));
-    } else if (shape != null && shape.isFallback) {
-      symbols.put("", String.valueOf(reading.writer().typeName()));
+    } else if (codec != null && codec.isFallback) {
+      symbols.put("", String.valueOf(decoded.writer().typeName()));
     }
     for (int key : keys()) {
-      if (reading.value(key) instanceof PropertyName name
-          && name.slot.shape().hidesSymbols()
-          && reading.hasSymbolIn(key + 1)) {
-        symbols.put(name.slot.name(), reading.symbolsIn(key + 1).mapToObj(this::plain).toList());
+      if (decoded.value(key) instanceof PropertyName name
+          && name.property.codec().hidesSymbols()
+          && decoded.hasSymbolIn(key + 1)) {
+        symbols.put(
+            name.property.name(), decoded.symbolsIn(key + 1).mapToObj(this::plain).toList());
       }
     }
     return symbols;
@@ -148,10 +156,10 @@ public final class JsonOrigin extends Origin {
   @Override
   protected Map<String, ?> content() {
     Map<String, Object> content = new HashMap<>();
-    symbols().forEach((slot, symbols) -> content.put(slot + "=", symbols));
+    symbols().forEach((property, symbols) -> content.put(property + "=", symbols));
     for (int key : keys()) {
       if (isUnknown(key) && !hidden.hides(key)) {
-        content.put(reading.document().text(key), plain(key + 1));
+        content.put(decoded.document().text(key), plain(key + 1));
       }
     }
     return content;
@@ -159,7 +167,7 @@ public final class JsonOrigin extends Origin {
 
   /** A value in a form that is equal whatever its syntax and spelling. */
   private Object plain(int value) {
-    IndexedDocument document = reading.document();
+    IndexedDocument document = decoded.document();
     JsonNodeType kind = document.kind(value);
     if (kind == JsonNodeType.OBJECT) {
       Map<String, Object> members = new HashMap<>();

@@ -22,22 +22,23 @@ final class JsonSchemaDeriver {
     this.spellings = spellings;
   }
 
-  static JsonSchema closed(JsonCodec shape) {
-    String title = shape instanceof JsonObjectCodec object ? object.names.get(0) : null;
-    return new JsonSchemaDeriver(shape, false, Map.of()).schema(title);
+  static JsonSchema closed(JsonCodec codec) {
+    String title = codec instanceof JsonObjectCodec object ? object.type.name() : null;
+    return JsonSchema.of(new JsonSchemaDeriver(codec, false, Map.of()).text(title));
   }
 
   /**
    * A schema that admits properties and enum symbols that the type lacks.
    *
-   * @param spellings the slots to declare under a writer's spelling
+   * @param spellings the members to declare under a writer's spelling
    */
   static JsonSchema open(
-      JsonObjectCodec shape, @Nullable String title, Map<BoundProperty, String> spellings) {
-    return new JsonSchemaDeriver(shape, true, spellings).schema(title);
+      JsonObjectCodec codec, JsonSchema outgrown, Map<BoundProperty, String> spellings) {
+    String title = codec.isFallback ? outgrown.typeName() : codec.type.name();
+    return outgrown.followedBy(new JsonSchemaDeriver(codec, true, spellings).text(title));
   }
 
-  private JsonSchema schema(@Nullable String title) {
+  private String text(@Nullable String title) {
     ObjectNode schema =
         JsonNodeFactory.instance
             .objectNode()
@@ -49,7 +50,7 @@ final class JsonSchemaDeriver {
     if (!definitions.isEmpty()) {
       schema.set("definitions", definitions);
     }
-    return JsonSchema.of(schema.toString());
+    return schema.toString();
   }
 
   static ObjectNode typed(String type) {
@@ -60,8 +61,8 @@ final class JsonSchemaDeriver {
     return open;
   }
 
-  ObjectNode describe(JsonCodec shape, boolean nullable) {
-    ObjectNode schema = shape.describe(this);
+  ObjectNode describe(JsonCodec codec, boolean nullable) {
+    ObjectNode schema = codec.describe(this);
     if (!nullable || schema.isEmpty()) {
       return schema;
     }
@@ -73,40 +74,44 @@ final class JsonSchemaDeriver {
     return schema.set("type", schema.arrayNode().add("null").add(schema.get("type")));
   }
 
-  ObjectNode reference(JsonObjectCodec shape) {
-    if (shape == root) {
+  ObjectNode reference(JsonObjectCodec codec) {
+    if (codec == root) {
       return definitions.objectNode().put("$ref", "#");
     }
-    String name = names.get(shape);
+    String name = names.get(codec);
     if (name == null) {
-      name = shape.simpleName();
+      name = codec.simpleName();
       while (names.containsValue(name)) {
         name += "_";
       }
-      names.put(shape, name);
-      definitions.set(name, define(shape));
+      names.put(codec, name);
+      definitions.set(name, define(codec));
     }
     return definitions.objectNode().put("$ref", "#/definitions/" + name);
   }
 
-  private ObjectNode define(JsonObjectCodec shape) {
+  private ObjectNode define(JsonObjectCodec codec) {
     ObjectNode schema = typed("object");
     ObjectNode properties = schema.putObject("properties");
     ArrayNode required = schema.arrayNode();
-    for (BoundProperty slot : shape.slots()) {
-      ObjectNode property = describe(slot.shape(), slot.nullable());
-      if (slot.declared() != null) {
-        property.set("default", slot.declared());
+    for (BoundProperty property : codec.properties()) {
+      ObjectNode described = describe(property.codec(), property.nullable());
+      if (property.declared() != null) {
+        described.set("default", property.declared());
       }
-      properties.set(spellings.getOrDefault(slot, slot.name()), property);
+      properties.set(spellings.getOrDefault(property, property.name()), described);
       // Each record writes a property back under the name that it was read with.
-      boolean hasOtherName = slot.names().size() > 1 || spellings.containsKey(slot);
-      if (slot.absent() == null && !(open && hasOtherName)) {
-        required.add(slot.name());
+      boolean hasOtherName = property.names().size() > 1 || spellings.containsKey(property);
+      if (property.absent() == null && !(open && hasOtherName)) {
+        required.add(property.name());
       }
     }
     if (!required.isEmpty()) {
       schema.set("required", required);
+    }
+    BoundProperty inlined = codec.inlined();
+    if (inlined != null && !open) {
+      return schema.setAll(inlined.codec().describe(this));
     }
     return schema.put("additionalProperties", open);
   }

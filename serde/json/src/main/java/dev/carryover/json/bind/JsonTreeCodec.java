@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** Jackson's tree, which knows all that it holds. */
 record JsonTreeCodec(Class<?> type) implements JsonCodec {
   @Override
-  public JsonNode read(DecodedDocument reading, int node, SchemaOutline outline) {
-    return checked(reading.trees().tree(node));
+  public JsonNode read(DecodedDocument decoded, int node, SchemaOutline outline) {
+    return checked(decoded.trees().tree(node));
   }
 
-  /** Reads a body that is an object, which then remembers its source. */
-  JsonNode readSourced(DecodedDocument reading) {
+  /** Reads a body that is an object, which then remembers its origin. */
+  JsonNode readWithOrigin(DecodedDocument decoded) {
     JsonNode tree =
         new ObjectNodeWithOrigin(
-            reading.trees().members(IndexedDocument.ROOT), new JsonOrigin(reading, null));
-    reading.know(IndexedDocument.ROOT, tree);
+            decoded.trees().members(IndexedDocument.ROOT), new JsonOrigin(decoded, null));
+    decoded.know(IndexedDocument.ROOT, tree);
     return checked(tree);
   }
 
@@ -42,79 +42,79 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
   }
 
   @Override
-  public boolean write(JsonWriteContext writing, Object value, int node, SchemaOutline outline) {
+  public boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline) {
     JsonNode tree = (JsonNode) value;
-    boolean unchanged = node != IndexedDocument.NONE && write(writing, tree, node);
+    boolean unchanged = node != IndexedDocument.NONE && write(context, tree, node);
     if (node == IndexedDocument.NONE) {
-      writing.out.tree(tree, writing.isKey());
+      context.out.tree(tree, context.isKey());
     }
-    if (writing.mayMove && !writing.isOwnSchema && (!unchanged || writing.isForeign)) {
-      writing.outgrown |= !outline.admitsAllOf(tree);
+    if (context.mayMove && !context.isOwnSchema && (!unchanged || context.isForeign)) {
+      context.outgrown |= !outline.admitsAllOf(tree);
     }
     return unchanged;
   }
 
   /** Copies the bytes of whatever is as it was read at the node. */
-  private static boolean write(JsonWriteContext writing, JsonNode tree, int node) {
-    if (isSame(writing.reading(), tree, node)) {
-      return writing.copy(node);
+  private static boolean write(JsonWriteContext context, JsonNode tree, int node) {
+    if (isSame(context.decoded(), tree, node)) {
+      return context.copy(node);
     }
-    DocumentWriter out = writing.out;
+    DocumentWriter out = context.out;
     JsonNodeType kind = tree.getNodeType();
-    if (!tree.isContainerNode() || kind != writing.reading().document().kind(node)) {
+    if (!tree.isContainerNode() || kind != context.decoded().document().kind(node)) {
       out.tree(tree, false);
       return false;
     }
     int mark = out.open(kind);
     if (tree.isObject()) {
-      writeMembers(writing, tree, node);
+      writeMembers(context, tree, node);
     } else {
-      writeElements(writing, tree, node);
+      writeElements(context, tree, node);
     }
     out.close(kind, mark, tree.size());
     return false;
   }
 
-  private static void writeMembers(JsonWriteContext writing, JsonNode tree, int node) {
-    DecodedDocument reading = writing.reading();
-    Keys keys = new Keys(reading, node);
+  private static void writeMembers(JsonWriteContext context, JsonNode tree, int node) {
+    DecodedDocument decoded = context.decoded();
+    Keys keys = new Keys(decoded, node);
     for (Map.Entry<String, JsonNode> member : tree.properties()) {
       int key = keys.find(member.getKey());
       if (key == IndexedDocument.NONE) {
-        writing.out.key(member.getKey());
-        writing.out.tree(member.getValue(), false);
-      } else if (isSame(reading, member.getValue(), key + 1)) {
-        writing.out.copyMembers(reading.document(), key, key);
+        context.out.key(member.getKey());
+        context.out.tree(member.getValue(), false);
+      } else if (isSame(decoded, member.getValue(), key + 1)) {
+        context.out.copyMembers(decoded.document(), key, key);
       } else {
-        writing.out.key(member.getKey());
-        write(writing, member.getValue(), key + 1);
+        context.out.key(member.getKey());
+        write(context, member.getValue(), key + 1);
       }
     }
   }
 
-  private static void writeElements(JsonWriteContext writing, JsonNode tree, int node) {
-    int[] places = writing.reading().document().elements(node);
+  private static void writeElements(JsonWriteContext context, JsonNode tree, int node) {
+    int[] places = context.decoded().document().elements(node);
     for (int i = 0; i < tree.size(); i++) {
-      writing.out.next();
+      context.out.next();
       if (i < places.length) {
-        write(writing, tree.get(i), places[i]);
+        write(context, tree.get(i), places[i]);
       } else {
-        writing.out.tree(tree.get(i), false);
+        context.out.tree(tree.get(i), false);
       }
     }
   }
 
   /** Jackson's equality, but {@code 1.5} is not {@code 1.50}, nor a float a double. */
-  private static boolean isSame(DecodedDocument reading, JsonNode tree, int node) {
-    IndexedDocument document = reading.document();
+  private static boolean isSame(DecodedDocument decoded, JsonNode tree, int node) {
+    IndexedDocument document = decoded.document();
     if (tree instanceof ObjectNode) {
-      return document.kind(node) == JsonNodeType.OBJECT && hasSameMembers(reading, tree, node);
+      return document.kind(node) == JsonNodeType.OBJECT && hasSameMembers(decoded, tree, node);
     }
     if (tree instanceof ArrayNode) {
-      return document.kind(node) == JsonNodeType.ARRAY && hasSameElements(reading, tree, node);
+      return document.kind(node) == JsonNodeType.ARRAY && hasSameElements(decoded, tree, node);
     }
     // Of all values but containers, only bytes change in place.
-    if (tree == reading.treePart(node) && !(tree instanceof BinaryNode)) {
+    if (tree == decoded.treePart(node) && !(tree instanceof BinaryNode)) {
       return true;
     }
     if (tree.getNodeType() != document.kind(node)) {
@@ -126,22 +126,22 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
         : tree.equals(read);
   }
 
-  private static boolean hasSameMembers(DecodedDocument reading, JsonNode tree, int node) {
-    Keys keys = new Keys(reading, node);
+  private static boolean hasSameMembers(DecodedDocument decoded, JsonNode tree, int node) {
+    Keys keys = new Keys(decoded, node);
     for (Map.Entry<String, JsonNode> member : tree.properties()) {
       int key = keys.find(member.getKey());
-      if (key == IndexedDocument.NONE || !isSame(reading, member.getValue(), key + 1)) {
+      if (key == IndexedDocument.NONE || !isSame(decoded, member.getValue(), key + 1)) {
         return false;
       }
     }
-    return tree.size() == reading.document().members(node);
+    return tree.size() == decoded.document().members(node);
   }
 
-  private static boolean hasSameElements(DecodedDocument reading, JsonNode tree, int node) {
-    IndexedDocument document = reading.document();
+  private static boolean hasSameElements(DecodedDocument decoded, JsonNode tree, int node) {
+    IndexedDocument document = decoded.document();
     int element = node + 1;
     for (int i = 0; i < tree.size(); i++, element = document.after(element)) {
-      if (element == document.after(node) || !isSame(reading, tree.get(i), element)) {
+      if (element == document.after(node) || !isSame(decoded, tree.get(i), element)) {
         return false;
       }
     }
@@ -150,19 +150,19 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
 
   /** Finds an object's keys by their text, and needs no table while they are asked for in order. */
   private static final class Keys {
-    private DecodedDocument reading;
+    private DecodedDocument decoded;
     private int object;
     private int next;
     private @Nullable Map<String, Integer> all;
 
-    Keys(DecodedDocument reading, int object) {
-      this.reading = reading;
+    Keys(DecodedDocument decoded, int object) {
+      this.decoded = decoded;
       this.object = object;
       this.next = object + 1;
     }
 
     int find(String name) {
-      IndexedDocument document = reading.document();
+      IndexedDocument document = decoded.document();
       int key = next < document.after(object) && name.equals(textOf(next)) ? next : search(name);
       next = key == IndexedDocument.NONE ? next : document.nextKey(key);
       return key;
@@ -170,7 +170,7 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
 
     private int search(String name) {
       if (all == null) {
-        IndexedDocument document = reading.document();
+        IndexedDocument document = decoded.document();
         all = new HashMap<>();
         for (int key = object + 1; key < document.after(object); key = document.nextKey(key)) {
           all.put(textOf(key), key);
@@ -180,12 +180,12 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
     }
 
     private String textOf(int key) {
-      return reading.treePart(key) instanceof String text ? text : reading.document().text(key);
+      return decoded.treePart(key) instanceof String text ? text : decoded.document().text(key);
     }
   }
 
   @Override
-  public ObjectNode describe(JsonSchemaDeriver derivation) {
+  public ObjectNode describe(JsonSchemaDeriver deriver) {
     return JsonNodeFactory.instance.objectNode();
   }
 }

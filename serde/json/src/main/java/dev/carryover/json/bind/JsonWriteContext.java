@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one write. */
@@ -34,17 +36,25 @@ final class JsonWriteContext {
   /** Whether the top-level value was read, so that the schema may be its writer's. */
   boolean wasRead;
 
-  /** Whether the current record was read at another place or under another schema. */
+  /**
+   * Whether the current record is new, or was read under another schema or in another part of this
+   * one.
+   */
   boolean isForeign;
 
+  /** Whether a time or decimal may be in another notation than a derived schema declares. */
+  boolean hasOtherNotation;
+
   private Mode mode;
+  private Function<Object, JsonCodec> codecs;
 
   /** That of the record being written, or null within a new one. */
-  private @Nullable DecodedDocument reading;
+  private @Nullable DecodedDocument decoded;
 
   private @Nullable List<PropertyName> respelled;
 
-  JsonWriteContext(DocumentWriter out, Mode mode) {
+  JsonWriteContext(DocumentWriter out, Mode mode, Function<Object, JsonCodec> codecs) {
+    this.codecs = codecs;
     this.out = out;
     this.mode = mode;
   }
@@ -58,6 +68,18 @@ final class JsonWriteContext {
     return out.document().trees(schema().vocabulary()).tree(IndexedDocument.ROOT);
   }
 
+  /** For a value that is declared as an {@code Object}. */
+  JsonCodec codecOf(Object value) {
+    try {
+      return codecs.apply(value);
+    } catch (ConfigException e) {
+      throw new Fault(
+          "an Object cannot hold a %s. Declare its type, or use a map, list, record or scalar"
+              .formatted(value.getClass().getTypeName()),
+          e);
+    }
+  }
+
   boolean isKey() {
     return mode == Mode.KEY;
   }
@@ -67,55 +89,61 @@ final class JsonWriteContext {
   }
 
   /** For a caller that has a node, and so knows that the current record was read. */
-  DecodedDocument reading() {
-    return Objects.requireNonNull(reading);
+  DecodedDocument decoded() {
+    return Objects.requireNonNull(decoded);
   }
 
-  boolean write(JsonCodec shape, @Nullable Object value, int node, SchemaOutline outline) {
+  boolean write(JsonCodec codec, @Nullable Object value, int node, SchemaOutline outline) {
     if (value != null) {
-      return shape.write(this, value, node, outline);
+      return codec.write(this, value, node, outline);
     }
     out.nil();
-    return node != IndexedDocument.NONE && reading().isNull(node);
+    return node != IndexedDocument.NONE && decoded().isNull(node);
   }
 
-  /** Writes a whole value, and returns whether it is its source's document, unchanged. */
-  boolean top(JsonCodec shape, Object value, @Nullable JsonOrigin source) {
+  /** Writes a whole value, and returns whether it is its origin's document, unchanged. */
+  boolean top(JsonCodec codec, Object value, @Nullable JsonOrigin origin) {
     SchemaOutline outline = schema().outline();
-    wasRead = source != null;
-    reading = source == null ? null : source.reading;
-    if (shape instanceof JsonObjectCodec object) {
+    wasRead = origin != null;
+    decoded = origin == null ? null : origin.decoded;
+    if (codec instanceof JsonObjectCodec object) {
       isOwnSchema = object.isDerived(schema());
-      return record(object, value, source, IndexedDocument.ROOT, outline);
+      return record(object, value, origin, IndexedDocument.ROOT, outline);
     }
-    boolean isRoot = source != null && source.node == IndexedDocument.ROOT;
-    return shape.write(this, value, isRoot ? IndexedDocument.ROOT : IndexedDocument.NONE, outline);
+    isForeign = origin == null || origin.outline != outline;
+    // An unknown symbol stays only with the constant that it was read as.
+    boolean isRoot =
+        origin != null
+            && origin.node == IndexedDocument.ROOT
+            && (!origin.decoded.isSymbol(IndexedDocument.ROOT) || origin.value() == value);
+    return codec.write(this, value, isRoot ? IndexedDocument.ROOT : IndexedDocument.NONE, outline);
   }
 
   /**
-   * Writes a record with the unknown properties of its own source, and returns whether it is the
+   * Writes a record with the unknown properties of its own origin, and returns whether it is the
    * given node of the record around it, unchanged.
    */
   boolean record(
-      JsonObjectCodec shape,
+      JsonObjectCodec codec,
       Object value,
-      @Nullable JsonOrigin source,
+      @Nullable JsonOrigin origin,
       int node,
       SchemaOutline outline) {
-    if (shape.isFallback && (source == null || source.shape == null || !source.shape.isFallback)) {
-      throw Fault.emptyFallback(shape.simpleName());
+    if (codec.isFallback && (origin == null || origin.codec == null || !origin.codec.isFallback)) {
+      throw Fault.emptyFallback(codec.simpleName());
     }
-    DecodedDocument outer = reading;
+    DecodedDocument outer = decoded;
     boolean wasForeign = isForeign;
-    reading = source == null ? null : source.reading;
-    isForeign = source == null || source.outline != outline;
-    boolean unchanged = new JsonObjectWriter(this, shape, value, outline).write(source);
-    reading = outer;
+    decoded = origin == null ? null : origin.decoded;
+    isForeign = origin == null || origin.outline != outline;
+    hasOtherNotation |= origin != null && origin.decoded.hasOtherNotation;
+    boolean unchanged = new JsonObjectWriter(this, codec, value, outline).write(origin);
+    decoded = outer;
     isForeign = wasForeign;
-    return unchanged && source != null && source.reading == outer && source.node == node;
+    return unchanged && origin != null && origin.decoded == outer && origin.node == node;
   }
 
-  /** Notes the name that a slot goes out under. */
+  /** Notes the name that a member goes out under. */
   void spell(PropertyName name) {
     if (name.isRespelled) {
       if (respelled == null) {
@@ -125,18 +153,18 @@ final class JsonWriteContext {
     }
   }
 
-  /** The slots that went out under a writer's spelling. */
+  /** The members that went out under a writer's spelling. */
   Map<BoundProperty, String> spellings() {
     Map<BoundProperty, String> spellings = new HashMap<>();
     if (respelled != null) {
-      respelled.forEach(name -> spellings.putIfAbsent(name.slot, name.text));
+      respelled.forEach(name -> spellings.putIfAbsent(name.property, name.text));
     }
     return spellings;
   }
 
   /** Writes a node as it was read, and returns true for its being unchanged. */
   boolean copy(int node) {
-    out.copy(reading().document(), node);
+    out.copy(decoded().document(), node);
     return true;
   }
 
@@ -144,7 +172,7 @@ final class JsonWriteContext {
   boolean close(JsonNodeType container, int mark, int size, int unchanged) {
     out.close(container, mark, size);
     if (unchanged != IndexedDocument.NONE) {
-      out.restore(mark, reading().document(), unchanged);
+      out.restore(mark, decoded().document(), unchanged);
     }
     return unchanged != IndexedDocument.NONE;
   }

@@ -11,15 +11,15 @@ import java.util.Map;
 final class ObjectNodeWithOrigin extends ObjectNode {
   private static final long serialVersionUID = 1;
 
-  final transient JsonOrigin source;
+  final transient JsonOrigin origin;
 
-  /** Keeps the map. */
-  ObjectNodeWithOrigin(Map<String, JsonNode> members, JsonOrigin source) {
+  /** Uses the map without copying it. */
+  ObjectNodeWithOrigin(Map<String, JsonNode> members, JsonOrigin origin) {
     super(JsonNodeFactory.instance, members);
-    this.source = source;
+    this.origin = origin;
   }
 
-  /** The same members, which the two then share, from another source. */
+  /** The same members, which the two then share, from another origin. */
   ObjectNodeWithOrigin from(JsonOrigin other) {
     return new ObjectNodeWithOrigin(_children, other);
   }
@@ -28,6 +28,6 @@ final class ObjectNodeWithOrigin extends ObjectNode {
   public ObjectNode deepCopy() {
     Map<String, JsonNode> members = new LinkedHashMap<>(_children);
     members.replaceAll((name, value) -> value.deepCopy());
-    return new ObjectNodeWithOrigin(members, source);
+    return new ObjectNodeWithOrigin(members, origin);
   }
 }

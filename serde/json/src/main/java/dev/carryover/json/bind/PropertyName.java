@@ -3,26 +3,34 @@ package dev.carryover.json.bind;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.JsonTextWriter;
 
-/** A slot under one of the names that it is read from or written under. */
+/** A member under one of the names that it is read from or written under. */
 final class PropertyName {
   final String text;
-  final BoundProperty slot;
+  final BoundProperty property;
 
   /** How a property of this name begins in JSON. */
   final byte[] opening;
 
-  /** Whether it is a writer's spelling of the slot's name, such as {@code email_address}. */
+  /** Whether it is a writer's spelling of the member's name, such as {@code email_address}. */
   final boolean isRespelled;
 
-  PropertyName(String text, BoundProperty slot) {
+  private final SchemaOutline object;
+  private final SchemaOutline own;
+
+  PropertyName(String text, BoundProperty property, SchemaOutline object) {
     this.text = text;
-    this.slot = slot;
+    this.property = property;
     this.opening = JsonTextWriter.opening(text);
-    this.isRespelled = !slot.names().contains(text);
+    this.isRespelled = !property.names().contains(text);
+    this.object = object;
+    this.own = object.property(text);
   }
 
-  /** The outline of the property's value. A scalar needs none, which saves a lookup. */
-  SchemaOutline in(SchemaOutline object) {
-    return slot.shape() instanceof JsonScalarCodec ? SchemaOutline.ANY : object.property(text);
+  /**
+   * The outline of the property's value. That is mostly asked of the object that this name was
+   * paired in.
+   */
+  SchemaOutline in(SchemaOutline outline) {
+    return outline == object ? own : outline.property(text);
   }
 }

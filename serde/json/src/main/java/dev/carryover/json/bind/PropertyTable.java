@@ -17,55 +17,61 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs a type's slots with the properties at one place in a schema. The declared properties are
+ * Pairs a type's members with the properties at one place in a schema. The declared properties are
  * paired once, so a writer that declares {@code email_address} is read as fast as one that declares
  * {@code emailAddress}. Only undeclared ones are paired for each object.
  */
 final class PropertyTable {
-  /** For each slot, the key that one object has for it and that key's name, if it has one. */
+  /** For each member, the key that one object has for it and that key's name, if it has one. */
   static final class Found {
     int[] keys;
     @Nullable PropertyName[] names;
 
-    Found(int slots) {
-      keys = new int[slots];
-      names = new PropertyName[slots];
+    Found(int properties) {
+      keys = new int[properties];
+      names = new PropertyName[properties];
     }
   }
 
-  /** A slot's name or, without a slot, a declared property that the type lacks. */
+  /** A member's name or, without a member, a declared property that the type lacks. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Entry(String text, byte[] bytes, int hash, @Nullable PropertyName name) {}
 
-  /** For each slot, the name that the schema has for it, or else its own. */
+  /** For each member, the name that the schema has for it, or else its own. */
   final PropertyName[] names;
 
   /** The properties that the schema always requires, and the type lacks. */
   final List<String> lacking;
 
-  private final List<BoundProperty> slots;
+  private final List<BoundProperty> properties;
   private final Map<String, PropertyName> byText = new HashMap<>();
   private final Set<String> plainNames;
+  private final SchemaOutline outline;
 
-  /** Each entry is at the first free position from its hash on. */
+  /** A hash table with linear probing, so that a key is looked up by its bytes. */
   private final @Nullable Entry[] byHash;
 
-  PropertyTable(List<BoundProperty> slots, SchemaOutline outline) {
-    this.slots = slots;
-    this.plainNames = slots.stream().map(slot -> FieldName.plain(slot.name())).collect(toSet());
-    for (BoundProperty slot : slots) {
-      slot.names().forEach(text -> byText.put(text, new PropertyName(text, slot)));
+  PropertyTable(List<BoundProperty> properties, SchemaOutline outline) {
+    this.properties = properties;
+    this.outline = outline;
+    this.plainNames =
+        properties.stream().map(property -> FieldName.plain(property.name())).collect(toSet());
+    for (BoundProperty property : properties) {
+      property.names().forEach(text -> byText.put(text, new PropertyName(text, property, outline)));
     }
     List<String> declared = outline.declared().stream().sorted().toList();
-    int[] partners = pair(slots, declared);
-    names = new PropertyName[slots.size()];
-    for (BoundProperty slot : slots) {
-      int partner = partners[slot.index()];
-      String text = partner < 0 ? slot.name() : declared.get(partner);
-      PropertyName name = byText.computeIfAbsent(text, unused -> new PropertyName(text, slot));
-      // Another slot may have that spelling as an alias.
-      names[slot.index()] =
-          name.slot.index() == slot.index() ? name : new PropertyName(slot.name(), slot);
+    int[] partners = pair(properties, declared);
+    names = new PropertyName[properties.size()];
+    for (BoundProperty property : properties) {
+      int partner = partners[property.index()];
+      String text = partner < 0 ? property.name() : declared.get(partner);
+      PropertyName name =
+          byText.computeIfAbsent(text, unused -> new PropertyName(text, property, outline));
+      // Another member may have that spelling as an alias.
+      names[property.index()] =
+          name.property.index() == property.index()
+              ? name
+              : new PropertyName(property.name(), property, outline);
     }
     lacking = outline.alwaysRequired().stream().filter(text -> named(text) == null).toList();
     byHash = new Entry[8 * Integer.highestOneBit(byText.size() + declared.size() + 1)];
@@ -73,11 +79,13 @@ final class PropertyTable {
     declared.stream().filter(text -> named(text) == null).forEach(text -> add(text, null));
   }
 
-  private static int[] pair(List<BoundProperty> slots, List<String> properties) {
+  private static int[] pair(List<BoundProperty> properties, List<String> declared) {
     try {
       return FieldName.pair(
-          slots.stream().map(slot -> new FieldName(slot.name(), slot.names())).toList(),
-          properties.stream().map(FieldName::new).toList(),
+          properties.stream()
+              .map(property -> new FieldName(property.name(), property.names()))
+              .toList(),
+          declared.stream().map(FieldName::new).toList(),
           true);
     } catch (Fault unclear) {
       throw new DoesNotFitSchemaException(String.valueOf(unclear.getMessage()));
@@ -111,7 +119,7 @@ final class PropertyTable {
     }
   }
 
-  /** Finds the slots among an object's keys. */
+  /** Finds the members among an object's keys. */
   Found find(IndexedDocument document, int object) {
     Found found = new Found(names.length);
     int exact = 0;
@@ -123,10 +131,10 @@ final class PropertyTable {
       PropertyName name = entry == null ? null : entry.name;
       hasUndeclared |= entry == null;
       if (name != null) {
-        int index = name.slot.index();
+        int index = name.property.index();
         if (found.names[index] != null) {
           throw new Fault("the object has this property under two of its names")
-              .in(name.slot.name());
+              .in(name.property.name());
         }
         found.keys[index] = key;
         found.names[index] = name;
@@ -150,21 +158,21 @@ final class PropertyTable {
     if (keys.isEmpty()) {
       return;
     }
-    // A slot that has the declared spelling takes part, since a second spelling is an error.
+    // A member that has the declared spelling takes part, since a second spelling is an error.
     List<BoundProperty> open = new ArrayList<>();
-    for (BoundProperty slot : slots) {
-      PropertyName name = found.names[slot.index()];
+    for (BoundProperty property : properties) {
+      PropertyName name = found.names[property.index()];
       if (name == null || name.isRespelled) {
-        open.add(slot);
-        keys.addAll(name == null ? List.of() : List.of(found.keys[slot.index()]));
+        open.add(property);
+        keys.addAll(name == null ? List.of() : List.of(found.keys[property.index()]));
       }
     }
     List<String> texts = keys.stream().map(document::text).toList();
     int[] partners = pair(open, texts);
     for (int i : IntStream.range(0, partners.length).filter(at -> partners[at] >= 0).toArray()) {
-      BoundProperty slot = open.get(i);
-      found.keys[slot.index()] = keys.get(partners[i]);
-      found.names[slot.index()] = new PropertyName(texts.get(partners[i]), slot);
+      BoundProperty property = open.get(i);
+      found.keys[property.index()] = keys.get(partners[i]);
+      found.names[property.index()] = new PropertyName(texts.get(partners[i]), property, outline);
     }
   }
 }

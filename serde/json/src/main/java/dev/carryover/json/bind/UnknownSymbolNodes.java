@@ -18,14 +18,14 @@ final class UnknownSymbolNodes {
 
   /** For each element, the node that it stands for, if any. */
   static int[] inList(
-      DecodedDocument reading, JsonCodec element, @Nullable Object[] items, int[] before) {
-    IndexedDocument document = reading.document();
+      DecodedDocument decoded, JsonCodec element, @Nullable Object[] items, int[] before) {
+    IndexedDocument document = decoded.document();
     int[] traced =
         UnknownSymbols.trace(
-            Arrays.stream(before).mapToObj(node -> asGiven(reading, node)).toList(),
+            Arrays.stream(before).mapToObj(node -> asGiven(decoded, node)).toList(),
             Arrays.stream(before)
                 .<@Nullable Object>mapToObj(
-                    node -> reading.hasSymbolIn(node) ? document.tree(node) : null)
+                    node -> decoded.hasSymbolIn(node) ? document.tree(node) : null)
                 .toList(),
             Arrays.asList(items));
     int[] nodes = new int[items.length];
@@ -40,7 +40,7 @@ final class UnknownSymbolNodes {
     // An element that is a list or map may have changed within, and then looks new.
     List<Integer> lost =
         Arrays.stream(before)
-            .filter(node -> reading.hasSymbolIn(node) && !kept.contains(node))
+            .filter(node -> decoded.hasSymbolIn(node) && !kept.contains(node))
             .boxed()
             .toList();
     int[] changed =
@@ -60,12 +60,12 @@ final class UnknownSymbolNodes {
   }
 
   /** Symbols stay with their keys. If one has gone and a default has come, it may have moved. */
-  static void checkMap(DecodedDocument reading, JsonCodec element, Map<?, ?> entries, int map) {
+  static void checkMap(DecodedDocument decoded, JsonCodec element, Map<?, ?> entries, int map) {
     Map<@Nullable Object, @Nullable Object> given = new HashMap<>();
     boolean lost = false;
-    for (int key : reading.document().keys(map)) {
-      given.put(reading.value(key), asGiven(reading, key + 1));
-      lost |= reading.hasSymbolIn(key + 1) && !hasDefault(element, entries.get(reading.value(key)));
+    for (int key : decoded.document().keys(map)) {
+      given.put(decoded.value(key), asGiven(decoded, key + 1));
+      lost |= decoded.hasSymbolIn(key + 1) && !hasDefault(element, entries.get(decoded.value(key)));
     }
     for (Map.Entry<?, ?> entry : entries.entrySet()) {
       if (lost
@@ -77,17 +77,17 @@ final class UnknownSymbolNodes {
   }
 
   /** A value as the application got it, since it may have changed lists and maps in place. */
-  private static @Nullable Object asGiven(DecodedDocument reading, int node) {
-    Object value = reading.value(node);
+  private static @Nullable Object asGiven(DecodedDocument decoded, int node) {
+    Object value = decoded.value(node);
     if (value instanceof List) {
-      return Arrays.stream(reading.document().elements(node))
-          .mapToObj(element -> asGiven(reading, element))
+      return Arrays.stream(decoded.document().elements(node))
+          .mapToObj(element -> asGiven(decoded, element))
           .toList();
     }
     if (value instanceof Map) {
       Map<@Nullable Object, @Nullable Object> entries = new HashMap<>();
-      for (int key : reading.document().keys(node)) {
-        entries.put(reading.value(key), asGiven(reading, key + 1));
+      for (int key : decoded.document().keys(node)) {
+        entries.put(decoded.value(key), asGiven(decoded, key + 1));
       }
       return entries;
     }
@@ -95,13 +95,13 @@ final class UnknownSymbolNodes {
   }
 
   /** Whether a value is or holds the constant that stands for unknown symbols. */
-  private static boolean hasDefault(JsonCodec shape, @Nullable Object value) {
-    if (shape instanceof JsonListCodec list && value instanceof Collection<?> items) {
+  private static boolean hasDefault(JsonCodec codec, @Nullable Object value) {
+    if (codec instanceof JsonListCodec list && value instanceof Collection<?> items) {
       return items.stream().anyMatch(item -> hasDefault(list.element(), item));
     }
-    if (shape instanceof JsonMapCodec map && value instanceof Map<?, ?> entries) {
+    if (codec instanceof JsonMapCodec map && value instanceof Map<?, ?> entries) {
       return entries.values().stream().anyMatch(item -> hasDefault(map.element(), item));
     }
-    return shape instanceof JsonEnumCodec symbols && symbols.isFallback(value);
+    return codec instanceof JsonEnumCodec symbols && symbols.isFallback(value);
   }
 }

@@ -2,6 +2,9 @@ package dev.carryover.json.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.syntax.KeyInterner;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.schema.SchemaView;
@@ -12,6 +15,9 @@ import dev.carryover.spi.Provenance;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON Schema with all that it refers to. */
@@ -29,6 +35,7 @@ public final class JsonSchema implements ParsedSchema {
   private final SchemaText text;
   private final ResolvedRefs references;
   private final @Nullable Provenance provenance;
+  private final @Nullable JsonSchema precursor;
   private final SchemaOutline outline;
   private final @Nullable String titleEssence;
 
@@ -40,7 +47,16 @@ public final class JsonSchema implements ParsedSchema {
 
   public JsonSchema(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
+    this(text, referenced, provenance, null);
+  }
+
+  private JsonSchema(
+      SchemaText text,
+      Map<String, SchemaText> referenced,
+      @Nullable Provenance provenance,
+      @Nullable JsonSchema precursor) {
     this.text = text;
+    this.precursor = precursor;
     this.references = new ResolvedRefs(text.text(), referenced);
     this.provenance = provenance;
     this.outline = references.outline(List.of(references.root));
@@ -50,6 +66,45 @@ public final class JsonSchema implements ParsedSchema {
 
   public static JsonSchema of(String text) {
     return new JsonSchema(new SchemaText(TYPE, text), Map.of(), null);
+  }
+
+  /** Another schema, which a value goes out under because this one does not hold it. */
+  public JsonSchema followedBy(String other) {
+    return new JsonSchema(new SchemaText(TYPE, other), Map.of(), null, this);
+  }
+
+  @Override
+  public @Nullable ParsedSchema precursor() {
+    return precursor;
+  }
+
+  /** The names that are {@code required} at any depth. */
+  public Set<String> requiredNames() {
+    return requiredLists(references.root)
+        .flatMap(JsonNode::valueStream)
+        .map(JsonNode::asText)
+        .collect(Collectors.toSet());
+  }
+
+  /** This schema, less any demand for these properties. Its text must have no references. */
+  public JsonSchema withOptional(Set<String> names) {
+    JsonNode copy = references.root.deepCopy();
+    requiredLists(copy)
+        .toList()
+        .forEach(list -> list.removeIf(name -> names.contains(name.asText())));
+    // Draft 4 allows no empty list.
+    ResolvedRefs.schemasIn(copy)
+        .filter(schema -> schema.path("required").isArray() && schema.get("required").isEmpty())
+        .toList()
+        .forEach(schema -> ((ObjectNode) schema).remove("required"));
+    return of(copy.toString());
+  }
+
+  private static Stream<ArrayNode> requiredLists(JsonNode root) {
+    return ResolvedRefs.schemasIn(root)
+        .map(schema -> schema.path("required"))
+        .filter(JsonNode::isArray)
+        .map(ArrayNode.class::cast);
   }
 
   public SchemaOutline outline() {

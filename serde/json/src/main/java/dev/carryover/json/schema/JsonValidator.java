@@ -57,7 +57,7 @@ public final class JsonValidator {
             address
                 + " is neither a known draft nor among the schema's references, and is never fetched");
       }
-      return () -> new ByteArrayInputStream(schema.toString().getBytes(UTF_8));
+      return () -> new ByteArrayInputStream(withBase64Decimals(schema).toString().getBytes(UTF_8));
     }
   }
 
@@ -141,7 +141,7 @@ public final class JsonValidator {
                                   .regularExpressionFactory(BoundedRegex::new)
                                   .build())
                           .nodeReader(reader -> reader.jsonMapper(exact)))
-              .getSchema(SchemaLocation.of(ResolvedRefs.ROOT), references.root);
+              .getSchema(SchemaLocation.of(ResolvedRefs.ROOT), withBase64Decimals(references.root));
       schema.initializeValidators();
       execution = schema.createExecutionContext().getExecutionConfig();
     } catch (RuntimeException e) {
@@ -149,6 +149,18 @@ public final class JsonValidator {
           "the schema cannot be used: "
               + (e.getCause() instanceof Fault fault ? fault : e).getMessage());
     }
+  }
+
+  /** Connect's converter declares a decimal as a number, and by default writes it in Base64. */
+  private static JsonNode withBase64Decimals(JsonNode schema) {
+    JsonNode copy = schema.deepCopy();
+    ResolvedRefs.schemasIn(copy)
+        .filter(
+            part ->
+                DeclaredNotation.CONNECT_DECIMAL.equals(DeclaredNotation.connectNameOf(part))
+                    && part.path("type").asText().equals("number"))
+        .forEach(part -> ((ObjectNode) part).putArray("type").add("number").add("string"));
+    return copy;
   }
 
   /** Throws a {@link DoesNotFitSchemaException} for the first rule that the value breaks. */

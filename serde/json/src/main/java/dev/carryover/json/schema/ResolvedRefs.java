@@ -99,6 +99,15 @@ public final class ResolvedRefs {
     return parts;
   }
 
+  /** The schema and all those that its own text holds. */
+  static Stream<JsonNode> schemasIn(JsonNode schema) {
+    List<JsonNode> all = new ArrayList<>(List.of(schema));
+    for (int i = 0; i < all.size(); i++) {
+      all.addAll(parts(all.get(i)));
+    }
+    return all.stream();
+  }
+
   private static void addObjects(JsonNode node, List<JsonNode> objects) {
     if (node.isObject()) {
       objects.add(node);

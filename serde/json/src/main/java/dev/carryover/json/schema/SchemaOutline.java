@@ -48,6 +48,7 @@ public final class SchemaOutline {
 
   private volatile @Nullable SchemaOutline items;
   private volatile @Nullable SchemaOutline values;
+  private volatile @Nullable DeclaredNotation notation;
 
   /** Leaves out the alternatives and conditions that are not possible. */
   SchemaOutline(ResolvedRefs references, List<JsonNode> schemas, Predicate<JsonNode> isPossible) {
@@ -115,6 +116,10 @@ public final class SchemaOutline {
 
   public boolean declares(String name) {
     return declared.contains(name);
+  }
+
+  public Set<String> required() {
+    return required;
   }
 
   public boolean requires(String name) {
@@ -199,6 +204,29 @@ public final class SchemaOutline {
   public boolean allows(JsonNode value) {
     return schemas.isEmpty()
         || schemas.stream().anyMatch(schema -> SchemaPrefilter.mayMatch(references, schema, value));
+  }
+
+  public DeclaredNotation notation() {
+    DeclaredNotation known = notation;
+    if (known == null) {
+      known = DeclaredNotation.of(facets);
+      notation = known;
+    }
+    return known;
+  }
+
+  public @Nullable String title() {
+    return under("title").findFirst().map(JsonNode::textValue).orElse(null);
+  }
+
+  /** Whether nothing tells if an object here is a record or a map. */
+  public boolean saysNothingOfProperties() {
+    return listings == 0 && !closed && !isMap;
+  }
+
+  /** Like {@link #property}, but quicker for the keys of a map, which few schemas declare. */
+  public SchemaOutline entry(String key) {
+    return declared.isEmpty() ? values() : property(key);
   }
 
   /** Whether the name is no property's, but a key of a map. */

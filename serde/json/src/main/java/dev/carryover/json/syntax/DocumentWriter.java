@@ -162,8 +162,12 @@ public abstract class DocumentWriter extends Body {
     return IndexedDocument.of(Arrays.copyOfRange(buffer, START, position), 0);
   }
 
-  public final void replace(JsonNode tree) {
+  public final void clear() {
     position = START;
+  }
+
+  public final void replace(JsonNode tree) {
+    clear();
     tree(tree, false);
   }
 }

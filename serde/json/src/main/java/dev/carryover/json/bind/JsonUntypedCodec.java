@@ -1,0 +1,87 @@
+package dev.carryover.json.bind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.ExactNumbers;
+import dev.carryover.json.syntax.IndexedDocument;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An {@code Object}, which reads as it does in Jackson: a map, list, string, number or boolean. */
+final class JsonUntypedCodec implements JsonCodec {
+  static final JsonUntypedCodec INSTANCE = new JsonUntypedCodec();
+
+  private final JsonCodec maps = new JsonMapCodec(this, true);
+  private final JsonCodec lists = new JsonListCodec(this, true);
+
+  private JsonUntypedCodec() {}
+
+  @Override
+  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
+    IndexedDocument document = decoded.document();
+    return switch (document.kind(node)) {
+      case OBJECT -> maps.read(decoded, node, outline);
+      case ARRAY -> lists.read(decoded, node, outline);
+      case NUMBER -> number(document.number(node));
+      case BOOLEAN -> document.isTrue(node);
+      case BINARY -> document.binary(node);
+      default -> document.text(node);
+    };
+  }
+
+  /** Jackson makes a {@code Double} of every fraction, even where that loses digits. */
+  private static Object number(JsonNode number) {
+    if (!number.isBigDecimal()) {
+      return number.numberValue();
+    }
+    double nearest = number.doubleValue();
+    if (Double.isFinite(nearest)
+        && ExactNumbers.decimal(DoubleNode.valueOf(nearest)).compareTo(number.decimalValue())
+            == 0) {
+      return nearest;
+    }
+    return number.decimalValue();
+  }
+
+  @Override
+  public boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline) {
+    JsonCodec container = containerFor(value);
+    if (container != null) {
+      return container.write(context, value, node, outline);
+    }
+    if (node != IndexedDocument.NONE && isIntact(context.decoded(), value, node)) {
+      return context.copy(node);
+    }
+    return context.codecOf(value).write(context, value, IndexedDocument.NONE, outline);
+  }
+
+  private @Nullable JsonCodec containerFor(Object value) {
+    return value instanceof Map ? maps : value instanceof Collection ? lists : null;
+  }
+
+  @Override
+  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
+    JsonCodec container = containerFor(value);
+    if (container != null) {
+      return container.isIntact(decoded, value, node);
+    }
+    Object before = decoded.value(node);
+    if (value instanceof byte[] bytes) {
+      // They may have changed in place.
+      return before instanceof byte[] && Arrays.equals(bytes, decoded.document().binary(node));
+    }
+    // An enum or a record that equals what was read may still differ in what it carries.
+    return (value instanceof String || value instanceof Number || value instanceof Boolean)
+        && value.equals(before);
+  }
+
+  @Override
+  public ObjectNode describe(JsonSchemaDeriver deriver) {
+    return JsonNodeFactory.instance.objectNode();
+  }
+}
