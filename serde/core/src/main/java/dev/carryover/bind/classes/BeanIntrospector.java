@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.LRUMap;
 import com.fasterxml.jackson.databind.util.LookupCache;
+import dev.carryover.Omit;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
@@ -182,6 +183,10 @@ final class BeanIntrospector implements Introspector {
       // People annotate the field's type, and do not repeat that on its getter.
       declared = Nullness.typeOf(field, TypeUse.of(field.getAnnotatedType()), annotations);
     }
+    Member.Initial initial = initial(type, getter);
+    if (initial == null && field != null && Member.find(annotations, Omit.class) != null) {
+      initial = FieldIntrospector.anyInitial(type, field);
+    }
     boolean isPrimitive = declared.raw().isPrimitive();
     return new Member(
         field != null ? field.getName() : property.getInternalName(),
@@ -193,7 +198,7 @@ final class BeanIntrospector implements Introspector {
         setter == null || isPrimitive
             ? setter
             : MethodHandles.insertArguments(SET_UNLESS_NULL, 0, erased(getter), erased(setter)),
-        initial(type, getter));
+        initial);
   }
 
   /** What a blank bean holds. It is asked each time, since it may be a new list or the time. */

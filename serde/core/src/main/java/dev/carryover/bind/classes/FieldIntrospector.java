@@ -65,7 +65,7 @@ public final class FieldIntrospector implements Introspector {
   }
 
   /** A field that is in no schema may start with a value that differs each time. */
-  private static Member.@Nullable Initial anyInitial(Class<?> type, Field field)
+  static Member.@Nullable Initial anyInitial(Class<?> type, Field field)
       throws IllegalAccessException {
     for (Method method : field.getDeclaringClass().getDeclaredMethods()) {
       if (method.getName().equals(ClassFile.BUILDER_DEFAULT + field.getName())) {
