@@ -9,7 +9,7 @@ import dev.carryover.Omit;
 import dev.carryover.SchemaName;
 import dev.carryover.bind.classes.Member;
 import dev.carryover.bind.classes.Structure;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.lang.reflect.Field;
 import java.util.LinkedHashSet;
 import java.util.List;

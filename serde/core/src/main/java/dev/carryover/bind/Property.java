@@ -1,6 +1,6 @@
 package dev.carryover.bind;
 
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.util.List;

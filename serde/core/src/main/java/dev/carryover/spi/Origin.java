@@ -1,8 +1,8 @@
 package dev.carryover.spi;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.schema.FieldName;
 import dev.carryover.support.Fault;
+import dev.carryover.support.FieldName;
 import org.jspecify.annotations.Nullable;
 
 /** What reading puts in a record's place: the writer's schema and the bytes of that one record. */

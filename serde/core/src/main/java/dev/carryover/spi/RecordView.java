@@ -1,7 +1,7 @@
 package dev.carryover.spi;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -7,6 +7,7 @@ import dev.carryover.benchmarks.Contest.Service;
 import dev.carryover.benchmarks.ReaderRecords.Status;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +93,18 @@ final class ClassCorners {
                   order.id = Contender.NEW_NAME;
                   return order;
                 }));
+  }
+
+  @SuppressWarnings("unchecked") // The class says so.
+  static Contest kotlinClass() {
+    Class<?> type =
+        Objects.requireNonNull(
+            Class.forName(ClassCorners.class.getModule(), "dev.carryover.benchmarks.kotlin.Order"));
+    return besideReflect(
+        topic ->
+            new Service(
+                new Contender.Kafka(topic.carrying(type)),
+                order -> ((Function<String, Object>) order).apply(Contender.NEW_NAME)));
   }
 
   private static Contest besideReflect(Function<Topic, Service> carryover) {

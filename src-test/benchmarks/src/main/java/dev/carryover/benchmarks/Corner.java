@@ -40,6 +40,7 @@ enum Corner {
   WITHOUT_NESTED("`without` a field of every item, Java record", OrderCorners::withoutInItems),
   JAVA_RECORD("A Java record, beside Avro's reflect classes", ClassCorners::javaRecord),
   PLAIN_CLASS("A plain class, beside Avro's reflect classes", ClassCorners::plainClass),
+  KOTLIN_CLASS("A Kotlin data class, beside Avro's reflect classes", ClassCorners::kotlinClass),
   // Each of the rest comes in two sizes, the second ten times the first.
   FIELDS_1X("100 fields, 90 of them known", () -> DataCorners.flat(100)),
   FIELDS_10X("1,000 fields, 900 of them known", () -> DataCorners.flat(1000)),

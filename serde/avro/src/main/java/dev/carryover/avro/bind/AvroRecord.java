@@ -5,7 +5,7 @@ import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.bind.ObjectType;
 import dev.carryover.bind.Places;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 import org.apache.avro.Schema;

@@ -10,7 +10,7 @@ import static org.apache.avro.Schema.Type.STRING;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.schema.SchemaTypes;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import dev.carryover.support.Names;
 import java.util.List;
 import java.util.Objects;

@@ -16,7 +16,7 @@ import dev.carryover.avro.schema.IdentityKey;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.schema.ScalarWidening;
 import dev.carryover.avro.schema.SchemaTypes;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

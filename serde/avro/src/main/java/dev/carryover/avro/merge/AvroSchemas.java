@@ -4,7 +4,7 @@ import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.SchemaResolution;
 import dev.carryover.avro.bind.SchemaShapes;
 import dev.carryover.avro.schema.SchemaTypes;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;

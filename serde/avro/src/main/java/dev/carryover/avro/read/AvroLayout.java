@@ -6,7 +6,7 @@ import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.SchemaResolution;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroInput;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

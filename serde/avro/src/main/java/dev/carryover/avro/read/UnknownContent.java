@@ -2,7 +2,7 @@ package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroMember;
 import dev.carryover.avro.schema.SchemaTypes;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -3,7 +3,7 @@ package dev.carryover.avro.schema;
 import dev.carryover.registry.Finding;
 import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.limits.SchemaLimits;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -7,7 +7,7 @@ import static org.apache.avro.Schema.Type.INT;
 import static org.apache.avro.Schema.Type.LONG;
 import static org.apache.avro.Schema.Type.RECORD;
 
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -6,7 +6,7 @@ import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.read.AvroLayout;
 import dev.carryover.avro.read.CarriedFields;
 import dev.carryover.avro.schema.SchemaTypes;
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.schema.FieldName;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
+import dev.carryover.support.FieldName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.carryover.thrift.bind;
 import static java.util.Comparator.comparingInt;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.FieldName;
 import dev.carryover.thrift.idl.IdTable;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;

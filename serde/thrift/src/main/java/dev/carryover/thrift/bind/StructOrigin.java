@@ -1,9 +1,9 @@
 package dev.carryover.thrift.bind;
 
-import dev.carryover.schema.FieldName;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.Fault;
+import dev.carryover.support.FieldName;
 import dev.carryover.support.Names;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
 import dev.carryover.thrift.idl.IdlStruct;

@@ -1,8 +1,8 @@
 package dev.carryover.thrift.bind;
 
 import dev.carryover.UnknownFields;
-import dev.carryover.schema.FieldName;
 import dev.carryover.spi.RecordView;
+import dev.carryover.support.FieldName;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

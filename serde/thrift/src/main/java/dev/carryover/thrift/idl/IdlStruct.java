@@ -1,6 +1,6 @@
 package dev.carryover.thrift.idl;
 
-import dev.carryover.schema.FieldName;
+import dev.carryover.support.FieldName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

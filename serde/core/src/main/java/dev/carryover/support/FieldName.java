@@ -1,6 +1,5 @@
-package dev.carryover.schema;
+package dev.carryover.support;
 
-import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
