@@ -141,9 +141,8 @@ final class AvroClasses {
         useOwnModel(builder, record.name);
       }
     }
-    // Writing is the only way to learn that one of the two has grown too large.
-    Bytecode.write(record);
-    Bytecode.write(builder);
+    Bytecode.checkSize(record);
+    Bytecode.checkSize(builder);
   }
 
   private static void addPlace(ClassNode record, int visibility) {

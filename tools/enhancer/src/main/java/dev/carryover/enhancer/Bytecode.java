@@ -24,6 +24,9 @@ import org.objectweb.asm.tree.MethodNode;
 final class Bytecode {
   static final String OBJECT = "java/lang/Object";
 
+  /** So many fields, methods and instructions come nowhere near 64 KB or 65,535 constants. */
+  private static final int FAR_FROM_LIMITS = 5000;
+
   private Bytecode() {}
 
   static ClassNode parse(byte[] classFile) {
@@ -37,6 +40,17 @@ final class Bytecode {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     type.accept(writer);
     return writer.toByteArray();
+  }
+
+  /** Throws as {@link #write} would if the class has grown too large, which only writing tells. */
+  static void checkSize(ClassNode type) {
+    int parts = type.fields.size();
+    for (MethodNode method : type.methods) {
+      parts += 1 + method.instructions.size();
+    }
+    if (parts > FAR_FROM_LIMITS) {
+      write(type);
+    }
   }
 
   static boolean isConcrete(ClassNode type) {

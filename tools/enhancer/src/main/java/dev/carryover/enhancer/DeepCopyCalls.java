@@ -55,13 +55,14 @@ final class DeepCopyCalls {
     this.isInterface = (type.access & ACC_INTERFACE) != 0;
   }
 
+  /** False for the classes that a redirected call ends in. */
+  static boolean appliesTo(String className) {
+    return !className.startsWith("org/apache/avro/") && !className.equals(AvroClasses.RUNTIME);
+  }
+
   /** Tells whether the class had any such call. */
   static boolean redirect(ClassNode type, ClassSource classes)
       throws EnhancementException, IOException {
-    // These are what a redirected call ends in.
-    if (type.name.startsWith("org/apache/avro/") || type.name.equals(AvroClasses.RUNTIME)) {
-      return false;
-    }
     return new DeepCopyCalls(type, classes).redirectAll();
   }
 

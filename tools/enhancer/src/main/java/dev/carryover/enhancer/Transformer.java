@@ -1,8 +1,7 @@
 package dev.carryover.enhancer;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
@@ -23,22 +22,36 @@ final class Transformer {
 
   private static final Outcome UNTOUCHED = new Outcome(null, null);
 
+  // How the names begin of the types that records, errors and their builders extend.
+  private static final String AVRO_RECORD = "org/apache/avro/specific/SpecificRecord";
+  private static final String AVRO_ERROR = "org/apache/avro/specific/SpecificE";
+
+  private static final byte[] DEEP_COPY = ConstantPool.text(DeepCopyCalls.DESCRIPTOR);
+
+  /** A class that has none of these texts is neither generated nor calls {@code deepCopy}. */
+  private static final byte[][] SIGNS = {
+    DEEP_COPY,
+    ConstantPool.text(AVRO_RECORD),
+    ConstantPool.text(AVRO_ERROR),
+    ConstantPool.text(ThriftClasses.BASE),
+    ConstantPool.text(ThriftClasses.UNION)
+  };
+
   private Transformer() {}
 
   /** Enhances a class, which errors call by {@code location} if even its name cannot be read. */
   static Outcome enhance(String location, byte[] classFile, ClassSource classes)
       throws EnhancementException, IOException {
-    // The agent sees every class of an application. A text search dismisses nearly all, unparsed.
-    String text = new String(classFile, ISO_8859_1);
-    boolean mayCopy = text.contains(DeepCopyCalls.DESCRIPTOR);
-    if (!mayCopy
-        && !text.contains("org/apache/avro/specific/Specific")
-        && !text.contains(ThriftClasses.BASE)
-        && !text.contains(ThriftClasses.UNION)) {
+    if (!ConstantPool.has(classFile, SIGNS)) {
       return UNTOUCHED;
     }
     try {
-      return enhance(Bytecode.parse(classFile), mayCopy, classes);
+      var header = new ClassReader(classFile);
+      boolean mayCopy =
+          DeepCopyCalls.appliesTo(header.getClassName()) && ConstantPool.has(classFile, DEEP_COPY);
+      return mayCopy || mayBeGenerated(header)
+          ? enhance(Bytecode.parse(classFile), mayCopy, classes)
+          : UNTOUCHED;
     } catch (MethodTooLargeException e) {
       throw EnhancementException.ofClass(
           e.getClassName(), "its method " + e.getMethodName() + " would pass the JVM's 64 KB");
@@ -48,6 +61,15 @@ final class Transformer {
       throw new EnhancementException(
           location, "its class file is damaged, or is for a Java that is too new (" + e + ")");
     }
+  }
+
+  /** Most classes that name a record's base type only use it, as Avro's own do. */
+  private static boolean mayBeGenerated(ClassReader header) {
+    String parents = header.getSuperName() + Arrays.toString(header.getInterfaces());
+    return parents.contains(AVRO_RECORD)
+        || parents.contains(AVRO_ERROR)
+        || parents.contains(ThriftClasses.BASE)
+        || parents.contains(ThriftClasses.UNION);
   }
 
   private static Outcome enhance(ClassNode type, boolean mayCopy, ClassSource classes)
