@@ -39,6 +39,12 @@
     </dependency>
     <dependency>
       <groupId>dev.carryover</groupId>
+      <artifactId>carryover-kotlin</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
       <artifactId>carryover-streams-examples</artifactId>
       <version>${project.version}</version>
     </dependency>

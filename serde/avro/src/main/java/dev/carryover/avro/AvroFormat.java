@@ -23,6 +23,7 @@ import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
@@ -65,6 +66,12 @@ public final class AvroFormat implements Format {
     return GeneratedClasses.isGenerated(type) && SpecificRecord.class.isAssignableFrom(type)
         ? GeneratedClasses.recordClassesIn(type)
         : null;
+  }
+
+  @Override
+  public ParsedSchema schemaOf(Class<?> type, JavaTypes types) {
+    Schema schema = DerivedShapes.of(type, types).schema();
+    return new AvroSchema(this, schema, new SchemaText(schemaType(), schema.toString()), null);
   }
 
   @Override

@@ -39,6 +39,12 @@ public interface Format {
   void check(Class<?> type, JavaTypes types);
 
   /**
+   * The schema of a fresh value of the type, which has passed {@link #check} and is neither sealed
+   * nor {@linkplain #isGeneric generic}.
+   */
+  ParsedSchema schemaOf(Class<?> type, JavaTypes types);
+
+  /**
    * For a generated record class: the generated record classes that its fields hold. Null for any
    * other type, and for one that always has a place, such as a Protobuf message.
    */

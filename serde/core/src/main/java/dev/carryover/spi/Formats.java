@@ -6,6 +6,7 @@ import dev.carryover.bind.UnionType;
 import dev.carryover.bind.classes.Structure;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.Predicate;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +32,20 @@ public final class Formats {
    * Avro whichever classes it holds, so adding a member does not change a topic's format.
    */
   public static Format usual(@Nullable Class<?> type, JavaTypes types) {
-    if (DISTINCT == 1) {
-      return ALL.get(0);
+    return DISTINCT == 1 ? ALL.get(0) : usualAmong(any -> true, type, types);
+  }
+
+  /** The same for an application that has only some of these formats. */
+  public static Format usualAmong(
+      Predicate<Format> isInstalled, @Nullable Class<?> type, JavaTypes types) {
+    List<Format> installed = ALL.stream().filter(isInstalled).distinct().toList();
+    if (installed.size() == 1) {
+      return installed.get(0);
     }
     Format json = forSchemaType("JSON");
     boolean isJson =
         json != null
+            && isInstalled.test(json)
             && type != null
             && (UnionType.classesOf(type).stream().anyMatch(Structure::isPlainClass)
                 || holdsValueOf(json, type, types));

@@ -66,6 +66,11 @@ public sealed class JsonFormat implements Format {
   }
 
   @Override
+  public ParsedSchema schemaOf(Class<?> type, JavaTypes types) {
+    return JsonCodecs.schemaOf(types.of(type, dialect()));
+  }
+
+  @Override
   public ParsedSchema parse(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
     try {

@@ -4,6 +4,7 @@ import com.google.protobuf.Message;
 import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.protobuf.message.MessageOrigin;
+import dev.carryover.protobuf.message.MessageReader;
 import dev.carryover.protobuf.record.MessageMapping;
 import dev.carryover.protobuf.record.ProtobufTypes;
 import dev.carryover.protobuf.schema.ProtoFile;
@@ -55,6 +56,13 @@ public final class ProtobufFormat implements Format {
     if (!owns(type) && !isGeneric(type)) {
       ProtobufTypes.alternatives(type, types).forEach(MessageMapping::of);
     }
+  }
+
+  @Override
+  public ParsedSchema schemaOf(Class<?> type, JavaTypes types) {
+    return owns(type)
+        ? ProtoSchema.of(MessageReader.prototype(type).getDescriptorForType())
+        : MessageMapping.of(ProtobufTypes.alternatives(type, types).get(0)).schema();
   }
 
   @Override

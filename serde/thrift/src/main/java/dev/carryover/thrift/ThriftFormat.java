@@ -98,6 +98,11 @@ public abstract sealed class ThriftFormat implements Format {
   }
 
   @Override
+  public ParsedSchema schemaOf(Class<?> type, JavaTypes types) {
+    return StructBindings.of(types.of(type, DIALECT)).schema();
+  }
+
+  @Override
   public ParsedSchema parse(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
     try {

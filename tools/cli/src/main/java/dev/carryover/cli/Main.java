@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.carryover.cli.archive.ArchiveCommand;
 import dev.carryover.cli.archive.RestoreCommand;
+import dev.carryover.cli.cluster.Connection;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Resources;
 import dev.carryover.cli.console.Terminal;
 import dev.carryover.cli.evolution.CheckCommand;
 import dev.carryover.cli.evolution.MergeCommand;
 import dev.carryover.cli.evolution.RegistryCommand;
+import dev.carryover.cli.evolution.SchemaCommand;
 import dev.carryover.cli.explain.ExplainCommand;
 import dev.carryover.cli.records.ConsumeCommand;
 import dev.carryover.cli.records.ProduceCommand;
@@ -20,12 +22,14 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -39,6 +43,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       CheckCommand.class,
       MergeCommand.class,
+      SchemaCommand.class,
       EnhanceCommand.class,
       RegistryCommand.class,
       ProduceCommand.class,
@@ -65,9 +70,12 @@ public final class Main {
   boolean verbose;
 
   private final Terminal terminal;
+  private final Map<String, String> login;
 
-  private Main(Terminal terminal) {
+  /** The login has the keys with which a build tool's credentials reach the registry. */
+  Main(Terminal terminal, Map<String, String> login) {
     this.terminal = terminal;
+    this.login = login;
   }
 
   public static void main(String[] args) {
@@ -76,16 +84,26 @@ public final class Main {
 
   /** Runs a command line, and returns its exit status. */
   static int run(Terminal terminal, String... args) {
-    Main main = new Main(terminal);
+    Main main = new Main(terminal, Map.of());
+    return main.run(main.commandLine(main, List.of()), args);
+  }
+
+  /** The root's own commands and these. */
+  CommandLine commandLine(Object root, List<Class<?>> more) {
+    var line = new CommandLine(root, new Commands());
+    more.forEach(line::addSubcommand);
+    return line;
+  }
+
+  int run(CommandLine line, String... args) {
     try {
-      return new CommandLine(main, main.new Commands())
-          .setExpandAtFiles(false)
+      return line.setExpandAtFiles(false)
           .setCaseInsensitiveEnumValuesAllowed(true)
           .setOut(new PrintWriter(terminal.out(), false, UTF_8))
           .setErr(terminal.err())
           .setColorScheme(Help.defaultColorScheme(terminal.ansi()))
-          .setExecutionStrategy(main::execute)
-          .setParameterExceptionHandler((e, unused) -> main.misused(e))
+          .setExecutionStrategy(this::execute)
+          .setParameterExceptionHandler((e, unused) -> misused(e))
           .execute(args);
     } finally {
       terminal.finished();
@@ -99,7 +117,13 @@ public final class Main {
           "org.slf4j.simpleLogger.log.dev.carryover.registry.internal.http.RestClient", "info");
     }
     List<CommandLine> commands = parsed.asCommandLineList();
-    int failure = commands.get(commands.size() - 1).getCommandSpec().exitCodeOnExecutionException();
+    CommandSpec last = commands.get(commands.size() - 1).getCommandSpec();
+    for (CommandSpec mixin : last.mixins().values()) {
+      if (mixin.userObject() instanceof Connection connection) {
+        connection.logIn(login);
+      }
+    }
+    int failure = last.exitCodeOnExecutionException();
     int status = CLOSED_PIPE;
     try {
       try {

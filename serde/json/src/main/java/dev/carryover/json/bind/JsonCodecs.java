@@ -13,6 +13,7 @@ import dev.carryover.bind.PerType;
 import dev.carryover.bind.Scalar;
 import dev.carryover.bind.ScalarType;
 import dev.carryover.bind.UnionType;
+import dev.carryover.json.schema.JsonSchema;
 import org.apache.kafka.common.config.ConfigException;
 
 /** Finds the codec of a Java type. */
@@ -32,6 +33,11 @@ public final class JsonCodecs {
   /** Throws a {@link ConfigException} if JSON cannot hold some part of a top-level type. */
   public static void check(JavaType type) {
     UnionType.alternativesOf(type).forEach(JsonCodecs::ofWhole);
+  }
+
+  /** The schema of a fresh value of a top-level type. */
+  public static JsonSchema schemaOf(JavaType type) {
+    return JsonSchemaDeriver.closed(ofWhole(type));
   }
 
   /** The codec of a top-level type, once all of that has been checked. */

@@ -207,7 +207,7 @@ public final class MessageMapping {
     schema = ProtoSchema.of(own);
   }
 
-  ProtoSchema schema() {
+  public ProtoSchema schema() {
     return requireNonNull(schema);
   }
 

@@ -6,6 +6,7 @@ import static dev.carryover.registry.SchemaRegistry.URL_CONFIG;
 import dev.carryover.SubjectNameStrategy;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.format.SchemaFiles;
+import dev.carryover.cli.schema.ClassOptions;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.registry.SchemaRegistry;
@@ -50,15 +51,25 @@ public final class Connection implements AutoCloseable {
       description = "Also look here for what a schema file imports.")
   List<Path> importPath = new ArrayList<>();
 
+  private Map<String, String> login = Map.of();
   private @Nullable Map<String, Object> settings;
   private @Nullable SchemaRegistry registry;
   private boolean brokerAnswered;
+
+  /** Takes a build tool's credentials, which win over the file's. */
+  public void logIn(Map<String, String> keys) {
+    login = keys;
+  }
 
   /** The file's settings under those of the flags, in a new map. Nothing is checked. */
   public Map<String, Object> config() {
     if (settings == null) {
       settings = cluster.config();
       settings.keySet().removeIf(APPLICATION_KEYS.asMatchPredicate());
+      if (!login.isEmpty()) {
+        settings.keySet().removeIf(key -> key.endsWith(".auth.credentials.source"));
+        settings.putAll(login);
+      }
       if (registryUrl != null) {
         settings.put(URL_CONFIG, registryUrl);
       }
@@ -142,6 +153,11 @@ public final class Connection implements AutoCloseable {
     return inRegistry.isPresent() && !new File(argument).exists()
         ? LoadedSchema.of(registry(), inRegistry.get().fetch(registry()))
         : new SchemaFiles(importPath).load(Path.of(argument));
+  }
+
+  /** The same, or a class, which may be meant for this subject. */
+  public LoadedSchema schema(String argument, ClassOptions classes, @Nullable String subject) {
+    return classes.isClass(argument) ? classes.load(argument, subject, config()) : schema(argument);
   }
 
   @Override

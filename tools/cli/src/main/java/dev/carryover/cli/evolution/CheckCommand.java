@@ -3,6 +3,7 @@ package dev.carryover.cli.evolution;
 import dev.carryover.cli.cluster.Connection;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Terminal;
+import dev.carryover.cli.schema.ClassOptions;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.registry.Compatibility;
@@ -13,6 +14,7 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.registry.internal.Contexts;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -36,13 +38,14 @@ import picocli.CommandLine.Parameters;
       "%nThe exit status is 0 if compatible, 1 if not, and 2 if it could not check.",
       "%nExamples:",
       "  carryover check --level full order-v1.avsc order-v2.avsc",
-      "  carryover check --subject orders-value order.proto --config app.properties"
+      "  carryover check --subject orders-value order.proto --config app.properties",
+      "  carryover check order.avsc com.shop.Order --class-path target/classes"
     })
 public final class CheckCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "SCHEMA",
-      description = "A file or SUBJECT:VERSION. The oldest comes first, and the new one last.")
+      description = "A file, a class or SUBJECT:VERSION. The oldest comes first, the new one last.")
   List<String> schemas = List.of();
 
   @Option(
@@ -50,6 +53,15 @@ public final class CheckCommand implements Callable<Integer> {
       paramLabel = "SUBJECT",
       description = "Check against this subject's versions, at its level.")
   @Nullable String subject;
+
+  @Option(
+      names = "--history",
+      paramLabel = "DIR",
+      description = "Take the subject's versions from this folder, and not from a registry.")
+  @Nullable Path history;
+
+  @Option(names = "--record", description = "Add the new schema to the history, if it passes.")
+  boolean record;
 
   @Option(
       names = "--level",
@@ -74,6 +86,8 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print the result as JSON.")
   boolean json;
 
+  @Mixin ClassOptions classes = new ClassOptions();
+
   @Mixin Connection connection = new Connection();
 
   private final Terminal terminal;
@@ -88,21 +102,52 @@ public final class CheckCommand implements Callable<Integer> {
       throw Failure.misuse(
           "Give the old schemas and then the new one, or --subject and the new one");
     }
-    Report report;
-    try (Connection unused = connection) {
-      List<LoadedSchema> all = schemas.stream().map(connection::schema).toList();
-      LoadedSchema next = all.get(all.size() - 1);
-      report =
-          subject == null
-              ? check(all.subList(0, all.size() - 1), next)
-              : check(connection.registry(), subject, next);
+    if (history == null ? record : subject == null) {
+      throw Failure.misuse("--record needs --history, and --history needs --subject");
     }
+    try (Connection unused = connection) {
+      List<LoadedSchema> all =
+          schemas.stream().map(each -> connection.schema(each, classes, subject)).toList();
+      LoadedSchema next = all.get(all.size() - 1);
+      if (subject == null) {
+        return print(check(all.subList(0, all.size() - 1), next));
+      }
+      return history == null
+          ? print(check(connection.registry(), subject, next))
+          : check(new History(history, subject), next);
+    }
+  }
+
+  /** Returns the exit status. */
+  private int print(Report report) throws IOException {
     if (json) {
       SchemaPrinter.printJson(terminal, report.json().toString());
     } else {
       report.print(terminal);
     }
     return report.compatible() && !(failOnWarning && !report.warnings().isEmpty()) ? 0 : 1;
+  }
+
+  private int check(History recorded, LoadedSchema next) throws IOException {
+    List<LoadedSchema> olds = recorded.versions();
+    if (!olds.isEmpty() && History.areSame(olds.get(olds.size() - 1), next)) {
+      String note =
+          "%s is as recorded in %s.".formatted(next.name(), olds.get(olds.size() - 1).name());
+      Compatibility applied = Objects.requireNonNullElse(level, Compatibility.DEFAULT);
+      return print(new Report(applied, true, List.of(), List.of(), List.of(note)));
+    }
+    int status = print(check(olds, next));
+    terminal.flush();
+    if (status == 0 && record) {
+      terminal.note("Recorded as " + recorded.add(next));
+    } else if (status == 0) {
+      // Otherwise the next change would be judged against a schema that is no longer in use.
+      terminal.note(
+          "But the history of \"%s\" does not end with %s.".formatted(subject, next.name()));
+      terminal.note("Add it with --record, mvn carryover:record or gradle carryoverRecord.");
+      return 1;
+    }
+    return status;
   }
 
   private Report check(List<LoadedSchema> olds, LoadedSchema next) {

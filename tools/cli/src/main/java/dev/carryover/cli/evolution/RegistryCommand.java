@@ -6,6 +6,7 @@ import dev.carryover.cli.console.Terminal;
 import dev.carryover.cli.registry.CopyCommand;
 import dev.carryover.cli.registry.ModeCommand;
 import dev.carryover.cli.registry.RepairCommand;
+import dev.carryover.cli.schema.ClassOptions;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.cli.serve.ServeCommand;
@@ -125,10 +126,12 @@ public final class RegistryCommand {
       })
   void register(
       @Parameters(paramLabel = "SUBJECT") String subject,
-      @Parameters(paramLabel = "SCHEMA", description = "A file or SUBJECT:VERSION.") String schema,
+      @Parameters(paramLabel = "SCHEMA", description = "A file, a class or SUBJECT:VERSION.")
+          String schema,
+      @Mixin ClassOptions classes,
       @Mixin Connection connection) {
     try (connection) {
-      LoadedSchema loaded = connection.schema(schema);
+      LoadedSchema loaded = connection.schema(schema, classes, subject);
       SchemaRegistry registry = connection.registry();
       SchemaVersion version = loaded.register(registry, subject);
       terminal.println(line(version));

@@ -27,8 +27,12 @@ final class SchemaPrinter {
     }
   }
 
-  /** Indented, with every number as it was spelt. */
   static void printJson(Terminal terminal, String json) throws IOException {
+    printLines(terminal, indented(json));
+  }
+
+  /** Every number stays as it was spelt. */
+  static String indented(String json) throws IOException {
     var text = new StringWriter();
     var factory = new JsonFactory().enable(JsonParser.Feature.ALLOW_COMMENTS);
     try (JsonParser in = factory.createParser(json);
@@ -46,7 +50,7 @@ final class SchemaPrinter {
         }
       }
     }
-    printLines(terminal, text.toString());
+    return text.toString();
   }
 
   private static void printLines(Terminal terminal, String text) {

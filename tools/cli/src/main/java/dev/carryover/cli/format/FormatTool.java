@@ -37,6 +37,9 @@ public interface FormatTool {
 
   // Schema files.
 
+  /** The usual one, without the dot. */
+  String extension();
+
   boolean recognises(SchemaFile file);
 
   /** Reads a schema. The files that it refers to go through {@link SchemaFiles#withImports}. */

@@ -40,7 +40,7 @@ public record SchemaFile(Path path, String text, List<Path> folders) {
           """,
           Pattern.COMMENTS | Pattern.DOTALL);
 
-  static SchemaFile read(Path path, List<Path> importPath) {
+  public static SchemaFile read(Path path, List<Path> importPath) {
     List<Path> folders =
         Stream.concat(Stream.of(path.toAbsolutePath().resolveSibling("")), importPath.stream())
             .map(folder -> folder.toAbsolutePath().normalize())

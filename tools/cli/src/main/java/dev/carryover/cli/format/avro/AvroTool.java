@@ -26,6 +26,11 @@ public final class AvroTool implements FormatTool {
   }
 
   @Override
+  public String extension() {
+    return "avsc";
+  }
+
+  @Override
   public boolean recognises(SchemaFile file) {
     return file.hasExtension("avsc")
         || file.hasExtension("avdl")

@@ -36,6 +36,11 @@ public final class JsonTool implements FormatTool {
   }
 
   @Override
+  public String extension() {
+    return "json";
+  }
+
+  @Override
   public boolean recognises(SchemaFile file) {
     return file.isJson();
   }

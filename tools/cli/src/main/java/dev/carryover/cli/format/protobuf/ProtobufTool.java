@@ -38,6 +38,11 @@ public final class ProtobufTool implements FormatTool {
   }
 
   @Override
+  public String extension() {
+    return "proto";
+  }
+
+  @Override
   public boolean recognises(SchemaFile file) {
     return file.hasExtension("proto");
   }

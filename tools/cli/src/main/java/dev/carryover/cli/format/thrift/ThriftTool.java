@@ -26,6 +26,11 @@ public final class ThriftTool implements FormatTool {
   }
 
   @Override
+  public String extension() {
+    return "thrift";
+  }
+
+  @Override
   public boolean recognises(SchemaFile file) {
     return file.hasExtension("thrift");
   }
