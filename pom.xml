@@ -33,10 +33,13 @@
     <module>tools/local-broker</module>
     <module>tools/registry-server</module>
     <module>tools/cli</module>
+    <module>tools/maven-plugin</module>
+    <module>tools/gradle-plugin</module>
     <module>src-test/contract</module>
     <module>src-test/enhancing</module>
     <module>src-test/languages</module>
     <module>src-test/packages</module>
+    <module>src-test/builds</module>
     <module>src-test/fuzz</module>
     <module>src-test/integration</module>
     <module>src-test/spring</module>

@@ -36,7 +36,8 @@ class BoundariesTest {
               "serde/streams",
               "serde/testkit"),
           poms("streams-examples", "tools/registry-server", "tools/local-broker"),
-          poms("tools/cli"));
+          poms("tools/cli"),
+          poms("tools/maven-plugin", "tools/gradle-plugin"));
 
   /** Each of core's packages may use only the earlier ones. */
   private static final List<String> CORE =
