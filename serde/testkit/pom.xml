@@ -19,11 +19,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.avro</groupId>
-      <artifactId>avro</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams-test-utils</artifactId>
       <version>${kafka.version}</version>
@@ -32,6 +27,24 @@
     <dependency>
       <groupId>dev.carryover</groupId>
       <artifactId>carryover-avro</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-protobuf</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-json</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-thrift</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -44,6 +44,12 @@
     </dependency>
     <dependency>
       <groupId>dev.carryover</groupId>
+      <artifactId>carryover-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.carryover</groupId>
       <artifactId>carryover-enhancer</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -1,7 +1,6 @@
 module dev.carryover.testkit {
   requires transitive dev.carryover;
   requires static kafka.streams.test.utils;
-  requires static org.apache.avro;
   requires static org.jspecify;
 
   exports dev.carryover.testkit;

@@ -20,6 +20,7 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.spi.RecordView;
+import dev.carryover.spi.TestSupport;
 import dev.carryover.support.Fault;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +91,11 @@ public final class AvroFormat implements Format {
     AvroSchema schema = (AvroSchema) writer;
     return new AvroDecoder(
         schema, ReaderShapes.of(schema.schema, options), options.mode(), options::fillsPlaceOf);
+  }
+
+  @Override
+  public TestSupport testSupport() {
+    return new AvroTestSupport();
   }
 
   @Override

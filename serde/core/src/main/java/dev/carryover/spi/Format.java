@@ -64,6 +64,8 @@ public interface Format {
 
   Encoder encoder(Encoder.Options options);
 
+  TestSupport testSupport();
+
   // The rest is asked only about values of types that this format owns.
 
   /** The full name of a record's type, and null for a value that is no record. */

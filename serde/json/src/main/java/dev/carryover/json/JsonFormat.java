@@ -19,6 +19,7 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import dev.carryover.spi.TestSupport;
 import dev.carryover.support.Fault;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,11 @@ public sealed class JsonFormat implements Format {
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
     return new JsonDecoder((JsonSchema) writer, options);
+  }
+
+  @Override
+  public TestSupport testSupport() {
+    return new JsonTestSupport();
   }
 
   @Override

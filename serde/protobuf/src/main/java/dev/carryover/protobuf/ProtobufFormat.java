@@ -19,6 +19,7 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import dev.carryover.spi.TestSupport;
 import dev.carryover.support.Fault;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,11 @@ public final class ProtobufFormat implements Format {
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
     return new ProtobufDecoder(((ProtoSchema) writer).file, options);
+  }
+
+  @Override
+  public TestSupport testSupport() {
+    return new ProtobufTestSupport();
   }
 
   @Override

@@ -3,15 +3,16 @@ package dev.carryover.testkit;
 import static dev.carryover.registry.SchemaRegistry.URL_CONFIG;
 import static java.util.Objects.requireNonNull;
 
+import dev.carryover.CarryoverConfig;
 import dev.carryover.CarryoverSerializer;
-import dev.carryover.registry.SchemaRegistry;
-import java.nio.ByteBuffer;
+import dev.carryover.TypeOf;
+import dev.carryover.testkit.Future.Symbol;
+import dev.carryover.testkit.SampleType.StandIn;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -64,26 +65,30 @@ public final class FutureRecords {
       throw new IllegalArgumentException(
           URL_CONFIG + " must start with mock://, so that made-up schemas reach no real registry");
     }
-    Map<String, String> registry = Map.of(URL_CONFIG, url);
     // Confluent's keys could pin another schema than the sample's own.
-    Map<String, Object> writing = new HashMap<>(config);
-    writing.keySet().removeIf(key -> !key.equals(URL_CONFIG) && !key.startsWith("carryover."));
+    Map<String, Object> own = new HashMap<>(config);
+    own.keySet().removeIf(key -> !key.equals(URL_CONFIG) && !key.startsWith("carryover."));
     try (var serializer = new CarryoverSerializer<Object>();
-        var schemas = SchemaRegistry.open(registry)) {
-      serializer.configure(writing, false);
-      byte[] framed = requireNonNull(serializer.serialize(null, sample), "sample");
-      Future future =
-          Future.of(
-              schemas.schema(ByteBuffer.wrap(framed).getInt(1)).orElseThrow(),
-              Arrays.copyOfRange(framed, 5, framed.length));
-      if (future.fields().isEmpty()) {
+        var messages = new Messages(own)) {
+      serializer.configure(own, false);
+      byte[] present = requireNonNull(serializer.serialize(null, sample), "sample");
+      var future = new Future(messages.read(present), messages);
+      if (future.fields.isEmpty()) {
         throw new IllegalArgumentException("The sample holds no record that could gain a field");
       }
-      // A subject of its own, so that the application's subjects neither refuse nor notice it.
-      int id = schemas.register("carryover-future-" + UUID.randomUUID(), future.schema());
-      var plan = new Trial.Plan(future, registry, id, Drops.in(sample, config, future, id));
+      var type = new SampleType(sample, own, future, messages);
+      Map<Symbol, StandIn> standIns = new LinkedHashMap<>();
+      future.symbols.forEach(symbol -> standIns.put(symbol, type.standInFor(symbol)));
+      var plan = new Trial.Plan(future, own, type.droppedFields(), standIns);
       return new FutureRecords(plan, List.of(), topic -> null);
     }
+  }
+
+  /** The same for a sample of a generic type, such as {@code new TypeOf<Envelope<Order>>() {}}. */
+  public static FutureRecords of(Object sample, TypeOf<?> type, Map<String, ?> config) {
+    Map<String, Object> typed = new HashMap<>(config);
+    typed.put(CarryoverConfig.VALUE_TYPE, type.getClass());
+    return of(sample, typed);
   }
 
   /**
@@ -94,9 +99,9 @@ public final class FutureRecords {
    */
   public FutureRecords ignoring(String... paths) {
     Future future = plan.future();
-    List<String> checked = new ArrayList<>(future.fields());
-    future.symbols().forEach(symbol -> checked.add(symbol.path()));
-    checked.addAll(future.gaps());
+    List<String> checked = new ArrayList<>(future.fields);
+    future.symbols.forEach(symbol -> checked.add(symbol.path()));
+    checked.addAll(future.gaps);
     for (String path : paths) {
       if (checked.stream().noneMatch(each -> isWithin(each, path))) {
         throw new IllegalArgumentException(
@@ -158,7 +163,7 @@ public final class FutureRecords {
   }
 
   private static boolean isWithin(String path, String outer) {
-    return Stream.of(path, Future.withoutIndexes(path))
-        .anyMatch(p -> p.equals(outer) || (!outer.isEmpty() && Future.isBelow(p, outer)));
+    return Stream.of(path, Position.withoutIndexes(path))
+        .anyMatch(p -> p.equals(outer) || (!outer.isEmpty() && Position.isBelow(p, outer)));
   }
 }

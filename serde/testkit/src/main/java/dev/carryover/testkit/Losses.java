@@ -39,13 +39,13 @@ final class Losses {
 
   /** Where the owner's peers came out: its list's other elements, and itself in other messages. */
   private static Set<String> destinations(Owner owner, List<FlatRecord> received, Markers markers) {
-    String peers = Future.withoutIndexes(owner.field());
+    String peers = Position.withoutIndexes(owner.field());
     return received.stream()
         .filter(
             record ->
                 markers.ownerOf(record).stream()
-                    .anyMatch(peer -> Future.withoutIndexes(peer.field()).equals(peers)))
-        .map(record -> Future.withoutIndexes(record.path()))
+                    .anyMatch(peer -> Position.withoutIndexes(peer.field()).equals(peers)))
+        .map(record -> Position.withoutIndexes(record.path()))
         .collect(toSet());
   }
 
@@ -55,7 +55,7 @@ final class Losses {
     for (List<FlatRecord> output : exchange.outputs()) {
       List<Optional<Owner>> owners =
           output.stream()
-              .filter(record -> paths.contains(Future.withoutIndexes(record.path())))
+              .filter(record -> paths.contains(Position.withoutIndexes(record.path())))
               .map(markers::ownerOf)
               .toList();
       long marked = owners.stream().flatMap(Optional::stream).distinct().count();

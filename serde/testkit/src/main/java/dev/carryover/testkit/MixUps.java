@@ -3,9 +3,11 @@ package dev.carryover.testkit;
 import static java.util.stream.Collectors.toSet;
 
 import dev.carryover.testkit.Markers.Owner;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -17,15 +19,11 @@ import java.util.stream.Stream;
  * them. A record that has anything of its marker's owner, or may have, is a merge and passes.
  */
 final class MixUps {
-  /** The new field at a path came out on the record at another, or on a later message's. */
-  record MixUp(String field, String record, boolean inSameMessage) {
+  /** The new field at a path came out on the record that the words describe. */
+  record MixUp(String field, String record) {
     @Override
     public String toString() {
-      return "%s: the new field came out on %s%s"
-          .formatted(
-              field,
-              record.isEmpty() ? "the top-level record" : record,
-              inSameMessage ? "" : " of another message");
+      return field + ": the new field came out on " + record;
     }
   }
 
@@ -59,15 +57,65 @@ final class MixUps {
     for (List<FlatRecord> output : altered.outputs()) {
       for (FlatRecord record : output) {
         Owner owner = markers.ownerOf(record).orElse(null);
-        for (Owner other : altered.sent()) {
-          if (owner != null && isMadeOf(other, owner, record, output)) {
-            boolean inSameMessage = owner.message() == other.message();
-            found.add(new MixUp(owner.field(), other.record().path(), inSameMessage));
-          }
+        if (owner != null) {
+          wrongHolders(owner, record, output, altered.sent())
+              .forEach(words -> found.add(new MixUp(owner.field(), words)));
         }
       }
     }
     return found;
+  }
+
+  /** What a record with the owner's marker is, if it is not the owner. */
+  private List<String> wrongHolders(
+      Owner owner, FlatRecord record, List<FlatRecord> output, List<Owner> sent) {
+    List<String> holders = new ArrayList<>();
+    for (Owner other : sent) {
+      if (isMadeOf(other, owner, record, output)) {
+        String path = other.record().path();
+        holders.add(
+            (path.isEmpty() ? "the top-level record" : path)
+                + (owner.message() == other.message() ? "" : " of another message"));
+      }
+    }
+    if (holders.isEmpty() && sent.contains(owner) && isNewBeside(owner, record, output, sent)) {
+      holders.add("a new record in " + Position.withoutIndexes(record.path()) + " too");
+    }
+    return holders;
+  }
+
+  /** Whether the marker came out twice: on its owner, and on this, which has nothing of that. */
+  private boolean isNewBeside(
+      Owner owner, FlatRecord record, List<FlatRecord> output, List<Owner> sent) {
+    List<FlatRecord> genuine =
+        output.stream()
+            .filter(each -> markers.ownerOf(each).equals(Optional.of(owner)))
+            .filter(each -> mayStemFrom(owner, each, sent) || holdsPartOf(owner, each, output))
+            .toList();
+    // A wrapper around the owner has all its values.
+    return !genuine.isEmpty()
+        && genuine.stream()
+            .noneMatch(each -> each.equals(record) || Position.isBelow(each.path(), record.path()));
+  }
+
+  /** Whether the record has a text or number of the owner's, or one that may be made from those. */
+  private boolean mayStemFrom(Owner owner, FlatRecord record, List<Owner> sent) {
+    List<Object> owners = markers.knownValuesOf(owner.record());
+    List<Object> others =
+        sent.stream()
+            .filter(other -> !other.equals(owner))
+            .flatMap(other -> markers.knownValuesOf(other.record()).stream())
+            .toList();
+    for (Object value : markers.knownValuesOf(record)) {
+      boolean isCopied =
+          value instanceof String text
+              ? texts(owners.stream()).anyMatch(text.toLowerCase(Locale.ROOT)::contains)
+              : owners.contains(value) && (value instanceof Number || !usual.contains(value));
+      if (isCopied || sourceOf(value, owners, others) == Source.UNCLEAR) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether an output record with the owner's marker has values of the other record only. */
@@ -135,11 +183,11 @@ final class MixUps {
   /** Whether a record within this one was sent within that one. */
   private boolean holdsPartOf(Owner sent, FlatRecord record, List<FlatRecord> output) {
     return output.stream()
-        .filter(inner -> Future.isBelow(inner.path(), record.path()))
+        .filter(inner -> Position.isBelow(inner.path(), record.path()))
         .flatMap(inner -> markers.ownerOf(inner).stream())
         .anyMatch(
             part ->
                 part.message() == sent.message()
-                    && Future.isBelow(part.record().path(), sent.record().path()));
+                    && Position.isBelow(part.record().path(), sent.record().path()));
   }
 }

@@ -10,11 +10,11 @@ final class Report {
   enum Remedy {
     PASS_THE_PLACE_ON(
         "Pass a record's unknown fields on when you rebuild it: new Order(..., order.unknown()), or"
-            + " Order.newBuilder(order) for a generated class. A dropping serde on the way loses"
+            + " Order.newBuilder(order), order.toBuilder() or order.deepCopy() for a generated class. A dropping serde on the way loses"
             + " them too. A type that is meant to lose them needs @DropUnknown."),
     KEEP_THE_PLACE_WITH_ITS_RECORD(
         "Take a record's unknown fields from the record that gave it its other values, not from"
-            + " one at the same position, an equal one or an earlier message's."),
+            + " one at the same position, an equal one or an earlier message's. A new record gets UnknownFields.none()."),
     GIVE_THE_ENUM_A_DEFAULT(
         "Give the enum a symbol that stands for unknown ones, with @Default or \"default\" in its"
             + " schema, and let your code accept it."),

@@ -2,12 +2,11 @@ package dev.carryover.testkit;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.carryover.CarryoverSerde;
 import dev.carryover.testkit.Future.Symbol;
 import dev.carryover.testkit.Markers.Owner;
 import dev.carryover.testkit.MixUps.MixUp;
 import dev.carryover.testkit.Report.Remedy;
-import java.nio.ByteBuffer;
+import dev.carryover.testkit.SampleType.StandIn;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -17,7 +16,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of the future records through the code under test, and what went wrong in it. */
@@ -30,7 +28,8 @@ final class Trial {
    *
    * @param dropped the new fields of the records whose types drop them on purpose
    */
-  record Plan(Future future, Map<String, String> registry, int schemaId, Set<String> dropped) {}
+  record Plan(
+      Future future, Map<String, ?> config, Set<String> dropped, Map<Symbol, StandIn> standIns) {}
 
   /** A reduce passes the first message on as it is, and merges its own result with the third. */
   private static final int MESSAGES = 3;
@@ -39,37 +38,41 @@ final class Trial {
   private final Future future;
   private final Predicate<String> ignored;
   private final Code code;
-  private final Deserializer<Object> reader;
+  private final Messages messages;
   private final Markers markers = new Markers();
   private final Report report = new Report();
   private int sent;
 
   /** What the code gave for each message that it gave anything for. */
-  private final List<List<Object>> history = new ArrayList<>();
+  private final List<List<GenericValue>> history = new ArrayList<>();
 
-  private Trial(Plan plan, Predicate<String> ignored, Code code, Deserializer<Object> reader) {
+  private Trial(Plan plan, Predicate<String> ignored, Code code, Messages messages) {
     this.plan = plan;
     this.future = plan.future();
     this.ignored = ignored;
     this.code = code;
-    this.reader = reader;
+    this.messages = messages;
   }
 
   /** Throws {@link AssertionError} with every problem that it finds. */
   static void run(Plan plan, Predicate<String> ignored, Code code) {
-    try (var generic = CarryoverSerde.of(Object.class, plan.registry())) {
-      new Trial(plan, ignored, code, generic.deserializer()).run();
+    try (var messages = new Messages(plan.config())) {
+      new Trial(plan, ignored, code, messages).run();
     }
   }
 
   private void run() {
     List<Exchange> unaltered = tryFields();
-    future.symbols().stream().filter(s -> !ignored.test(s.path())).forEach(this::trySymbol);
+    for (Map.Entry<Symbol, StandIn> each : plan.standIns().entrySet()) {
+      if (!ignored.test(each.getKey().path())) {
+        trySymbol(each.getKey(), each.getValue());
+      }
+    }
     if (!unaltered.isEmpty()) {
       // Last, so that the altered values are in no store while the rest is tried.
       tryAlteredValues(unaltered);
     }
-    future.gaps().stream()
+    future.gaps.stream()
         .filter(ignored.negate())
         .map(path -> path + ": not tested, since the sample has nothing there")
         .forEach(problem -> report.add(problem, Remedy.FILL_THE_SAMPLE));
@@ -103,10 +106,10 @@ final class Trial {
     var mixUps = new MixUps(unaltered, markers);
     Route usual = routeOf(unaltered.get(MESSAGES - 1));
     Predicate<Set<String>> keepsRoute = fields -> routeOf(attempt(fields)).equals(usual);
-    Set<MixUp> found = confirmed(mixUps, future.knownFields());
-    if (!keepsRoute.test(future.knownFields())) {
+    Set<MixUp> found = confirmed(mixUps, future.knownFields);
+    if (!keepsRoute.test(future.knownFields)) {
       // The code filters, joins or groups by some of the values. Alter only the others.
-      Set<String> free = new LinkedHashSet<>(future.knownFields());
+      Set<String> free = new LinkedHashSet<>(future.knownFields);
       free.removeIf(field -> !keepsRoute.test(Set.of(field)));
       found.addAll(confirmed(mixUps, free));
     }
@@ -148,32 +151,31 @@ final class Trial {
 
   private Exchange exchange(Set<String> altered) {
     int message = sent++;
-    byte[] body = future.bodyWithFields(field -> markers.of(message, field), altered, message);
-    byte[] input = framed(plan.schemaId(), body);
-    List<Owner> owners = markers.add(message, future.records(reader.deserialize(null, input)));
-    return new Exchange(owners, outputs(input).stream().map(future::records).toList());
+    byte[] input =
+        future.withFields(field -> markers.of(message, field), altered, message, messages);
+    List<Owner> owners = markers.add(message, future.recordsIn(messages.read(input)));
+    return new Exchange(owners, outputs(input).stream().map(future::recordsIn).toList());
   }
 
   /** Code may overwrite a symbol or filter on it. It must not pass the stand-in off as data. */
-  private void trySymbol(Symbol symbol) {
+  private void trySymbol(Symbol symbol, StandIn standIn) {
     String what = symbol.path() + ": a new enum symbol";
-    byte[] input = framed(plan.schemaId(), future.bodyWith(symbol));
-    String fallback = symbol.fallback();
+    byte[] input = future.with(symbol, messages);
+    String fallback = standIn.symbol();
     long collected = collected(fallback);
-    List<Object> outputs;
+    List<GenericValue> outputs;
     try {
       outputs = outputs(input);
     } catch (RuntimeException e) {
       report.addFailure(what, e, Remedy.GIVE_THE_ENUM_A_DEFAULT);
       return;
     }
-    if (fallback == null && outputs.isEmpty()) {
+    if (!standIn.isReadable() && outputs.isEmpty()) {
       report.add(
           what + " gave no output, and the enum has no default to read it as",
           Remedy.GIVE_THE_ENUM_A_DEFAULT);
     }
-    long expected =
-        collected + count(fallback, Collections.singletonList(reader.deserialize(null, input)));
+    long expected = collected + count(fallback, List.of(messages.read(input)));
     if (count(symbol.name(), outputs) == 0
         && count(fallback, outputs) > expected
         && !plan.dropped().contains(symbol.field())) {
@@ -189,26 +191,22 @@ final class Trial {
   }
 
   /** How often one value has the text, at most. It may have any shape, so paths cannot tell. */
-  private long count(@Nullable String text, List<Object> values) {
+  private long count(@Nullable String text, List<GenericValue> values) {
     return values.stream()
-        .mapToLong(value -> Collections.frequency(future.texts(value).values(), text))
+        .mapToLong(value -> Collections.frequency(value.texts(), text))
         .max()
         .orElse(0);
   }
 
-  private List<Object> outputs(byte[] input) {
-    List<Object> outputs =
+  private List<GenericValue> outputs(byte[] input) {
+    List<GenericValue> outputs =
         code.apply(input).stream()
             .filter(output -> output.value() != null)
-            .map(output -> reader.deserialize(output.topic(), output.headers(), output.value()))
+            .map(messages::read)
             .toList();
     if (!outputs.isEmpty()) {
       history.add(outputs);
     }
     return outputs;
-  }
-
-  static byte[] framed(int schemaId, byte[] body) {
-    return ByteBuffer.allocate(5 + body.length).put((byte) 0).putInt(schemaId).put(body).array();
   }
 }

@@ -31,7 +31,7 @@ class AvroTypesTest {
           "from.futureField: the new field came out on to",
           "to.futureField: the new field came out on from");
 
-  private final Map<String, String> config = new HashMap<>(Shop.freshRegistry());
+  private final Map<String, String> config = new HashMap<>(Shop.freshRegistry("avro"));
   private final Serde<Parcel> parcels = CarryoverSerde.of(Parcel.class, config);
   private final FutureRecords future = FutureRecords.of(PARCEL, config);
 

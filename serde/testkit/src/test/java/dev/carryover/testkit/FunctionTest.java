@@ -7,8 +7,12 @@ import static dev.carryover.testkit.Shop.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.carryover.CarryoverSerde;
+import dev.carryover.Default;
+import dev.carryover.Tag;
+import dev.carryover.TypeOf;
 import dev.carryover.UnknownFields;
 import dev.carryover.testkit.Shop.Address;
 import dev.carryover.testkit.Shop.Box;
@@ -26,12 +30,24 @@ import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Functions of Java records. */
+@ParameterizedClass(name = "{0}")
+@FieldSource("dev.carryover.testkit.Shop#FORMATS")
 class FunctionTest {
-  private final Map<String, String> config = Shop.freshRegistry();
-  private final Serde<Order> orders = CarryoverSerde.of(Order.class, config);
-  private final FutureRecords future = FutureRecords.of(ORDER, config);
+  private final String format;
+  private final Map<String, String> config;
+  private final Serde<Order> orders;
+  private final FutureRecords future;
+
+  FunctionTest(String format) {
+    this.format = format;
+    config = Shop.freshRegistry(format);
+    orders = CarryoverSerde.of(Order.class, config);
+    future = FutureRecords.of(ORDER, config);
+  }
 
   @Test
   void correctCodeSeesSomethingNewAtEveryDepthAndPasses() {
@@ -101,8 +117,8 @@ class FunctionTest {
 
     assertThat(problems(() -> FutureRecords.of(BOX, config).assertCarriedBy(boxes, box -> box)))
         .satisfiesExactly(
-            inner -> assertThat(inner).startsWith("inner: ").contains("Size has no default"),
-            outer -> assertThat(outer).startsWith("outer: ").contains("Size has no default"));
+            inner -> assertThat(inner).startsWith("inner: ").contains("Size", "@Default"),
+            outer -> assertThat(outer).startsWith("outer: ").contains("Size", "@Default"));
   }
 
   @Test
@@ -142,7 +158,7 @@ class FunctionTest {
         .allMatch(problem -> problem.contains("plain text"));
   }
 
-  record Invoice(Order order, int total, UnknownFields unknown) {}
+  record Invoice(@Tag(1) Order order, @Tag(2) int total, UnknownFields unknown) {}
 
   @Test
   void additionsAreFoundInAnotherShapeAndInTheHeaderForm() {
@@ -162,16 +178,17 @@ class FunctionTest {
   }
 
   record Tree(
-      String futureField,
-      BigDecimal weight,
-      Instant planted,
-      Map<String, List<Status>> marks,
-      Map<String, Address> owners,
-      @Nullable Tree parent,
+      @Tag(1) String futureField,
+      @Tag(2) BigDecimal weight,
+      @Tag(3) Instant planted,
+      @Tag(4) Map<String, List<Status>> marks,
+      @Tag(5) Map<String, Address> owners,
+      @Tag(6) @Nullable Tree parent,
       UnknownFields unknown) {}
 
   @Test
   void reachesIntoMapsAndRecursiveTypes() {
+    assumeFalse(format.equals("protobuf"), "its maps hold no lists");
     var marks = Map.of("k", List.of(Status.OTHER, Status.NEW));
     var owners = Map.of("k", ORDER.address());
     Tree root = new Tree("", BigDecimal.TEN, Instant.EPOCH, marks, owners, null, none());
@@ -183,14 +200,94 @@ class FunctionTest {
     assertThat(problems(() -> trees.assertCarriedBy(dropping, tree -> tree)))
         .extracting(problem -> problem.substring(0, problem.indexOf(':')))
         .containsExactlyInAnyOrder(
-            "futureField_",
-            "owners[0].futureField",
+            "futureField2",
+            "owners[0].futureField2",
             "marks[0][0]",
             "marks[0][1]",
-            "parent.futureField_",
-            "parent.owners[0].futureField",
+            "parent.futureField2",
+            "parent.owners[0].futureField2",
             "parent.marks[0][0]",
             "parent.marks[0][1]");
+  }
+
+  record Envelope<T>(
+      @Tag(1) Map<String, T> payloads, @Tag(2) Status status, UnknownFields unknown) {}
+
+  @Test
+  void sampleMayBeOfAGenericType() {
+    var type = new TypeOf<Envelope<Item>>() {};
+    var sample =
+        new Envelope<>(
+            Map.of("z", ORDER.items().get(0), "a", ORDER.items().get(1)), Status.NEW, none());
+    var envelopes = CarryoverSerde.of(type, config);
+    var records = FutureRecords.of(sample, type, config);
+    UnaryOperator<Envelope<Item>> rebuild =
+        e ->
+            new Envelope<>(
+                Map.of("z", new Item("pen", none()), "a", e.payloads().get("a")),
+                e.status(),
+                none());
+
+    records.assertCarriedBy(envelopes, e -> new Envelope<>(e.payloads(), e.status(), e.unknown()));
+    assertThat(problems(() -> records.assertCarriedBy(envelopes, rebuild)))
+        .containsExactly(
+            "futureField: the new field was lost",
+            "payloads[1].futureField: the new field was lost",
+            "status: a new enum symbol was replaced by the default, OTHER");
+  }
+
+  sealed interface Payment {}
+
+  @Tag(5)
+  record Card(@Tag(1) String last4, UnknownFields unknown) implements Payment {}
+
+  @Tag(6)
+  record Cash(@Tag(1) int cents, @Tag(2) Status status, UnknownFields unknown) implements Payment {}
+
+  record Sale(@Tag(1) Payment payment, @Tag(2) Instant at, UnknownFields unknown) {}
+
+  @Test
+  void unionIsTestedInTheSamplesBranchAndHasOnePath() {
+    assumeFalse(format.equals("json") || format.equals("msgpack"), "it has no sealed members");
+    var sales = CarryoverSerde.of(Sale.class, config);
+    var records =
+        FutureRecords.of(new Sale(new Cash(5, Status.NEW, none()), Instant.EPOCH, none()), config);
+    UnaryOperator<Sale> rebuild =
+        sale ->
+            new Sale(
+                new Cash(5, ((Cash) sale.payment()).status(), none()), sale.at(), sale.unknown());
+
+    records.assertCarriedBy(sales, sale -> new Sale(sale.payment(), Instant.EPOCH, sale.unknown()));
+    records.ignoring("payment").assertCarriedBy(sales, rebuild);
+    assertThat(problems(() -> records.assertCarriedBy(sales, rebuild)))
+        .containsExactly(
+            "payment.futureField: the new field was lost",
+            "payment.status: a new enum symbol was replaced by the default, OTHER");
+  }
+
+  @Default("UNSURE")
+  enum Mood {
+    GLAD,
+    UNSURE
+  }
+
+  record Review(@Tag(1) Mood mood, @Tag(2) Status status, UnknownFields unknown) {}
+
+  @Test
+  void eachEnumHasItsOwnDefault() {
+    var reviews = CarryoverSerde.of(Review.class, config);
+    var records = FutureRecords.of(new Review(Mood.GLAD, Status.NEW, none()), config);
+
+    records.assertCarriedBy(reviews, r -> new Review(r.mood(), r.status(), r.unknown()));
+    assertThat(
+            problems(
+                () ->
+                    records.assertCarriedBy(
+                        reviews, r -> new Review(r.mood(), r.status(), none()))))
+        .containsExactly(
+            "futureField: the new field was lost",
+            "mood: a new enum symbol was replaced by the default, UNSURE",
+            "status: a new enum symbol was replaced by the default, OTHER");
   }
 
   @Test
@@ -222,7 +319,7 @@ class FunctionTest {
         .isThrownBy(() -> FutureRecords.of(ORDER, Map.of("schema.registry.url", "kafka:")))
         .withMessageContaining("mock://");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> FutureRecords.of("text", config))
+        .isThrownBy(() -> FutureRecords.of("text", Shop.freshRegistry("avro")))
         .withMessageContaining("no record");
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.carryover.CarryoverSerde;
 import dev.carryover.Default;
+import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The types that these tests share. */
 final class Shop {
+  static final List<String> FORMATS =
+      List.of("avro", "protobuf", "json", "msgpack", "thrift-compact", "thrift-binary");
+
   private Shop() {}
 
   @Default("OTHER")
@@ -31,15 +35,15 @@ final class Shop {
     SMALL
   }
 
-  record Address(String street, UnknownFields unknown) {}
+  record Address(@Tag(1) String street, UnknownFields unknown) {}
 
-  record Item(String sku, UnknownFields unknown) {}
+  record Item(@Tag(1) String sku, UnknownFields unknown) {}
 
   record Order(
-      String id,
-      Status status,
-      @Nullable Address address,
-      List<Item> items,
+      @Tag(1) String id,
+      @Tag(2) Status status,
+      @Tag(3) @Nullable Address address,
+      @Tag(4) List<Item> items,
       UnknownFields unknown) {
     Order withId(String next) {
       return new Order(next, status, address, items, unknown);
@@ -54,7 +58,7 @@ final class Shop {
     }
   }
 
-  record Box(Size inner, Size outer, UnknownFields unknown) {}
+  record Box(@Tag(1) Size inner, @Tag(2) Size outer, UnknownFields unknown) {}
 
   static final Order ORDER =
       new Order(
@@ -66,8 +70,8 @@ final class Shop {
 
   static final Box BOX = new Box(Size.SMALL, Size.SMALL, none());
 
-  static Map<String, String> freshRegistry() {
-    return Map.of("schema.registry.url", "mock://" + UUID.randomUUID());
+  static Map<String, String> freshRegistry(String format) {
+    return Map.of("schema.registry.url", "mock://" + UUID.randomUUID(), "carryover.format", format);
   }
 
   /** A driver whose default serde reads the type, with its stores in memory. */

@@ -6,6 +6,7 @@ import static dev.carryover.testkit.Shop.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.carryover.CarryoverSerde;
+import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import dev.carryover.testkit.Shop.Box;
 import dev.carryover.testkit.Shop.Order;
@@ -21,11 +22,20 @@ import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.errors.LogAndContinueExceptionHandler;
 import org.apache.kafka.streams.kstream.Repartitioned;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.FieldSource;
 
+@ParameterizedClass(name = "{0}")
+@FieldSource("dev.carryover.testkit.Shop#FORMATS")
 class TopologyTest {
-  private final Map<String, Object> config = new HashMap<>(Shop.freshRegistry());
   private final StreamsBuilder builder = new StreamsBuilder();
-  private final FutureRecords orders = FutureRecords.of(ORDER, config);
+  private final Map<String, Object> config;
+  private final FutureRecords orders;
+
+  TopologyTest(String format) {
+    config = new HashMap<>(Shop.freshRegistry(format));
+    orders = FutureRecords.of(ORDER, config);
+  }
 
   @Test
   void aggregationPassesOnceTheRecordsHaveAKey() {
@@ -44,9 +54,9 @@ class TopologyTest {
     }
   }
 
-  record Step(Status status, UnknownFields unknown) {}
+  record Step(@Tag(1) Status status, UnknownFields unknown) {}
 
-  record Log(Status status, List<Step> steps, UnknownFields unknown) {}
+  record Log(@Tag(1) Status status, @Tag(2) List<Step> steps, UnknownFields unknown) {}
 
   @Test
   void defaultsThatAReduceCollectsAreNotTakenForLostSymbols() {
@@ -89,8 +99,8 @@ class TopologyTest {
     try (var driver = driver(Box.class)) {
       assertThat(problems(() -> boxes().assertCarriedThrough(driver, "in", "out")))
           .satisfiesExactly(
-              inner -> assertThat(inner).contains("Box.inner", "Size has no default"),
-              outer -> assertThat(outer).contains("Box.outer", "Size has no default"));
+              inner -> assertThat(inner).contains("Box.inner", "Size", "@Default"),
+              outer -> assertThat(outer).contains("Box.outer", "Size", "@Default"));
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.carryover.CarryoverSerde;
 import dev.carryover.DropUnknown;
+import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import dev.carryover.testkit.Shop.Address;
 import dev.carryover.testkit.Shop.Status;
@@ -29,10 +30,14 @@ import org.apache.kafka.streams.kstream.KTable;
 import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Produced;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Code that puts fields on the wrong record fails, and correct code that looks like it passes. */
+@ParameterizedClass(name = "{0}")
+@FieldSource("dev.carryover.testkit.Shop#FORMATS")
 class WrongRecordTest {
-  record Line(String sku, int quantity, UnknownFields unknown) {
+  record Line(@Tag(1) String sku, @Tag(2) int quantity, UnknownFields unknown) {
     Line plus(int more) {
       return new Line(sku, quantity + more, unknown);
     }
@@ -42,13 +47,22 @@ class WrongRecordTest {
     }
   }
 
-  record Cart(String id, String note, long total, List<Line> lines, UnknownFields unknown) {
+  record Cart(
+      @Tag(1) String id,
+      @Tag(2) String note,
+      @Tag(3) long total,
+      @Tag(4) List<Line> lines,
+      UnknownFields unknown) {
     Cart withLines(Stream<Line> next) {
       return new Cart(id, note, total, next.toList(), unknown);
     }
 
     Cart withFieldsOf(Cart other) {
       return new Cart(id, note, total, lines, other.unknown);
+    }
+
+    Cart plus(Line line) {
+      return withLines(Stream.concat(lines.stream(), Stream.of(line)));
     }
 
     Cart each(UnaryOperator<Line> change) {
@@ -82,9 +96,15 @@ class WrongRecordTest {
   private static final String STALE =
       "futureField: the new field came out on the top-level record of another message";
 
-  private final Map<String, String> config = new HashMap<>(Shop.freshRegistry());
-  private final Serde<Cart> carts = CarryoverSerde.of(Cart.class, config);
-  private FutureRecords future = FutureRecords.of(CART, config);
+  private final Map<String, String> config;
+  private final Serde<Cart> carts;
+  private FutureRecords future;
+
+  WrongRecordTest(String format) {
+    config = new HashMap<>(Shop.freshRegistry(format));
+    carts = CarryoverSerde.of(Cart.class, config);
+    future = FutureRecords.of(CART, config);
+  }
 
   @Test
   void elementsThatSwapTheirFieldsFail() {
@@ -162,6 +182,36 @@ class WrongRecordTest {
         .containsExactly(
             "lines[0].futureField: the new field came out on the top-level record",
             "futureField: the new field came out on lines[0]");
+  }
+
+  @Test
+  void newElementFailsWithTheFieldsOfAnOldOneOrOfItsParent() {
+    assertThat(problemsOf(c -> c.plus(new Line("gift", 1, c.lines().get(0).unknown()))))
+        .containsExactly(
+            "lines[0].futureField: the new field came out on a new record in lines too");
+    assertThat(
+            problemsOf(c -> c.plus(new Line("gift for " + c.id(), 1, c.lines().get(0).unknown()))))
+        .containsExactly(
+            "lines[0].futureField: the new field came out on a new record in lines too");
+    assertThat(problemsOf(c -> c.plus(new Line("gift", 1, c.unknown()))))
+        .containsExactly("futureField: the new field came out on a new record in lines too");
+    assertThat(
+            problemsOfReduce(
+                (a, b) -> b.withLines(a.linesAnd(b)).plus(new Line("gift", 1, b.unknown()))))
+        .containsExactly("futureField: the new field came out on a new record in lines too");
+  }
+
+  record Receipt(@Tag(10) String shop, @Tag(11) Cart cart, UnknownFields unknown) {}
+
+  @Test
+  void fieldsMayAlsoGoToARecordThatIsMadeFromTheirOwner() {
+    Stream.<UnaryOperator<Line>>of(
+            l -> new Line("gift", 1, none()),
+            l -> new Line("FREE " + l.sku().toUpperCase(Locale.ROOT), 0, l.unknown()),
+            l -> new Line("fee", 3 * l.quantity(), l.unknown()))
+        .forEach(made -> future.assertCarriedBy(carts, c -> c.plus(made.apply(c.lines().get(0)))));
+    future.assertCarriedBy(
+        carts, c -> new Receipt("here", c, c.unknown()), CarryoverSerde.of(Receipt.class, config));
   }
 
   @Test
@@ -245,7 +295,7 @@ class WrongRecordTest {
         .containsExactly("futureField: the new field was lost");
   }
 
-  record History(List<Cart> carts, UnknownFields unknown) {}
+  record History(@Tag(1) List<Cart> carts, UnknownFields unknown) {}
 
   @Test
   void aggregatePassesOnlyIfEachCollectedRecordKeepsItsOwn() {
@@ -272,11 +322,11 @@ class WrongRecordTest {
   }
 
   @DropUnknown
-  record Label(Status status, Address to) {}
+  record Label(@Tag(1) Status status, @Tag(2) Address to) {}
 
-  record Stamp(int cents) {}
+  record Stamp(@Tag(1) int cents) {}
 
-  record Letter(Label label, Stamp stamp, UnknownFields unknown) {}
+  record Letter(@Tag(1) Label label, @Tag(2) Stamp stamp, UnknownFields unknown) {}
 
   @Test
   void typesThatDropOnPurposePassAndTheRecordsWithinThemAreStillChecked() {

@@ -15,6 +15,7 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.spi.RecordView;
+import dev.carryover.spi.TestSupport;
 import dev.carryover.support.Fault;
 import dev.carryover.thrift.bind.StructBindings;
 import dev.carryover.thrift.bind.ThriftRecordView;
@@ -115,6 +116,11 @@ public abstract sealed class ThriftFormat implements Format {
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
     return new ThriftDecoder((ThriftSchema) writer, options);
+  }
+
+  @Override
+  public TestSupport testSupport() {
+    return new ThriftTestSupport();
   }
 
   @Override

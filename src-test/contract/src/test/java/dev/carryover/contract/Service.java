@@ -11,7 +11,7 @@ import java.util.Map;
 /** A service that knows one version of a type, and works with one kind of value. */
 final class Service implements AutoCloseable {
   private final Adapter adapter;
-  private final CarryoverSerde<Object> serde;
+  final CarryoverSerde<Object> serde;
 
   @SuppressWarnings("unchecked") // Its values are only passed to the adapter of their kind.
   Service(Topics topics, Kind kind, Shape shape, boolean wraps) throws Exception {

@@ -100,7 +100,7 @@ public final class ResolvedRefs {
   }
 
   /** The schema and all those that its own text holds. */
-  static Stream<JsonNode> schemasIn(JsonNode schema) {
+  public static Stream<JsonNode> schemasIn(JsonNode schema) {
     List<JsonNode> all = new ArrayList<>(List.of(schema));
     for (int i = 0; i < all.size(); i++) {
       all.addAll(parts(all.get(i)));

@@ -51,7 +51,7 @@ public final class ThriftSchema implements ParsedSchema {
     return of(idl.namespace, idl.structs, text, referenced, provenance);
   }
 
-  static ThriftSchema printed(String namespace, List<IdlStruct> structs) {
+  public static ThriftSchema printed(String namespace, List<IdlStruct> structs) {
     return of(
         namespace,
         structs,
