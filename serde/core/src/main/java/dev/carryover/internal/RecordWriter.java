@@ -208,6 +208,12 @@ public final class RecordWriter implements AutoCloseable {
   private Written underLatest(
       Verdict refused, ParsedSchema natural, @Nullable String topic, Value value) {
     String subject = refused.subject();
+    // Before the latest, whose names for renamed fields the writer's own readers do not know.
+    Written instead =
+        refused.instead() == null ? null : underIfTaken(refused.instead(), topic, value);
+    if (instead != null) {
+      return instead;
+    }
     // The cached answers come first, so that this path costs no request for each record.
     ParsedSchema latest = schemas.latest(subject);
     if (latest != null) {
@@ -217,11 +223,6 @@ public final class RecordWriter implements AutoCloseable {
         LOG.debug(
             "Asking again for subject {}, whose latest schema fails{}", subject, stale.describe());
       }
-    }
-    Written instead =
-        refused.instead() == null ? null : underIfTaken(refused.instead(), topic, value);
-    if (instead != null) {
-      return instead;
     }
     Verdict verdict = outputs.askAgain(topic, natural);
     if (verdict.refusal() == null) {
