@@ -111,7 +111,7 @@ final class Adapters {
     }
   }
 
-  static final class Beans implements Mutable {
+  static class Beans implements Mutable {
     @Override
     public Class<?> type(Shape shape) throws Exception {
       return Class.forName(Shop.Beans.class.getName() + "$" + shape.name());
@@ -131,6 +131,31 @@ final class Adapters {
     public Object with(Object record, Field field, Object value) throws Exception {
       Object copy = copy(record);
       record.getClass().getField(field.name()).set(copy, value);
+      return copy;
+    }
+  }
+
+  /** Plain classes, copied and then changed in place. */
+  static final class PlainClasses extends Beans {
+    @Override
+    public Class<?> type(Shape shape) throws Exception {
+      return Class.forName(Shop.Classes.class.getName() + "$" + shape.name());
+    }
+
+    @Override
+    public Object get(Object record, Field field) throws Exception {
+      return record instanceof Shop.Classes.History history
+          ? history.getOrders()
+          : super.get(record, field);
+    }
+
+    @Override
+    public Object with(Object record, Field field, Object value) throws Exception {
+      if (!(record instanceof Shop.Classes.History)) {
+        return super.with(record, field, value);
+      }
+      var copy = (Shop.Classes.History) copy(record);
+      copy.setOrders(((List<?>) value).stream().map(Shop.Classes.Order.class::cast).toList());
       return copy;
     }
   }

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -27,6 +28,8 @@ import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 
 final class AvroLibrary implements Library {
+  private static final Map<String, Schema> PARSED = new ConcurrentHashMap<>();
+
   @Override
   public SchemaText schema(Shape shape) {
     return new SchemaText("AVRO", schemaOf(shape).toString());
@@ -59,7 +62,8 @@ final class AvroLibrary implements Library {
       schema = Schema.createUnion(Schema.create(Schema.Type.NULL), schema);
       absent = Schema.Field.NULL_DEFAULT_VALUE;
     }
-    Schema.Field result = new Schema.Field(field.name(), schema, null, absent);
+    Schema.Field result =
+        new Schema.Field(field.name(), schema, null, field.type() == Text.REQUIRED ? null : absent);
     field.aliases().forEach(result::addAlias);
     return result;
   }
@@ -91,13 +95,13 @@ final class AvroLibrary implements Library {
     var bytes = new ByteArrayInputStream(Arrays.copyOf(body, body.length + padding));
     BinaryDecoder in = DecoderFactory.get().directBinaryDecoder(bytes, null);
     Object datum =
-        new GenericDatumReader<>(
-                new Schema.Parser().parse(writer.text()),
-                new Schema.Parser().parse(reader.text()),
-                new GenericData())
-            .read(null, in);
+        new GenericDatumReader<>(parsed(writer), parsed(reader), new GenericData()).read(null, in);
     assertThat(bytes.available()).as("the body is used up").isEqualTo(padding);
     return tree(datum);
+  }
+
+  private static Schema parsed(SchemaText schema) {
+    return PARSED.computeIfAbsent(schema.text(), text -> new Schema.Parser().parse(text));
   }
 
   private static Object tree(Object datum) {

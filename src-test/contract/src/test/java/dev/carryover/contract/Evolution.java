@@ -1,33 +1,40 @@
 package dev.carryover.contract;
 
 import dev.carryover.contract.Type.Field;
-import dev.carryover.contract.Type.ListOf;
-import dev.carryover.contract.Type.MapOf;
 import dev.carryover.contract.Type.Shape;
 import dev.carryover.contract.Type.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
  * A random history of the shop's order and item. Fields are added, removed, moved and renamed. A
- * field keeps its tag, and has all its earlier names as aliases.
+ * field keeps its tag. It has all its earlier names as aliases, unless the history is forgetful.
  */
 final class Evolution {
   /** The tags of added fields begin here, above those of every {@link Shop}. */
   static final int FIRST_ADDED = 20;
 
+  /** The tag of the order's list of items. */
+  static final int ITEMS = 3;
+
   private final Run run;
   private final Oracle format;
+
+  /** Whether a renamed field has only its first name as an alias. */
+  final boolean isForgetful;
+
   private int nextTag = FIRST_ADDED;
 
   Evolution(Run run, Oracle format) {
     this.run = run;
     this.format = format;
+    this.isForgetful = format == Oracle.AVRO && run.oneIn(3);
   }
 
-  /** Versions of the order, of which the first is that of {@link Shop#FIRST}. */
+  /** Versions of the order. Any one of them has the names of {@link Shop#FIRST}. */
   List<Shape> versions() {
     Shape order = Shop.FIRST.order();
     Shape item = Shop.FIRST.item();
@@ -38,9 +45,32 @@ final class Evolution {
         item = changed(item);
       }
       versions.add(around(item, order));
-      run.note("version %d: %s, %s".formatted(versions.size() - 1, words(order), words(item)));
     }
+    Shape own = run.pick(versions);
+    versions.replaceAll(version -> version.withEach((shape, field) -> swapped(field, shape, own)));
+    versions.forEach(
+        each -> run.note("version %d: %s".formatted(versions.indexOf(each), describe(each))));
     return versions;
+  }
+
+  static Shape itemOf(Shape order) {
+    return (Shape) order.field(ITEMS).type().element();
+  }
+
+  /** Exchanges the name that the shop has for the field with the one that this version has. */
+  private static Field swapped(Field field, Shape holder, Shape version) {
+    if (field.tag() >= FIRST_ADDED) {
+      return field;
+    }
+    boolean isOrder = holder.name().equals(version.name());
+    String shops = (isOrder ? Shop.FIRST.order() : Shop.FIRST.item()).field(field.tag()).name();
+    String its = (isOrder ? version : itemOf(version)).field(field.tag()).name();
+    UnaryOperator<String> swap = name -> name.equals(shops) ? its : name.equals(its) ? shops : name;
+    return new Field(
+        field.tag(),
+        swap.apply(field.name()),
+        field.type(),
+        field.aliases().stream().map(swap).toList());
   }
 
   private Shape changed(Shape shape) {
@@ -50,7 +80,8 @@ final class Evolution {
     switch (run.below(7)) {
       case 0, 1 -> {
         int tag = nextTag++;
-        Field next = new Field(tag, "field" + tag, run.pick(List.of(Text.values())));
+        Field next =
+            new Field(tag, "field" + tag, run.pick(List.of(Text.NULLABLE, Text.EMPTY_BY_DEFAULT)));
         fields.add(run.below(fields.size() + 1), next);
       }
       case 2 -> fields.removeIf(any -> any.equals(field) && added.contains(any));
@@ -68,25 +99,21 @@ final class Evolution {
         format.usesJsonSchema() && field.tag() < FIRST_ADDED
             ? respelled
             : run.pick(List.of(field.name() + "_new", field.name() + "x", respelled, names.get(0)));
-    List<String> aliases = names.stream().filter(old -> !old.equals(name)).toList();
+    List<String> aliases =
+        names.stream()
+            .filter(old -> !old.equals(name))
+            .limit(isForgetful ? 1 : names.size())
+            .toList();
     return new Field(field.tag(), name, field.type(), aliases);
   }
 
   private static Shape around(Shape item, Shape order) {
-    List<Field> fields =
-        order.fields().stream()
-            .map(old -> new Field(old.tag(), old.name(), holding(item, old.type()), old.aliases()))
-            .toList();
-    return new Shape(order.name(), fields);
+    return order.withEach(
+        (shape, field) -> field.type().element() instanceof Shape ? field.holding(item) : field);
   }
 
-  private static Type holding(Shape item, Type type) {
-    if (!(type.element() instanceof Shape)) {
-      return type;
-    } else if (type instanceof ListOf) {
-      return new ListOf(item);
-    }
-    return type instanceof MapOf ? new MapOf(item) : item;
+  static String describe(Shape order) {
+    return words(order) + ", " + words(itemOf(order));
   }
 
   private static String words(Shape shape) {

@@ -3,6 +3,7 @@ package dev.carryover.contract;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.carryover.contract.Type.ListOf;
@@ -13,10 +14,12 @@ import dev.carryover.registry.SchemaText;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Jackson reads and writes the syntax, and networknt's validator applies the schema. */
 record JsonLibrary(ObjectMapper syntax) implements Library {
+  private static final Map<String, Schema> SCHEMAS = new ConcurrentHashMap<>();
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final SchemaRegistry VALIDATORS =
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7);
@@ -32,6 +35,9 @@ record JsonLibrary(ObjectMapper syntax) implements Library {
       schema.put("title", shape.name()).put("type", "object").put("additionalProperties", false);
       ObjectNode properties = schema.putObject("properties");
       shape.fields().forEach(field -> properties.set(field.name(), schemaOf(field.type())));
+      shape.fields().stream()
+          .filter(field -> field.type() == Type.Text.REQUIRED)
+          .forEach(field -> schema.withArrayProperty("required").add(field.name()));
     } else if (type instanceof Symbols symbols) {
       symbols.names().forEach(schema.put("type", "string").putArray("enum")::add);
     } else if (type instanceof ListOf) {
@@ -52,7 +58,7 @@ record JsonLibrary(ObjectMapper syntax) implements Library {
   @Override
   public Object read(SchemaText writer, SchemaText reader, byte[] body) throws IOException {
     JsonNode tree = syntax.readTree(body);
-    List<?> errors = VALIDATORS.getSchema(reader.text()).validate(tree);
+    List<?> errors = SCHEMAS.computeIfAbsent(reader.text(), VALIDATORS::getSchema).validate(tree);
     if (!errors.isEmpty()) {
       throw new IOException(errors.toString());
     }

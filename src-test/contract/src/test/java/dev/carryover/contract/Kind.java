@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.Arguments;
 enum Kind {
   JAVA_RECORD(new Adapters.JavaRecords(), Oracle.values()),
   LENT_PLACE(new Adapters.LentPlace(), Oracle.values()),
+  PLAIN_CLASS(new Adapters.PlainClasses(), Oracle.values()),
   AVRO_CLASS(new Adapters.AvroClasses(), AVRO),
   AVRO_BUILDER(new Adapters.AvroBuilders(), AVRO),
   GENERIC_RECORD(new Adapters.GenericRecords(), AVRO),

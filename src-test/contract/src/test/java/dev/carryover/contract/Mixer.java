@@ -2,6 +2,7 @@ package dev.carryover.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.contract.Type.Field;
 import dev.carryover.contract.Type.ListOf;
@@ -9,12 +10,14 @@ import dev.carryover.contract.Type.MapOf;
 import dev.carryover.contract.Type.Shape;
 import dev.carryover.contract.Type.Symbols;
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.SchemaRefusedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -24,6 +27,8 @@ final class Mixer implements AutoCloseable {
   /** How the output subjects are run. */
   private enum Subjects {
     OPEN,
+    /** Empty at first, and then shaped by whatever the service happened to write. */
+    BACKWARD,
     ONLY_A_SUPERSET,
     PINNED_TO_A_SUPERSET
   }
@@ -43,7 +48,11 @@ final class Mixer implements AutoCloseable {
   /** A value for a field, as the service has it, as the model has it, and in words. */
   private record Choice(Object real, Object model, Object words) {}
 
+  private static final Pattern REQUIRED = Pattern.compile("\\b(tenant|lot)\\b");
   private static final Shop KNOWN = Shop.FIRST;
+
+  private static final List<Shop> VERSIONS =
+      List.of(Shop.FIRST, Shop.SECOND, Shop.THIRD, Shop.BRANCH, Shop.STRICT);
 
   private final Kind kind;
   private final Adapter adapter;
@@ -66,14 +75,24 @@ final class Mixer implements AutoCloseable {
             : run.pick(
                 List.of(
                     Subjects.OPEN,
-                    Subjects.OPEN,
+                    Subjects.BACKWARD,
+                    Subjects.BACKWARD,
                     Subjects.ONLY_A_SUPERSET,
                     Subjects.PINNED_TO_A_SUPERSET));
     topics.registry.setCompatibility(Compatibility.NONE);
-    if (subjects != Subjects.OPEN || kind.isMessage()) {
+    boolean registers = subjects == Subjects.OPEN || subjects == Subjects.BACKWARD;
+    if (subjects == Subjects.BACKWARD) {
+      KNOWN
+          .shapes()
+          .forEach(
+              shape ->
+                  topics.registry.setCompatibility(
+                      shape.name() + "-value", Compatibility.BACKWARD));
+    }
+    if (!registers || kind.isMessage()) {
       Shop.SUPERSET.shapes().forEach(shape -> topics.register(shape.name(), shape));
     }
-    topics.config.put("auto.register.schemas", subjects == Subjects.OPEN);
+    topics.config.put("auto.register.schemas", registers);
     topics.config.put("use.latest.version", subjects == Subjects.PINNED_TO_A_SUPERSET);
     topics.config.put("latest.compatibility.strict", false);
     boolean wraps = kind == Kind.LENT_PLACE || run.oneIn(3);
@@ -85,7 +104,7 @@ final class Mixer implements AutoCloseable {
 
   void mix() throws Exception {
     for (int i = 2 + run.below(2); i > 0; i--) {
-      Shape version = run.pick(List.of(Shop.FIRST, Shop.SECOND, Shop.THIRD, Shop.BRANCH)).order();
+      Shape version = run.pick(VERSIONS).order();
       Map<String, Object> value = model.random(version);
       read(KNOWN.order(), topics.produce(version, value), value, "a producer's " + value);
     }
@@ -121,7 +140,7 @@ final class Mixer implements AutoCloseable {
 
   private Held create(Shape shape) throws Exception {
     Object real = adapter.blank(shape);
-    Map<String, Object> tree = Map.of();
+    Map<String, Object> tree = Model.newRecord();
     List<String> words = new ArrayList<>();
     for (Field field : shape.fields()) {
       Choice choice = choose(field.type(), List.of());
@@ -214,9 +233,9 @@ final class Mixer implements AutoCloseable {
 
   private String pathWithin(Shape shape) {
     if (shape.equals(KNOWN.item())) {
-      return run.pick(List.of("warehouse", "serial", "batch", "maker", "maker.city"));
+      return run.pick(List.of("warehouse", "serial", "batch", "lot", "maker", "maker.city"));
     } else if (shape.equals(KNOWN.order()) && run.oneIn(3)) {
-      return run.pick(List.of("coupon", "note", "channel"));
+      return run.pick(List.of("coupon", "note", "channel", "tenant"));
     }
     Field field =
         run.pick(
@@ -284,7 +303,16 @@ final class Mixer implements AutoCloseable {
       words += " without " + path;
     }
     run.note(words);
-    byte[] record = services.get(one.shape()).write(one.shape().name(), real);
+    byte[] record;
+    try {
+      record = services.get(one.shape()).write(one.shape().name(), real);
+    } catch (BadRecordException | SchemaRefusedException refused) {
+      if (mayRefuse(tree, refused)) {
+        run.note("that is refused");
+        return;
+      }
+      throw refused;
+    }
 
     Shape widest = Shop.SUPERSET.shapes().get(KNOWN.shapes().indexOf(one.shape()));
     Object expected = Model.written(widest, tree);
@@ -295,6 +323,16 @@ final class Mixer implements AutoCloseable {
     if (run.oneIn(2)) {
       read(one.shape(), record, expected, "that, read again");
     }
+  }
+
+  private boolean mayRefuse(Map<String, Object> tree, RuntimeException refused) {
+    String reason = refused.getMessage().lines().findFirst().orElseThrow();
+    // A new record has nothing to put in a field without a default.
+    return (Model.holdsNewRecord(tree) && REQUIRED.matcher(reason).find())
+        // JSON Schemas are never merged, so a subject may have no version that holds the value.
+        || (topics.format.usesJsonSchema()
+            && refused instanceof SchemaRefusedException
+            && reason.contains("is BACKWARD"));
   }
 
   @Override

@@ -10,7 +10,7 @@ class MixingTest {
   void everyRecordKeepsItsOwnFields(Oracle format, Kind kind) {
     Run.eachSeed(
         format + " " + kind,
-        4,
+        10,
         run -> {
           try (Mixer mixer = new Mixer(format, kind, run)) {
             mixer.mix();

@@ -21,6 +21,9 @@ final class Model {
   /** The key under which a record notes the paths to remove when it is written. */
   private static final String WITHOUT = "(without)";
 
+  /** The key that marks a record which the service made itself. */
+  private static final String NEW = "(new)";
+
   private static final Pattern MARKER = Pattern.compile("<v\\d+>");
 
   private final Run run;
@@ -74,6 +77,14 @@ final class Model {
     return MARKER.matcher(text).results().map(MatchResult::group).sorted().toList();
   }
 
+  static Map<String, Object> newRecord() {
+    return Map.of(NEW, true);
+  }
+
+  static boolean holdsNewRecord(Map<String, Object> tree) {
+    return Trees.flatten(tree).keySet().stream().anyMatch(path -> path.endsWith(NEW));
+  }
+
   static Map<String, Object> with(Map<String, Object> tree, String field, Object value) {
     Map<String, Object> changed = Trees.members(tree);
     changed.compute(field, (name, old) -> value);
@@ -113,7 +124,9 @@ final class Model {
     for (Object path : (List<?>) tree.getOrDefault(WITHOUT, List.of())) {
       paths.add(List.of(path.toString().replace(shape.name() + ".", "").split("\\W+", -1)));
     }
-    tree.keySet().removeIf(name -> name.equals(WITHOUT) || paths.contains(List.of(name)));
+    tree.keySet()
+        .removeIf(
+            name -> name.equals(WITHOUT) || name.equals(NEW) || paths.contains(List.of(name)));
     tree.replaceAll((name, part) -> written(shape.field(name).type(), part, below(name, paths)));
     return tree;
   }

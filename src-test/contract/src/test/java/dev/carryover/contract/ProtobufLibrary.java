@@ -29,9 +29,11 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** protobuf-java reads the body. It has no parser, so Carryover turns text into a descriptor. */
 final class ProtobufLibrary implements Library {
+  private static final Map<SchemaText, FileDescriptor> FILES = new ConcurrentHashMap<>();
   private static final FileDescriptor[] WELL_KNOWN = {
     TimestampProto.getDescriptor(), DurationProto.getDescriptor()
   };
@@ -74,6 +76,10 @@ final class ProtobufLibrary implements Library {
   }
 
   private static FileDescriptor file(SchemaText schema) {
+    return FILES.computeIfAbsent(schema, ProtobufLibrary::parse);
+  }
+
+  private static FileDescriptor parse(SchemaText schema) {
     String serialized =
         new ProtobufRules()
             .formatted(new SchemaRules.Source(schema.text(), Map.of()), "serialized");

@@ -12,11 +12,12 @@ import dev.carryover.contract.Type.Symbols;
 import dev.carryover.contract.Type.Text;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a shop's types. The generated classes in the package {@code shop}, and the records
- * and beans here, are all of the {@link #FIRST}.
+ * and classes here, are all of the {@link #FIRST}.
  */
 record Shop(Shape history, Shape order, Shape item) {
   private static final Field COUPON = new Field(6, "coupon", Text.NULLABLE);
@@ -39,8 +40,23 @@ record Shop(Shape history, Shape order, Shape item) {
   /** Another team's successor to the first, which no other version contains. */
   static final Shop BRANCH = of(2, List.of(CHANNEL), List.of(BATCH));
 
+  /** A successor to the second whose new fields have no defaults. */
+  static final Shop STRICT =
+      of(3, List.of(COUPON, tenant(Text.REQUIRED)), List.of(WAREHOUSE, lot(Text.REQUIRED)));
+
   static final Shop SUPERSET =
-      of(4, List.of(COUPON, NOTE, CHANNEL), List.of(WAREHOUSE, SERIAL, BATCH, MAKER));
+      of(
+          4,
+          List.of(COUPON, NOTE, CHANNEL, tenant(Text.NULLABLE)),
+          List.of(WAREHOUSE, SERIAL, BATCH, MAKER, lot(Text.NULLABLE)));
+
+  private static Field tenant(Text type) {
+    return new Field(9, "tenant", type);
+  }
+
+  private static Field lot(Text type) {
+    return new Field(7, "lot", type);
+  }
 
   private static Shop of(int symbols, List<Field> ofOrder, List<Field> ofItem) {
     Type state = new Symbols(List.of("OTHER", "NEW", "RETURNED", "LOST").subList(0, symbols));
@@ -93,6 +109,62 @@ record Shop(Shape history, Shape order, Shape item) {
 
   @SchemaName("shop.Item")
   record Item(@Tag(1) String id, @Tag(2) State state, UnknownFields unknown) {}
+
+  /** Plain classes that every format takes: one with setters, and two with public fields. */
+  @NullMarked
+  static final class Classes {
+    private Classes() {}
+
+    @SchemaName("shop.History")
+    static final class History {
+      @Tag(1)
+      private List<Classes.Order> orders;
+
+      UnknownFields unknown;
+
+      public List<Classes.Order> getOrders() {
+        return orders;
+      }
+
+      public void setOrders(List<Classes.Order> orders) {
+        this.orders = orders;
+      }
+    }
+
+    /** The place and a member are inherited. */
+    abstract static class Entity {
+      @Tag(1)
+      @Default("")
+      public String id;
+
+      UnknownFields unknown;
+    }
+
+    @SchemaName("shop.Order")
+    static final class Order extends Entity {
+      @Tag(2)
+      public Classes.@Nullable Item gift;
+
+      @Tag(3)
+      @Default("[]")
+      public List<Classes.Item> items;
+
+      @Tag(4)
+      @Default("{}")
+      public Map<String, Classes.Item> spares;
+
+      @Tag(5)
+      @Default("[]")
+      public List<State> steps;
+    }
+
+    @SchemaName("shop.Item")
+    static final class Item extends Entity {
+      @Tag(2)
+      @Default("OTHER")
+      public State state;
+    }
+  }
 
   static final class Beans {
     private Beans() {}

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,8 +38,10 @@ import org.apache.thrift.transport.TTransportException;
  * @param marker the byte that names the protocol in a record
  */
 record ThriftLibrary(TProtocolFactory protocol, int marker) implements Library {
-  private static final String STRUCT = "struct (\\w+) \\{([^}]*)";
-  private static final String FIELD = ": (?:optional )?(\\w+<.*>|\\S+) (\\w+)";
+  private static final Map<String, Pattern> PATTERNS = new ConcurrentHashMap<>();
+  private static final String BODY = " \\{((?:[^{}]++|\\{})*+)";
+  private static final String STRUCT = "struct (\\w+)" + BODY;
+  private static final String FIELD = ": (?:optional |required )?(\\w+<.*>|\\S+) (\\w+)";
 
   @Override
   public SchemaText schema(Shape shape) {
@@ -47,8 +50,10 @@ record ThriftLibrary(TProtocolFactory protocol, int marker) implements Library {
       if (definition instanceof Shape struct) {
         text.append("struct %s {\n".formatted(struct.name()));
         for (Field field : struct.fields()) {
+          String presence = field.type() == Type.Text.REQUIRED ? "required" : "optional";
           text.append(
-              "  %d: optional %s %s\n".formatted(field.tag(), nameOf(field.type()), field.name()));
+              "  %d: %s %s %s\n"
+                  .formatted(field.tag(), presence, nameOf(field.type()), field.name()));
         }
       } else if (definition instanceof Symbols symbols) {
         text.append("enum State {\n");
@@ -200,11 +205,16 @@ record ThriftLibrary(TProtocolFactory protocol, int marker) implements Library {
         }
       }
       in.readStructEnd();
+      for (MatchResult line : matches("required \\S+ (\\w+)\\n", definition(type)).toList()) {
+        if (!fields.containsKey(line.group(1))) {
+          throw new TException("%s lacks its required field %s".formatted(type, line.group(1)));
+        }
+      }
       return fields;
     }
 
     private String definition(String type) {
-      return find(" " + type + " \\{([^}]*)", idl).group(1);
+      return find(" " + type + BODY, idl).group(1);
     }
   }
 
@@ -222,6 +232,6 @@ record ThriftLibrary(TProtocolFactory protocol, int marker) implements Library {
   }
 
   private static Stream<MatchResult> matches(String pattern, String text) {
-    return Pattern.compile(pattern).matcher(text).results();
+    return PATTERNS.computeIfAbsent(pattern, Pattern::compile).matcher(text).results();
   }
 }

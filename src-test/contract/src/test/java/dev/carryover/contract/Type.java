@@ -1,13 +1,16 @@
 package dev.carryover.contract;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** The part of a schema that every format can express. Every field may be left out. */
+/** The part of a schema that every format can express. */
 sealed interface Type {
   enum Text implements Type {
     NULLABLE,
-    EMPTY_BY_DEFAULT
+    EMPTY_BY_DEFAULT,
+    /** The only kind of field that cannot be left out. Proto3 has none, and takes it as empty. */
+    REQUIRED
   }
 
   /** The enum {@code State}, numbered by position. The first symbol is its default. */
@@ -21,6 +24,19 @@ sealed interface Type {
     Field(int tag, String name, Type type) {
       this(tag, name, type, List.of());
     }
+
+    /** This field with another record in it, or in its list or map. */
+    Field holding(Shape shape) {
+      Type next =
+          type instanceof ListOf
+              ? new ListOf(shape)
+              : type instanceof MapOf ? new MapOf(shape) : shape;
+      return new Field(tag, name, next, aliases);
+    }
+
+    boolean answersTo(String other) {
+      return name.equals(other) || aliases.contains(other);
+    }
   }
 
   /** A record type in the namespace {@code shop}. Its values are maps from names to values. */
@@ -31,6 +47,18 @@ sealed interface Type {
 
     Shape plus(List<Field> more) {
       return new Shape(name, Stream.concat(fields.stream(), more.stream()).toList());
+    }
+
+    /** This type with each field changed, also in the records within it. */
+    Shape withEach(BiFunction<Shape, Field, Field> change) {
+      return new Shape(
+          name, fields.stream().map(field -> change.apply(this, within(field, change))).toList());
+    }
+
+    private static Field within(Field field, BiFunction<Shape, Field, Field> change) {
+      return field.type().element() instanceof Shape inner
+          ? field.holding(inner.withEach(change))
+          : field;
     }
 
     boolean has(int tag) {
