@@ -56,6 +56,9 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- A second build must not shade or add to the jar that the first one finished. -->
     <maven.jar.forceCreation>true</maven.jar.forceCreation>
+    <!-- Kafka's broker splits packages between its jars. ModulePathIT tries the module path. -->
+    <failsafe.useModulePath>false</failsafe.useModulePath>
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <errorprone.off/>
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* ${errorprone.off}</errorprone.args>
   </properties>

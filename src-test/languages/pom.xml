@@ -14,8 +14,6 @@
 
   <properties>
     <lombok.version>1.18.48</lombok.version>
-    <!-- The compiler runs inside Maven, and leaves no process behind. -->
-    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
   </properties>
 
   <dependencies>
