@@ -1,6 +1,7 @@
 package dev.carryover.cli.archive;
 
 import static dev.carryover.cli.console.Words.count;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.carryover.cli.cluster.Connection;
 import dev.carryover.cli.cluster.RangeOptions;
@@ -9,7 +10,10 @@ import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Progress;
 import dev.carryover.cli.console.Resources;
 import dev.carryover.cli.console.Terminal;
+import dev.carryover.cli.parquet.ParquetArchive;
+import dev.carryover.cli.parquet.Payloads;
 import dev.carryover.cli.schema.WriterSchemas;
+import dev.carryover.cli.schema.WriterSchemas.Match;
 import dev.carryover.registry.SchemaRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +22,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import org.apache.avro.file.CodecFactory;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,9 +33,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "archive",
     description = {
-      "Write a topic to an Avro container file.",
+      "Write a topic to an Avro container file or, if FILE ends in .parquet, to Parquet.",
       "One schema holds every version. Keys, headers, timestamps, tombstones and bad records are"
-          + " kept, and 'restore' brings them back."
+          + " kept, and 'restore' brings them back from Avro."
     },
     footer = {"%nExample:", "  carryover archive orders orders.avro --config app.properties"})
 @SuppressWarnings("NullAway.Init") // picocli sets the parameters.
@@ -63,8 +69,9 @@ public final class ArchiveCommand implements Callable<Integer> {
   @Option(
       names = "--codec",
       paramLabel = "NAME",
-      description = "deflate (the default), snappy, zstandard, bzip2, xz or none.")
-  Codec codec = Codec.DEFLATE;
+      description =
+          "deflate (the default), snappy (the default for Parquet), zstandard, bzip2, xz or none.")
+  @Nullable Codec codec;
 
   @Option(names = "--force", description = "Replace the file if it exists.")
   boolean force;
@@ -96,12 +103,16 @@ public final class ArchiveCommand implements Callable<Integer> {
     try (Connection opened = connection;
         Resources resources = new Resources()) {
       PendingFile file = resources.open(() -> new PendingFile(path, force));
+      if (ParquetArchive.isFor(path)) {
+        toParquet(file);
+        return 0;
+      }
       var writers =
           new Writers(
               new WriterSchemas(opened.registry(topic, true)),
               new WriterSchemas(opened.registry(topic, false)));
       try (Spool spool = new Spool(file.scratch())) {
-        write(read(spool, writers), spool, writers, file);
+        write(read(spool, writers, (key, value) -> {}), spool, writers, file);
       }
     } catch (IOException e) {
       throw new IllegalStateException("Cannot write " + path, e);
@@ -109,7 +120,42 @@ public final class ArchiveCommand implements Callable<Integer> {
     return 0;
   }
 
-  private Manifest read(Spool spool, Writers writers) throws IOException {
+  private void toParquet(PendingFile file) throws IOException {
+    var keys = new Payloads(connection.registry(topic, true), true);
+    var values = new Payloads(connection.registry(topic, false), false);
+    var archive = new ParquetArchive(keys, values, requireNonNullElse(codec, Codec.SNAPPY).name());
+    try (Spool spool = new Spool(file.scratch())) {
+      Manifest found = read(spool, new Writers(keys.writers, values.writers), archive::notice);
+      for (int i = found.schemas().size() - 1; i >= 0; i--) {
+        Manifest.Version each = found.schemas().get(i);
+        (each.key() ? keys : values).addColumns(each.framing(), each.subject(), each.version());
+      }
+      archive.write(
+          file.channel(),
+          rows -> {
+            try (Progress bar = progress(spool.count())) {
+              spool.replay(
+                  raw -> {
+                    rows.add(
+                        raw.partition(),
+                        raw.offset(),
+                        raw.timestamp(),
+                        raw.headers(),
+                        raw.key().bytes(),
+                        raw.value().bytes());
+                    bar.step();
+                  });
+            }
+          });
+      file.commit();
+      report(spool.count(), found.schemas().size(), archive.notes(), values.untyped());
+    }
+  }
+
+  /** The observer is given what each key and value turned out to be. */
+  private Manifest read(
+      Spool spool, Writers writers, BiConsumer<@Nullable Match, @Nullable Match> observer)
+      throws IOException {
     SchemaRegistry registry = connection.registry();
     Census keys = new Census(registry, writers.keys(), topic, true);
     Census values = new Census(registry, writers.values(), topic, false);
@@ -121,8 +167,9 @@ public final class ArchiveCommand implements Callable<Integer> {
             .advising("Wait for it to end, or leave that part out with --skip-open-transactions.");
       }
       for (var record = reader.next(); record != null; record = reader.next()) {
-        keys.count(record.key(), record.headers());
-        values.count(record.value(), record.headers());
+        observer.accept(
+            keys.count(record.key(), record.headers()),
+            values.count(record.value(), record.headers()));
         spool.add(record);
         bar.step();
       }
@@ -147,26 +194,34 @@ public final class ArchiveCommand implements Callable<Integer> {
       ArchiveLayout layout = ArchiveLayout.of(found.schemas(), misfits);
       ArchiveWriter writer = new ArchiveWriter(layout, writers.keys(), writers.values());
       try (Progress bar = progress(spool.count())) {
-        writer.write(spool, found.with(layout.versions()), codec.factory(), file.channel(), bar);
+        writer.write(
+            spool,
+            found.with(layout.versions()),
+            requireNonNullElse(codec, Codec.DEFLATE).factory(),
+            file.channel(),
+            bar);
       } catch (ArchiveWriter.Unmergeable e) {
         misfits.add(e.version);
         continue;
       }
       file.commit();
-      report(spool.count(), layout, writer.untypedValues());
+      List<String> apart =
+          layout.apart().stream()
+              .map(
+                  position ->
+                      "Kept %s apart as Schema%d: it does not merge exactly with the others."
+                          .formatted(layout.versions().get(position).framing(), position))
+              .toList();
+      report(spool.count(), layout.versions().size(), apart, writer.untypedValues());
       return;
     }
   }
 
-  private void report(long records, ArchiveLayout layout, long untyped) {
+  private void report(long records, int schemas, List<String> notes, long untyped) {
     terminal.note(
         "Archived %s with %s to %s."
-            .formatted(count(records, "record"), count(layout.versions().size(), "schema"), path));
-    for (int position : layout.apart()) {
-      terminal.note(
-          "Kept %s apart as Schema%d: it does not merge exactly with the others."
-              .formatted(layout.versions().get(position).framing(), position));
-    }
+            .formatted(count(records, "record"), count(schemas, "schema"), path));
+    notes.forEach(terminal::note);
     if (untyped > 0) {
       terminal.note("Kept %s as bytes, in value_bytes.".formatted(count(untyped, "value")));
     }

@@ -45,9 +45,10 @@ final class Census {
     this.isKey = isKey;
   }
 
-  void count(byte @Nullable [] payload, Headers headers) {
+  /** Gives what the payload turned out to be. */
+  WriterSchemas.@Nullable Match count(byte @Nullable [] payload, Headers headers) {
     if (payload == null) {
-      return;
+      return null;
     }
     payloads++;
     WriterSchemas.Match match = writers.match(payload, headers, isKey);
@@ -59,6 +60,7 @@ final class Census {
       tally.named++;
       tally.readable += match.fault() == null ? 1 : 0;
     }
+    return match;
   }
 
   /** A schema that some payload names, and that the registry lacks or that does not read it. */

@@ -1,8 +1,10 @@
 package dev.carryover.cli.format;
 
 import dev.carryover.cli.schema.LoadedSchema;
+import dev.carryover.cli.schema.WriterSchemas;
 import dev.carryover.registry.Finding;
 import dev.carryover.registry.SchemaText;
+import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
@@ -30,6 +32,12 @@ public interface FormatTool {
 
   static FormatTool of(LoadedSchema schema) {
     return find(schema.type()).orElseThrow(schema::unknownType);
+  }
+
+  /** A decoder that drops nothing. In some formats the bytes may hold more than their schema. */
+  static Decoder wholeDecoder(LoadedSchema writer) {
+    Mode mode = of(writer).carriesUndeclaredFields() ? Mode.CARRY : Mode.DROP;
+    return WriterSchemas.decoder(writer.parsed(), null, mode);
   }
 
   /** The registry's name for the format's schemas. */
@@ -75,6 +83,8 @@ public interface FormatTool {
   }
 
   JsonMapping mapping(ParsedSchema schema, String encoding);
+
+  ValueParts parts();
 
   /** Adds a row for each part of the body, which begins at the listing's position. */
   void list(Listing out, ParsedSchema writer, @Nullable ParsedSchema reader) throws IOException;

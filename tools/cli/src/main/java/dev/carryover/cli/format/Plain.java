@@ -1,6 +1,8 @@
 package dev.carryover.cli.format;
 
 import static dev.carryover.cli.format.JsonText.NODES;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.io.NumberInput;
@@ -88,6 +90,15 @@ public final class Plain {
       throw expected("a string", json);
     }
     return json.textValue();
+  }
+
+  /** Refuses a U+FFFD that a decoder put in place of bytes of the payload. */
+  public static void requireUtf8(String text, byte[] payload) {
+    if (text.indexOf('\uFFFD') >= 0
+        && !new String(payload, ISO_8859_1)
+            .contains(new String(text.getBytes(UTF_8), ISO_8859_1))) {
+      throw new Fault("the string is not UTF-8");
+    }
   }
 
   public static long signed(JsonNode json, int bits) {

@@ -1,7 +1,5 @@
 package dev.carryover.cli.records;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,8 +13,6 @@ import dev.carryover.cli.schema.SchemaNames;
 import dev.carryover.cli.schema.WriterSchemas;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaVersion;
-import dev.carryover.spi.Decoder;
-import dev.carryover.spi.Mode;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
 import java.util.List;
@@ -49,13 +45,7 @@ final class PayloadPrinter {
     this.isKey = isKey;
     this.reader = reader;
     this.writers =
-        new WriterSchemas(registry, reader == null ? PayloadPrinter::whole : reader::dropping);
-  }
-
-  /** In some formats the bytes may hold more than their own schema declares. */
-  private static Decoder whole(LoadedSchema writer) {
-    Mode mode = FormatTool.of(writer).carriesUndeclaredFields() ? Mode.CARRY : Mode.DROP;
-    return WriterSchemas.decoder(writer.parsed(), null, mode);
+        new WriterSchemas(registry, reader == null ? FormatTool::wholeDecoder : reader::dropping);
   }
 
   /** Null if the payload names no schema. Throws a {@link Fault} if it cannot be printed whole. */
@@ -104,24 +94,16 @@ final class PayloadPrinter {
   /** Refuses a U+FFFD that the decoder put there. */
   private static void requireUtf8(JsonNode json, byte[] payload) {
     if (json.isTextual()) {
-      requireUtf8(json.textValue(), payload);
+      Plain.requireUtf8(json.textValue(), payload);
     } else if (json.isArray()) {
       json.forEach(element -> requireUtf8(element, payload));
     } else if (json.isObject()) {
       Plain.members(
           json,
           (name, member) -> {
-            requireUtf8(name, payload);
+            Plain.requireUtf8(name, payload);
             requireUtf8(member, payload);
           });
-    }
-  }
-
-  private static void requireUtf8(String text, byte[] payload) {
-    if (text.indexOf('\uFFFD') >= 0
-        && !new String(payload, ISO_8859_1)
-            .contains(new String(text.getBytes(UTF_8), ISO_8859_1))) {
-      throw new Fault("the string is not UTF-8");
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.carryover.cli.format.JsonMapping;
 import dev.carryover.cli.format.Listing;
 import dev.carryover.cli.format.SchemaFile;
 import dev.carryover.cli.format.SchemaFiles;
+import dev.carryover.cli.format.ValueParts;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.ParsedSchema;
 import java.io.IOException;
@@ -86,6 +87,11 @@ public final class AvroTool implements FormatTool {
   @Override
   public JsonMapping mapping(ParsedSchema schema, String encoding) {
     return new AvroJson(schema(schema));
+  }
+
+  @Override
+  public ValueParts parts() {
+    return new AvroParts();
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.carryover.cli.format.JsonMapping;
 import dev.carryover.cli.format.Listing;
 import dev.carryover.cli.format.SchemaFile;
 import dev.carryover.cli.format.SchemaFiles;
+import dev.carryover.cli.format.ValueParts;
 import dev.carryover.cli.schema.WriterSchemas;
 import dev.carryover.json.schema.JsonPlace;
 import dev.carryover.registry.Finding.Code;
@@ -95,6 +96,11 @@ public final class JsonTool implements FormatTool {
   public JsonMapping mapping(ParsedSchema schema, String encoding) {
     return new TreeJson(
         encoding.equals(MESSAGE_PACK), WriterSchemas.decoder(schema, schema, Mode.DROP));
+  }
+
+  @Override
+  public ValueParts parts() {
+    return new TreeParts();
   }
 
   @Override

@@ -73,7 +73,7 @@ record TreeJson(boolean isMessagePack, Decoder pruning) implements JsonMapping {
     }
   }
 
-  private static JsonNode print(JsonNode value) {
+  static JsonNode print(JsonNode value) {
     if (value instanceof BinaryNode binary) {
       return Plain.tagged(BASE64, Plain.of(binary.binaryValue()));
     } else if (value.isFloat() || value.isDouble()) {

@@ -116,7 +116,7 @@ final class ProtobufJson implements JsonMapping {
     return type.getFile().getName().equals("google/protobuf/wrappers.proto");
   }
 
-  private static JsonNode print(Message message) {
+  static JsonNode print(Message message) {
     Descriptor type = message.getDescriptorForType();
     if (isWrapper(type) && message.getUnknownFields().isEmpty()) {
       FieldDescriptor value = type.getFields().get(0);

@@ -8,6 +8,7 @@ import dev.carryover.cli.format.JsonMapping;
 import dev.carryover.cli.format.Listing;
 import dev.carryover.cli.format.SchemaFile;
 import dev.carryover.cli.format.SchemaFiles;
+import dev.carryover.cli.format.ValueParts;
 import dev.carryover.protobuf.ProtobufSchemas;
 import dev.carryover.registry.Finding;
 import dev.carryover.registry.Finding.Code;
@@ -98,6 +99,11 @@ public final class ProtobufTool implements FormatTool {
   @Override
   public JsonMapping mapping(ParsedSchema schema, String encoding) {
     return new ProtobufJson(schema);
+  }
+
+  @Override
+  public ValueParts parts() {
+    return new ProtobufParts();
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.carryover.cli.format.JsonMapping;
 import dev.carryover.cli.format.Listing;
 import dev.carryover.cli.format.SchemaFile;
 import dev.carryover.cli.format.SchemaFiles;
+import dev.carryover.cli.format.ValueParts;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.thrift.ThriftType;
@@ -67,6 +68,11 @@ public final class ThriftTool implements FormatTool {
   @Override
   public JsonMapping mapping(ParsedSchema schema, String encoding) {
     return new ThriftJson(schema);
+  }
+
+  @Override
+  public ValueParts parts() {
+    return new ThriftParts();
   }
 
   @Override
