@@ -31,7 +31,7 @@ final class Evolution {
   Evolution(Run run, Oracle format) {
     this.run = run;
     this.format = format;
-    this.isForgetful = format == Oracle.AVRO && run.oneIn(3);
+    this.isForgetful = format == Oracle.AVRO && run.oneIn(2);
   }
 
   /** Versions of the order. Any one of them has the names of {@link Shop#FIRST}. */

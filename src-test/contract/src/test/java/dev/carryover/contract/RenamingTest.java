@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -105,15 +106,17 @@ class RenamingTest {
     void run() throws Exception;
   }
 
-  /** A service may refuse a record that has one of its fields under a name that it cannot know. */
+  /** A service may refuse a field that has two names, if no alias in its hands links them. */
   private void unlessUnpaired(Shape known, List<Input> inputs, Step step) throws Exception {
     try {
       step.run();
     } catch (BadRecordException | SchemaRefusedException refused) {
-      if (inputs.stream()
-          .allMatch(
-              input ->
-                  pair(known, input.writer()) && pair(itemOf(known), itemOf(input.writer())))) {
+      List<Shape> all =
+          Stream.concat(Stream.of(known), inputs.stream().map(Input::writer)).toList();
+      if (format != Oracle.AVRO
+          || all.stream()
+              .allMatch(
+                  a -> all.stream().allMatch(b -> pair(a, b) && pair(itemOf(a), itemOf(b))))) {
         throw refused;
       }
       run.note("refused: " + refused.getMessage());
@@ -194,7 +197,8 @@ class RenamingTest {
     run.note("give the first the items of the second too");
     Object order = service.read(one.record());
     List<Object> both = service.list(order, items);
-    both.addAll(service.list(service.read(other.record()), items));
+    List<Object> added = service.list(service.read(other.record()), items);
+    both.addAll(added);
     Object joined = service.with(order, items, both);
     Map<String, Object> expected = byTags(one.writer(), one.value());
     List<Object> allItems = new ArrayList<>((List<?>) expected.get("" + ITEMS));
@@ -204,6 +208,7 @@ class RenamingTest {
     List<Shape> writers = List.of(itemOf(one.writer()), itemOf(other.writer()));
     List<Field> removable =
         writers.stream()
+            .limit(added.isEmpty() ? 1 : 2)
             .flatMap(item -> item.fields().stream())
             .filter(field -> !itemOf(known).has(field.tag()))
             .filter(field -> writers.stream().allMatch(item -> pairsIfIn(item, field)))
@@ -220,6 +225,10 @@ class RenamingTest {
       run.note("remove " + path);
       joined = Service.without(joined, path);
       allItems.replaceAll(item -> Model.with(Trees.members(item), "" + field.tag(), null));
+    }
+    if (format == Oracle.AVRO) {
+      // A store takes the merges that a topic refuses.
+      checkBytes(service.write(null, joined), Model.markersIn(expected.toString()));
     }
     byte[] out;
     try {
