@@ -37,6 +37,7 @@ public record Finding(Code code, String path, String detail, String message) {
 
     // The data reads, but may come out wrong.
     BAD_DEFAULT,
+    ILLEGAL_NAME,
     SCALE_CHANGED,
     UNIT_CHANGED,
     MEANING_CHANGED,

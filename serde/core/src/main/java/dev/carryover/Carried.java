@@ -57,7 +57,15 @@ public final class Carried<T> {
                   + " the %1$s, and otherwise Carried.of")
               .formatted(was, is == null ? next.getClass().getSimpleName() : is));
     }
-    return new Carried<>(next, lent);
+    return new Carried<>(next, toLend());
+  }
+
+  /** What the present value holds, since the application may have masked or removed some of it. */
+  @SuppressWarnings("ReferenceEquality") // Only the very object is known to be as it was read.
+  private UnknownFields toLend() {
+    RecordView view = value == null ? null : Records.view(value);
+    UnknownFields place = view == null ? null : view.place();
+    return place == lent || PendingRemovals.originOf(place) == null ? lent : unknown();
   }
 
   private static @Nullable String typeOf(@Nullable Object value) {

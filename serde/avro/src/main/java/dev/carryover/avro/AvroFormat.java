@@ -80,7 +80,7 @@ public final class AvroFormat implements Format {
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
     try {
       return new AvroSchema(
-          this, AvroSchemaParser.parse(text.text(), referenced), text, provenance);
+          this, AvroSchemaParser.shared(text.text(), referenced), text, provenance);
     } catch (RuntimeException | StackOverflowError e) {
       throw Fault.ofSchema("Avro", e);
     }
@@ -88,9 +88,12 @@ public final class AvroFormat implements Format {
 
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
-    AvroSchema schema = (AvroSchema) writer;
-    return new AvroDecoder(
-        schema, ReaderShapes.of(schema.schema, options), options.mode(), options::fillsPlaceOf);
+    return AvroDecoder.of((AvroSchema) writer, options);
+  }
+
+  @Override
+  public List<String> classNames(String typeName) {
+    return GeneratedClasses.namesOf(typeName);
   }
 
   @Override

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -135,7 +136,7 @@ final class Fixture {
 
   Schema schemaOf(byte[] message) {
     SchemaText text = registry.schema(idOf(message)).orElseThrow();
-    return new Schema.Parser().parse(text.text());
+    return new Schema.Parser(NameValidator.NO_VALIDATION).parse(text.text());
   }
 
   /** What Apache Avro makes of the message, which it must use up. */
@@ -260,5 +261,12 @@ final class Fixture {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A schema in JSON whose names need no quotes, and need not be legal. */
+  static Schema json(String text) {
+    return new Schema.Parser(NameValidator.NO_VALIDATION)
+        .setValidateDefaults(false)
+        .parse(tree(text).toString());
   }
 }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A carrying GenericRecord has the reader's fields first, then those that only the writer has. */
 class GenericRecordsTest {
@@ -256,5 +258,47 @@ class GenericRecordsTest {
     byte[] out = write(orders, order);
     topics.assertHolds(out, Fixture.datum(WRITER, ORDER.replace(before, after)).toString());
     assertThat(idOf(out)).isEqualTo(idOf(in));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "@avro.java.string(\"String\")"})
+  @SuppressWarnings({"unchecked", "CollectionUndefinedEquality"}) // These maps define it.
+  void mapTakesAStringOrAUtf8ForTheSameKey(String hint) {
+    Schema writer = schema("record R { " + hint + " map<int> m; }");
+    byte[] in = topics.message(writer, "{m:{k:1,gone:2}}");
+    Serde<Carried<GenericRecord>> serde = topics.wrapping(GenericRecord.class);
+    Consumer<GenericRecord> change =
+        record -> {
+          Map<CharSequence, Integer> map = (Map<CharSequence, Integer>) record.get("m");
+          for (CharSequence key : List.of("k", new Utf8("k"))) {
+            assertThat(map.containsKey(key)).isTrue();
+            map.put(key, map.get(key) + map.getOrDefault(key, 0));
+            map.merge(key, 1, Integer::sum);
+          }
+          map.remove("gone");
+        };
+    GenericRecord plain = read(topics.dropping(GenericRecord.class), in);
+    change.accept(plain);
+
+    topics.assertHolds(write(serde, Carried.of(plain)), "{m:{k:7}}");
+    topics.assertHolds(republish(serde, in, carried -> carried.edit(change)), "{m:{k:7}}");
+  }
+
+  @Test
+  void wrapperLendsWhatItsPresentValueHolds() {
+    Schema reader = schema("record R { string id; }");
+    byte[] in =
+        topics.message(schema("record R { string id; string ssn; }"), "{id:'a',ssn:'SECRET'}");
+    Serde<Carried<GenericRecord>> serde =
+        topics.wrapping(GenericRecord.class, "carryover.value.schema", reader.toString());
+    GenericRecord next = (GenericRecord) Fixture.datum(reader, "{id:'b'}");
+    Carried<GenericRecord> inPlace = read(serde, in);
+    inPlace.value().put("ssn", "***");
+
+    topics.assertHolds(
+        write(serde, read(serde, in).edit(r -> r.put("ssn", "***")).with(next)),
+        "{id:'b',ssn:'***'}");
+    topics.assertHolds(write(serde, inPlace.with(next).map(same -> next)), "{id:'b',ssn:'***'}");
+    topics.assertHolds(write(serde, read(serde, in).with(next)), "{id:'b',ssn:'SECRET'}");
   }
 }

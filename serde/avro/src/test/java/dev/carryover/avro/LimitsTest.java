@@ -14,6 +14,8 @@ import dev.carryover.UnknownFields;
 import dev.carryover.registry.Compatibility;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.GenericRecordBuilder;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Values may nest 1,000 records deep and hold 1,000,000 values that take no bytes. */
 class LimitsTest {
@@ -169,14 +171,15 @@ class LimitsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"null", "Empty", "Nothing"})
-  void valuesThatTakeNoBytesAreLimited(String element) {
+  @CsvSource({"null, 80 89 7a", "Empty, ba 8c 0b", "Nothing, ba 8c 0b"})
+  void valuesThatTakeNoBytesAreLimited(String element, String mostItems) {
     Schema writer =
         schema(
             "record Order { string id; array<array<"
                 + element
                 + ">> many; } record Empty { } fixed Nothing(0);");
-    String million = "80 89 7a 00 ";
+    // A million nulls, or 90,909 objects.
+    String full = mostItems + "00";
 
     for (Serde<?> serde : List.of(topics.serde(GenericRecord.class), topics.serde(IdOnly.class))) {
       assertBadRecord(
@@ -184,12 +187,41 @@ class LimitsTest {
           "Order.many[0]",
           "no bytes");
       assertBadRecord(
-          () -> read(serde, topics.raw(writer, "00 04" + million + "02 00 00")),
+          () -> read(serde, topics.raw(writer, "00 04" + full + "02 00 00")),
           "Order.many[1]",
           "no bytes");
     }
-    byte[] most = topics.raw(writer, "00 02" + million + "00");
+    byte[] most = topics.raw(writer, "00 02" + full + "00");
     assertThat(republish(topics.serde(IdOnly.class), most)).isEqualTo(most);
+  }
+
+  @Test
+  void oneByteBuysNoCrowdOfRecordsOrNulls() {
+    for (String type : List.of("null", "Empty")) {
+      String fields =
+          IntStream.range(0, 500)
+              .mapToObj(i -> type + " f" + i + ";")
+              .collect(Collectors.joining());
+      Schema writer =
+          schema(
+              "record Order { string id; array<Wide> many; } record Wide { boolean b; "
+                  + fields
+                  + " } record Empty { }");
+      byte[] in = topics.raw(writer, "00 80 40" + "00".repeat(4096) + "00");
+
+      assertBadRecord(() -> read(topics.serde(GenericRecord.class), in), "no bytes");
+      assertBadRecord(() -> read(topics.serde(IdOnly.class), in), "no bytes");
+    }
+  }
+
+  @Test
+  void longMessageMayWrapEachItemInRecords() {
+    Schema writer =
+        schema(
+            "record Order { string id; array<A> many; } record A { B b; } record B { C c; } record C { int n; }");
+    byte[] in = topics.raw(writer, "00 80 80 08" + "02".repeat(65_536) + "00");
+
+    assertThat(republish(topics.serde(GenericRecord.class), in)).isEqualTo(in);
   }
 
   private byte[] chain(int depth, int first) {

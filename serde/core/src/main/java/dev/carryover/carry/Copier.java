@@ -3,13 +3,13 @@ package dev.carryover.carry;
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.RecordView;
+import dev.carryover.support.Values;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Date;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class Copier {
       return copy;
     }
     if (value instanceof Map<?, ?> entries) {
-      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      Map<Object, @Nullable Object> copy = Values.emptyLike(entries);
       for (Map.Entry<?, ?> entry : entries.entrySet()) {
         Object item = entry.getValue();
         copy.put(copy(entry.getKey()), item == null ? null : copyOf(item));

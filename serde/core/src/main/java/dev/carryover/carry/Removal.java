@@ -12,13 +12,13 @@ import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
 import dev.carryover.support.FieldName;
 import dev.carryover.support.Names;
+import dev.carryover.support.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -254,7 +254,7 @@ public final class Removal {
         keysAndValues,
         index -> at(index / 2, paths),
         values -> {
-          Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+          Map<@Nullable Object, @Nullable Object> copy = Values.emptyLike(entries);
           for (int i = 0; i < values.size(); i += 2) {
             copy.put(values.get(i), values.get(i + 1));
           }

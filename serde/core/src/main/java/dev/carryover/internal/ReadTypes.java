@@ -2,11 +2,14 @@ package dev.carryover.internal;
 
 import dev.carryover.CarryoverConfig;
 import dev.carryover.bind.classes.Structure;
+import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
 import dev.carryover.support.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -42,26 +45,31 @@ final class ReadTypes {
   }
 
   /** The classes among which the format looks for the type of this full name. */
-  List<Class<?>> candidates(String typeName) {
+  List<Class<?>> candidates(String typeName, Format format) {
     List<Class<?>> found = new ArrayList<>(classes);
-    String simpleName = Names.simple(typeName);
     for (String name : packages) {
-      Class<?> type = load(name + "." + simpleName);
-      if (type != null && (Structure.isApplicationClass(type) || Formats.owning(type) != null)) {
-        found.add(type);
-      }
+      find(
+              name + "." + Names.simple(typeName),
+              format,
+              type -> Structure.isApplicationClass(type) || Formats.owning(type) != null)
+          .ifPresent(found::add);
     }
-    if (found.isEmpty() && settings.is(CarryoverConfig.SPECIFIC_AVRO_READER)) {
-      Class<?> type = load(typeName);
-      if (type == null || Formats.owning(type) == null) {
-        throw new ConfigException(
-            "%s is true, but there is no generated class %s. To read such types as generic values, use %s"
-                .formatted(CarryoverConfig.SPECIFIC_AVRO_READER, typeName, CarryoverConfig.TYPES));
-      }
-      found.add(type);
-    }
-    // These were not known at start-up.
-    check(found.subList(classes.size(), found.size()));
+    return found;
+  }
+
+  /** The class that the format's generator made for the type of this full name. */
+  Optional<Class<?>> generated(String typeName, Format format) {
+    return find(typeName, format, format::owns);
+  }
+
+  private Optional<Class<?>> find(String name, Format format, Predicate<Class<?>> suits) {
+    Optional<Class<?>> found =
+        format.classNames(name).stream()
+            .<Class<?>>flatMap(each -> Stream.ofNullable(load(each)))
+            .filter(suits)
+            .findFirst();
+    // It was not known at start-up. An enum is refused only for a symbol that it would lose.
+    check(found.filter(type -> !type.isEnum()).stream().toList());
     return found;
   }
 

@@ -198,7 +198,10 @@ public final class RecordReader implements AutoCloseable {
             mode,
             type,
             settings.types(),
-            types::candidates,
+            typeName -> types.candidates(typeName, writer.format()),
+            settings.is(CarryoverConfig.SPECIFIC_AVRO_READER)
+                ? typeName -> types.generated(typeName, writer.format())
+                : null,
             usable,
             settings.is(CarryoverConfig.AVRO_USE_LOGICAL_TYPE_CONVERTERS),
             settings.is(Config.DERIVE_TYPE) ? types::derived : null,

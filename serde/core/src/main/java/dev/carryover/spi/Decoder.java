@@ -3,6 +3,7 @@ package dev.carryover.spi;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Places;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ public interface Decoder {
    * @param type the class, or null for {@code candidates} and then the format's generic type
    * @param types what {@code type} and the candidates mean
    * @param candidates the classes that the configuration allows for a type's full name
+   * @param specific under {@code specific.avro.reader}, the generated class of a type's full name
    * @param schema the reader schema for generic values, or null for the writer's
    * @param logicalTypes whether generic values hold Java types such as {@code Instant}
    * @param derived loads a generated class by the name that a schema gives, if that is allowed
@@ -53,6 +55,7 @@ public interface Decoder {
       @Nullable Class<?> type,
       JavaTypes types,
       Function<String, List<Class<?>>> candidates,
+      @Nullable Function<String, Optional<Class<?>>> specific,
       @Nullable ParsedSchema schema,
       boolean logicalTypes,
       @Nullable Function<String, Class<?>> derived,
@@ -65,6 +68,7 @@ public interface Decoder {
           null,
           JavaTypes.PLAIN,
           name -> List.of(),
+          null,
           schema,
           logicalTypes,
           null,

@@ -52,6 +52,11 @@ public interface Format {
     return null;
   }
 
+  /** The names that the class generated for a type of this full name may have, likeliest first. */
+  default List<String> classNames(String typeName) {
+    return List.of(typeName);
+  }
+
   /**
    * Parses a schema, given the texts that it refers to.
    *

@@ -67,6 +67,10 @@ final class AvroLibrary implements Library {
     return List.of(
         "\"string\"",
         """
+        {"type":"array","items":{"type":"record","name":"E","fields":[{"name":"n","type":"null"},
+        {"name":"f","type":{"type":"fixed","name":"F","size":0},"default":""}]}}""",
+        TEXT.replace("ratio", "unit-price").replace("LOST", "9 é").replace("shop", "a-b.public"),
+        """
         ["null",{"type":"record","name":"a.B","aliases":["Order"],"doc":"*/ \\" }","fields":[
         {"name":"id","aliases":["x"],"order":"ignore","default":"a",
          "type":{"type":"string","avro.java.string":"String","java-class":"java.io.File"}},

@@ -16,6 +16,10 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericData;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeAll;
@@ -81,6 +85,31 @@ class SmallHeapTest {
     Topic topic = new Topic(new AvroLibrary());
     int id = topic.register("{\"type\":\"array\",\"items\":\"null\"}");
     assertRepublishedWhole(topic.config(), topic.record(id, HexFormat.of().parseHex("80897a00")));
+  }
+
+  @Test
+  void emptyRecordsAreReadUpToTheirLimitAndThenRefused() {
+    Topic topic = new Topic(new AvroLibrary());
+    int id =
+        topic.register(
+            "{\"type\":\"array\",\"items\":{\"type\":\"record\",\"name\":\"E\",\"fields\":[]}}");
+    assertRepublishedWhole(topic.config(), topic.record(id, HexFormat.of().parseHex("ba8c0b00")));
+    byte[] nearlyAMillion = topic.record(id, HexFormat.of().parseHex("b0f97900"));
+    assertThatThrownBy(() -> assertRepublishedWhole(topic.config(), nearlyAMillion))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("no bytes");
+  }
+
+  @Test
+  void wideAvroSchemaMayBeParsedAnewForEachRecord() {
+    var fields = SchemaBuilder.record("Wide").fields();
+    IntStream.range(0, 101).forEach(i -> fields.optionalString("f" + i));
+    String text = fields.endRecord().toString();
+    Serde<Object> serde = CarryoverSerde.of(Object.class, new Topic(new AvroLibrary()).config());
+    for (int i = 0; i < 1500; i++) {
+      assertThat(write(serde, new GenericData.Record(new Schema.Parser().parse(text))))
+          .hasSize(5 + 101);
+    }
   }
 
   private static void assertRepublishedWhole(Map<String, Object> config, byte[] in) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.apache.avro.SchemaParseException;
 import org.apache.kafka.common.serialization.Serde;
 
 /** A topic of one format, with a registry of its own that takes any valid schema. */
@@ -63,7 +64,9 @@ final class Topic {
     } catch (BadRecordException bad) {
       // Some formats report any exception as a bad record, which would hide a slip of ours.
       Throwable cause = bad.getCause();
-      if (cause instanceof NullPointerException || cause instanceof IndexOutOfBoundsException) {
+      if (cause instanceof NullPointerException
+          || cause instanceof IndexOutOfBoundsException
+          || cause instanceof SchemaParseException) {
         throw bad;
       }
       return Optional.empty();

@@ -150,6 +150,7 @@ class CheckTest {
           avdl | date a; | timestamp_ms a; | MEANING_CHANGED: Order.a
           avdl | long a; | double a; | DIGITS_LOST: Order.a
           avsc | {'name':'a','type':'int'} | {'name':'b','type':'string','default':null} | BAD_DEFAULT: Order.b
+          avsc | {'name':'a','type':'int'} | {'name':'unit-price','type':'int','default':0} | refuse the schema: "unit-price"
           proto | int64 a = 1; | int32 a = 1; | NARROWED: Order.a
           proto | int32 a = 1; int32 b = 2; | int32 a = 1; | add "reserved 2;"
           thrift | 1: i32 a | 1: i32 b | Order.b reuses the id 1

@@ -2,9 +2,14 @@ package dev.carryover.avro.bind;
 
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.support.Fault;
+import dev.carryover.support.Names;
 import dev.carryover.support.PerClass;
 import java.lang.reflect.Constructor;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificFixed;
@@ -36,8 +41,50 @@ public final class GeneratedClasses {
     return ((GenericContainer) newInstance(type))
         .getSchema().getFields().stream()
             .flatMap(field -> SchemaTypes.recordsIn(field.schema()))
-            .<Class<?>>map(record -> load(SpecificData.getClassName(record), type.getClassLoader()))
+            .<Class<?>>map(record -> load(record, type.getClassLoader()))
             .toList();
+  }
+
+  /**
+   * The names under which Apache Avro looks for a type's class: with a {@code $} after each word
+   * that Java reserves, or as a class within others. Its older generators reserved fewer words.
+   */
+  public static List<String> namesOf(String fullName) {
+    String space = Names.namespace(fullName);
+    String name = Names.simple(fullName);
+    String mangled = space.isEmpty() ? "" : SpecificData.mangle(space);
+    Set<String> names = new LinkedHashSet<>();
+    for (String prefix : space.isEmpty() ? List.of("") : List.of(mangled + ".", space + ".")) {
+      names.add(prefix + SpecificData.mangleTypeIdentifier(name));
+      names.add(prefix + SpecificData.mangleTypeIdentifier(name, true));
+      names.add(prefix + name);
+    }
+    if (space.endsWith("$")) {
+      names.add(mangled + SpecificData.mangleTypeIdentifier(name));
+    }
+    StringBuilder nested = new StringBuilder(fullName);
+    for (int dot = nested.lastIndexOf("."); dot >= 0; dot = nested.lastIndexOf(".")) {
+      names.add(nested.replace(dot, dot + 1, "$").toString());
+    }
+    return List.copyOf(names);
+  }
+
+  /** The class of a type in a generated class's own schema. */
+  public static Optional<Class<?>> find(Schema type, @Nullable ClassLoader loader) {
+    for (String name : namesOf(type.getFullName())) {
+      try {
+        return Optional.of(Class.forName(name, false, loader));
+      } catch (ClassNotFoundException e) {
+        // It may have the next name.
+      }
+    }
+    return Optional.empty();
+  }
+
+  static Class<?> load(Schema type, @Nullable ClassLoader loader) {
+    return find(type, loader)
+        .orElseThrow(
+            () -> new ConfigException("There is no generated class for " + type.getFullName()));
   }
 
   static Class<?> load(String name, @Nullable ClassLoader loader) {

@@ -1,18 +1,25 @@
 package dev.carryover.avro.bind;
 
+import dev.carryover.CarryoverConfig;
 import dev.carryover.avro.bind.AvroScalar.Form;
 import dev.carryover.avro.schema.AvroSchema;
 import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.avro.schema.Shared;
 import dev.carryover.spi.Decoder;
+import dev.carryover.spi.Formats;
+import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses what a writer's schema is read into, from a deserializer's configuration. */
@@ -41,40 +48,114 @@ public final class ReaderShapes {
     if (type != null) {
       return only(type, generic);
     }
+    AvroShape typed = withClasses(writer, generic, options, true);
+    if (typed == null
+        && options.specific() != null
+        && writer.getType() == Schema.Type.RECORD
+        && options.candidates().apply(writer.getFullName()).isEmpty()) {
+      throw new ConfigException(
+          "%s is true, but there is no generated class %s. To read such types as generic values, use %s"
+              .formatted(
+                  CarryoverConfig.SPECIFIC_AVRO_READER,
+                  writer.getFullName(),
+                  CarryoverConfig.TYPES));
+    }
+    return typed != null ? typed : asConfluent(generic);
+  }
+
+  /**
+   * A {@link Shared} key for all that {@link #of} made the shape from, besides the writer's schema.
+   */
+  public static List<?> keyOf(AvroShape shape, Decoder.Options options) {
+    return List.of(
+        options.mode(),
+        options.logicalTypes(),
+        Shared.same(options.type()),
+        Shared.same(options.schema() instanceof AvroSchema reader ? reader.schema : null),
+        SchemaShapes.conversions(),
+        shape.leaves().map(ReaderShapes::keyOfLeaf).toList());
+  }
+
+  private static Object keyOfLeaf(AvroShape leaf) {
+    if (leaf instanceof AvroScalar scalar) {
+      return Shared.same(scalar.adapter() == null ? null : scalar.adapter().type());
+    }
+    return leaf instanceof AvroEnum symbols
+        ? List.of(Shared.same(symbols.type()), symbols.isPlaceless())
+        : Shared.same(((AvroRecord) leaf).token());
+  }
+
+  /** The generic shape with classes for those named types that have one. Null if none has. */
+  private static @Nullable AvroShape withClasses(
+      Schema writer, AvroShape generic, Decoder.Options options, boolean isTop) {
     List<AvroShape> alternatives = new ArrayList<>();
+    List<AvroShape> others = new ArrayList<>();
     for (Schema branch : SchemaTypes.branches(writer)) {
-      AvroShape typed = typed(branch, options);
+      AvroShape plain = SchemaResolution.reader(branch, generic, false);
+      AvroShape typed =
+          SchemaTypes.isNamed(branch)
+              ? classFor(branch, options, isTop)
+              : holdingClasses(branch, plain, options);
       if (typed != null) {
         alternatives.add(typed);
+      } else if (plain != null) {
+        others.add(plain);
       }
     }
-    if (alternatives.isEmpty()) {
-      return asConfluent(generic);
+    if (alternatives.isEmpty() || !writer.isUnion()) {
+      return alternatives.isEmpty() ? null : alternatives.get(0);
     }
-    if (!writer.isUnion()) {
-      return alternatives.get(0);
-    }
-    List<AvroShape> classes = List.copyOf(alternatives);
-    generic.alternatives().stream()
-        .filter(
-            each ->
-                classes.stream()
-                    .noneMatch(
-                        typed -> SchemaResolution.reader(each.schema(), typed, false) != null))
-        .forEach(alternatives::add);
+    boolean hasFallback = alternatives.stream().anyMatch(SchemaResolution::isFallback);
+    others.stream().filter(each -> each.isNull() || !hasFallback).forEach(alternatives::add);
     return new AvroUnion(writer, AvroShape.Kind.GENERIC, alternatives);
   }
 
-  private static @Nullable AvroShape typed(Schema branch, Decoder.Options options) {
-    if (branch.getType() != Schema.Type.RECORD) {
-      return null;
+  private static @Nullable AvroShape holdingClasses(
+      Schema branch, @Nullable AvroShape plain, Decoder.Options options) {
+    if (plain instanceof AvroArray list) {
+      AvroShape element = withClasses(branch.getElementType(), list.element(), options, false);
+      return element == null ? null : new AvroArray(list.schema(), list.kind(), element);
     }
-    List<AvroShape> candidates =
-        options.candidates().apply(branch.getFullName()).stream()
-            .flatMap(type -> DerivedShapes.of(type, options.types()).alternatives().stream())
+    if (plain instanceof AvroMap map) {
+      AvroShape value = withClasses(branch.getValueType(), map.value(), options, false);
+      return value == null ? null : new AvroMap(map.schema(), map.kind(), map.key(), value);
+    }
+    return null;
+  }
+
+  /** A listed class, else the generated one, else a listed fallback. */
+  private static @Nullable AvroShape classFor(Schema type, Decoder.Options options, boolean isTop) {
+    // Only generated classes can be written back from a generic list or map.
+    boolean takesOwn = isTop && type.getType() == Schema.Type.RECORD;
+    AvroShape found =
+        among(
+            options.candidates().apply(type.getFullName()).stream()
+                .filter(
+                    each ->
+                        GeneratedClasses.isGenerated(each)
+                            || (takesOwn && Formats.owning(each) == null)),
+            type,
+            options);
+    if (options.specific() != null && (found == null || SchemaResolution.isFallback(found))) {
+      AvroShape generated =
+          among(options.specific().apply(type.getFullName()).stream(), type, options);
+      found = generated != null ? generated : found;
+    }
+    return found instanceof AvroEnum symbols
+            && options.mode() == Mode.CARRY
+            && !options.drops().test(Objects.requireNonNull(symbols.type()))
+        ? symbols.placeless()
+        : found;
+  }
+
+  private static @Nullable AvroShape among(
+      Stream<Class<?>> classes, Schema type, Decoder.Options options) {
+    List<AvroShape> shapes =
+        classes
+            .flatMap(each -> DerivedShapes.of(each, options.types()).alternatives().stream())
             .toList();
     return SchemaResolution.reader(
-        branch, new AvroUnion(branch, AvroShape.Kind.DERIVED, candidates), false);
+        type, new AvroUnion(type, AvroShape.Kind.DERIVED, shapes), false);
   }
 
   /** Leaves out the branches whose values the caller would fail to cast. */

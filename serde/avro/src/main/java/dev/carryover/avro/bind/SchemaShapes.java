@@ -3,6 +3,7 @@ package dev.carryover.avro.bind;
 import dev.carryover.avro.bind.AvroScalar.Form;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.schema.LogicalCodec;
+import dev.carryover.avro.schema.Shared;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
@@ -112,7 +113,7 @@ public final class SchemaShapes {
       return known;
     }
     return flavour == Flavour.GENERATED
-        ? generatedRecord(schema, load(SpecificData.getClassName(schema)))
+        ? generatedRecord(schema, GeneratedClasses.load(schema, loader))
         : define(AvroRecord.generic(schema), field -> NONE);
   }
 
@@ -160,7 +161,7 @@ public final class SchemaShapes {
 
   private AvroShape symbols(Schema schema) {
     if (flavour == Flavour.GENERATED) {
-      Class<?> type = load(SpecificData.getClassName(schema));
+      Class<?> type = GeneratedClasses.load(schema, loader);
       return new AvroEnum(schema, kind, List.of(type.getEnumConstants()), type);
     }
     return new AvroEnum(
@@ -212,7 +213,7 @@ public final class SchemaShapes {
   private AvroScalar text(Schema schema, Schema hints, String classProperty) {
     String className = flavour == Flavour.GENERATED ? hints.getProp(classProperty) : null;
     if (className != null) {
-      Class<?> type = load(className);
+      Class<?> type = GeneratedClasses.load(className, loader);
       Constructor<?> parser = GeneratedClasses.constructor(type, String.class);
       return new AvroScalar(schema, kind, Form.STRING)
           .adapted(
@@ -225,7 +226,7 @@ public final class SchemaShapes {
   }
 
   private AvroScalar generatedFixed(Schema schema) {
-    Class<?> type = load(SpecificData.getClassName(schema));
+    Class<?> type = GeneratedClasses.load(schema, loader);
     Constructor<?> constructor = GeneratedClasses.constructor(type);
     return new AvroScalar(schema, kind, Form.BYTE_ARRAY)
         .adapted(
@@ -240,7 +241,10 @@ public final class SchemaShapes {
                 true));
   }
 
-  private Class<?> load(String name) {
-    return GeneratedClasses.load(name, loader);
+  /**
+   * A part of a {@link Shared} key, since generic shapes depend on the conversions of the moment.
+   */
+  public static List<Object> conversions() {
+    return GenericData.get().getConversions().stream().map(Shared::same).toList();
   }
 }

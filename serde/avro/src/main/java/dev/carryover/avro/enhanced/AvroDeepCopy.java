@@ -2,6 +2,7 @@ package dev.carryover.avro.enhanced;
 
 import dev.carryover.avro.read.LazyCollection;
 import dev.carryover.avro.read.NumberList;
+import dev.carryover.avro.read.TextMap;
 import dev.carryover.bind.Places;
 import dev.carryover.support.Handles;
 import dev.carryover.support.PerClass;
@@ -15,7 +16,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -133,9 +133,9 @@ public final class AvroDeepCopy {
       return undecoded;
     }
     Map<?, ?> entries = (Map<?, ?>) value;
-    Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>(entries.size() * 4 / 3 + 1);
+    TextMap copy = new TextMap(entries.size());
     for (Map.Entry<?, ?> entry : entries.entrySet()) {
-      copy.put(of(model, KEY, entry.getKey()), of(model, schema.getValueType(), entry.getValue()));
+      copy.fill(of(model, KEY, entry.getKey()), of(model, schema.getValueType(), entry.getValue()));
     }
     return copy;
   }

@@ -1,5 +1,7 @@
 package dev.carryover.avro.enhanced;
 
+import dev.carryover.avro.bind.GeneratedClasses;
+import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.bind.Places;
 import java.util.HashSet;
 import java.util.Map;
@@ -27,22 +29,9 @@ public final class EnhancedModel extends SpecificData {
   public EnhancedModel(Class<?> generated, Schema schema) {
     super(SpecificData.class.getClassLoader());
     this.loader = generated.getClassLoader();
-    addOwnTypes(schema);
-  }
-
-  private void addOwnTypes(Schema schema) {
-    switch (schema.getType()) {
-      case RECORD -> {
-        if (ownTypes.add(schema.getFullName())) {
-          schema.getFields().forEach(field -> addOwnTypes(field.schema()));
-        }
-      }
-      case ENUM, FIXED -> ownTypes.add(schema.getFullName());
-      case ARRAY -> addOwnTypes(schema.getElementType());
-      case MAP -> addOwnTypes(schema.getValueType());
-      case UNION -> schema.getTypes().forEach(this::addOwnTypes);
-      default -> {}
-    }
+    SchemaTypes.within(schema).stream()
+        .filter(SchemaTypes::isNamed)
+        .forEach(type -> ownTypes.add(type.getFullName()));
   }
 
   @Override
@@ -50,18 +39,10 @@ public final class EnhancedModel extends SpecificData {
     String name = schema.getFullName();
     Optional<Class<?>> own = ownClasses.get(name);
     if (own == null && ownTypes.contains(name)) {
-      own = load(schema);
+      own = GeneratedClasses.find(schema, loader);
       ownClasses.put(name, own);
     }
     return own != null && own.isPresent() ? own.get() : super.getClass(schema);
-  }
-
-  private Optional<Class<?>> load(Schema schema) {
-    try {
-      return Optional.of(Class.forName(getClassName(schema), false, loader));
-    } catch (ClassNotFoundException e) {
-      return Optional.empty(); // Avro has other places to look.
-    }
   }
 
   @Override

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.jspecify.annotations.Nullable;
@@ -403,7 +404,22 @@ public final class AvroSchemaMerger {
       changed |=
           merged.doWithout(
               each.withoutValue(),
-              variantsOf(each.shape()).stream().anyMatch(other -> !other.equals(each)));
+              variantsOf(each.shape()).stream().anyMatch(other -> !other.equals(each))
+                  || (merged.shared && isInUnknownFields(merged.model)));
     }
+  }
+
+  /** Records within unknown fields are no variants, but they keep all their fields too. */
+  private boolean isInUnknownFields(Schema record) {
+    return variants.stream()
+        .flatMap(each -> Stream.ofNullable(each.carried()))
+        .flatMap(
+            carried ->
+                carried.layout.isFallback()
+                    ? carried.layout.fields().stream()
+                    : carried.layout.unknown.stream()
+                        .filter(field -> !carried.hidden.contains(field.name())))
+        .flatMap(field -> SchemaTypes.within(field.schema()).stream())
+        .anyMatch(type -> SchemaTypes.sameName(type, record));
   }
 }

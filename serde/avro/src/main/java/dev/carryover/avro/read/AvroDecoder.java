@@ -1,19 +1,25 @@
 package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.bind.ReaderShapes;
 import dev.carryover.avro.schema.AvroSchema;
+import dev.carryover.avro.schema.Shared;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A writer's schema resolved against a reader's shape, and compiled. */
 public final class AvroDecoder implements Decoder {
+  private static final Shared<AvroDecoder> SHARED = new Shared<>();
+
   public final AvroSchema writer;
   public final AvroShape shape;
   final Mode mode;
@@ -25,8 +31,7 @@ public final class AvroDecoder implements Decoder {
   private final ReadCompiler.Reader reader;
   private volatile ReadCompiler.@Nullable Reader plainReader;
 
-  public AvroDecoder(
-      AvroSchema writer, AvroShape shape, Mode mode, Predicate<Class<?>> fillsPlace) {
+  AvroDecoder(AvroSchema writer, AvroShape shape, Mode mode, Predicate<Class<?>> fillsPlace) {
     this.writer = writer;
     this.shape = shape;
     this.mode = mode;
@@ -37,6 +42,27 @@ public final class AvroDecoder implements Decoder {
       CarryingRecordType.attach(layouts, writer, shape.schema());
     }
     this.reader = ReadCompiler.compile(writer.schema, shape, layouts, mode);
+  }
+
+  /** Serdes that read one registry's schema in the same way get the same decoder. */
+  public static AvroDecoder of(AvroSchema writer, Options options) {
+    AvroShape shape = ReaderShapes.of(writer.schema, options);
+    List<Boolean> places =
+        new AvroLayouts(writer.schema, shape, false)
+            .all().stream()
+                .map(layout -> AvroLayouts.shapeOf(layout).type)
+                .map(type -> type != null && options.fillsPlaceOf(type))
+                .toList();
+    return SHARED.get(
+        List.of(
+            Shared.same(writer.schema),
+            Objects.hashCode(writer.provenance()),
+            ReaderShapes.keyOf(shape, options),
+            places),
+        each ->
+            each.writer.text().equals(writer.text())
+                && Objects.equals(each.writer.provenance(), writer.provenance()),
+        () -> new AvroDecoder(writer, shape, options.mode(), options::fillsPlaceOf));
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.carryover.avro.read;
 
+import dev.carryover.avro.bind.EqualSchemas;
 import dev.carryover.avro.schema.LogicalCodec;
+import dev.carryover.bind.Places;
 import java.util.List;
 import java.util.Objects;
 import org.apache.avro.AvroRuntimeException;
@@ -40,9 +42,13 @@ public final class CarryingRecord extends GenericData.Record {
     return record instanceof CarryingRecord carrying && !carrying.touched;
   }
 
-  /** Called by generated code. What the place of any generic record holds. */
+  /** Called by generated code. What the place holds of any record in a generic value. */
   public static @Nullable Object placeOf(Object record) {
-    return record instanceof CarryingRecord carrying ? carrying.span : null;
+    if (record instanceof GenericData.Record) {
+      return record instanceof CarryingRecord carrying ? carrying.span : null;
+    }
+    Places.Place place = Places.of(record.getClass());
+    return place == null ? null : place.get(record);
   }
 
   public AvroSpan span() {
@@ -197,6 +203,8 @@ public final class CarryingRecord extends GenericData.Record {
 
   /** Called by generated code. */
   public static boolean hasSchema(Object record, Schema schema) {
-    return schemaOf(record) == schema;
+    Schema own = schemaOf(record);
+    return own == schema
+        || (record instanceof GenericData.Record && EqualSchemas.isTwin(own, schema));
   }
 }

@@ -28,7 +28,7 @@ record EnumReader(@Nullable Object[] constants, @Nullable String[] unknown, Stri
   static EnumReader of(Schema wire, AvroEnum shape, Mode mode) {
     Schema own = shape.schema();
     List<String> symbols = wire.getEnumSymbols();
-    String fallback = mode == Mode.KEY ? null : own.getEnumDefault();
+    String fallback = mode == Mode.KEY || shape.isPlaceless() ? null : own.getEnumDefault();
     @Nullable Object[] constants = new Object[symbols.size()];
     @Nullable String[] unknown = new String[symbols.size()];
     for (int i = 0; i < constants.length; i++) {
@@ -48,9 +48,11 @@ record EnumReader(@Nullable Object[] constants, @Nullable String[] unknown, Stri
     String refusal =
         mode == Mode.KEY
             ? ", and a key is never read as another"
-            : ", whose enum %s has no default. The default must be on the enum itself%s; one on the field does not apply"
-                .formatted(
-                    own.getName(), shape.kind() == AvroShape.Kind.DERIVED ? " (@Default)" : "");
+            : shape.isPlaceless() && own.getEnumDefault() != null
+                ? ", and outside a record only CarryoverSerde.wrapping has a place to keep it"
+                : ", whose enum %s has no default. The default must be on the enum itself%s; one on the field does not apply"
+                    .formatted(
+                        own.getName(), shape.kind() == AvroShape.Kind.DERIVED ? " (@Default)" : "");
     return new EnumReader(constants, unknown, refusal);
   }
 }

@@ -2,13 +2,17 @@ package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.SchemaShapes;
+import dev.carryover.avro.schema.Shared;
 import dev.carryover.avro.wire.AvroInput;
+import java.util.List;
 import java.util.Set;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a schema into generic values that hold all that the bytes do. Compiled on first use. */
 public final class ExactReader {
+  private static final Shared<ExactReader> SHARED = new Shared<>();
+
   private final Schema schema;
   private final Set<String> skipped;
   private volatile @Nullable AvroShape shape;
@@ -22,6 +26,10 @@ public final class ExactReader {
   public ExactReader(Schema schema, Set<String> skipped) {
     this.skipped = skipped;
     this.schema = schema;
+  }
+
+  public static ExactReader shared(Schema schema) {
+    return SHARED.get(List.of(Shared.same(schema)), () -> new ExactReader(schema));
   }
 
   public AvroShape shape() {

@@ -5,6 +5,7 @@ import dev.carryover.avro.bind.AvroMap;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.support.Values;
 import java.io.Serializable;
 import java.util.AbstractList;
 import java.util.AbstractMap;
@@ -228,7 +229,8 @@ public final class LazyCollection {
   }
 
   @SuppressWarnings("serial") // It is replaced when serialized.
-  private static final class AsMap extends AbstractMap<Object, Object> implements Serializable {
+  private static final class AsMap extends AbstractMap<Object, Object>
+      implements Serializable, Values.SpecialMap {
     private LazyCollection value;
 
     AsMap(LazyCollection value) {
@@ -238,6 +240,11 @@ public final class LazyCollection {
     @SuppressWarnings("unchecked") // Its site reads a map.
     private Map<Object, Object> entries() {
       return (Map<Object, Object>) value.decoded();
+    }
+
+    @Override
+    public Map<Object, Object> emptyCopy() {
+      return Values.emptyLike(entries());
     }
 
     @Override

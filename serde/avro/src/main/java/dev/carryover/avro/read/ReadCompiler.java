@@ -146,7 +146,10 @@ final class ReadCompiler {
     }
     if (shape instanceof AvroMap map) {
       Expr key = ScalarReads.read(in, map.key().schema(), map.key());
-      return traversals.readMap(key, readNested(wire.getValueType(), map.value(), Object.class));
+      return traversals.readMap(
+          key,
+          readNested(wire.getValueType(), map.value(), Object.class),
+          map.kind() != Kind.DERIVED);
     }
     AvroLayout layout = layouts.of(wire, (AvroRecord) shape);
     return records
@@ -199,7 +202,7 @@ final class ReadCompiler {
     }
     Expr body =
         sequence(
-            traversals.countIfEmpty(layout.wire),
+            traversals.countEmpty(layout.wire, layout.defaulted.size()),
             shape.javaType == null
                 ? fill(layout, shape)
                 : shape.members().size() > WideConstructor.THRESHOLD

@@ -7,6 +7,7 @@ import dev.carryover.avro.codegen.Expr;
 import dev.carryover.avro.codegen.Expr.Routine;
 import dev.carryover.avro.codegen.Expr.Var;
 import dev.carryover.avro.codegen.FieldSteps;
+import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.NumberKind;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -78,17 +79,22 @@ public final class ReadLoops {
             list));
   }
 
-  Expr readMap(Expr key, Expr value) {
+  /** Reads a map; one with Avro's own keys is a {@link TextMap}. */
+  Expr readMap(Expr key, Expr value, boolean hasAvroKeys) {
     Var left = new Var(int.class);
     Var entries = new Var(int.class);
     Var map = new Var(Map.class);
+    Expr put =
+        hasAvroKeys
+            ? Expr.call(TextMap.class, "fill", map, key, value)
+            : map.call("put", key, value);
     return Expr.outlined(
         List.of(in),
         sequence(
             left.set(in.call("firstBlock", constant(1))),
-            map.set(Expr.call(ReadLoops.class, "newMap", left)),
+            map.set(Expr.call(ReadLoops.class, hasAvroKeys ? "newTextMap" : "newMap", left)),
             entries.set(constant(0)),
-            blocks(left, constant(1), sequence(map.call("put", key, value), entries.add(1))),
+            blocks(left, constant(1), sequence(put, entries.add(1))),
             in.call("noteSize", map.call("size"), entries, map),
             map));
   }
@@ -140,7 +146,7 @@ public final class ReadLoops {
 
   private Expr skipRecord(Schema wire) {
     return sequence(
-        in.call("enter"), countIfEmpty(wire), skipFields(wire.getFields()), in.call("leave"));
+        in.call("enter"), countEmpty(wire, 0), skipFields(wire.getFields()), in.call("leave"));
   }
 
   Expr skipFields(List<Field> fields) {
@@ -149,11 +155,20 @@ public final class ReadLoops {
     return steps.split(List.of(in));
   }
 
-  /** Records of empty records double in number with each level, at no cost in bytes. */
-  Expr countIfEmpty(Schema wire) {
-    boolean nests =
-        wire.getType() == Schema.Type.RECORD && isEmpty(wire) && !wire.getFields().isEmpty();
-    return nests ? in.call("countEmpty", constant(wire.getFields().size())) : Expr.NOTHING;
+  /**
+   * Counts what a record takes in memory without paying a byte for it: its null fields, and itself
+   * with its defaults if it holds only those and other records. Most types need no counting.
+   */
+  Expr countEmpty(Schema wire, int defaults) {
+    if (wire.getType() != Schema.Type.RECORD) {
+      return Expr.NOTHING;
+    }
+    List<Schema> types = wire.getFields().stream().map(Field::schema).toList();
+    int count = (int) types.stream().filter(type -> type.getType() == Schema.Type.NULL).count();
+    if (types.stream().allMatch(type -> type.getType() == Schema.Type.RECORD || isEmpty(type))) {
+      count += AvroInput.EMPTY_OBJECT + defaults;
+    }
+    return count == 0 ? Expr.NOTHING : in.call("countEmpty", constant(count));
   }
 
   private boolean isEmpty(Schema schema) {
@@ -184,6 +199,10 @@ public final class ReadLoops {
 
   static Map<Object, Object> newMap(int count) {
     return new LinkedHashMap<>(Math.min(count, MAX_CAPACITY) * 4 / 3 + 1);
+  }
+
+  static Map<Object, Object> newTextMap(int count) {
+    return new TextMap(Math.min(count, MAX_CAPACITY));
   }
 
   /** Avro's array, less the empty array copy that it makes for each element added. */

@@ -28,7 +28,10 @@ public final class ScalarReads {
           case LONG -> in.call("readLong");
           case FLOAT -> in.call("take", constant(4));
           case DOUBLE -> in.call("take", constant(8));
-          case FIXED -> in.call("take", constant(wire.getFixedSize()));
+          case FIXED ->
+              wire.getFixedSize() == 0
+                  ? in.call("countEmpty", constant(AvroInput.EMPTY_OBJECT))
+                  : in.call("take", constant(wire.getFixedSize()));
           case STRING, BYTES -> in.call("skipBytes");
           case ENUM -> in.call("readIndex", constant(wire.getEnumSymbols().size()));
           default -> Expr.NOTHING;

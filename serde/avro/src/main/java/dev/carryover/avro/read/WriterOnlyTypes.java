@@ -17,20 +17,7 @@ final class WriterOnlyTypes {
   private final Map<Schema, Schema> copies = new IdentityHashMap<>();
 
   WriterOnlyTypes(Schema reader) {
-    collect(reader);
-  }
-
-  private void collect(Schema type) {
-    if (SchemaTypes.isNamed(type) && readers.put(type.getFullName(), type) != null) {
-      return;
-    }
-    switch (type.getType()) {
-      case RECORD -> type.getFields().forEach(field -> collect(field.schema()));
-      case UNION -> type.getTypes().forEach(this::collect);
-      case ARRAY -> collect(type.getElementType());
-      case MAP -> collect(type.getValueType());
-      default -> {}
-    }
+    SchemaTypes.within(reader).forEach(type -> readers.put(type.getFullName(), type));
   }
 
   /** A type with the same encoding and simple names. */
@@ -45,11 +32,7 @@ final class WriterOnlyTypes {
           case ENUM ->
               SchemaCopies.enumLike(
                   type, namespaceOf(type), type.getEnumSymbols(), type.getEnumDefault());
-          case FIXED ->
-              SchemaCopies.withProperties(
-                  Schema.createFixed(
-                      type.getName(), type.getDoc(), namespaceOf(type), type.getFixedSize()),
-                  type);
+          case FIXED -> SchemaCopies.fixedLike(type, namespaceOf(type));
           case UNION -> Schema.createUnion(type.getTypes().stream().map(this::of).toList());
           case ARRAY ->
               SchemaCopies.withProperties(Schema.createArray(of(type.getElementType())), type);
@@ -76,7 +59,7 @@ final class WriterOnlyTypes {
   private String namespaceOf(Schema type) {
     Schema clash = readers.get(type.getFullName());
     String space = type.getNamespace() == null ? "" : type.getNamespace();
-    return clash == null || clash.equals(type)
+    return clash == null || !SchemaTypes.isNamed(clash) || clash.equals(type)
         ? space
         : space.isEmpty() ? "writer" : space + ".writer";
   }

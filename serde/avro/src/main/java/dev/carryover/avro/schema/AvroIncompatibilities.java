@@ -125,6 +125,7 @@ final class AvroIncompatibilities {
                   .distinct()
                   .map(writer::getField)
                   .filter(Objects::nonNull)
+                  .filter(each -> !isAmbiguousAlready(field, each, reader, writer))
                   .toList();
           if (written.size() > 1) {
             add(
@@ -142,6 +143,18 @@ final class AvroIncompatibilities {
       }
       default -> {}
     }
+  }
+
+  /**
+   * Whether both schemas have the other field beside this one, and its name as this one's alias.
+   */
+  private static boolean isAmbiguousAlready(
+      Field field, Field other, Schema reader, Schema writer) {
+    Field namesake = writer.getField(field.name());
+    return namesake != null
+        && namesake != other
+        && namesake.aliases().contains(other.name())
+        && reader.getField(other.name()) != null;
   }
 
   private static void compareSizes(int read, int written, List<Flaw> flaws) {

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.NameValidator;
 import org.apache.avro.ParseContext;
 import org.apache.avro.Schema;
@@ -20,6 +21,8 @@ import org.apache.avro.util.Schemas;
  * registries hold schemas that older Avro accepted.
  */
 public final class AvroSchemaParser extends ParseContext {
+  private static final Shared<Schema> PARSED = new Shared<>();
+
   private final ResolvingVisitor resolver = new ResolvingVisitor(this::getNamedSchema);
   private final List<Schema> defined = new ArrayList<>();
 
@@ -40,6 +43,9 @@ public final class AvroSchemaParser extends ParseContext {
   @Override
   public void put(Schema type) {
     SchemaLimits.checkName(type.getFullName());
+    if (type.getType() == Schema.Type.ENUM && type.hasEnumSymbol(null)) {
+      throw new SchemaParseException("A symbol of " + type.getFullName() + " is not a text");
+    }
     super.put(type);
     defined.add(type);
   }
@@ -98,6 +104,16 @@ public final class AvroSchemaParser extends ParseContext {
     Schema schema = new AvroSchemaParser(namedTypes(referenced)).parse(text);
     // Printing spells each named type out once, whichever reference brought it.
     return referenced.isEmpty() ? schema : new AvroSchemaParser(List.of()).parse(schema.toString());
+  }
+
+  /** The same, with one object for equal texts, so that serdes can share what they compile. */
+  public static Schema shared(String text, Map<String, SchemaText> referenced) {
+    SchemaLimits.checkSize(text, referenced);
+    List<Object> key = new ArrayList<>(List.of(Shared.digest(text)));
+    referenced.forEach(
+        (name, each) -> key.add(List.of(name, Shared.digest(each.text()), each.references())));
+    LogicalTypes.getCustomRegisteredTypes().values().forEach(each -> key.add(Shared.same(each)));
+    return PARSED.get(key, () -> parse(text, referenced));
   }
 
   /** Each reference gets its own parser, because two of them may spell out the same type. */

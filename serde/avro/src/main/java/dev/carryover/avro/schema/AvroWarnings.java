@@ -12,11 +12,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.avro.LogicalTypes.Decimal;
+import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 
-/** The changes that Avro's resolution lets through, though values then mean something else. */
+/** What registries let through, though values then mean something else or parsers refuse it. */
 final class AvroWarnings {
   /** By code and path, so that only the latest version that differs is named. */
   private final Map<String, Finding> found = new LinkedHashMap<>();
@@ -32,12 +34,34 @@ final class AvroWarnings {
   static List<Finding> of(
       Schema schema, SortedMap<Integer, Schema> earlier, IntFunction<String> names) {
     AvroWarnings all = new AvroWarnings(schema.getName());
+    SchemaTypes.within(schema).stream().filter(SchemaTypes::isNamed).forEach(all::checkNames);
     earlier.forEach(
         (version, old) -> {
           all.version = names.apply(version);
           all.compare(old, schema, "");
         });
     return List.copyOf(all.found.values());
+  }
+
+  private void checkNames(Schema type) {
+    Stream<String> members =
+        switch (type.getType()) {
+          case RECORD -> type.getFields().stream().map(Field::name);
+          case ENUM -> type.getEnumSymbols().stream();
+          default -> Stream.empty();
+        };
+    List<String> illegal =
+        Stream.concat(Stream.of(type.getFullName().split("\\.", -1)), members)
+            .filter(name -> !NameValidator.STRICT_VALIDATOR.validate(name).isOK())
+            .map(name -> '"' + name + '"')
+            .toList();
+    if (!illegal.isEmpty()) {
+      String what =
+          "has names that Avro does not allow, so parsers that check them refuse the schema: "
+              + SchemaLimits.shortened(String.join(", ", illegal));
+      String message = Code.ILLEGAL_NAME + ": " + type.getFullName() + " " + what;
+      found.put(message, new Finding(Code.ILLEGAL_NAME, "", what, message));
+    }
   }
 
   private void compare(Schema old, Schema now, String path) {

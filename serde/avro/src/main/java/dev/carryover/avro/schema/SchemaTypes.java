@@ -8,8 +8,10 @@ import static org.apache.avro.Schema.Type.LONG;
 import static org.apache.avro.Schema.Type.RECORD;
 
 import dev.carryover.support.FieldName;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -144,5 +146,26 @@ public final class SchemaTypes {
             .filter(field -> field.aliases().contains(name))
             .findFirst()
             .orElse(null);
+  }
+
+  /** The schema and every type in it, with each named one once. Equal schemas give one order. */
+  public static List<Schema> within(Schema schema) {
+    List<Schema> found = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    Deque<Schema> open = new ArrayDeque<>(List.of(schema));
+    while (!open.isEmpty()) {
+      Schema type = open.remove();
+      if (!isNamed(type) || names.add(type.getFullName())) {
+        found.add(type);
+        switch (type.getType()) {
+          case RECORD -> type.getFields().forEach(field -> open.add(field.schema()));
+          case UNION -> open.addAll(type.getTypes());
+          case ARRAY -> open.add(type.getElementType());
+          case MAP -> open.add(type.getValueType());
+          default -> {}
+        }
+      }
+    }
+    return found;
   }
 }

@@ -13,7 +13,13 @@ import org.apache.avro.util.Utf8;
  */
 public class AvroInput extends Cursor {
   /** Values that take no bytes are not bounded by the input's size, so they are counted. */
-  public static final int MAX_EMPTY_VALUES = 1_000_000;
+  private static final int MAX_EMPTY_VALUES = 1_000_000;
+
+  /** What a record or a fixed value counts for, since it takes far more memory than a null. */
+  public static final int EMPTY_OBJECT = 10;
+
+  /** A long message may have more, as it does when each of its items is wrapped in records. */
+  private static final int EMPTY_VALUES_PER_BYTE = 2 * EMPTY_OBJECT;
 
   /** A value was not spelled the way that it would be written. */
   public static final int RESPELLED = 1;
@@ -166,6 +172,9 @@ public class AvroInput extends Cursor {
   }
 
   public final byte[] readFixed(int size) {
+    if (size == 0) {
+      countEmpty(EMPTY_OBJECT);
+    }
     int start = take(size);
     return Arrays.copyOfRange(bytes, start, start + size);
   }
@@ -233,13 +242,17 @@ public class AvroInput extends Cursor {
   }
 
   public final void countEmpty(long count) {
-    if (count < 0 || count > MAX_EMPTY_VALUES - emptyValues) {
-      throw new Fault(
-          "there are more than "
-              + MAX_EMPTY_VALUES
-              + " values that take no bytes, which is the limit");
+    long limit = Math.max(MAX_EMPTY_VALUES, (long) EMPTY_VALUES_PER_BYTE * bytes.length);
+    if (count < 0 || count > Math.min(limit, Integer.MAX_VALUE) - emptyValues) {
+      throw tooManyEmpty(limit);
     }
     emptyValues += (int) count;
+  }
+
+  private static Fault tooManyEmpty(long limit) {
+    return new Fault(
+        "there are more than %d values that take no bytes, which is the limit. A record or fixed among them counts as %d"
+            .formatted(limit, EMPTY_OBJECT));
   }
 
   /** Of two entries with one key, only one is written. */

@@ -42,6 +42,8 @@ final class AvroBody extends AvroOutput {
     LIST
   }
 
+  final CompiledWriters writers;
+
   private @Nullable AvroSchema schema;
 
   /** How the top-level record was read. */
@@ -58,7 +60,8 @@ final class AvroBody extends AvroOutput {
   /** Whether a map was written whose order may not be the one in which it was read. */
   boolean reordered;
 
-  AvroBody(boolean sortsMaps) {
+  AvroBody(CompiledWriters writers, boolean sortsMaps) {
+    this.writers = writers;
     this.sortsMaps = sortsMaps;
   }
 
@@ -116,7 +119,7 @@ final class AvroBody extends AvroOutput {
         !isSurveyed && (span.source.decoder != expected || !span.carried().hidden.isEmpty());
     return span.marks == 0 || needsSurvey
         ? span
-        : span.restoring(ValueRestorer.members(record, site.shapeOf(record), span));
+        : span.restoring(ValueRestorer.members(record, site.shapeOf(this, record), span));
   }
 
   void putRun(AvroSpan span, int run) {

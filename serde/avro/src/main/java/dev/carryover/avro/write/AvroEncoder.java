@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.carryover.avro.bind.AvroRecord;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.DerivedUnitCheck;
+import dev.carryover.avro.bind.EqualSchemas;
 import dev.carryover.avro.bind.SchemaResolution;
 import dev.carryover.avro.merge.RecordVariant;
 import dev.carryover.avro.read.AvroDecoder;
@@ -72,7 +73,7 @@ public final class AvroEncoder implements Encoder {
     this.isKey = options.mode() == Mode.KEY;
     this.writers = new CompiledWriters(options.types(), options.mode().keepsUnknown());
     this.narrowsTo = options.mode() == Mode.DROP ? configured : null;
-    this.narrowReader = narrowsTo == null ? null : new ExactReader(narrowsTo.schema);
+    this.narrowReader = narrowsTo == null ? null : ExactReader.shared(narrowsTo.schema);
   }
 
   @Override
@@ -180,7 +181,7 @@ public final class AvroEncoder implements Encoder {
       @Nullable Object value, @Nullable Origin origin, @Nullable AvroSchema target) {
     AvroSpan lent = lentSpan(origin);
     AvroShape shape = shapeOf(value, lent);
-    AvroBody out = new AvroBody(isKey);
+    AvroBody out = new AvroBody(writers, isKey);
     try {
       AvroSpan span = spanOf(value, shape, lent);
       if (narrowsTo != null && target == null) {
@@ -342,7 +343,7 @@ public final class AvroEncoder implements Encoder {
         && SchemaResolution.branch(shape, SchemaTypes.branches(configured.schema), false) >= 0;
   }
 
-  /** One object for each text, since applications may parse a schema anew for every record. */
+  /** One object for each text, since routes that differ often lead to one schema. */
   private AvroSchema intern(Schema schema, AvroShape shape, @Nullable AvroSchema mergedFrom) {
     AvroShape derivedFrom = shape.kind() == AvroShape.Kind.DERIVED ? shape : null;
     return schemas.get(
@@ -350,7 +351,7 @@ public final class AvroEncoder implements Encoder {
         key ->
             new AvroSchema(
                 format,
-                schema,
+                EqualSchemas.first(schema),
                 new SchemaText(format.schemaType(), key.text()),
                 null,
                 derivedFrom == null

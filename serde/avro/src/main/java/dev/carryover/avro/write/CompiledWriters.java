@@ -10,20 +10,24 @@ import dev.carryover.avro.read.CarriedFields;
 import dev.carryover.avro.read.ValueRestorer;
 import dev.carryover.avro.schema.IdentityKey;
 import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.avro.schema.Shared;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
+import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** One serializer's compiled writers. */
+/** One serializer's compiled writers. Others may use them too, so no writer refers back to this. */
 final class CompiledWriters {
   interface Writer {
     void write(AvroBody out, @Nullable Object value, @Nullable AvroSpan span);
   }
 
   private record Use(IdentityKey key, boolean mayRename) {}
+
+  private static final Shared<Writer> SHARED = new Shared<>();
 
   /** False if unknown fields are stripped. */
   final boolean carries;
@@ -43,32 +47,28 @@ final class CompiledWriters {
       @Nullable AvroDecoder decoder,
       Schema target,
       boolean mayRename) {
-    Use use =
-        new Use(new IdentityKey(shape, carried == null ? decoder : carried, target), mayRename);
+    Object reading = carried == null ? decoder : carried;
+    Use use = new Use(new IdentityKey(shape, reading, target), mayRename);
     Writer known = compiled.find(use);
-    return known != null
-        ? known
-        : compiled.put(
-            use, WriteCompiler.compile(this, shape, carried, decoder, target, mayRename));
-  }
-
-  Site site(
-      @Nullable AvroRecord declared,
-      @Nullable AvroDecoder decoder,
-      Schema target,
-      boolean mayRename) {
-    return new Site(this, declared, decoder, target, mayRename);
+    if (known != null) {
+      return known;
+    }
+    return compiled.put(
+        use,
+        SHARED.get(
+            List.of(
+                Shared.same(shape), Shared.same(reading), Shared.same(target), mayRename, carries),
+            () -> WriteCompiler.compile(carries, shape, carried, decoder, target, mayRename)));
   }
 
   /** A place in generated code at which the writer is chosen by the value. */
   record Site(
-      CompiledWriters writers,
       @Nullable AvroRecord declared,
       @Nullable AvroDecoder decoder,
       Schema target,
       boolean mayRename) {
-    AvroRecord shapeOf(Object record) {
-      return writers.shapes.ofRecord(record, requireNonNull(declared));
+    AvroRecord shapeOf(AvroBody out, Object record) {
+      return out.writers.shapes.ofRecord(record, requireNonNull(declared));
     }
 
     void write(AvroBody out, Object record, @Nullable AvroSpan span) {
@@ -77,8 +77,8 @@ final class CompiledWriters {
             "a field is to be removed from a record that was replaced with one of another schema");
       }
       if (!out.needsSurvey) {
-        AvroShape shape = shapeOf(record);
-        writers
+        AvroShape shape = shapeOf(out, record);
+        out.writers
             .get(
                 shape,
                 CarriedFields.of(span),
@@ -96,8 +96,8 @@ final class CompiledWriters {
       }
       int mark = out.position();
       try {
-        AvroShape shape = writers.shapes.ofToken(verbatim.wire());
-        writers.get(shape, null, null, target, mayRename).write(out, verbatim.exact(), null);
+        AvroShape shape = out.writers.shapes.ofToken(verbatim.wire());
+        out.writers.get(shape, null, null, target, mayRename).write(out, verbatim.exact(), null);
         return true;
       } catch (DoesNotFitSchemaException misfit) {
         if (!out.mayLeaveOut(

@@ -6,18 +6,22 @@ import dev.carryover.avro.bind.AvroRecord;
 import dev.carryover.avro.bind.AvroScalar;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.DerivedShapes;
+import dev.carryover.avro.bind.EqualSchemas;
 import dev.carryover.avro.bind.GeneratedClasses;
 import dev.carryover.avro.bind.SchemaShapes;
 import dev.carryover.avro.read.AvroSpan;
 import dev.carryover.avro.read.CarryingRecord;
 import dev.carryover.avro.schema.IdentityKey;
+import dev.carryover.avro.schema.Shared;
 import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.bind.DeclaredType;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.avro.Schema;
@@ -29,7 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the shapes of the values that one serializer is given. */
 final class ValueShapes {
-  private record Known(Object token, AvroShape shape) {}
+  /** The shape is that of an equal schema if the token is a twin. */
+  private record Known(Object token, AvroShape shape, boolean isTwin) {}
+
+  private static final Shared<AvroShape> SHARED = new Shared<>();
 
   private final JavaTypes types;
 
@@ -50,22 +57,37 @@ final class ValueShapes {
     Object token = tokenOf(value);
     return token == Collection.class || token == Map.class
         ? ofContainer(Objects.requireNonNull(value))
-        : ofToken(token);
+        : find(token, value);
   }
 
-  /** The shape of a class, or of generic values with a schema. */
+  /** The shape of a class, or of generic values with this very schema. */
   AvroShape ofToken(Object token) {
+    return find(token, null);
+  }
+
+  private AvroShape find(Object token, @Nullable Object value) {
     Known usual = first;
-    if (usual != null && usual.token == token) {
+    if (usual != null && usual.token == token && (!usual.isTwin || takesEqualSchema(value))) {
       return usual.shape;
     }
     AvroShape known = byToken.find(new IdentityKey(token));
+    Object shared =
+        known == null && token instanceof Schema schema && takesEqualSchema(value)
+            ? EqualSchemas.first(schema)
+            : token;
     AvroShape shape =
-        known != null ? known : byToken.get(new IdentityKey(token), unused -> derive(token));
+        known != null ? known : byToken.get(new IdentityKey(shared), unused -> derive(shared));
     if (usual == null) {
-      first = new Known(token, shape);
+      first = new Known(token, shape, shared != token);
     }
     return shape;
+  }
+
+  /**
+   * A record that was read is told by its schema's identity to be of the type that it was read as.
+   */
+  private static boolean takesEqualSchema(@Nullable Object value) {
+    return value != null && !(value instanceof CarryingRecord);
   }
 
   /** A generic record brings its own schema. Any other is of the type that its holder declares. */
@@ -125,10 +147,16 @@ final class ValueShapes {
 
   private AvroShape derive(Object token) {
     if (token instanceof Schema schema) {
-      return strips ? SchemaShapes.stripped(schema) : SchemaShapes.generic(schema);
+      return SHARED.get(
+          List.of(Shared.same(schema), strips, SchemaShapes.conversions()),
+          () -> strips ? SchemaShapes.stripped(schema) : SchemaShapes.generic(schema));
     }
     try {
-      return DerivedShapes.of((Class<?>) token, types);
+      Class<?> type = (Class<?>) token;
+      // A generic class means another type in a serde that gives it other arguments.
+      Object meaning =
+          types.of(type, DerivedShapes.DIALECT) instanceof DeclaredType own ? own : type;
+      return SHARED.get(List.of(Shared.same(meaning)), () -> DerivedShapes.of(type, types));
     } catch (ConfigException e) {
       throw new Fault(String.valueOf(e.getMessage()));
     }
@@ -141,10 +169,12 @@ final class ValueShapes {
     AvroShape item = of(items.stream().filter(Objects::nonNull).findFirst().orElse(null));
     return byToken.get(
         new IdentityKey(item, isMap),
-        unused ->
-            isMap
-                ? new AvroMap(
-                    Schema.createMap(item.schema()), item.kind(), (AvroScalar) of(""), item)
-                : new AvroArray(Schema.createArray(item.schema()), item.kind(), item));
+        unused -> SHARED.get(List.of(Shared.same(item), isMap), () -> holding(item, isMap)));
+  }
+
+  private AvroShape holding(AvroShape item, boolean isMap) {
+    return isMap
+        ? new AvroMap(Schema.createMap(item.schema()), item.kind(), (AvroScalar) of(""), item)
+        : new AvroArray(Schema.createArray(item.schema()), item.kind(), item);
   }
 }

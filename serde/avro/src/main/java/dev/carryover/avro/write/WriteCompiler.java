@@ -68,23 +68,23 @@ final class WriteCompiler {
   private static final Var SPAN = new Var(AvroSpan.class);
   private static final List<Var> PARAMETERS = List.of(OUT, VALUE, SPAN);
 
-  private final CompiledWriters writers;
+  private final boolean carries;
   private final @Nullable AvroDecoder decoder;
   private final Map<Body, Routine> bodies = new HashMap<>();
 
-  private WriteCompiler(CompiledWriters writers, @Nullable AvroDecoder decoder) {
-    this.writers = writers;
+  private WriteCompiler(boolean carries, @Nullable AvroDecoder decoder) {
+    this.carries = carries;
     this.decoder = decoder;
   }
 
   static Writer compile(
-      CompiledWriters writers,
+      boolean carries,
       AvroShape shape,
       @Nullable CarriedFields carried,
       @Nullable AvroDecoder decoder,
       Schema target,
       boolean mayRename) {
-    WriteCompiler compiler = new WriteCompiler(writers, decoder);
+    WriteCompiler compiler = new WriteCompiler(carries, decoder);
     Context context = isRestored(carried) ? Context.RESTORED : Context.APPLICATION;
     Expr body =
         shape instanceof AvroRecord record
@@ -133,7 +133,7 @@ final class WriteCompiler {
             present.as(void.class),
             nullIndex < 0 ? mismatch(value, target) : index(target, nullIndex));
     if (context == Context.RESTORED) {
-      Expr site = constant(writers.site(null, decoder, target, mayRename), Site.class);
+      Expr site = constant(new Site(null, decoder, target, mayRename), Site.class);
       Expr current = value.set(Expr.call(ValueRestorer.class, "current", value));
       all = when(site.call("writeVerbatim", OUT, value), Expr.NOTHING, sequence(current, all));
     }
@@ -182,7 +182,7 @@ final class WriteCompiler {
   }
 
   private EnumWriter.StandIns standIns(Context context) {
-    if (!writers.carries) {
+    if (!carries) {
       return EnumWriter.StandIns.IGNORED;
     }
     return context == Context.APPLICATION
@@ -196,14 +196,14 @@ final class WriteCompiler {
   private Expr dispatchRecord(AvroRecord shape, Schema target, boolean mayRename, Expr value) {
     CarriedFields likely =
         decoder == null || shape.isFallback ? null : decoder.layouts.likelyCarried(shape);
-    Expr site = constant(writers.site(shape, decoder, target, mayRename), Site.class);
+    Expr site = constant(new Site(shape, decoder, target, mayRename), Site.class);
     Expr other = site.call("write", OUT, VALUE, SPAN);
     Expr write =
         shape.isFallback
             ? other
             : placeRecord(shape, likely, target, mayRename, Context.APPLICATION, VALUE, SPAN)
                 .as(void.class);
-    if (writers.carries && !shape.isFallback) {
+    if (carries && !shape.isFallback) {
       write =
           when(
               Expr.call(CarriedFields.class, "is", SPAN, constant(likely, CarriedFields.class)),
@@ -223,7 +223,7 @@ final class WriteCompiler {
   }
 
   private Expr spanOf(AvroRecord shape, Expr site) {
-    if (!writers.carries || (shape.type != null && shape.place == null)) {
+    if (!carries || (shape.type != null && shape.place == null)) {
       return Expr.NULL;
     }
     Expr place =

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -47,7 +48,16 @@ final class Oracle {
     }
   }
 
+  /** Any names will do, but defaults must be valid. */
+  static Schema parse(String text) {
+    return new Schema.Parser(NameValidator.NO_VALIDATION).parse(text);
+  }
+
   static GenericRecord read(byte[] payload, Schema writer, Schema reader) {
+    // Applying aliases copies the schema. Only the oracle may have this, or it would hide our
+    // faults.
+    NameValidator usual = Schema.getNameValidator();
+    Schema.setNameValidator(NameValidator.NO_VALIDATION);
     try {
       // Given an array, Apache Avro refuses lists that it measures by the reader's wider types.
       InputStream in =
@@ -61,6 +71,8 @@ final class Oracle {
       return value;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    } finally {
+      Schema.setNameValidator(usual);
     }
   }
 

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
+import dev.carryover.avro.merge.AvroSchemas;
+import dev.carryover.avro.schema.AvroRules;
 import dev.carryover.registry.Compatibility;
 import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -17,6 +20,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.common.serialization.Serde;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,8 +45,8 @@ class PropertiesTest {
     Case(int seed) {
       random = new Random(seed * 0x9E3779B97F4A7C15L);
       RandomSchemas schemas = new RandomSchemas(random);
-      writer = schemas.writer;
-      reader = schemas.reader;
+      writer = seed % 2 == 0 ? schemas.writer : Awkward.of(schemas.writer, seed);
+      reader = seed % 2 == 0 ? schemas.reader : Awkward.of(schemas.reader, seed);
       config.put("schema.registry.url", "mock://" + UUID.randomUUID());
       config.put("carryover.value.schema", reader.toString());
       registry = SchemaRegistry.open(config);
@@ -65,7 +69,7 @@ class PropertiesTest {
 
     GenericRecord readBack(byte[] payload) {
       String text = registry.schema(ByteBuffer.wrap(payload).getInt(1)).orElseThrow().text();
-      Schema schema = new Schema.Parser().parse(text);
+      Schema schema = Oracle.parse(text);
       return Oracle.read(payload, schema, schema);
     }
   }
@@ -171,5 +175,72 @@ class PropertiesTest {
       assertThat(carrying.serializer().serialize("out", kept)).isEqualTo(damaged);
     }
     assertThat(refused).isPositive();
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void schemasPrintAsTheyParseAndAreCompatibleWithThemselves(int seed) {
+    Case c = new Case(seed);
+    AvroRules rules = new AvroRules();
+    for (Schema schema :
+        List.of(
+            c.writer,
+            c.reader,
+            AvroSchemas.merge(List.of(c.writer, c.reader)),
+            AvroSchemas.withReader(c.writer, c.reader))) {
+      SchemaRules.Source source = new SchemaRules.Source(schema.toString(), Map.of());
+      assertThat(Oracle.parse(source.text())).hasToString(source.text());
+      assertThat(rules.canonical(source, false)).isEqualTo(source.text());
+      assertThat(Oracle.parse(rules.canonical(source, true)))
+          .isEqualTo(Oracle.parse(source.text()));
+      assertThat(rules.incompatibilities(source, source)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void mergeKeepsTheWritersDefaultsAndProperties(int seed) {
+    Case c = new Case(seed);
+    assertThat(AvroSchemas.merge(List.of(c.writer, c.writer))).hasToString(c.writer.toString());
+    Schema merged = Oracle.parse(AvroSchemas.withReader(c.writer, c.reader).toString());
+    assertThat(AvroRules.incompatibilities(merged, c.writer)).isEmpty();
+    assertThat(merged.getObjectProps()).isEqualTo(c.writer.getObjectProps());
+    for (Schema.Field was : c.writer.getFields()) {
+      Schema.Field is = merged.getField(was.name());
+      assertThat(is.getObjectProps()).isEqualTo(was.getObjectProps());
+      // No union can have a default that is not finite.
+      boolean isLost =
+          was.defaultVal() instanceof Double real
+              && !Double.isFinite(real)
+              && is.schema().isUnion();
+      if (was.hasDefaultValue() && !isLost) {
+        GenericData data = new GenericData();
+        assertThat(Oracle.data(data.getDefaultValue(is)))
+            .isEqualTo(Oracle.data(data.getDefaultValue(was)));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void narrowingLosesOnlyTheFieldThatIsNamed(int seed) {
+    Case c = new Case(seed);
+    Serde<Carried<GenericRecord>> serde = CarryoverSerde.wrapping(GenericRecord.class, c.config);
+    byte[] payload = c.payloads().get(0);
+    Carried<GenericRecord> carried = serde.deserializer().deserialize("in", payload);
+    GenericRecord before = Oracle.read(payload, c.writer, c.writer);
+    for (String name :
+        carried.unknown().names().stream().filter(before::hasField).limit(1).toList()) {
+      GenericRecord after = c.readBack(serde.serializer().serialize("out", carried.without(name)));
+      for (Schema.Field field : c.writer.getFields()) {
+        if (!field.name().equals(name)) {
+          assertThat(Oracle.data(after.get(field.name())))
+              .isEqualTo(Oracle.data(before.get(field.pos())));
+        } else if (after.hasField(name)) {
+          Object byDefault = new GenericData().getDefaultValue(after.getSchema().getField(name));
+          assertThat(Oracle.data(after.get(name))).isEqualTo(Oracle.data(byDefault));
+        }
+      }
+    }
   }
 }

@@ -44,6 +44,7 @@ final class Warnings {
       case NUMBER_NOT_RESERVED -> "";
       case BAD_DEFAULT ->
           "correct the default, or add null to the field's type if that is the default";
+      case ILLEGAL_NAME -> "use only letters, digits and _, and keep the old name as an alias";
       case NUMBER_REUSED -> "give the field a number that was never used";
       default -> Breakage.NEW_FIELD;
     };
