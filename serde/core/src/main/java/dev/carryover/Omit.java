@@ -8,7 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * Leaves a member out of the schema, so that it is never written. A {@code transient} field is left
- * out too. After reading, the member has its initial value, or else null or zero.
+ * out too, unless in JSON it has a getter. After reading, the member has its initial value, or else
+ * null or zero.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonBackReference;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonIgnoreType;
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -84,6 +86,8 @@ final class JacksonAnnotations {
         aliases.addAll(List.of(alias.value()));
       } else if (annotation instanceof JsonIgnore ignore) {
         omits |= ignore.value();
+      } else {
+        omits |= hidesAllOrPart(annotation);
       }
     }
     for (Annotation annotation : unbundled(Access.annotations(Lineage.all(owner)))) {
@@ -98,11 +102,20 @@ final class JacksonAnnotations {
     for (Annotation annotation : unbundled(Access.annotations(Lineage.all(owner)))) {
       if (annotation instanceof JsonIgnoreProperties ignored && !ignored.allowGetters()) {
         omits |= List.of(ignored.value()).contains(name != null ? name : member.conventionalName());
+      } else if (annotation instanceof JsonIncludeProperties only) {
+        omits |= !List.of(only.value()).contains(name != null ? name : member.conventionalName());
       }
     }
     // Generators mark the map's field @JsonIgnore, so that it is not a property of its own as well.
     boolean isInlined = member.annotation(JsonAnyGetter.class) != null;
     return new Naming.Opinion(name, aliases, omits && !isInlined, null);
+  }
+
+  /** JSON refuses these on a member, and no other format may publish what they hide unasked. */
+  private static boolean hidesAllOrPart(Annotation annotation) {
+    return annotation instanceof JsonBackReference
+        || annotation instanceof JsonIncludeProperties
+        || (annotation instanceof JsonIgnoreProperties ignored && ignored.value().length > 0);
   }
 
   /** With those in the application's own annotations, such as a {@code @Secret} that ignores. */

@@ -3,7 +3,10 @@ package dev.carryover.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonBackReference;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.Default;
@@ -78,6 +81,64 @@ class AnnotationsTest {
         new NamedForJson("ann", NONE), format.usesJsonSchema(), "login=ann", "@SchemaName");
     assertShownOrRefused(new NamedForAvro("ann", NONE), isAvro, "login=ann", "@SchemaName");
     assertShownOrRefused(new Settled("ann", "secret", NONE), true, "login=ann", "");
+  }
+
+  interface HasPassword {
+    @Omit
+    String password();
+  }
+
+  record Inheriting(@Tag(1) String user, @Tag(2) String password, UnknownFields unknown)
+      implements HasPassword {}
+
+  static class OmittedField {
+    @Tag(1)
+    public String user = "ann";
+
+    @Omit private String pw = "secret";
+
+    public String getPassword() {
+      return pw;
+    }
+  }
+
+  static class OmittedGetter {
+    @Tag(1)
+    public String user = "ann";
+
+    @Tag(2)
+    public String pw = "secret";
+
+    UnknownFields unknown;
+
+    @Omit
+    public String getPassword() {
+      return pw;
+    }
+  }
+
+  @Test
+  void omitCountsOnAnInterfaceAndBehindAGetterOfAnotherName() {
+    assertShownOrRefused(new Inheriting("ann", "secret", NONE), true, "user=ann", "");
+    assertShownOrRefused(new OmittedField(), true, "user=ann", "");
+    assertShownOrRefused(new OmittedGetter(), false, "", "Mark the field @Omit too");
+  }
+
+  @JsonIncludeProperties("user")
+  record OnlyUser(@Tag(1) String user, @Tag(2) String password, UnknownFields unknown) {}
+
+  record PartlyHidden(@Tag(1) @JsonIgnoreProperties("user") Login login, UnknownFields unknown) {}
+
+  record Child(@Tag(1) @JsonBackReference Login parent, UnknownFields unknown) {}
+
+  @Test
+  void jacksonsOtherWaysToHideAreRefusedEverywhere() {
+    Login login = new Login("ann", "secret", NONE);
+    String remedy = format.usesJsonSchema() ? "does not honour" : "@Omit";
+
+    assertShownOrRefused(new OnlyUser("ann", "secret", NONE), false, "", remedy);
+    assertShownOrRefused(new PartlyHidden(login, NONE), false, "", remedy);
+    assertShownOrRefused(new Child(login, NONE), false, "", remedy);
   }
 
   private void assertShownOrRefused(Object value, boolean isHonoured, String shown, String remedy) {

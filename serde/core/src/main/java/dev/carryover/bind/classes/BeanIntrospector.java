@@ -170,6 +170,9 @@ final class BeanIntrospector implements Introspector {
                     field,
                     property.hasSetter() ? property.getSetter().getAnnotated() : null)
                 .filter(Objects::nonNull));
+    if (field == null && method != null) {
+      annotations = Stream.concat(annotations.stream(), omissionsBehind(type, method)).toList();
+    }
     TypeUse declared =
         TypeUse.of(
             method != null
@@ -199,6 +202,14 @@ final class BeanIntrospector implements Introspector {
             ? setter
             : MethodHandles.insertArguments(SET_UNLESS_NULL, 0, erased(getter), erased(setter)),
         initial);
+  }
+
+  /** An omitted field must not go out through a getter of another name. */
+  private static Stream<Omit> omissionsBehind(Class<?> type, Method getter) {
+    return Lineage.fields(type).stream()
+        .filter(
+            field -> field.isAnnotationPresent(Omit.class) && ClassFile.isGetterOf(getter, field))
+        .map(field -> field.getAnnotation(Omit.class));
   }
 
   /** What a blank bean holds. It is asked each time, since it may be a new list or the time. */

@@ -54,6 +54,9 @@ public final class ClassFile {
   /** By the method's name. */
   private final Map<String, ConstantStores> builderDefaults = new HashMap<>();
 
+  /** By the name of a method that takes nothing, the fields that it reads. */
+  private final Map<String, Set<String>> fieldsRead = new HashMap<>();
+
   private ClassFile(Class<?> type) {
     this.type = type;
     try (InputStream in =
@@ -106,6 +109,14 @@ public final class ClassFile {
     return firstStores.size() == 1 && !isOverwrittenInBlank(name)
         ? constantOf(firstStores.get(0), field.getType())
         : null;
+  }
+
+  /** Whether the method is a getter of that field, whatever it is called. */
+  static boolean isGetterOf(Method method, Field field) {
+    return method.getParameterCount() == 0
+        && method.getReturnType() == field.getType()
+        && Set.of(field.getName())
+            .equals(of(method.getDeclaringClass()).fieldsRead.get(method.getName()));
   }
 
   /** Whether any constructor of this class gives the field a value. */
@@ -198,7 +209,7 @@ public final class ClassFile {
         stores = new ConstantStores(type.getName().replace('.', '/'));
         builderDefaults.put(name, stores);
       } else if ((access & Opcodes.ACC_STATIC) == 0) {
-        return null;
+        return descriptor.startsWith("()") ? notingFieldsRead(name) : null;
       }
       Map<Integer, String> names = new HashMap<>();
       variableNames.put(name + descriptor, names);
@@ -207,6 +218,24 @@ public final class ClassFile {
         public void visitLocalVariable(
             String variable, String type, String signature, Label start, Label end, int slot) {
           names.putIfAbsent(slot, variable);
+        }
+      };
+    }
+
+    /** A method that calls another computes its result, and is no mere getter. */
+    private MethodVisitor notingFieldsRead(String method) {
+      Set<String> fields = new HashSet<>();
+      fieldsRead.put(method, fields);
+      return new MethodVisitor(api) {
+        @Override
+        public void visitFieldInsn(int opcode, String owner, String field, String descriptor) {
+          fields.add(field);
+        }
+
+        @Override
+        public void visitMethodInsn(
+            int opcode, String owner, String name, String descriptor, boolean isInterface) {
+          fieldsRead.remove(method);
         }
       };
     }

@@ -33,11 +33,19 @@ final class RecordIntrospector implements Introspector {
               name,
               Member.Role.PROPERTY,
               Nullness.typeOf(field, TypeUse.of(component.getAnnotatedType()), annotations),
-              annotations,
+              Stream.concat(annotations.stream(), inherited(type, name).stream()).toList(),
               Access.call(component.getAccessor()),
               null,
               null));
     }
     return new Structure(type, List.copyOf(members), Access.call(canonical), List.copyOf(members));
+  }
+
+  /** The annotations of the interfaces' methods that a component's accessor implements. */
+  private static List<Annotation> inherited(Class<?> type, String name) {
+    return Access.annotations(
+        Lineage.methods(type)
+            .filter(method -> method.getDeclaringClass().isInterface())
+            .filter(method -> method.getName().equals(name) && method.getParameterCount() == 0));
   }
 }

@@ -1,8 +1,12 @@
 package dev.carryover.bind.classes;
 
+import dev.carryover.Omit;
+import dev.carryover.SchemaName;
 import dev.carryover.support.PerClass;
 import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.List;
@@ -90,10 +94,36 @@ public record Structure(
             "%s has more than one UnknownFields %s"
                 .formatted(type.getName(), type.isRecord() ? "component" : "field"));
       }
+      structure.refuseStrayOmit();
       return structure;
     } catch (ReflectiveOperationException | InaccessibleObjectException e) {
       throw new ConfigException("Cannot use " + type.getName() + ": " + e.getMessage());
     }
+  }
+
+  /** An omitted {@code getKey()} that returns {@code id} may mean the field, or itself alone. */
+  private void refuseStrayOmit() {
+    for (Method getter :
+        Lineage.methods(type).filter(each -> each.isAnnotationPresent(Omit.class)).toList()) {
+      for (Field field : Lineage.fields(type)) {
+        if (ClassFile.isGetterOf(getter, field) && isWrittenByDefault(field)) {
+          throw new ConfigException(
+              ("%s.%s() is marked @Omit, and its field %s would still be written. Mark the field"
+                      + " @Omit too, or give it a @SchemaName to write it")
+                  .formatted(type.getSimpleName(), getter.getName(), field.getName()));
+        }
+      }
+    }
+  }
+
+  private boolean isWrittenByDefault(Field field) {
+    return members.stream()
+        .filter(member -> member.name().equals(field.getName()) && !member.isPlace())
+        .anyMatch(
+            member ->
+                member.role() == Member.Role.PROPERTY
+                    && member.annotation(Omit.class) == null
+                    && member.annotation(SchemaName.class) == null);
   }
 
   private static Introspector introspectorFor(Class<?> type, boolean asBean) {
