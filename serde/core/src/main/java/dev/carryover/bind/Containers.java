@@ -1,17 +1,12 @@
 package dev.carryover.bind;
 
-import dev.carryover.bind.classes.Lineage;
-import dev.carryover.bind.classes.Structure;
 import dev.carryover.support.Fault;
 import java.lang.reflect.Array;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -52,14 +47,10 @@ final class Containers {
     return Conversion.of(
         set -> {
           List<@Nullable Object> wire =
-              convert(set instanceof SetWithRepeats read ? read.asList() : set, each.toWire());
+              convert(SetWithRepeats.elementsOf((Collection<?>) set), each.toWire());
           return isSetToFormat ? new LinkedHashSet<>(wire) : wire;
         },
-        wire -> {
-          List<@Nullable Object> all = convert(wire, each.fromWire());
-          Set<@Nullable Object> set = new LinkedHashSet<>(all);
-          return set.size() == all.size() ? set : new SetWithRepeats(all);
-        },
+        wire -> SetWithRepeats.setOf(convert(wire, each.fromWire())),
         false);
   }
 
@@ -109,48 +100,5 @@ final class Containers {
       Array.set(array, i, elements.get(i));
     }
     return array;
-  }
-
-  /**
-   * A set that was read from a list with equal elements, which it gives back when it is written.
-   */
-  private static final class SetWithRepeats extends LinkedHashSet<@Nullable Object> {
-    private static final long serialVersionUID = 1;
-
-    private final transient List<@Nullable Object> read;
-
-    SetWithRepeats(List<@Nullable Object> read) {
-      super(read);
-      this.read = read;
-      if (stream().anyMatch(SetWithRepeats::canChange)) {
-        // The application would mask the one that it sees, and the other would go out as it came.
-        throw new Fault("two elements are equal, so a Set would hide one. Declare a List");
-      }
-    }
-
-    private static boolean canChange(@Nullable Object element) {
-      return element != null
-          && Structure.isApplicationClass(element.getClass())
-          && Lineage.fields(element.getClass()).stream()
-              .anyMatch(field -> !Modifier.isFinal(field.getModifiers()));
-    }
-
-    /** What was read and is still there, and then what was added. */
-    List<@Nullable Object> asList() {
-      // By identity, since an element that was replaced may equal the old one and yet differ.
-      Set<@Nullable Object> asRead = Collections.newSetFromMap(new IdentityHashMap<>());
-      asRead.addAll(read);
-      Set<@Nullable Object> kept = new HashSet<>(this);
-      kept.retainAll(asRead);
-      List<@Nullable Object> list = new ArrayList<>(read);
-      list.retainAll(kept);
-      stream().filter(element -> !kept.contains(element)).forEach(list::add);
-      return list;
-    }
-
-    /** Java serialization stores an ordinary set. */
-    private Object writeReplace() {
-      return new LinkedHashSet<>(this);
-    }
   }
 }

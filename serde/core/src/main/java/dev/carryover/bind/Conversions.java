@@ -6,15 +6,25 @@ import static java.util.Objects.requireNonNull;
 import dev.carryover.Convert;
 import dev.carryover.Converter;
 import dev.carryover.bind.classes.Introspector;
+import dev.carryover.bind.classes.Lineage;
+import dev.carryover.bind.classes.Member;
 import dev.carryover.bind.classes.Structure;
 import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
+import dev.carryover.support.PerClass;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.Date;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +60,69 @@ public final class Conversions {
 
   static final Conversion CHAR_SEQUENCE = Conversion.of(Object::toString, text -> text, false);
 
+  /** Leaves every type as it is, but for converters and the containers that hold them. */
+  private static final Dialect ONLY_CONVERTERS =
+      new Dialect(
+          Library.NONE,
+          type ->
+              !type.isArray()
+                  && !Collection.class.isAssignableFrom(type)
+                  && !Map.class.isAssignableFrom(type),
+          anyKey -> true,
+          false);
+
+  private static final PerClass<Optional<Conversion>> OF_CLASS =
+      new PerClass<>(
+          type ->
+              Optional.ofNullable(type.isAnnotationPresent(Convert.class) ? custom(type) : null)
+                  .map(Custom::conversion));
+
   private Conversions() {}
+
+  /** Null unless the value's own class is marked {@link Convert}. */
+  public static @Nullable Conversion ofValue(Object value) {
+    return OF_CLASS.get(value.getClass()).orElse(null);
+  }
+
+  /** What the converters anywhere in a member's type make of its value, in no particular format. */
+  public static Optional<Conversion> ofMember(Class<?> owner, Member member) {
+    TypeUse declared =
+        Properties.withTypeAnnotationsOf(member).substitute(TypeUse.of(owner).variables());
+    if (declared.all().allMatch(each -> converterOf(each) == null)) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.ofNullable(
+          new Resolver(ONLY_CONVERTERS, member.name()).resolve(declared).conversion());
+    } catch (ConfigException dependsOnATypeArgumentOrCannotBeWritten) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * The names of the fields that the converted classes in a type have, and their wire types lack.
+   */
+  public static Set<String> namesConvertedAway(TypeUse declared) {
+    Set<String> names = new HashSet<>();
+    for (TypeUse use : declared.all().filter(each -> converterOf(each) != null).toList()) {
+      TypeUse wire = requireNonNull(custom(use, Library.NONE)).wire;
+      fieldNames(use).filter(name -> fieldNames(wire).noneMatch(name::equals)).forEach(names::add);
+    }
+    return names;
+  }
+
+  private static Stream<String> fieldNames(TypeUse use) {
+    return use.all()
+        .map(TypeUse::raw)
+        .filter(type -> !type.getName().startsWith("java."))
+        .flatMap(type -> Lineage.fields(type).stream())
+        .map(Field::getName);
+  }
+
+  private static @Nullable Convert converterOf(TypeUse use) {
+    Convert given = use.annotation(Convert.class);
+    return given != null ? given : use.raw().getAnnotation(Convert.class);
+  }
 
   /** The conversion of a class that is marked {@link Convert}, or else null. */
   public static @Nullable Custom custom(Class<?> type) {
@@ -62,8 +134,7 @@ public final class Conversions {
   }
 
   static @Nullable Custom custom(TypeUse use, Library library) {
-    Convert given = use.annotation(Convert.class);
-    given = given != null ? given : use.raw().getAnnotation(Convert.class);
+    Convert given = converterOf(use);
     Introspector.Wrapper wrapper = given == null ? Structure.wrapperOf(use.raw()) : null;
     if (wrapper != null) {
       return new Custom(

@@ -96,7 +96,7 @@ record Properties(List<Property> list, Construction construction, boolean isFina
   }
 
   /** Java puts these on the field alone if the type is spelled with its package or outer class. */
-  private static TypeUse withTypeAnnotationsOf(Member member) {
+  static TypeUse withTypeAnnotationsOf(Member member) {
     List<Annotation> onlyOnMember =
         member.annotations().stream()
             .filter(Resolver::shapesType)

@@ -1,6 +1,11 @@
 package dev.carryover.carry;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.carryover.UnknownFields;
+import dev.carryover.bind.Conversion;
+import dev.carryover.bind.Conversions;
+import dev.carryover.bind.SetWithRepeats;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Values;
@@ -10,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Date;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,13 +42,17 @@ public final class Copier {
     if (Records.isImmutableScalar(value)) {
       return value;
     }
+    Conversion conversion = Conversions.ofValue(value);
+    if (conversion != null) {
+      Object wire = conversion.write(value);
+      return requireNonNull(conversion.read(wire == null ? null : copyOf(wire)));
+    }
     if (value instanceof Collection<?> items) {
-      Collection<@Nullable Object> copy =
-          value instanceof Set ? new LinkedHashSet<>() : new ArrayList<>(items.size());
-      for (Object item : items) {
+      List<@Nullable Object> copy = new ArrayList<>(items.size());
+      for (Object item : SetWithRepeats.elementsOf(items)) {
         copy.add(item == null ? null : copyOf(item));
       }
-      return copy;
+      return value instanceof Set ? SetWithRepeats.setOf(copy) : copy;
     }
     if (value instanceof Map<?, ?> entries) {
       Map<Object, @Nullable Object> copy = Values.emptyLike(entries);

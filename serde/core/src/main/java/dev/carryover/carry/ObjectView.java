@@ -4,10 +4,13 @@ import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import dev.carryover.Convert;
 import dev.carryover.UnknownFields;
 import dev.carryover.bind.Construction;
+import dev.carryover.bind.Conversion;
+import dev.carryover.bind.Conversions;
 import dev.carryover.bind.Naming;
 import dev.carryover.bind.Places;
 import dev.carryover.bind.classes.Member;
 import dev.carryover.bind.classes.Structure;
+import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
 import dev.carryover.support.FieldName;
@@ -22,16 +25,22 @@ import java.util.Optional;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** A record or class of the application's, with its members' own values and no conversion. */
+/**
+ * A record or class of the application's, with its members' own values. A member that has a
+ * converter shows what it is converted to, since paths name that and only the converter can copy
+ * it.
+ */
 final class ObjectView implements RecordView {
   /**
    * What all instances of a class share.
    *
    * @param members those that are written, and then those that a copy only shares
+   * @param converters for each member that is written, its conversion if it has a converter
    */
   private record Layout(
       List<Member> members,
       List<FieldName> written,
+      List<Optional<Conversion>> converters,
       @Nullable MethodHandle place,
       MethodHandle constructor) {}
 
@@ -74,13 +83,13 @@ final class ObjectView implements RecordView {
             .filter(member -> !member.isPlace())
             .sorted(Comparator.comparing(member -> Naming.isLeftOut(type, member)))
             .toList();
+    List<Member> written =
+        members.stream().filter(member -> !Naming.isLeftOut(type, member)).toList();
     return Optional.of(
         new Layout(
             members,
-            members.stream()
-                .filter(member -> !Naming.isLeftOut(type, member))
-                .map(member -> Naming.everyName(type, member))
-                .toList(),
+            written.stream().map(member -> Naming.everyName(type, member)).toList(),
+            written.stream().map(member -> Conversions.ofMember(type, member)).toList(),
             Places.getterOf(structure),
             Construction.of(structure, members)));
   }
@@ -98,6 +107,16 @@ final class ObjectView implements RecordView {
 
   @Override
   public @Nullable Object get(int field) {
+    Conversion conversion = layout.converters.get(field).orElse(null);
+    return conversion == null ? ownValue(field) : conversion.write(ownValue(field));
+  }
+
+  /** Null unless the member has a converter. */
+  @Nullable TypeUse convertedType(int field) {
+    return layout.converters.get(field).isPresent() ? layout.members.get(field).type() : null;
+  }
+
+  private @Nullable Object ownValue(int field) {
     return Handles.read(layout.members.get(field).getter(), record);
   }
 
@@ -113,8 +132,12 @@ final class ObjectView implements RecordView {
   public Object with(List<@Nullable Object> values, UnknownFields place) {
     int count = layout.members.size();
     @Nullable Object[] arguments = Arrays.copyOf(values.toArray(), count + 1);
+    for (int i = 0; i < values.size(); i++) {
+      Conversion conversion = layout.converters.get(i).orElse(null);
+      arguments[i] = conversion == null ? arguments[i] : conversion.read(arguments[i]);
+    }
     for (int i = values.size(); i < count; i++) {
-      arguments[i] = get(i);
+      arguments[i] = ownValue(i);
     }
     arguments[count] = place;
     ObjectView copy = new ObjectView(Handles.construct(layout.constructor, arguments), layout);

@@ -3,8 +3,12 @@ package dev.carryover.carry;
 import static java.util.Objects.requireNonNull;
 
 import dev.carryover.UnknownFields;
+import dev.carryover.bind.Conversion;
+import dev.carryover.bind.Conversions;
 import dev.carryover.bind.Library;
 import dev.carryover.bind.Naming;
+import dev.carryover.bind.SetWithRepeats;
+import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
@@ -19,7 +23,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -131,6 +134,13 @@ public final class Removal {
   }
 
   private Result fromTop(@Nullable Object value, UnknownFields lent) {
+    Conversion conversion = value == null ? null : Conversions.ofValue(value);
+    if (conversion != null) {
+      refuseNamesConvertedAway(
+          TypeUse.of(requireNonNull(value).getClass()), PendingRemovals.pathsOf(lent));
+      Result wire = fromTop(conversion.write(value), lent);
+      return new Result(conversion.read(wire.value), wire.origin);
+    }
     RecordView view = value == null ? null : Records.view(value, asBeans);
     if (view != null && value != null) {
       Parts parts = partsOfRecord(value, view, lent, List.of());
@@ -187,11 +197,20 @@ public final class Removal {
     if (value == null || isScalar(value) || (onlyChecks && paths.isEmpty())) {
       return null;
     }
+    Conversion conversion = Conversions.ofValue(value);
+    if (conversion != null) {
+      refuseNamesConvertedAway(TypeUse.of(value.getClass()), paths);
+      return new Parts(
+          Collections.singletonList(conversion.write(value)),
+          any -> paths,
+          values -> requireNonNull(conversion.read(values.get(0))),
+          false);
+    }
     if (value instanceof Collection<?> items) {
       return new Parts(
-          new ArrayList<>(items),
+          new ArrayList<>(SetWithRepeats.elementsOf(items)),
           position -> at(position, paths),
-          values -> value instanceof Set ? toSet(values) : values,
+          values -> value instanceof Set ? toSet(values, items.size()) : values,
           false);
     }
     if (value instanceof Map<?, ?> entries) {
@@ -283,9 +302,9 @@ public final class Removal {
         && (place == null || !place.names().contains(step));
   }
 
-  private static Object toSet(List<@Nullable Object> values) {
-    Set<@Nullable Object> set = new LinkedHashSet<>(values);
-    return distinct(set, set.size(), values.size());
+  private static Object toSet(List<@Nullable Object> values, int sizeBefore) {
+    Set<@Nullable Object> set = SetWithRepeats.setOf(values);
+    return distinct(set, set.size(), sizeBefore);
   }
 
   private static Object distinct(Object copy, int size, int sizeBefore) {
@@ -336,6 +355,10 @@ public final class Removal {
       }
       if (field >= 0 && !path.isLastStep()) {
         below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.rest());
+        TypeUse converted = view instanceof ObjectView object ? object.convertedType(field) : null;
+        if (converted != null) {
+          refuseNamesConvertedAway(converted, List.of(path.rest()));
+        }
         String name = known.get(field).name();
         if (origin != null && hasDottedName(origin, path)) {
           origin = origin.hiding(path.dotted());
@@ -370,6 +393,21 @@ public final class Removal {
         field -> below.getOrDefault(field, List.of()),
         after -> view.with(after, rest),
         place != null && !paths.isEmpty());
+  }
+
+  /** A path by the names in a converted class would match nothing in what is written. */
+  private static void refuseNamesConvertedAway(TypeUse type, List<FieldPath> paths) {
+    for (FieldPath path : paths) {
+      FieldPath named = path;
+      while (named.first() instanceof Integer && !named.isLastStep()) {
+        named = named.rest();
+      }
+      if (Conversions.namesConvertedAway(type).contains(named.first().toString())) {
+        throw new IllegalArgumentException(
+            "\"%s\" names %s, which a converter does not write. Use the names of the type that it converts to"
+                .formatted(path.text(), named.first()));
+      }
+    }
   }
 
   /** In JSON, a carried {@code id.ssn} may lie beside a known {@code id}. */
