@@ -32,6 +32,7 @@
     <module>streams-examples</module>
     <module>tools/local-broker</module>
     <module>tools/registry-server</module>
+    <module>tools/generator</module>
     <module>tools/cli</module>
     <module>tools/maven-plugin</module>
     <module>tools/gradle-plugin</module>

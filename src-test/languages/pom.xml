@@ -48,6 +48,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.carryover</groupId>
+      <artifactId>carryover-generator</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jetbrains.kotlin</groupId>
       <artifactId>kotlin-stdlib</artifactId>
       <version>${kotlin.version}</version>
@@ -76,6 +82,28 @@
         </configuration>
       </plugin>
       <plugin>
+        <!-- Generated Kotlin joins the written Kotlin, so that the compiler starts only once. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <mainClass>dev.carryover.languages.GeneratedKotlin</mainClass>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>${project.basedir}/../../tools/generator/src/test/resources</argument>
+                <argument>${project.build.directory}/generated-kotlin</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- It runs after javac, since the Kotlin tests use the Java ones' helpers. -->
         <groupId>org.jetbrains.kotlin</groupId>
         <artifactId>kotlin-maven-plugin</artifactId>
@@ -89,7 +117,11 @@
             <configuration>
               <sourceDirs>
                 <sourceDir>src/test/kotlin</sourceDir>
+                <sourceDir>target/generated-kotlin</sourceDir>
               </sourceDirs>
+              <args>
+                <arg>-Werror</arg>
+              </args>
               <!-- For an older JVM, only Kotlin's metadata says that a type is sealed. -->
               <jvmTarget>11</jvmTarget>
             </configuration>

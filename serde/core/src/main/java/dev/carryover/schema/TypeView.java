@@ -132,6 +132,7 @@ public sealed interface TypeView {
     private final Declaration declaration;
     private List<FieldView> fields = List.of();
     private @Nullable TypeView others;
+    boolean isUnion;
 
     StructView(Declaration declaration) {
       this.declaration = declaration;
@@ -154,6 +155,11 @@ public sealed interface TypeView {
     /** If it is open, the type of the fields that it admits without declaring them; else null. */
     public @Nullable TypeView others() {
       return others;
+    }
+
+    /** Whether it is declared as a choice among its fields, and so is one oneof as a whole. */
+    public boolean isUnion() {
+      return isUnion;
     }
 
     /** The groups of fields of which at most one is set, by name. */

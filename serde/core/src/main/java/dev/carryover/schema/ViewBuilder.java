@@ -54,6 +54,14 @@ public final class ViewBuilder {
             });
   }
 
+  /** For a record that is {@linkplain StructView#isUnion a choice among its fields}. */
+  public StructView union(
+      Object definition, Supplier<Declaration> declaration, Supplier<List<FieldView>> fields) {
+    StructView union = struct(definition, declaration, fields);
+    union.isUnion = true;
+    return union;
+  }
+
   /** The view of a schema that is one type, whose attributes are as a field's would be. */
   public SchemaView ofType(
       TypeView root, Map<String, @Nullable String> attributes, boolean isStructural) {

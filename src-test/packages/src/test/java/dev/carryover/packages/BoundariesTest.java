@@ -35,7 +35,8 @@ class BoundariesTest {
               "serde/kotlin",
               "serde/streams",
               "serde/testkit"),
-          poms("streams-examples", "tools/registry-server", "tools/local-broker"),
+          poms(
+              "streams-examples", "tools/registry-server", "tools/local-broker", "tools/generator"),
           poms("tools/cli"),
           poms("tools/maven-plugin", "tools/gradle-plugin"));
 

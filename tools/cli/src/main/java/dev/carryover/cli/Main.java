@@ -13,6 +13,8 @@ import dev.carryover.cli.evolution.MergeCommand;
 import dev.carryover.cli.evolution.RegistryCommand;
 import dev.carryover.cli.evolution.SchemaCommand;
 import dev.carryover.cli.explain.ExplainCommand;
+import dev.carryover.cli.generate.AsyncApiCommand;
+import dev.carryover.cli.generate.GenerateCommand;
 import dev.carryover.cli.records.ConsumeCommand;
 import dev.carryover.cli.records.ProduceCommand;
 import dev.carryover.cli.records.ScanCommand;
@@ -44,8 +46,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CheckCommand.class,
       MergeCommand.class,
       SchemaCommand.class,
+      GenerateCommand.class,
       EnhanceCommand.class,
       RegistryCommand.class,
+      AsyncApiCommand.class,
       ProduceCommand.class,
       ConsumeCommand.class,
       ScanCommand.class,

@@ -32,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link SchemaView} of a .proto file. */
@@ -146,15 +147,16 @@ final class ProtoSchemaView {
       ScalarView value = scalar(message.findFieldByNumber(1));
       return new ScalarView(stored.spelling(), value.kind(), value.unsigned(), null, null, stored);
     }
-    Scalar time =
-        switch (message.getFullName()) {
-          case "google.protobuf.Timestamp" -> Scalar.INSTANT;
-          case "google.protobuf.Duration" -> Scalar.DURATION;
-          default -> null;
-        };
-    return time == null
-        ? stored
-        : new ScalarView(stored.spelling(), time, false, ChronoUnit.NANOS, null, stored);
+    BiFunction<Scalar, @Nullable ChronoUnit, TypeView> as =
+        (kind, unit) -> new ScalarView(stored.spelling(), kind, false, unit, null, stored);
+    return switch (message.getFullName()) {
+      case "google.protobuf.Timestamp" -> as.apply(Scalar.INSTANT, ChronoUnit.NANOS);
+      case "google.protobuf.Duration" -> as.apply(Scalar.DURATION, ChronoUnit.NANOS);
+      case "google.type.Date" -> as.apply(Scalar.LOCAL_DATE, ChronoUnit.DAYS);
+      case "google.type.TimeOfDay" -> as.apply(Scalar.LOCAL_TIME, ChronoUnit.NANOS);
+      case "confluent.type.Decimal" -> as.apply(Scalar.BIG_DECIMAL, null);
+      default -> stored;
+    };
   }
 
   private static ScalarView scalar(FieldDescriptor field) {

@@ -95,10 +95,11 @@ final class ThriftSchemaView {
     Supplier<Declaration> declaration =
         () -> new Declaration(file.namespace, name, name, List.of(), file.doc(name), Map.of());
     if (type instanceof IdlStruct struct) {
-      return builder.struct(
-          struct,
-          declaration,
-          () -> struct.fields.stream().map(field -> field(file, struct, field)).toList());
+      Supplier<List<FieldView>> fields =
+          () -> struct.fields.stream().map(field -> field(file, struct, field)).toList();
+      return struct.isUnion
+          ? builder.union(struct, declaration, fields)
+          : builder.struct(struct, declaration, fields);
     }
     return builder.named(
         type, () -> new EnumView(declaration.get(), symbols(file, (Enumeration) type), null));

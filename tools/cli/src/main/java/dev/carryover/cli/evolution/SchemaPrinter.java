@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * Prints schemas and JSON so that a terminal is safe from them, and a file of them still parses.
  */
-final class SchemaPrinter {
+public final class SchemaPrinter {
   private SchemaPrinter() {}
 
   static void print(Terminal terminal, SchemaText schema) throws IOException {
@@ -27,7 +27,7 @@ final class SchemaPrinter {
     }
   }
 
-  static void printJson(Terminal terminal, String json) throws IOException {
+  public static void printJson(Terminal terminal, String json) throws IOException {
     printLines(terminal, indented(json));
   }
 
