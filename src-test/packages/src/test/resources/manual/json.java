@@ -6,4 +6,6 @@ class Page {
   void serde() {
     BLOCK
   }
+
+  BLOCK
 }

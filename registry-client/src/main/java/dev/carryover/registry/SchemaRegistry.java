@@ -2,7 +2,7 @@ package dev.carryover.registry;
 
 import dev.carryover.registry.internal.Formats;
 import dev.carryover.registry.internal.References;
-import dev.carryover.registry.internal.Registries;
+import dev.carryover.registry.internal.open.Registries;
 import dev.carryover.registry.limits.SchemaLimits;
 import java.util.List;
 import java.util.Map;

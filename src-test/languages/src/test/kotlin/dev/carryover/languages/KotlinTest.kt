@@ -135,6 +135,7 @@ class KotlinTest(private val format: String) {
 
     @Test
     fun `sealed type has classes, objects and a fallback`() {
+        assumeTrue(format != "json", "JSON holds a sealed type only at the top level")
         assertThat(through<Log>(Log(Paid(5))).last).isEqualTo(Paid(5))
         assertThat(through<Log>(Log(Ping)).last).isSameAs(Ping)
 

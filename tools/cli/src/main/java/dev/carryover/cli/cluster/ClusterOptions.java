@@ -1,7 +1,7 @@
 package dev.carryover.cli.cluster;
 
 import dev.carryover.cli.console.Failure;
-import dev.carryover.registry.internal.Registries;
+import dev.carryover.registry.internal.open.Registries;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

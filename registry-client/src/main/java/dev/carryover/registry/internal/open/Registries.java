@@ -1,8 +1,9 @@
-package dev.carryover.registry.internal;
+package dev.carryover.registry.internal.open;
 
 import static dev.carryover.registry.SchemaRegistry.URL_CONFIG;
 
 import dev.carryover.registry.SchemaRegistry;
+import dev.carryover.registry.internal.Settings;
 import dev.carryover.registry.internal.http.HttpRegistry;
 import dev.carryover.registry.internal.journal.JournalRegistry;
 import dev.carryover.registry.internal.journal.MemoryJournal;
