@@ -35,37 +35,6 @@
       <version>2.63.2</version>
     </dependency>
     <dependency>
-      <!-- Only for its parser, which needs none of the code generators. -->
-      <groupId>com.squareup.wire</groupId>
-      <artifactId>wire-schema-jvm</artifactId>
-      <version>7.2.2</version>
-      <exclusions>
-        <exclusion>
-          <groupId>com.google.guava</groupId>
-          <artifactId>guava</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.palantir.javapoet</groupId>
-          <artifactId>javapoet</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.squareup</groupId>
-          <artifactId>kotlinpoet-jvm</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- What Wire needs, which its shaded copy does not bring. -->
-    <dependency>
-      <groupId>com.squareup.okio</groupId>
-      <artifactId>okio-jvm</artifactId>
-      <version>3.18.2</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-stdlib</artifactId>
-      <version>2.0.21</version>
-    </dependency>
-    <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java-util</artifactId>
       <version>${protobuf.version}</version>
@@ -102,47 +71,6 @@
                 <sourceDirectory>src/test/proto/next</sourceDirectory>
               </sourceDirectories>
               <outputDirectory>${project.build.directory}/generated-test-sources/next</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!-- Wire is shaded because its parser is internal, so an application's own version could
-             break it, and because its two jars share a package, which the module path refuses. -->
-        <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <minimizeJar>true</minimizeJar>
-              <artifactSet>
-                <includes>
-                  <include>com.squareup.wire:*</include>
-                </includes>
-              </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>com.squareup.wire:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/**</exclude>
-                    <exclude>**/*.proto</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <relocations>
-                <relocation>
-                  <pattern>com.squareup.wire</pattern>
-                  <shadedPattern>dev.carryover.protobuf.shaded.wire</shadedPattern>
-                </relocation>
-              </relocations>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                  <file>${project.basedir}/../../LICENSE</file>
-                </transformer>
-              </transformers>
             </configuration>
           </execution>
         </executions>

@@ -4,8 +4,6 @@ module dev.carryover.protobuf {
   requires transitive com.google.protobuf;
   requires proto.google.common.protos;
   requires transitive dev.carryover;
-  requires kotlin.stdlib; // This and okio are for the shaded copy of Wire.
-  requires okio;
   requires static org.jspecify;
 
   exports dev.carryover.protobuf;

@@ -1,5 +1,6 @@
 module dev.carryover.thrift {
   requires com.fasterxml.jackson.databind;
+  requires com.github.benmanes.caffeine;
   requires transitive org.apache.thrift;
   requires transitive dev.carryover;
   requires static org.jspecify;

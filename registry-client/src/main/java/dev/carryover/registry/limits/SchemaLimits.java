@@ -15,7 +15,7 @@ public final class SchemaLimits {
   public static final int MAX_DEPTH = 1000;
   private static final int MAX_NAME = 1000;
   private static final int MAX_ALTERNATIVES = 1000;
-  private static final int MAX_BLOCKS = 10_000;
+  private static final int MAX_TYPES = 10_000;
   private static final int SHOWN_AT_EACH_END = 500;
 
   /** A schema is beyond a limit. */
@@ -61,10 +61,10 @@ public final class SchemaLimits {
     }
   }
 
-  /** Wire's parser compares each type with all before it, so they are counted without parsing. */
-  public static void checkBlocks(String proto) {
-    if (proto.chars().filter(c -> c == '{').count() > MAX_BLOCKS) {
-      throw new Exceeded("has a file with over " + MAX_BLOCKS + " opening braces");
+  /** Of a Protobuf file, in which a few characters declare a type that takes kilobytes. */
+  public static void checkTypes(int count) {
+    if (count > MAX_TYPES) {
+      throw new Exceeded("has a file with over " + MAX_TYPES + " messages and enums");
     }
   }
 

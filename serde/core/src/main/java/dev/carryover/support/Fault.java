@@ -62,6 +62,13 @@ public class Fault extends RuntimeException {
             + " unknown fields. Filter it out");
   }
 
+  /** For a record that is only a choice of events, read into the sealed type of those events. */
+  public static Fault envelope(String name, String event, Class<?> type) {
+    return new Fault(
+        "the record is a %s, which wraps events such as %s. Read it into a record named %1$s that holds them, and not into %s"
+            .formatted(name, event, type.getSimpleName()));
+  }
+
   /** Notes the field, or at the top the type, that holds the faulty part. */
   public Fault in(String name) {
     if (!name.equals(convertedMember)) {

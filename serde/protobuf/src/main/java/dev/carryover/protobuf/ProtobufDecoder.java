@@ -1,6 +1,8 @@
 package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
 import dev.carryover.bind.JavaType;
@@ -17,6 +19,7 @@ import dev.carryover.protobuf.schema.MessageIndexes;
 import dev.carryover.protobuf.schema.ProtoDescriptors;
 import dev.carryover.protobuf.schema.ProtoFile;
 import dev.carryover.protobuf.schema.ProtoSchema;
+import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Formats;
@@ -89,7 +92,7 @@ final class ProtobufDecoder implements Decoder {
             message ->
                 (type == null || isGeneric(type))
                     ? options.schema() != null
-                    : match(type, message) != null)
+                    : match(type, message) != null && hiddenEvent(type, message) == null)
         .findFirst()
         .map(
             message -> {
@@ -141,6 +144,10 @@ final class ProtobufDecoder implements Decoder {
             "the record is a %s, which cannot be read as %s"
                 .formatted(message.getFullName(), type.getName()));
       }
+      Descriptor hidden = hiddenEvent(type, message);
+      if (hidden != null) {
+        throw Fault.envelope(message.getName(), hidden.getName(), type);
+      }
       return match;
     }
     if (type == DynamicMessage.class) {
@@ -176,6 +183,26 @@ final class ProtobufDecoder implements Decoder {
         .filter(record -> record.answersTo(message.getName()))
         .findFirst()
         .or(() -> records.stream().filter(ObjectType::isFallback).findFirst())
+        .orElse(null);
+  }
+
+  /**
+   * A subject may hold its events in a oneof, and the catch-all would then hide every one of them.
+   * If the message is such an envelope, this is one of its events that the type has.
+   */
+  private @Nullable Descriptor hiddenEvent(Class<?> type, Descriptor message) {
+    List<OneofDescriptor> oneofs = message.getRealOneofs();
+    if (oneofs.size() != 1
+        || oneofs.get(0).getFieldCount() != message.getFields().size()
+        || !(match(type, message) instanceof ObjectType record)
+        || record.answersTo(message.getName())) {
+      return null;
+    }
+    return message.getFields().stream()
+        .filter(ProtoFields::isMessage)
+        .map(FieldDescriptor::getMessageType)
+        .filter(event -> match(type, event) instanceof ObjectType known && !known.isFallback())
+        .findFirst()
         .orElse(null);
   }
 

@@ -1,6 +1,7 @@
 package dev.carryover.protobuf;
 
 import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.carryover.protobuf.origin.ProtobufOrigin;
 import dev.carryover.protobuf.origin.UnknownFieldScanner;
@@ -8,10 +9,13 @@ import dev.carryover.protobuf.schema.ProtoDescriptors;
 import dev.carryover.protobuf.schema.ProtoFile;
 import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.schema.ProtoSchemaMerger;
+import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** For tools, which have schemas and no generated classes. It changes without notice. */
 public final class ProtobufSchemas {
@@ -20,6 +24,16 @@ public final class ProtobufSchemas {
   /** The linked file of a schema that {@link ProtobufFormat} parsed. */
   public static FileDescriptor descriptor(ParsedSchema schema) {
     return ((ProtoSchema) schema).file.descriptor;
+  }
+
+  /** A message's fields, and then the extensions that its schema gives it. */
+  public static List<FieldDescriptor> fields(Descriptor message) {
+    return ProtoFields.of(message);
+  }
+
+  /** The field or extension with that number. */
+  public static @Nullable FieldDescriptor field(Descriptor message, int number) {
+    return ProtoFields.at(message, number);
   }
 
   /** The unknown fields of a message that was read as this origin and of its parts, by path. */

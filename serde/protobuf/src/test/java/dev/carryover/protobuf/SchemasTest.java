@@ -93,7 +93,7 @@ class SchemasTest extends Fixture {
       delimiter = '|',
       textBlock =
           """
-      edition = "2023"; message A {}                        | edition 2023 is not supported
+      edition = "2022"; message A {}                        | edition 2022 is not supported
       syntax = "proto3"; import "b.proto";                  | imports b.proto
       syntax = "proto3"; message A { B b = 1; }             | "B" is not defined
       syntax = "proto3"; message A { int32 a = 1; bool b = 1; } | number 1

@@ -138,6 +138,9 @@ final class ThriftDecoder implements Decoder {
             .flatMap(each -> UnionType.alternativesOf(each).stream())
             .map(StructBindings::of)
             .toList();
+    if (all.stream().noneMatch(binding -> binding.answersTo(name))) {
+      refuseEnvelope(schema.struct(), all, classes.get(0));
+    }
     return all.stream()
         .filter(binding -> binding.answersTo(name))
         .findFirst()
@@ -147,6 +150,17 @@ final class ThriftDecoder implements Decoder {
                 new Fault(
                     "the record is a %s, and the type to read into is %s"
                         .formatted(name, all.stream().map(each -> each.struct.name).toList())));
+  }
+
+  /** A subject may hold its events in a union. The catch-all would then hide every one of them. */
+  private static void refuseEnvelope(
+      IdlStruct struct, List<ClassStructBinding> known, Class<?> type) {
+    for (Field member : struct.isUnion ? struct.fields : List.<Field>of()) {
+      if (member.type() instanceof IdlStruct event
+          && known.stream().anyMatch(each -> !each.isFallback() && each.answersTo(event.name))) {
+        throw Fault.envelope(struct.name, event.name, type);
+      }
+    }
   }
 
   /**

@@ -61,6 +61,19 @@ final class ProtobufLibrary implements Library {
           reserved 30, 40 to 50; reserved "old"; extensions 100 to max;
         }
         service S { rpc Get (Order) returns (stream Order); }
+        """,
+        """
+        edition = "2024";
+        import option "google/protobuf/java_features.proto";
+        option features = { field_presence: IMPLICIT [pb.java] < large_enum: true > };
+        export message Order {
+          string id = 1 [features.field_presence = LEGACY_REQUIRED, features.utf8_validation = NONE];
+          Order next = 20 [features.message_encoding = DELIMITED];
+          repeated E more = 19 [features.repeated_field_encoding = EXPANDED];
+          local enum E { option features.enum_type = CLOSED; A = 1; reserved B; }
+          extensions 2 to 4;
+        }
+        extend Order { int64 qty = 2 [default = 017]; }
         """);
   }
 

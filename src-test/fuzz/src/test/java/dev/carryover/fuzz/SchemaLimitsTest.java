@@ -103,10 +103,12 @@ class SchemaLimitsTest {
   }
 
   @Test
-  void protobufBlocks() {
+  void protobufTypes() {
     new Topic(Language.PROTOBUF.library).register(Language.each(10_000, "message M%d {}", ""));
     assertRefused(
-        Language.PROTOBUF, Language.each(100_000, "message M%d {}", ""), "10000 opening braces");
+        Language.PROTOBUF,
+        Language.each(100_000, "message M%d {}", ""),
+        "10000 messages and enums");
   }
 
   @Test

@@ -62,6 +62,7 @@ record ThriftLibrary(String format, int version, TProtocolFactory protocol) impl
         typedef map<string, set<i64>> Index (note = 'x')
         const i32 MANY = 0x10; const list<double> ALL = [1.5e3, -2, MANY]
         enum E { A, B = 5 (old = "y"), C }
+        const list cpp_type "v" <E> SOME = [shop.E.B] typedef binary uuid
         /** Text. */
         exception Order { 1: string id = "a\\n", 2: i64 qty = MANY; 3: E status = E.B
           20: Index index = {"k": [1, 2]}, 21: Inner inner = {"b": true}, byte unnumbered }

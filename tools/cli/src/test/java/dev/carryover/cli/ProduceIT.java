@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -98,6 +99,18 @@ final class ProduceIT {
     assertThat(((GenericRecord) ((List<?>) order.get("items")).get(0)).get("price"))
         .isEqualTo(new BigDecimal("123456789012345678.10"));
     assertThat(cluster.registry().versions(topic + "-value")).containsExactly(1);
+  }
+
+  @Test
+  void protobufExtensionsGoByTheirFullNames() throws IOException {
+    String line = "{\"label\":{\"text\":\"a\"},\"[shop.bonus]\":5}";
+    Path schema = file("parcel.proto", ProtobufEditionsTest.PARCEL);
+
+    cli.reading(line).run("produce", topic, "--schema", schema).ok();
+
+    assertThat(topics.read(topic).get(0).value())
+        .endsWith(HexFormat.of().parseHex("0b0a01610ca00605"));
+    assertThat(cli.run("consume", topic).ok()).contains(line);
   }
 
   @Test

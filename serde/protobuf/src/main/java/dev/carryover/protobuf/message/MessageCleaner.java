@@ -6,6 +6,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.carryover.protobuf.wire.ByteRange;
+import dev.carryover.protobuf.wire.ProtoExtensions;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.support.Fault;
 import java.util.List;
@@ -22,7 +23,9 @@ final class MessageCleaner {
     try {
       return withoutSetAside(
           DiscardUnknownFieldsParser.wrap(message.getParserForType())
-              .parseFrom(ByteRange.of(message.toByteArray()).coded()));
+              .parseFrom(
+                  ByteRange.of(message.toByteArray()).coded(),
+                  ProtoExtensions.registryFor(message.getDescriptorForType())));
     } catch (InvalidProtocolBufferException e) {
       throw new Fault("the message cannot read its own bytes", e);
     }

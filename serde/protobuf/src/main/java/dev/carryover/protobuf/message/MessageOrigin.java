@@ -144,10 +144,10 @@ public final class MessageOrigin extends ProtobufOrigin {
         .forEach(
             (number, field) -> {
               // What either class knows comes from the message alone, also if that has no value.
-              if (was.findFieldByNumber(number) != null) {
+              if (ProtoFields.at(was, number) != null) {
                 return;
               }
-              FieldDescriptor own = type.findFieldByNumber(number);
+              FieldDescriptor own = ProtoFields.at(type, number);
               if (own == null) {
                 adopted.addField(number, field);
               } else if (isSet(next, own) && !ProtoFields.areNamesakes(wire(), type, number)) {
@@ -166,13 +166,13 @@ public final class MessageOrigin extends ProtobufOrigin {
    */
   Set<Integer> leftBehindBy(Descriptor type) {
     Descriptor was = message.getDescriptorForType();
-    return wire().getFields().stream()
+    return ProtoFields.of(wire()).stream()
         .map(FieldDescriptor::getNumber)
         .filter(
             number ->
-                was.findFieldByNumber(number) != null
+                ProtoFields.at(was, number) != null
                     ? !ProtoFields.areNamesakes(was, type, number)
-                    : type.findFieldByNumber(number) != null
+                    : ProtoFields.at(type, number) != null
                         && !ProtoFields.areNamesakes(wire(), type, number))
         .collect(Collectors.toSet());
   }
@@ -191,7 +191,7 @@ public final class MessageOrigin extends ProtobufOrigin {
       }
       if (number == 0 || path.contains(".") || (isOwn && !path.matches("\\d+"))) {
         all.add(path);
-      } else if (type.findFieldByNumber(number) == null) {
+      } else if (ProtoFields.at(type, number) == null) {
         // The output schema need not have the name of a carried field that was left behind.
         all.add(Integer.toString(number));
       }

@@ -3,6 +3,8 @@ package dev.carryover.protobuf.message;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.DynamicMessage;
+import com.google.protobuf.ExtensionRegistry;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
@@ -16,6 +18,7 @@ import dev.carryover.protobuf.transcode.MessageTranscoder.Purpose;
 import dev.carryover.protobuf.transcode.OverriddenOneofs;
 import dev.carryover.protobuf.transcode.ProtobufBody;
 import dev.carryover.protobuf.wire.ByteRange;
+import dev.carryover.protobuf.wire.ProtoExtensions;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Mode;
@@ -31,9 +34,11 @@ public final class MessageReader implements MessageTypeReader {
   private final ProtoSchema writer;
   private final Descriptor type;
   private final Parser<? extends Message> parser;
+  private final ExtensionRegistry extensions;
   private final Mode mode;
   private final boolean needsFit;
   private final boolean setsAside;
+  private final boolean isWide;
 
   /** Null if the parser itself lets the last member of every oneof win. */
   private final @Nullable OverriddenOneofs oneofs;
@@ -45,12 +50,14 @@ public final class MessageReader implements MessageTypeReader {
         mode == Mode.DROP
             ? DiscardUnknownFieldsParser.wrap(prototype.getParserForType())
             : prototype.getParserForType();
+    this.extensions = ProtoExtensions.registryFor(type);
     this.mode = mode;
+    this.isWide = prototype instanceof DynamicMessage && WideMessages.occurIn(type);
     this.needsFit = !SameEncoding.holds(writer.message(), type, true);
     this.setsAside =
         mode == Mode.DROP
             && ProtoDescriptors.withParts(type)
-                .flatMap(part -> part.getFields().stream())
+                .flatMap(part -> ProtoFields.of(part).stream())
                 .anyMatch(ProtoFields::isClosedEnum);
     this.oneofs =
         OverriddenOneofs.areSplit(writer.message(), type)
@@ -101,6 +108,9 @@ public final class MessageReader implements MessageTypeReader {
   }
 
   private Message read(ByteRange whole) throws InvalidProtocolBufferException {
+    if (isWide) {
+      WideMessages.check(whole, type);
+    }
     ByteRange settled = oneofs == null ? whole : oneofs.settled(whole);
     return parse(
         needsFit
@@ -110,7 +120,7 @@ public final class MessageReader implements MessageTypeReader {
 
   private Message parse(ByteRange body) throws InvalidProtocolBufferException {
     CodedInputStream in = body.coded();
-    Message message = parser.parseFrom(in);
+    Message message = parser.parseFrom(in, extensions);
     in.checkLastTagWas(0);
     return setsAside ? MessageCleaner.withoutSetAside(message) : message;
   }

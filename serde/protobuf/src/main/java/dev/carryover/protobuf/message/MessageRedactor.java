@@ -145,7 +145,7 @@ final class MessageRedactor {
       Departure at = Departure.of(path, root);
       writersFields
           .apply(at.type)
-          .filter(field -> at.type.findFieldByNumber(field.getNumber()) == null)
+          .filter(field -> ProtoFields.at(at.type, field.getNumber()) == null)
           .filter(field -> at.numberIn(field.getContainingType()) == field.getNumber())
           .forEach(
               field -> {

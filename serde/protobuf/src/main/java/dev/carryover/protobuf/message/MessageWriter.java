@@ -12,6 +12,7 @@ import dev.carryover.protobuf.schema.ProtobufIncompatibilities;
 import dev.carryover.protobuf.transcode.MessageTranscoder;
 import dev.carryover.protobuf.transcode.MessageTranscoder.Purpose;
 import dev.carryover.protobuf.transcode.ProtobufBody;
+import dev.carryover.protobuf.transcode.StrayFieldsCheck;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.registry.Finding;
@@ -72,7 +73,12 @@ public final class MessageWriter {
   /** What is to go out of a message whose writer is not known. */
   private Message bare(Message given, @Nullable ProtobufOrigin source, @Nullable ProtoSchema file) {
     if (source == null) {
-      return configured != null && mode == Mode.DROP ? narrowed(given, configured) : given;
+      Message shared =
+          given instanceof DynamicMessage dynamic
+                  && kinds.find(given.getDescriptorForType()) == null
+              ? SharedTypes.moved(dynamic)
+              : given;
+      return configured != null && mode == Mode.DROP ? narrowed(shared, configured) : shared;
     }
     Message message = given;
     if (source instanceof MessageOrigin read) {
@@ -133,6 +139,7 @@ public final class MessageWriter {
       if (!read.isSameType(given)) {
         checkPlaces(given.getDescriptorForType(), read, target.message());
       }
+      StrayFieldsCheck.check(natural.message(), natural.schema().message(), target);
       return MessageTranscoder.transcode(natural, target, Purpose.WRITE, unplaced);
     }
     Message message = bare(given, source, file);
@@ -160,9 +167,9 @@ public final class MessageWriter {
   /** Fails if a field that is carried into another type would pass there for another field. */
   private static void checkPlaces(Descriptor type, MessageOrigin read, Descriptor target) {
     for (int number : read.carried().asMap().keySet()) {
-      FieldDescriptor field = read.wire().findFieldByNumber(number);
+      FieldDescriptor field = ProtoFields.at(read.wire(), number);
       if (field != null
-          && type.findFieldByNumber(number) == null
+          && ProtoFields.at(type, number) == null
           && ProtoFields.isTaken(field, target)) {
         throw ProtoFields.clash(field, target);
       }

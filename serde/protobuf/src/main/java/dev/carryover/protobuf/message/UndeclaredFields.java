@@ -33,8 +33,8 @@ final class UndeclaredFields {
     for (WireInput in = message.input(); in.hasMore(); ) {
       int start = in.position;
       int tag = in.tag();
-      FieldDescriptor mine = own.findFieldByNumber(tag >>> 3);
-      FieldDescriptor theirs = wire.findFieldByNumber(tag >>> 3);
+      FieldDescriptor mine = ProtoFields.at(own, tag >>> 3);
+      FieldDescriptor theirs = ProtoFields.at(wire, tag >>> 3);
       if (isMessage(mine, tag) && isMessage(theirs, tag)) {
         find(
             in.content(tag),
@@ -44,6 +44,12 @@ final class UndeclaredFields {
         continue;
       }
       in.skip(tag);
+      // A message writes an unknown field's values in a row, and a singular field holds only one.
+      while (mine == null
+          && in.hasMore()
+          && new WireInput(in.bytes, in.position, in.limit).tag() == tag) {
+        in.skip(in.tag());
+      }
       ByteRange entry = new ByteRange(in.bytes, start, in.position);
       if (!declares(entry, wire)) {
         gaps.computeIfAbsent(new Place(own, tag >>> 3), unused -> new ArrayList<>()).add(entry);
@@ -66,12 +72,17 @@ final class UndeclaredFields {
 
   private static boolean declares(WireInput in, Descriptor type) {
     in.enter();
+    int previous = 0;
     while (in.hasMore()) {
       int tag = in.tag();
-      FieldDescriptor field = type.findFieldByNumber(tag >>> 3);
-      if (field == null || !WireInput.accepts(field, tag & 7) || !declares(in, tag, field)) {
+      FieldDescriptor field = ProtoFields.at(type, tag >>> 3);
+      if (field == null
+          || !WireInput.accepts(field, tag & 7)
+          || (tag == previous && !field.isRepeated())
+          || !declares(in, tag, field)) {
         return false;
       }
+      previous = tag;
     }
     in.leave();
     return true;

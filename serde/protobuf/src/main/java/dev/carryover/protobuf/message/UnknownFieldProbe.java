@@ -70,9 +70,11 @@ final class UnknownFieldProbe {
   private final @Nullable Class<?> generated;
   private final Part[] parts;
   private final int[] numbers;
+  private final boolean isExtendable;
 
   private UnknownFieldProbe(Descriptor type, @Nullable Class<?> generated) {
     this.generated = generated;
+    isExtendable = type.isExtendable();
     numbers = type.getFields().stream().mapToInt(FieldDescriptor::getNumber).toArray();
     parts =
         type.getFields().stream()
@@ -127,6 +129,17 @@ final class UnknownFieldProbe {
       int at = part.getter == null && part.field.isMapField() ? depth - 1 : depth;
       if ((!onlyShadows || part.holdsMessages)
           && findsIn(get(part, message), part, onlyShadows, at)) {
+        return true;
+      }
+    }
+    return isExtendable && findsInExtensions(message, onlyShadows, depth);
+  }
+
+  private static boolean findsInExtensions(Message message, boolean onlyShadows, int depth) {
+    for (Map.Entry<FieldDescriptor, Object> set : message.getAllFields().entrySet()) {
+      if (set.getKey().isExtension()
+          && (!onlyShadows || ProtoFields.isMessage(set.getKey()))
+          && findsIn(set.getValue(), new Part(set.getKey(), null), onlyShadows, depth)) {
         return true;
       }
     }

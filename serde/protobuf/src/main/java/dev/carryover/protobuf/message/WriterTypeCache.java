@@ -73,7 +73,7 @@ final class WriterTypeCache {
   /** The fields that a class has in the schemas of one writer's registry. */
   static Stream<FieldDescriptor> fieldsBeside(ProtoSchema writer, Descriptor own) {
     return writersOf(List.of(own), key -> Objects.equals(key.registry, registryOf(writer)))
-        .flatMap(type -> type.getFields().stream());
+        .flatMap(type -> ProtoFields.of(type).stream());
   }
 
   private static @Nullable List<?> registryOf(ProtoSchema schema) {
@@ -122,7 +122,7 @@ final class WriterTypeCache {
             merger.add(
                 place.type(),
                 field.getContainingType(),
-                field.getContainingType().getFields().stream()
+                ProtoFields.of(field.getContainingType()).stream()
                     .map(FieldDescriptor::getNumber)
                     .filter(number -> number != place.number())
                     .collect(Collectors.toSet()));
@@ -184,7 +184,7 @@ final class WriterTypeCache {
                     type ->
                         loans
                             .computeIfAbsent(place, unused -> new LinkedHashSet<>())
-                            .add(type.findFieldByNumber(place.number())));
+                            .add(ProtoFields.at(type, place.number())));
           }
         });
     return loans;
@@ -213,7 +213,7 @@ final class WriterTypeCache {
       part.getAllFields()
           .forEach(
               (field, inner) -> {
-                FieldDescriptor own = expected.findFieldByNumber(field.getNumber());
+                FieldDescriptor own = ProtoFields.at(expected, field.getNumber());
                 if (own != null && ProtoFields.isMessage(own)) {
                   findDynamicParts(inner, own.getMessageType(), found);
                 }

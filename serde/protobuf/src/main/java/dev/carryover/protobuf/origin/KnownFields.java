@@ -26,7 +26,7 @@ public interface KnownFields {
   record ByDescriptor(Descriptor type) implements KnownFields {
     @Override
     public @Nullable Part part(int number) {
-      FieldDescriptor field = type.findFieldByNumber(number);
+      FieldDescriptor field = ProtoFields.at(type, number);
       if (field == null) {
         return null;
       }

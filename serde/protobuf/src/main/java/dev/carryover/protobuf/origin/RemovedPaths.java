@@ -121,7 +121,7 @@ public final class RemovedPaths {
       }
     }
     for (Descriptor type : types) {
-      List<FieldDescriptor> fields = type.getFields();
+      List<FieldDescriptor> fields = ProtoFields.of(type);
       int at = FieldName.find(step, fields.stream().map(f -> new FieldName(f.getName())).toList());
       if (at >= 0) {
         return fields.get(at).getNumber();
@@ -172,7 +172,7 @@ public final class RemovedPaths {
       for (WireInput in = message.input(); in.hasMore(); ) {
         int tag = in.tag();
         int number = tag >>> 3;
-        FieldDescriptor field = wire.findFieldByNumber(number);
+        FieldDescriptor field = ProtoFields.at(wire, number);
         KnownFields.Part part = known == null ? null : known.part(number);
         String name = prefix + ProtoFields.nameOf(wire, number);
         boolean goesOn = number == wanted && step + 1 < steps.length;

@@ -45,7 +45,7 @@ public final class UnknownFieldScanner {
       int start = in.position;
       int tag = in.tag();
       String name = ProtoFields.nameOf(wire, tag >>> 3);
-      FieldDescriptor field = wire.findFieldByNumber(tag >>> 3);
+      FieldDescriptor field = ProtoFields.at(wire, tag >>> 3);
       Part part = known.part(tag >>> 3);
       if (part != null
           && field != null
@@ -97,10 +97,10 @@ public final class UnknownFieldScanner {
       ByteRange message, Descriptor wire, KnownFields known, String prefix, Set<String> paths) {
     for (WireInput in = message.input(); in.hasMore(); ) {
       int tag = in.tag();
-      FieldDescriptor field = wire.findFieldByNumber(tag >>> 3);
+      FieldDescriptor field = ProtoFields.at(wire, tag >>> 3);
       Part part = known.part(tag >>> 3);
       KnownFields inside = part == null ? null : part.inside();
-      if (inside != null && ProtoFields.holdsMessages(field, tag)) {
+      if (inside != null && field != null && ProtoFields.holdsMessages(field, tag)) {
         Descriptor type = ProtoFields.valueOf(field).getMessageType();
         for (ByteRange inner : ProtoFields.messagesIn(in.content(tag), field)) {
           addPaths(inner, type, inside, prefix + field.getName() + ".", paths);
@@ -131,7 +131,7 @@ public final class UnknownFieldScanner {
       boolean counts,
       Set<List<?>> visited) {
     int count = 0;
-    for (FieldDescriptor field : wire.getFields()) {
+    for (FieldDescriptor field : ProtoFields.of(wire)) {
       Part part = known.part(field.getNumber());
       KnownFields inside = part == null ? null : part.inside();
       if (part == null && counts && chosen.test(known)) {

@@ -37,7 +37,7 @@ final class BindingChange {
   }
 
   private static List<FieldDescriptor> clashes(MessageBinding from, MessageBinding to) {
-    return from.wire.getFields().stream()
+    return ProtoFields.of(from.wire).stream()
         .filter(field -> from.member(field.getNumber()) == null)
         .filter(
             field -> to.member(field.getNumber()) == null && ProtoFields.isTaken(field, to.wire))

@@ -59,7 +59,7 @@ final class FieldBinding {
     this.slot = slot;
     this.cell = slot.cell();
     this.number = slot.number();
-    FieldDescriptor field = wire.findFieldByNumber(number);
+    FieldDescriptor field = ProtoFields.at(wire, number);
     FieldCodec bound = field == null ? null : FieldCodecs.bind(slot.type(), field, mapping);
     this.declared = bound != null;
     // Bytes may hold a field that their schema lacks. Like a generated class, a record reads it.

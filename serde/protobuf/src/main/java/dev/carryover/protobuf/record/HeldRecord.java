@@ -58,7 +58,7 @@ record HeldRecord(MessageMapping mapping, MessageBinding binding, int member) {
 
   /** The numbers of the writer's fields that the record does not bring. */
   Set<Integer> leftBehind() {
-    return binding.wire.getFields().stream()
+    return ProtoFields.of(binding.wire).stream()
         .filter(field -> !brings(field))
         .map(FieldDescriptor::getNumber)
         .collect(Collectors.toSet());

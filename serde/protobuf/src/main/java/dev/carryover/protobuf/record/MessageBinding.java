@@ -83,7 +83,7 @@ public final class MessageBinding implements KnownFields {
             choice ->
                 oneofOf(choice) != null
                     || choice.members().stream()
-                        .anyMatch(each -> wire.findFieldByNumber(each.number()) != null));
+                        .anyMatch(each -> ProtoFields.at(wire, each.number()) != null));
   }
 
   private void planOneof(OneofDescriptor oneof) {

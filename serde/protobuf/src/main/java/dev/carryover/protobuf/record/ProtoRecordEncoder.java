@@ -7,6 +7,7 @@ import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.schema.ProtoSchemaMerger;
 import dev.carryover.protobuf.transcode.MessageTranscoder;
 import dev.carryover.protobuf.transcode.ProtobufBody;
+import dev.carryover.protobuf.transcode.StrayFieldsCheck;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Mode;
@@ -66,6 +67,9 @@ public final class ProtoRecordEncoder {
         return underNatural(cells, origin, base);
       }
       MessageBinding given = mapping.binding(file.forType(base.wire).message());
+      if (origin != null && origin.paths.isEmpty()) {
+        StrayFieldsCheck.check(origin.range, origin.wire(), given.schema);
+      }
       return new ProtoRecordWriter(new ProtobufBody(given.schema), mode, unplaced)
           .whole(cells, origin, given);
     } catch (ConfigException e) {

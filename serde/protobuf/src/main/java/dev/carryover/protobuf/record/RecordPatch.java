@@ -179,7 +179,7 @@ final class RecordPatch {
     if (unknown != null) {
       arrivals = Stream.concat(arrivals.stream(), Stream.of(unknown)).toList();
       clear(unknown.member);
-      FieldDescriptor field = to.wire.findFieldByNumber(unknown.member);
+      FieldDescriptor field = ProtoFields.at(to.wire, unknown.member);
       if (origin != null && field != null && field.getRealContainingOneof() != null) {
         clear(field.getRealContainingOneof(), origin);
       }

@@ -10,6 +10,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Duration;
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
+import com.google.protobuf.JavaFeaturesProto;
 import com.google.protobuf.SourceContext;
 import com.google.protobuf.StringValue;
 import com.google.protobuf.Struct;
@@ -29,6 +30,9 @@ public final class BuiltInFiles {
   private static final String FROM_TEXT =
       "confluent/(meta|type/decimal)\\.proto|google/type/(calendar_period|color|date|datetime|dayofweek|decimal|expr|fraction|interval|latlng|money|month|phone_number|postal_address|quaternion|timeofday)\\.proto";
 
+  /** Other languages' features stay text like any custom option, so an empty file serves. */
+  private static final String OTHER_FEATURES = "google/protobuf/(cpp|c_sharp|go)_features\\.proto";
+
   private static final Map<String, FileDescriptor> COMPILED =
       Stream.of(
               Any.getDescriptor(),
@@ -37,6 +41,7 @@ public final class BuiltInFiles {
               Duration.getDescriptor(),
               Empty.getDescriptor(),
               FieldMask.getDescriptor(),
+              JavaFeaturesProto.JavaFeatures.getDescriptor(),
               SourceContext.getDescriptor(),
               Struct.getDescriptor(),
               Timestamp.getDescriptor(),
@@ -48,7 +53,7 @@ public final class BuiltInFiles {
   private BuiltInFiles() {}
 
   public static boolean has(String path) {
-    return COMPILED.containsKey(path) || path.matches(FROM_TEXT);
+    return COMPILED.containsKey(path) || path.matches(FROM_TEXT) || path.matches(OTHER_FEATURES);
   }
 
   /** One of protobuf-java's own files, which stands in for any copy that a registry holds. */
@@ -58,7 +63,7 @@ public final class BuiltInFiles {
 
   static @Nullable SchemaText text(String path) {
     if (!path.matches(FROM_TEXT)) {
-      return null;
+      return path.matches(OTHER_FEATURES) ? new SchemaText(ProtobufRules.TYPE, "") : null;
     }
     // On the module path only the loader, not the class, sees the jar that has Google's files.
     String resource = path.startsWith("google/") ? path : "dev/carryover/protobuf/" + path;

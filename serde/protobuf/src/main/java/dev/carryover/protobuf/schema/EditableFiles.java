@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
 import com.google.protobuf.DescriptorProtos.EnumDescriptorProto;
+import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumDescriptor;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class EditableFiles {
   record OpenFile(
       ProtoFile original, FileDescriptorProto.Builder proto, FileDescriptorProto before) {
-    boolean isProto3() {
-      return proto.getSyntax().equals("proto3");
+    Features features() {
+      return new Features(before);
     }
 
     String scope() {
@@ -39,6 +40,7 @@ final class EditableFiles {
   private final Map<String, DescriptorProto.Builder> messages = new HashMap<>();
   private final Map<String, EnumDescriptorProto.Builder> enums = new HashMap<>();
   private final Map<String, OpenFile> homes = new HashMap<>();
+  private final Map<List<?>, FieldDescriptorProto.Builder> extensions = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
 
   EditableFiles(ProtoFile root) {
@@ -51,6 +53,12 @@ final class EditableFiles {
 
   EnumDescriptorProto.@Nullable Builder symbols(String name) {
     return enums.get(name);
+  }
+
+  /** The field or extension of the message with that name. */
+  FieldDescriptorProto.@Nullable Builder field(String message, int number) {
+    var own = ProtoDescriptors.fieldOf(requireNonNull(messages.get(message)), number);
+    return own != null ? own : extensions.get(List.of(message, number));
   }
 
   OpenFile homeOf(String name) {
@@ -85,7 +93,9 @@ final class EditableFiles {
           (parent == null ? home.proto.addEnumTypeBuilder() : parent.addEnumTypeBuilder())
               .setName(simpleName);
       enums.put(name, copy);
-      if (home.isProto3()) {
+      if (home.features().isEdition) {
+        home.features().setClosed(copy, ((EnumDescriptor) type).isClosed());
+      } else if (home.features().isProto3) {
         EnumValueDescriptor zero = ((EnumDescriptor) type).findValueByNumber(0);
         addSymbol(name, copy, zero == null ? "UNSPECIFIED" : zero.getName(), 0);
       }
@@ -143,6 +153,7 @@ final class EditableFiles {
       FileDescriptorProto before = ProtoDescriptors.qualified(file.descriptor).build();
       OpenFile edited = new OpenFile(file, before.toBuilder(), before);
       files.put(path, edited);
+      edited.proto.getExtensionBuilderList().forEach(this::index);
       index(
           edited,
           edited.scope(),
@@ -160,12 +171,17 @@ final class EditableFiles {
     for (var type : types) {
       String name = declare(home, scope, type.getName());
       messages.put(name, type);
+      type.getExtensionBuilderList().forEach(this::index);
       index(home, name, type.getNestedTypeBuilderList(), type.getEnumTypeBuilderList());
     }
     for (var type : symbols) {
       enums.put(declare(home, scope, type.getName()), type);
       type.getValueList().forEach(value -> taken.add(scope + "." + value.getName()));
     }
+  }
+
+  private void index(FieldDescriptorProto.Builder extension) {
+    extensions.putIfAbsent(List.of(extension.getExtendee(), extension.getNumber()), extension);
   }
 
   private String declare(OpenFile home, String scope, String simpleName) {

@@ -39,8 +39,8 @@ public record GuessedNumbers(boolean enums, List<FieldDescriptor> borrowed) {
     if (!compared.add(List.of(own, inUse))) {
       return null;
     }
-    for (FieldDescriptor field : own.getFields()) {
-      FieldDescriptor theirs = inUse.findFieldByNumber(field.getNumber());
+    for (FieldDescriptor field : ProtoFields.of(own)) {
+      FieldDescriptor theirs = ProtoFields.at(inUse, field.getNumber());
       String problem = null;
       if (theirs != null && ProtoFields.isMessage(field) && ProtoFields.isMessage(theirs)) {
         problem = renumbered(field.getMessageType(), theirs.getMessageType(), compared);

@@ -2,21 +2,20 @@ package dev.carryover.protobuf.schema;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
-import com.squareup.wire.schema.Location;
-import com.squareup.wire.schema.internal.parser.EnumElement;
-import com.squareup.wire.schema.internal.parser.MessageElement;
-import com.squareup.wire.schema.internal.parser.ProtoParser;
-import com.squareup.wire.schema.internal.parser.TypeElement;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The comments on messages, enums and their members, which only a file's text has. */
 final class ProtoComments {
+  /** A comment, or a line break between comments. */
+  private static final Pattern PART = Pattern.compile("// ?([^\\r\\n]*)|(?s:/\\*(.*?)\\*/)|\\n");
+
   private final Set<FileDescriptor> read = new HashSet<>();
 
   /** By the name of what they are on. An enum's value goes under its enum's name. */
@@ -30,34 +29,44 @@ final class ProtoComments {
   }
 
   private void add(ProtoFile file) {
-    if (!file.isReprinted() && !ProtoTextParser.isBase64(file.text().text())) {
-      String scope = file.descriptor.getPackage();
-      var parsed = ProtoParser.Companion.parse(Location.get(""), file.text().text());
-      add(scope.isEmpty() ? "" : scope + ".", parsed.getTypes());
+    if (file.isReprinted()) {
+      return;
     }
+    String scope = file.descriptor.getPackage();
+    ProtoTextParser.parse(
+        file.descriptor.getName(),
+        file.text().text(),
+        (name, before, after) -> {
+          String comment = (leading(before) + "\n" + trailing(after)).strip();
+          if (!comment.isEmpty()) {
+            comments.put(scope.isEmpty() ? name : scope + "." + name, comment);
+          }
+        });
   }
 
-  private void add(String prefix, List<TypeElement> types) {
-    for (TypeElement type : types) {
-      add(prefix + type.getName(), type.getDocumentation());
-      String inner = prefix + type.getName() + ".";
-      if (type instanceof MessageElement message) {
-        Stream.concat(
-                message.getFields().stream(),
-                message.getOneOfs().stream().flatMap(oneof -> oneof.getFields().stream()))
-            .forEach(field -> add(inner + field.getName(), field.getDocumentation()));
-      } else if (type instanceof EnumElement symbols) {
-        symbols
-            .getConstants()
-            .forEach(each -> add(inner + each.getName(), each.getDocumentation()));
+  /** What stands on the line of the token before belongs to that token. */
+  private static String leading(CharSequence gap) {
+    StringJoiner text = new StringJoiner("\n");
+    boolean isOwn = gap.chars().noneMatch(c -> c == '\n');
+    for (Matcher part = PART.matcher(gap); part.find(); ) {
+      if (part.group().equals("\n")) {
+        isOwn = true;
+      } else if (isOwn) {
+        text.add(textOf(part));
       }
-      add(inner, type.getNestedTypes());
     }
+    return text.toString();
   }
 
-  private void add(String fullName, String comment) {
-    if (!comment.isBlank()) {
-      comments.put(fullName, comment.strip());
-    }
+  private static String trailing(CharSequence gap) {
+    Matcher part = PART.matcher(gap);
+    boolean endsLine = gap.chars().anyMatch(c -> c == '\n');
+    return endsLine && part.find() && !part.group().equals("\n") ? textOf(part) : "";
+  }
+
+  private static String textOf(Matcher comment) {
+    return comment.group(1) != null
+        ? comment.group(1)
+        : comment.group(2).replaceAll("(?m)^\\h*+(\\* ?)?", "").strip();
   }
 }

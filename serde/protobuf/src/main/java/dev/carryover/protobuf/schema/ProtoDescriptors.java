@@ -16,6 +16,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.Message;
+import dev.carryover.protobuf.wire.ProtoExtensions;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.support.Names;
 import java.util.ArrayDeque;
@@ -38,26 +39,25 @@ import org.jspecify.annotations.Nullable;
 public final class ProtoDescriptors {
   static final int MAX_NUMBER = (1 << 29) - 1;
 
+  private static final Pattern UNDERSCORES = Pattern.compile("_+(.?)");
+
   private static final Cache<FileDescriptor, Boolean> LINKED_HERE =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
   private ProtoDescriptors() {}
 
-  static void refuseEdition(FileDescriptorProto file) {
-    if (file.getSyntax().equals("editions")) {
-      throw unsupportedEdition(file.getEdition().name().replace("EDITION_", ""));
-    }
-  }
-
-  static IllegalArgumentException unsupportedEdition(String edition) {
-    return new IllegalArgumentException(
-        "edition " + edition + " is not supported; use syntax proto2 or proto3");
+  /** The highest number that a message's ranges reach, which text calls {@code max}. */
+  static int maxNumber(DescriptorProtoOrBuilder message) {
+    return message.getOptions().getMessageSetWireFormat() ? Integer.MAX_VALUE - 1 : MAX_NUMBER;
   }
 
   public static FileDescriptor link(FileDescriptorProto file, List<FileDescriptor> imports) {
     try {
       FileDescriptor linked =
           FileDescriptor.buildFrom(file, imports.toArray(FileDescriptor[]::new));
+      ProtoExtensions.declaredIn(linked)
+          .filter(field -> isLinkedHere(field.getContainingType().getFile()))
+          .forEach(ProtoExtensions::addFromImporter);
       LINKED_HERE.put(linked, true);
       return linked;
     } catch (DescriptorValidationException e) {
@@ -68,7 +68,7 @@ public final class ProtoDescriptors {
   /**
    * Whether the file was parsed, derived or merged by this library, and is not the application's.
    */
-  static boolean isLinkedHere(FileDescriptor file) {
+  public static boolean isLinkedHere(FileDescriptor file) {
     return LINKED_HERE.getIfPresent(file) != null;
   }
 
@@ -120,7 +120,11 @@ public final class ProtoDescriptors {
   }
 
   private static void qualify(FieldDescriptor field, FieldDescriptorProto.Builder out) {
-    out.setType(field.getType().toProto());
+    // An edition's delimited field reads as a group, but is declared as a message.
+    boolean isDelimited =
+        field.getType() == FieldDescriptor.Type.GROUP
+            && field.toProto().getType() != FieldDescriptorProto.Type.TYPE_GROUP;
+    out.setType(isDelimited ? FieldDescriptorProto.Type.TYPE_MESSAGE : field.getType().toProto());
     if (ProtoFields.isMessage(field) || ProtoFields.isEnum(field)) {
       out.setTypeName("." + ProtoFields.typeName(field));
     }
@@ -243,9 +247,7 @@ public final class ProtoDescriptors {
   }
 
   public static String camelCase(String name) {
-    return Pattern.compile("_+(.?)")
-        .matcher(name)
-        .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
+    return UNDERSCORES.matcher(name).replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
   }
 
   public static String upperSnakeCase(String name) {
@@ -267,7 +269,7 @@ public final class ProtoDescriptors {
     Set<Descriptor> reached = new HashSet<>();
     Deque<Descriptor> open = new ArrayDeque<>(List.of(outer));
     while (!open.isEmpty()) {
-      open.pop().getFields().stream()
+      ProtoFields.of(open.pop()).stream()
           .filter(ProtoFields::isMessage)
           .map(FieldDescriptor::getMessageType)
           .filter(reached::add)
@@ -285,8 +287,8 @@ public final class ProtoDescriptors {
     while (!open.isEmpty()) {
       Pair pair = open.pop();
       for (FieldDescriptor one :
-          reached.add(pair) ? pair.first.getFields() : List.<FieldDescriptor>of()) {
-        FieldDescriptor other = pair.second.findFieldByNumber(one.getNumber());
+          reached.add(pair) ? ProtoFields.of(pair.first) : List.<FieldDescriptor>of()) {
+        FieldDescriptor other = ProtoFields.at(pair.second, one.getNumber());
         if (other != null && ProtoFields.isMessage(one) && ProtoFields.isMessage(other)) {
           open.push(new Pair(one.getMessageType(), other.getMessageType()));
         }

@@ -2,26 +2,28 @@ package dev.carryover.protobuf.schema;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.protobuf.DescriptorProtos.FeatureSet;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.carryover.protobuf.schema.ProtoPrinter.Style;
+import dev.carryover.protobuf.wire.ProtoExtensions;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.limits.SchemaLimits;
 import dev.carryover.spi.Provenance;
-import dev.carryover.support.Fault;
 import dev.carryover.support.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A linked file, and the text under which a registry has it or will have it. */
@@ -29,6 +31,16 @@ public final class ProtoFile {
   /** So that a {@code DynamicMessage} goes out under the text and id that it came with. */
   private static final Cache<FileDescriptor, ProtoFile> BY_DESCRIPTOR =
       Caffeine.newBuilder().weakKeys().weakValues().executor(Runnable::run).build();
+
+  private record Source(
+      SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {}
+
+  /**
+   * So that serdes which read the same schema share its descriptors, and all that is cached by
+   * them.
+   */
+  private static final Cache<Source, ProtoFile> BY_SOURCE =
+      Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
   public final FileDescriptor descriptor;
   final List<ProtoFile> imports;
@@ -72,8 +84,13 @@ public final class ProtoFile {
   /** Parses and links a file, or throws {@link IllegalArgumentException} or a like exception. */
   public static ProtoFile parse(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
-    SchemaLimits.checkSize(text.text(), referenced);
-    ProtoFile file = parse("default", text, referenced, provenance, new HashMap<>());
+    return BY_SOURCE.get(new Source(text, referenced, provenance), ProtoFile::parse);
+  }
+
+  private static ProtoFile parse(Source source) {
+    SchemaLimits.checkSize(source.text.text(), source.referenced);
+    ProtoFile file =
+        parse("default", source.text, source.referenced, source.provenance, new HashMap<>());
     SchemaLimits.checkDepth(
         ProtoDescriptors.messages(file.descriptor).toList(), ProtoFile::messagesIn);
     return file;
@@ -81,7 +98,7 @@ public final class ProtoFile {
 
   private static List<Descriptor> messagesIn(Descriptor message) {
     message.getOneofs().forEach(oneof -> SchemaLimits.checkAlternatives(oneof.getFieldCount()));
-    return message.getFields().stream()
+    return ProtoFields.of(message).stream()
         .map(ProtoFields::valueOf)
         .filter(ProtoFields::isMessage)
         .map(FieldDescriptor::getMessageType)
@@ -151,11 +168,7 @@ public final class ProtoFile {
   SchemaText text() {
     SchemaText text = given != null ? given : printed;
     if (text == null) {
-      try {
-        ProtoDescriptors.refuseEdition(descriptor.toProto());
-      } catch (IllegalArgumentException e) {
-        throw new Fault(descriptor.getName() + ": " + e.getMessage());
-      }
+
       text =
           new SchemaText(
               ProtobufRules.TYPE,
@@ -172,12 +185,17 @@ public final class ProtoFile {
   /** The text that Confluent's serializer registers for the application's own descriptor. */
   SchemaText confluentText() {
     SchemaText ours = text();
-    // Confluent's prints a group as a message, under which the bytes would not read.
+    // Confluent's prints a group as a message and an edition as proto2, which changes their
+    // meaning.
     boolean hasGroups =
-        ProtoDescriptors.messages(descriptor)
-            .flatMap(message -> message.getFields().stream())
+        Stream.concat(
+                ProtoExtensions.declaredIn(descriptor),
+                ProtoDescriptors.messages(descriptor)
+                    .flatMap(message -> message.getFields().stream()))
             .anyMatch(field -> field.getType() == FieldDescriptor.Type.GROUP);
-    if (ProtoDescriptors.isLinkedHere(descriptor) || hasGroups) {
+    if (ProtoDescriptors.isLinkedHere(descriptor)
+        || hasGroups
+        || descriptor.toProto().hasEdition()) {
       return ours;
     }
     String text = ProtoPrinter.print(descriptor.toProto(), descriptor, Style.CONFLUENT);
@@ -208,14 +226,20 @@ public final class ProtoFile {
                 out.setDefaultValue(number.toString());
               }
             });
-    Predicate<FieldDescriptor> cosmetic =
-        field ->
-            field.getName().equals("json_name")
-                || (field.getContainingType().getName().endsWith("Options")
-                    && !field.getName().equals("map_entry"));
+
     return ProtoPrinter.print(
-        ProtoDescriptors.without(ProtoDescriptors.implicitLast(proto), cosmetic),
+        ProtoDescriptors.without(ProtoDescriptors.implicitLast(proto), ProtoFile::isCosmetic),
         file,
         Style.SORTED);
+  }
+
+  /** Whether this part of a descriptor has no bearing on any message's bytes. */
+  private static boolean isCosmetic(FieldDescriptor part) {
+    if (part.getContainingType() == FeatureSet.getDescriptor()) {
+      return !Features.OF_EDITIONS.hasField(part);
+    }
+    return part.getContainingType().getName().endsWith("Options")
+        ? !Set.of("map_entry", "features").contains(part.getName())
+        : Set.of("json_name", "visibility", "option_dependency").contains(part.getName());
   }
 }

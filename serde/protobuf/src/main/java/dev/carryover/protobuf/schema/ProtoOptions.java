@@ -1,105 +1,37 @@
 package dev.carryover.protobuf.schema;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.protobuf.ByteString;
 import com.google.protobuf.DescriptorProtos.UninterpretedOption;
-import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
-import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.ExtensionRegistry;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.JavaFeaturesProto;
 import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
-import com.squareup.wire.schema.internal.parser.OptionElement;
-import dev.carryover.protobuf.wire.ProtoFields;
+import dev.carryover.protobuf.wire.ProtoExtensions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
-/**
- * Options between text and descriptors. The standard ones are interpreted. A custom one changes no
- * byte of a message, so text keeps it as text, in {@code uninterpreted_option}.
- */
+/** Prints a descriptor's options, also those that {@link ParsedOption} kept as text. */
 final class ProtoOptions {
   static final String UNINTERPRETED = "uninterpreted_option";
 
-  private final ExtensionRegistry extensions = ExtensionRegistry.newInstance();
-  private final Set<FileDescriptor> seen = new HashSet<>();
+  private final ExtensionRegistry extensions;
+  private final boolean isEdition;
 
   /** For printing the options of this file, whose imports declare the custom ones. */
   ProtoOptions(FileDescriptor file) {
-    learn(file);
+    extensions = ProtoExtensions.registryOf(List.of(JavaFeaturesProto.getDescriptor(), file));
+    isEdition = new Features(file.toProto()).isEdition;
   }
 
-  private void learn(FileDescriptor file) {
-    if (seen.add(file)) {
-      file.getDependencies().forEach(this::learn);
-      Stream.concat(
-              file.getExtensions().stream(),
-              ProtoDescriptors.messages(file).flatMap(message -> message.getExtensions().stream()))
-          .forEach(
-              extension -> {
-                if (ProtoFields.isMessage(extension)) {
-                  extensions.add(
-                      extension, DynamicMessage.getDefaultInstance(extension.getMessageType()));
-                } else {
-                  extensions.add(extension);
-                }
-              });
-    }
-  }
-
-  static void read(List<OptionElement> options, Supplier<Message.Builder> target) {
-    for (OptionElement option : options) {
-      Message.Builder out = target.get();
-      Descriptor type = out.getDescriptorForType();
-      FieldDescriptor standard =
-          option.isParenthesized() ? null : type.findFieldByName(option.getName());
-      if (standard == null || ProtoFields.isMessage(standard)) {
-        out.addRepeatedField(
-            type.findFieldByName(UNINTERPRETED),
-            UninterpretedOption.newBuilder().setAggregateValue(assignment(option)).build());
-      } else {
-        try {
-          TextFormat.merge(
-              option.getName() + ": " + value(option.getKind(), option.getValue()), out);
-        } catch (TextFormat.ParseException e) {
-          throw new IllegalArgumentException(
-              "the option " + option.getName() + " has a bad value", e);
-        }
-      }
-    }
-  }
-
-  private static String assignment(OptionElement option) {
-    String name = option.isParenthesized() ? "(" + option.getName() + ")" : option.getName();
-    return option.getValue() instanceof OptionElement inner
-        ? name + "." + assignment(inner)
-        : name + " = " + value(option.getKind(), option.getValue());
-  }
-
-  private static String value(OptionElement.Kind kind, Object value) {
-    if (value instanceof OptionElement.OptionPrimitive primitive) {
-      return value(primitive.getKind(), primitive.getValue());
-    }
-    if (value instanceof Map<?, ?> fields) {
-      return fields.entrySet().stream()
-          .map(field -> field.getKey() + ": " + value(OptionElement.Kind.STRING, field.getValue()))
-          .collect(joining(", ", "{", "}"));
-    }
-    if (value instanceof List<?> items) {
-      return items.stream()
-          .map(item -> value(OptionElement.Kind.STRING, item))
-          .collect(joining(", ", "[", "]"));
-    }
-    return kind == OptionElement.Kind.STRING ? quoted(value.toString()) : value.toString();
+  static String quoted(ByteString bytes) {
+    return bytes.isValidUtf8()
+        ? quoted(bytes.toStringUtf8())
+        : '"' + TextFormat.escapeBytes(bytes) + '"';
   }
 
   static String quoted(String text) {
@@ -113,20 +45,31 @@ final class ProtoOptions {
   /** Each option as {@code name = value}. */
   List<String> print(Message options) {
     List<String> all = new ArrayList<>();
-    resolved(options)
+    add("", resolved(options), all);
+    return all;
+  }
+
+  /** Features go one at a time, as people write them. */
+  private void add(String prefix, Message options, List<String> all) {
+    options
         .getAllFields()
         .forEach(
             (field, values) -> {
+              String name =
+                  prefix
+                      + (field.isExtension() ? "(" + field.getFullName() + ")" : field.getName());
               for (Object value : field.isRepeated() ? (List<?>) values : List.of(values)) {
-                String name =
-                    field.isExtension() ? "(" + field.getFullName() + ")" : field.getName();
-                all.add(
-                    value instanceof UninterpretedOption kept
-                        ? kept.getAggregateValue()
-                        : name + " = " + print(field, value));
+                if (value instanceof UninterpretedOption kept) {
+                  all.add(kept.getAggregateValue());
+                } else if (isEdition
+                    && name.startsWith("features")
+                    && value instanceof Message features) {
+                  add(name + ".", features, all);
+                } else {
+                  all.add(name + " = " + print(field, value));
+                }
               }
             });
-    return all;
   }
 
   static String print(FieldDescriptor field, Object value) {

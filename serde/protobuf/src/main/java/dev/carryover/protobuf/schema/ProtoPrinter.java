@@ -7,6 +7,7 @@ import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.MethodDescriptorProto;
 import com.google.protobuf.DescriptorProtos.ServiceDescriptorProto;
+import com.google.protobuf.DescriptorProtos.SymbolVisibility;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Message;
 import java.util.ArrayList;
@@ -76,23 +77,30 @@ final class ProtoPrinter {
   }
 
   private String file() {
-    if (style != Style.CONFLUENT || !file.getSyntax().isEmpty()) {
+    if (isEdition()) {
+      line("edition = \"%s\";".formatted(file.getEdition().name().replace("EDITION_", "")));
+    } else if (style != Style.CONFLUENT || !file.getSyntax().isEmpty()) {
       line("syntax = \"%s\";".formatted(isProto3() ? "proto3" : "proto2"));
     }
     if (!file.getPackage().isEmpty()) {
       line("package " + file.getPackage() + ";");
     }
-    section(
-        () ->
-            sorted(IntStream.range(0, file.getDependencyCount()).mapToObj(this::importOf).toList())
-                .forEach(this::line));
+    section(this::imports);
     section(() -> options(file.getOptions()));
     String scope = file.getPackage().isEmpty() ? "" : "." + file.getPackage();
-    file.getMessageTypeList().forEach(message -> section(() -> message(message, scope)));
+    Map<String, FieldDescriptorProto> groups = groupsAmong(file.getExtensionList());
+    file.getMessageTypeList().forEach(message -> section(() -> message(message, scope, groups)));
     file.getEnumTypeList().forEach(type -> section(() -> symbols(type)));
     section(() -> extensions(file.getExtensionList()));
     file.getServiceList().forEach(service -> section(() -> service(service)));
     return out.toString();
+  }
+
+  private void imports() {
+    sorted(IntStream.range(0, file.getDependencyCount()).mapToObj(this::importOf).toList())
+        .forEach(this::line);
+    sorted(file.getOptionDependencyList())
+        .forEach(path -> line("import option " + ProtoOptions.quoted(path) + ";"));
   }
 
   private String importOf(int index) {
@@ -103,14 +111,47 @@ final class ProtoPrinter {
     return "import " + kind + ProtoOptions.quoted(file.getDependency(index)) + ";";
   }
 
-  private void message(DescriptorProto message, String scope) {
-    block("message " + message.getName(), () -> body(message, scope + "." + message.getName()));
+  /** The group of an extension is declared where its type stands, so no message index shifts. */
+  private void message(
+      DescriptorProto message, String scope, Map<String, FieldDescriptorProto> groups) {
+    String name = scope + "." + message.getName();
+    FieldDescriptorProto group = groups.get(name);
+    if (group == null) {
+      block(
+          visibility(message.getVisibility()) + "message " + message.getName(),
+          () -> body(message, name));
+    } else {
+      block("extend " + shortened(group.getExtendee()), () -> field(label(group), group, message));
+    }
+  }
+
+  /** By the name of their type. */
+  private static Map<String, FieldDescriptorProto> groupsAmong(
+      List<FieldDescriptorProto> extensions) {
+    Map<String, FieldDescriptorProto> groups = new HashMap<>();
+    extensions.stream()
+        .filter(ProtoPrinter::isGroup)
+        .forEach(field -> groups.put(field.getTypeName(), field));
+    return groups;
+  }
+
+  private static boolean isGroup(FieldDescriptorProto field) {
+    return field.getType() == FieldDescriptorProto.Type.TYPE_GROUP;
+  }
+
+  private static String visibility(SymbolVisibility given) {
+    return switch (given) {
+      case VISIBILITY_EXPORT -> "export ";
+      case VISIBILITY_LOCAL -> "local ";
+      case VISIBILITY_UNSET -> "";
+    };
   }
 
   private void body(DescriptorProto message, String scope) {
+    int max = ProtoDescriptors.maxNumber(message);
     reserved(
         message.getReservedRangeList().stream()
-            .map(range -> range(range.getStart(), range.getEnd() - 1)),
+            .map(range -> range(range.getStart(), range.getEnd() - 1, max)),
         message.getReservedNameList());
     options(message.getOptions());
     // An entry that comes before a message takes a message index, so it must be spelled out.
@@ -147,11 +188,13 @@ final class ProtoPrinter {
                 }));
     message
         .getExtensionRangeList()
-        .forEach(range -> line("extensions " + range(range.getStart(), range.getEnd() - 1) + ";"));
+        .forEach(
+            range -> line("extensions " + range(range.getStart(), range.getEnd() - 1, max) + ";"));
     extensions(message.getExtensionList());
+    Map<String, FieldDescriptorProto> groups = groupsAmong(message.getExtensionList());
     nested.stream()
         .filter(type -> !implicit.containsKey(scope + "." + type.getName()))
-        .forEach(type -> message(type, scope));
+        .forEach(type -> message(type, scope, groups));
     message.getEnumTypeList().forEach(this::symbols);
   }
 
@@ -159,23 +202,35 @@ final class ProtoPrinter {
     return switch (field.getLabel()) {
       case LABEL_REPEATED -> "repeated ";
       case LABEL_REQUIRED -> "required ";
-      case LABEL_OPTIONAL -> !isProto3() || field.getProto3Optional() ? "optional " : "";
+      case LABEL_OPTIONAL ->
+          (!isProto3() && !isEdition()) || field.getProto3Optional() ? "optional " : "";
     };
   }
 
   private void field(String label, FieldDescriptorProto field, @Nullable DescriptorProto implicit) {
-    if (implicit != null && field.getType() == FieldDescriptorProto.Type.TYPE_GROUP) {
-      block(
-          "%sgroup %s = %s".formatted(label, implicit.getName(), field.getNumber()),
-          () -> body(implicit, field.getTypeName()));
-      return;
+    String end = " = " + field.getNumber() + bracketed(optionsOf(field));
+    if (implicit != null && isGroup(field)) {
+      block(label + "group " + implicit.getName() + end, () -> body(implicit, field.getTypeName()));
+    } else if (implicit != null && implicit.getOptions().getMapEntry()) {
+      line(
+          "map<%s, %s> %s%s;"
+              .formatted(
+                  typeOf(implicit.getField(0)),
+                  typeOf(implicit.getField(1)),
+                  field.getName(),
+                  end));
+    } else {
+      line(label + typeOf(field) + " " + field.getName() + end + ";");
     }
+  }
+
+  private List<String> optionsOf(FieldDescriptorProto field) {
     List<String> all = new ArrayList<>();
     if (field.hasDefaultValue()) {
       all.add(
           "default = "
               + switch (field.getType()) {
-                case TYPE_STRING -> ProtoOptions.quoted(field.getDefaultValue());
+                case TYPE_STRING -> ProtoOptions.quoted(field.getDefaultValueBytes());
                 case TYPE_BYTES -> '"' + field.getDefaultValue() + '"';
                 default -> field.getDefaultValue();
               });
@@ -185,11 +240,7 @@ final class ProtoPrinter {
       all.add("json_name = " + ProtoOptions.quoted(field.getJsonName()));
     }
     all.addAll(printed(field.getOptions()));
-    String type =
-        implicit == null
-            ? label + typeOf(field)
-            : "map<%s, %s>".formatted(typeOf(implicit.getField(0)), typeOf(implicit.getField(1)));
-    line(type + " " + field.getName() + " = " + field.getNumber() + bracketed(all) + ";");
+    return all;
   }
 
   private String typeOf(FieldDescriptorProto field) {
@@ -214,11 +265,11 @@ final class ProtoPrinter {
     // The first value is the default, so it stays first.
     List<EnumValueDescriptorProto> values = type.getValueList();
     block(
-        "enum " + type.getName(),
+        visibility(type.getVisibility()) + "enum " + type.getName(),
         () -> {
           reserved(
               type.getReservedRangeList().stream()
-                  .map(range -> range(range.getStart(), range.getEnd())),
+                  .map(range -> range(range.getStart(), range.getEnd(), Integer.MAX_VALUE)),
               type.getReservedNameList());
           options(type.getOptions());
           Stream.concat(
@@ -243,7 +294,9 @@ final class ProtoPrinter {
     Map<Object, List<FieldDescriptorProto>> blocks = new LinkedHashMap<>();
     for (FieldDescriptorProto field : fields) {
       Object key = style == Style.CONFLUENT ? field.getExtendee() : field;
-      blocks.computeIfAbsent(key, unused -> new ArrayList<>()).add(field);
+      if (!isGroup(field)) {
+        blocks.computeIfAbsent(key, unused -> new ArrayList<>()).add(field);
+      }
     }
     for (List<FieldDescriptorProto> members : blocks.values()) {
       block(
@@ -272,14 +325,14 @@ final class ProtoPrinter {
   }
 
   private void reserved(Stream<String> ranges, List<String> names) {
-    sorted(Stream.concat(ranges, names.stream().map(ProtoOptions::quoted)).toList())
-        .forEach(each -> line("reserved " + each + ";"));
+    Stream<String> spelled =
+        names.stream().map(name -> isEdition() ? name : ProtoOptions.quoted(name));
+    sorted(Stream.concat(ranges, spelled).toList()).forEach(each -> line("reserved " + each + ";"));
   }
 
-  private static String range(int first, int last) {
-    return first == last
-        ? String.valueOf(first)
-        : first + " to " + (last >= ProtoDescriptors.MAX_NUMBER ? "max" : last);
+  private String range(int first, int last, int max) {
+    boolean isOpen = last >= (style == Style.CONFLUENT ? ProtoDescriptors.MAX_NUMBER : max);
+    return first == last ? String.valueOf(first) : first + " to " + (isOpen ? "max" : last);
   }
 
   private void options(Message given) {
@@ -300,6 +353,10 @@ final class ProtoPrinter {
 
   private <T> List<T> sorted(List<T> items, Comparator<T> order) {
     return style == Style.SORTED ? items.stream().sorted(order).toList() : items;
+  }
+
+  private boolean isEdition() {
+    return file.getSyntax().equals("editions");
   }
 
   private boolean isProto3() {

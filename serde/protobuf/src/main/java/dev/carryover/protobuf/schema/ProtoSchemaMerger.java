@@ -72,10 +72,7 @@ public final class ProtoSchemaMerger {
       if (field == null || field.getLabel() == FieldDescriptorProto.Label.LABEL_REPEATED) {
         continue;
       }
-      field.setLabel(FieldDescriptorProto.Label.LABEL_OPTIONAL);
-      if (files.homeOf(name).isProto3() && !field.hasOneofIndex()) {
-        field.setProto3Optional(true);
-      }
+      files.homeOf(name).features().setOptional(field, true);
     }
   }
 
@@ -100,11 +97,11 @@ public final class ProtoSchemaMerger {
       return;
     }
     targets.computeIfAbsent(source, unused -> new LinkedHashSet<>()).add(name);
-    for (FieldDescriptor field : source.getFields()) {
+    for (FieldDescriptor field : ProtoFields.of(source)) {
       if (skipped.contains(field.getNumber())) {
         continue;
       }
-      var existing = ProtoDescriptors.fieldOf(target, field.getNumber());
+      var existing = files.field(name, field.getNumber());
       if (existing != null) {
         widen(existing, field);
       } else if (target.getFieldList().stream()
@@ -129,11 +126,12 @@ public final class ProtoSchemaMerger {
     for (FieldDescriptor member : oneof.getFields()) {
       var existing = ProtoDescriptors.fieldOf(target, member.getNumber());
       if (existing != null
-          && existing.getLabel() == FieldDescriptorProto.Label.LABEL_OPTIONAL
+          && existing.getLabel() != FieldDescriptorProto.Label.LABEL_REPEATED
+          && !Features.isRequired(existing)
           && (!existing.hasOneofIndex() || existing.getProto3Optional())
           && (!skipped.contains(member.getNumber())
               || ProtoFields.areAlike(existing.getName(), member.getName()))) {
-        existing.setOneofIndex(index).clearProto3Optional();
+        Features.clearPresence(existing.setOneofIndex(index).clearProto3Optional());
       }
     }
   }
@@ -156,12 +154,14 @@ public final class ProtoSchemaMerger {
           .clearProto3Optional()
           .clearOneofIndex()
           .clearDefaultValue();
+      Features.clearPresence(existing);
     }
   }
 
   private void addField(String owner, DescriptorProto.Builder target, FieldDescriptor field) {
     OpenFile home = files.homeOf(owner);
-    if (field.getType() == FieldDescriptor.Type.GROUP && home.isProto3()) {
+    Features features = home.features();
+    if (!features.canDeclare(field)) {
       return;
     }
     unreserve(target, field);
@@ -178,17 +178,17 @@ public final class ProtoSchemaMerger {
     OneofDescriptor oneof = field.getRealContainingOneof();
     if (oneof != null) {
       added.setOneofIndex(ProtoDescriptors.oneofFor(target, oneof));
-    } else if (home.isProto3()
-        && field.hasPresence()
-        && !ProtoFields.isMessage(field)
-        && !target.getOptions().getMapEntry()) {
-      added.setProto3Optional(true);
     }
-    if (field.hasDefaultValue() && !home.isProto3()) {
+    boolean isInEntry = target.getOptions().getMapEntry();
+    if (!isInEntry) {
+      features.copyEncoding(field, added);
+    }
+    if (field.hasDefaultValue() && !features.isProto3) {
       added.setDefaultValue(field.toProto().getDefaultValue());
     }
     if (ProtoFields.isMessage(field)) {
-      boolean implicit = field.isMapField() || field.getType() == FieldDescriptor.Type.GROUP;
+      boolean implicit =
+          field.isMapField() || added.getType() == FieldDescriptorProto.Type.TYPE_GROUP;
       String type =
           implicit
               ? files.addEmpty(home, owner, field.getMessageType())
@@ -200,9 +200,19 @@ public final class ProtoSchemaMerger {
           typeFor(home, field.getEnumType(), field.getEnumType().getContainingType()));
       absorbSymbols(added.getTypeName(), field.getEnumType());
     }
+    if (!field.isRepeated() && !isInEntry) {
+      boolean needsPresence = field.hasPresence() || (features.isEdition && isClosedEnum(added));
+      features.setOptional(
+          added, needsPresence && !(features.isProto3 && ProtoFields.isMessage(field)));
+    }
   }
 
-  /** Old code may still set a field that the writer has deleted. */
+  private boolean isClosedEnum(FieldDescriptorProto.Builder field) {
+    EnumDescriptorProto.Builder type = files.symbols(field.getTypeName());
+    return type != null && files.homeOf(field.getTypeName()).features().isClosed(type);
+  }
+
+  /** Old code may still set a field that the writer has deleted, or has left to extensions. */
   private static void unreserve(DescriptorProto.Builder target, FieldDescriptor field) {
     int number = field.getNumber();
     var ranges = List.copyOf(target.getReservedRangeList());
@@ -217,6 +227,17 @@ public final class ProtoSchemaMerger {
       }
       if (range.getEnd() > number + 1) {
         target.addReservedRange(range.toBuilder().setStart(Math.max(range.getStart(), number + 1)));
+      }
+    }
+    var open = List.copyOf(target.getExtensionRangeList());
+    target.clearExtensionRange();
+    for (var range : open) {
+      if (range.getStart() < number) {
+        target.addExtensionRange(range.toBuilder().setEnd(Math.min(range.getEnd(), number)));
+      }
+      if (range.getEnd() > number + 1) {
+        target.addExtensionRange(
+            range.toBuilder().setStart(Math.max(range.getStart(), number + 1)));
       }
     }
   }

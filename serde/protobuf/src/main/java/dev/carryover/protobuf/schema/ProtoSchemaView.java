@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -13,6 +14,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
 import dev.carryover.bind.Scalar;
+import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.schema.Declaration;
 import dev.carryover.schema.FieldView;
 import dev.carryover.schema.SchemaView;
@@ -48,8 +50,15 @@ final class ProtoSchemaView {
     view.declare(file.getMessageTypes(), file.getEnumTypes());
     Map<String, @Nullable String> attributes = new LinkedHashMap<>();
     attributes.put("package", file.getPackage().isEmpty() ? null : file.getPackage());
-    attributes.put("syntax", file.toProto().getSyntax().equals("proto3") ? "proto3" : "proto2");
+    attributes.put("syntax", syntax(file.toProto()));
     return view.builder.ofFile(view.declared, attributes);
+  }
+
+  private static String syntax(FileDescriptorProto file) {
+    if (file.hasEdition()) {
+      return file.getEdition().name().replace("EDITION_", "edition ");
+    }
+    return file.getSyntax().equals("proto3") ? "proto3" : "proto2";
   }
 
   private void declare(List<Descriptor> messages, List<EnumDescriptor> enums) {
@@ -71,7 +80,7 @@ final class ProtoSchemaView {
     return builder.struct(
         message,
         () -> declaration(message, reserved(message.toProto())),
-        () -> message.getFields().stream().map(this::field).toList());
+        () -> ProtoFields.of(message).stream().map(this::field).toList());
   }
 
   private static Map<String, @Nullable String> reserved(DescriptorProto message) {

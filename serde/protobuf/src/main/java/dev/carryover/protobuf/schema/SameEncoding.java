@@ -36,15 +36,15 @@ public final class SameEncoding {
     if (from == to || !assumed.add(new Pair(from, to, reads))) {
       return true;
     }
-    for (FieldDescriptor was : from.getFields()) {
-      FieldDescriptor is = to.findFieldByNumber(was.getNumber());
+    for (FieldDescriptor was : ProtoFields.of(from)) {
+      FieldDescriptor is = ProtoFields.at(to, was.getNumber());
       if (is == null ? !reads : !field(was, is)) {
         return false;
       }
     }
     return reads
         || ProtoFields.required(to).stream()
-            .map(is -> from.findFieldByNumber(is.getNumber()))
+            .map(is -> ProtoFields.at(from, is.getNumber()))
             .allMatch(was -> was != null && was.isRequired());
   }
 

@@ -32,6 +32,7 @@ final class DeclaredFieldsCheck {
     final @Nullable FieldDescriptor was;
     final int wireType;
     final boolean packable;
+    final boolean isSingularStray;
 
     /** Whether the message's own code cannot have written what the field does not take. */
     final boolean trusted;
@@ -41,6 +42,7 @@ final class DeclaredFieldsCheck {
     Rule(@Nullable FieldDescriptor was, FieldDescriptor is) {
       this.is = is;
       this.was = was;
+      this.isSingularStray = was == null && !is.isRepeated();
       this.wireType = WireInput.wireType(is);
       this.packable = is.isPackable() && (was == null || was.isPackable());
       this.trusted =
@@ -100,11 +102,11 @@ final class DeclaredFieldsCheck {
 
   /** With no own type, the whole message is among another's unknown fields. */
   private DeclaredFieldsCheck(@Nullable Descriptor own, Descriptor other) {
-    int last = other.getFields().stream().mapToInt(FieldDescriptor::getNumber).max().orElse(0);
+    int last = ProtoFields.of(other).stream().mapToInt(FieldDescriptor::getNumber).max().orElse(0);
     rules = new Rule[Math.min(last, MAX_NUMBER) + 1];
     boolean required = true;
-    for (FieldDescriptor is : other.getFields()) {
-      FieldDescriptor was = own == null ? null : own.findFieldByNumber(is.getNumber());
+    for (FieldDescriptor is : ProtoFields.of(other)) {
+      FieldDescriptor was = own == null ? null : ProtoFields.at(own, is.getNumber());
       required &= !is.isRequired() || (was != null && was.isRequired());
       if (is.getNumber() <= MAX_NUMBER && isPlain(own, was, is)) {
         rules[is.getNumber()] = new Rule(was, is);
@@ -142,11 +144,19 @@ final class DeclaredFieldsCheck {
 
   private boolean holds(WireInput in) {
     in.enter();
+    int lastSingular = 0;
     while (in.hasMore()) {
       int tag = in.tag();
       Rule rule = tag >>> 3 < rules.length ? rules[tag >>> 3] : null;
       if (rule == null || !rule.passes(in, tag)) {
         return false;
+      }
+      if (rule.isSingularStray) {
+        // Out of order, it may be the second value of a field that holds one.
+        if (tag >>> 3 <= lastSingular) {
+          return false;
+        }
+        lastSingular = tag >>> 3;
       }
     }
     in.leave();

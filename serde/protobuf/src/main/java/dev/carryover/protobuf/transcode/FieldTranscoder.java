@@ -1,5 +1,7 @@
 package dev.carryover.protobuf.transcode;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor.Type;
@@ -13,6 +15,7 @@ import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Names;
 import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -40,6 +43,9 @@ final class FieldTranscoder {
 
   private boolean hasMember;
 
+  /** The singular fields that strays have set. */
+  private final Set<FieldDescriptor> setByStrays = new HashSet<>();
+
   FieldTranscoder(MessageTranscoder fit, Descriptor from, Descriptor to, Set<String> removed) {
     this.fit = fit;
     this.out = fit.out;
@@ -52,8 +58,8 @@ final class FieldTranscoder {
 
   void entry(WireInput in, int start, int tag) {
     int number = tag >>> 3;
-    FieldDescriptor was = from.findFieldByNumber(number);
-    FieldDescriptor is = to.findFieldByNumber(number);
+    FieldDescriptor was = ProtoFields.at(from, number);
+    FieldDescriptor is = ProtoFields.at(to, number);
     if (!removed.isEmpty() && removed.contains(ProtoFields.nameOf(from, number))) {
       in.skip(tag);
     } else if (purpose.hasStrays() && was != null && ExplicitZero.isMarker(was, tag)) {
@@ -128,10 +134,14 @@ final class FieldTranscoder {
     if (is != null && purpose.hasStrays() && isReplaced(is)) {
       in.skip(tag);
     } else if (is != null && declared && purpose == Purpose.DECLARE_MESSAGE) {
+      if (!is.isRepeated() && !setByStrays.add(is)) {
+        throw severalValues();
+      }
+
       copy(in, start, tag, is, is);
     } else {
       in.skip(tag);
-      if (purpose == Purpose.DECLARE_MESSAGE && !to.isExtensionNumber(tag >>> 3)) {
+      if (purpose == Purpose.DECLARE_MESSAGE && (is != null || !to.isExtensionNumber(tag >>> 3))) {
         MessageTranscoder.noPlace(fit.unplaced, to, ProtoFields.nameOf(from, tag >>> 3), null);
       } else if (purpose.hasStrays() && hasMember && !declared) {
         // It may be of the same oneof. Ahead of the known member, it loses for whoever knows
@@ -141,6 +151,10 @@ final class FieldTranscoder {
         out.putRange(in.bytes, start, in.position);
       }
     }
+  }
+
+  private static DoesNotFitSchemaException severalValues() {
+    return new DoesNotFitSchemaException("there are several values where the schema has one");
   }
 
   private boolean isReplaced(FieldDescriptor is) {
@@ -181,10 +195,12 @@ final class FieldTranscoder {
     if (before == null || purpose == Purpose.READ_LAST) {
       return;
     }
-    if (before == is.getNumber() && was.isRepeated()) {
-      throw new DoesNotFitSchemaException("there are several values where the schema has one");
+    // A message writes a singular field once, so a second value comes from within a stray.
+    if (before == is.getNumber() && (was.isRepeated() || purpose == Purpose.DECLARE_MESSAGE)) {
+      throw severalValues();
     }
-    if (before != is.getNumber() && !ProtoFields.exclude(was, from.findFieldByNumber(before))) {
+    if (before != is.getNumber()
+        && !ProtoFields.exclude(was, requireNonNull(ProtoFields.at(from, before)))) {
       throw new DoesNotFitSchemaException(
           "it is set beside %s, and the schema has both in one oneof"
               .formatted(ProtoFields.nameOf(from, before)));

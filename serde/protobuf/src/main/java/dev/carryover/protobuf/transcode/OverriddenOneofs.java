@@ -6,6 +6,7 @@ import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.DynamicMessage;
 import dev.carryover.protobuf.schema.ProtoDescriptors;
 import dev.carryover.protobuf.wire.ByteRange;
+import dev.carryover.protobuf.wire.ProtoExtensions;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Cursor;
@@ -13,9 +14,15 @@ import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Removes the members of a oneof that a later member overrides. Concatenated messages can hold
@@ -32,14 +39,27 @@ public final class OverriddenOneofs {
 
   private OverriddenOneofs(Descriptor root) {
     this.root = root;
-    this.leading =
-        ProtoDescriptors.withParts(root)
-            .filter(
-                type ->
-                    ProtoDescriptors.withParts(type)
-                        .flatMap(part -> part.getRealOneofs().stream())
-                        .anyMatch(oneof -> oneof.getFieldCount() > 1))
-            .collect(Collectors.toSet());
+    this.leading = new HashSet<>();
+    Map<Descriptor, List<Descriptor>> holders = new HashMap<>();
+    Deque<Descriptor> open = new ArrayDeque<>();
+    for (Descriptor type : ProtoDescriptors.withParts(root).toList()) {
+      ProtoFields.of(type).stream()
+          .filter(ProtoFields::isMessage)
+          .forEach(
+              field ->
+                  holders
+                      .computeIfAbsent(field.getMessageType(), unused -> new ArrayList<>())
+                      .add(type));
+      if (type.getRealOneofs().stream().anyMatch(oneof -> oneof.getFieldCount() > 1)) {
+        open.add(type);
+      }
+    }
+    while (!open.isEmpty()) {
+      Descriptor type = open.remove();
+      if (leading.add(type)) {
+        open.addAll(holders.getOrDefault(type, List.of()));
+      }
+    }
   }
 
   public static OverriddenOneofs of(Descriptor type) {
@@ -93,7 +113,10 @@ public final class OverriddenOneofs {
     }
     try {
       return ByteRange.of(
-          DynamicMessage.newBuilder(root).mergeFrom(message.coded()).buildPartial().toByteArray());
+          DynamicMessage.newBuilder(root)
+              .mergeFrom(message.coded(), ProtoExtensions.registryFor(root))
+              .buildPartial()
+              .toByteArray());
     } catch (IOException e) {
       throw new Fault("protobuf-java refuses it: " + e.getMessage(), e);
     }
@@ -105,7 +128,7 @@ public final class OverriddenOneofs {
     try {
       for (WireInput in = message.input(); in.hasMore() && depth <= Cursor.MAX_DEPTH; ) {
         int tag = in.tag();
-        FieldDescriptor field = type.findFieldByNumber(tag >>> 3);
+        FieldDescriptor field = ProtoFields.at(type, tag >>> 3);
         if (field == null || (tag & 7) != WireInput.wireType(field)) {
           in.skip(tag);
           continue;

@@ -53,7 +53,9 @@ public final class ByteRange {
   /** For bytes that a message has just written. */
   public Message parsedAs(Message prototype) {
     try {
-      return prototype.getParserForType().parsePartialFrom(coded());
+      return prototype
+          .getParserForType()
+          .parsePartialFrom(coded(), ProtoExtensions.registryFor(prototype.getDescriptorForType()));
     } catch (InvalidProtocolBufferException e) {
       throw new Fault("the message cannot read its own bytes", e);
     }

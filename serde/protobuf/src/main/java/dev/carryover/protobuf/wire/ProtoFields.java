@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Small questions about fields. */
@@ -23,6 +24,20 @@ public final class ProtoFields {
 
   public static boolean isEnum(FieldDescriptor field) {
     return field.getJavaType() == FieldDescriptor.JavaType.ENUM;
+  }
+
+  /** The field or extension with that number. */
+  public static @Nullable FieldDescriptor at(Descriptor type, int number) {
+    FieldDescriptor field = type.findFieldByNumber(number);
+    return field != null || !type.isExtendable() ? field : ProtoExtensions.of(type).get(number);
+  }
+
+  /** The fields, and then the extensions. */
+  public static List<FieldDescriptor> of(Descriptor type) {
+    return type.isExtendable()
+        ? Stream.concat(type.getFields().stream(), ProtoExtensions.of(type).values().stream())
+            .toList()
+        : type.getFields();
   }
 
   /** The full name of a message or enum, or the name of a scalar type. */
@@ -42,7 +57,7 @@ public final class ProtoFields {
 
   /** A field that the type does not declare is known by its number. */
   public static String nameOf(Descriptor type, int number) {
-    FieldDescriptor field = type.findFieldByNumber(number);
+    FieldDescriptor field = at(type, number);
     return field == null ? Integer.toString(number) : field.getName();
   }
 
@@ -141,7 +156,7 @@ public final class ProtoFields {
 
   /** Within one type, another name is a rename. In another type, it is another field. */
   public static boolean isTaken(FieldDescriptor field, Descriptor to) {
-    FieldDescriptor there = to.findFieldByNumber(field.getNumber());
+    FieldDescriptor there = at(to, field.getNumber());
     return there != null
         && !field.getContainingType().getName().equals(to.getName())
         && !areAlike(field.getName(), there.getName());
@@ -164,7 +179,7 @@ public final class ProtoFields {
 
   /** The type of the messages that a field holds, alone or in a list or map. */
   public static @Nullable Descriptor messageAt(Descriptor type, int number) {
-    FieldDescriptor field = type.findFieldByNumber(number);
+    FieldDescriptor field = at(type, number);
     return field != null && isMessage(valueOf(field)) ? valueOf(field).getMessageType() : null;
   }
 }

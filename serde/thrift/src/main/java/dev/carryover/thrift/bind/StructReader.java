@@ -3,6 +3,7 @@ package dev.carryover.thrift.bind;
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
+import dev.carryover.support.FieldBudget;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
@@ -32,6 +33,7 @@ public final class StructReader {
   private Mode mode;
   private boolean keeps;
   private long defaultBytesLeft;
+  private long fieldsLeft;
 
   /** The origin of the struct being read, if it keeps its unknown fields. */
   private @Nullable StructOrigin current;
@@ -41,6 +43,7 @@ public final class StructReader {
     this.message = message;
     this.mode = mode;
     this.keeps = mode.keepsUnknown();
+    this.fieldsLeft = FieldBudget.of(message.bytes.length);
     this.defaultBytesLeft =
         DEFAULTS_AT_LEAST + (long) DEFAULTS_FOR_EACH_BYTE * message.bytes.length;
   }
@@ -55,6 +58,7 @@ public final class StructReader {
   /** Fills in the origin, if there is one. */
   public Object read(StructBinding binding, IdlStruct written, @Nullable StructOrigin origin) {
     in.enter();
+    fieldsLeft = FieldBudget.spend(fieldsLeft, binding.inIdOrder.length);
     StructOrigin parent = current;
     boolean parentsSymbol = hasMetUnknownSymbol;
     current = origin;

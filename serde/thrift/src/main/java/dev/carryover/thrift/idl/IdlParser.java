@@ -2,6 +2,7 @@ package dev.carryover.thrift.idl;
 
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.SchemaLimits;
+import dev.carryover.thrift.idl.IdlConstants.Symbol;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlStruct.Literal;
 import dev.carryover.thrift.idl.IdlStruct.Presence;
@@ -47,6 +48,9 @@ final class IdlParser {
 
   private long expansionLeft;
 
+  /** Counts the names that only the type of their constant can explain. */
+  private int unknownNames;
+
   /** Throws IllegalArgumentException if the text is not valid. */
   static IdlParser parse(String text, Map<String, SchemaText> referenced) {
     SchemaLimits.checkSize(text, referenced);
@@ -65,10 +69,16 @@ final class IdlParser {
         case "cpp_include" -> in.next();
         case "namespace" -> namespace(in.next(), in.name());
         case "const" -> {
+          int at = in.position;
           skipType();
           String name = in.name();
           in.expect("=");
-          constants.put(name, constant(0));
+          int unknown = unknownNames;
+          Object value = constant(0);
+          constants.put(name, value);
+          if (unknownNames > unknown) {
+            secondPass.add(() -> IdlConstants.resolved(value, typeAt(at, 0), in));
+          }
         }
         case "typedef" -> {
           int at = in.position;
@@ -126,8 +136,11 @@ final class IdlParser {
         parsed
             .getOrDefault(path, Optional.empty())
             .orElseThrow(() -> in.error(path + " includes itself"));
-    String prefix = path.replaceAll("^.*/|\\.thrift$", "") + ".";
-    includes.put(prefix, file);
+    String name = path.substring(path.lastIndexOf('/') + 1);
+    includes.put(name.replaceFirst("\\.[^.]*$", "") + ".", file);
+    if (!name.endsWith(".thrift")) {
+      includes.put(name + ".", file);
+    }
   }
 
   private void namespace(String language, String name) {
@@ -154,7 +167,7 @@ final class IdlParser {
       starts.put(type.label() + "." + symbol, in.position - 1);
       number = in.accept("=") ? integer() : number;
       type.add(symbol, number);
-      constants.put(type.label() + "." + symbol, (long) number);
+      constants.put(type.label() + "." + symbol, new Symbol(symbol, (long) number));
       skipAnnotations();
     }
   }
@@ -169,7 +182,9 @@ final class IdlParser {
         id = integer();
         in.expect(":");
       } else {
-        id = --implicit;
+        do {
+          id = --implicit;
+        } while (struct.field(id) != null);
       }
       Presence presence =
           in.accept("required")
@@ -178,7 +193,14 @@ final class IdlParser {
       IdlType type = type(0);
       in.accept("&");
       starts.put(struct.name + "." + in.peek(), start);
-      struct.add(new Field(id, in.name(), type, presence, in.accept("=") ? constant(0) : null));
+      String name = in.name();
+      Object byDefault = in.accept("=") ? IdlConstants.resolved(constant(0), type, in) : null;
+      struct.add(new Field(id, name, type, presence, byDefault));
+      in.accept("xsd_optional");
+      in.accept("xsd_nillable");
+      if (in.accept("xsd_attrs")) {
+        in.skipGroup("{", "}");
+      }
       skipAnnotations();
     }
     struct.isChoice |= in.accept("(") && in.accept(IdlStruct.CHOICE);
@@ -188,6 +210,7 @@ final class IdlParser {
     requireShallow(depth);
     String name = in.name();
     IdlType type;
+    in.skipSetting("cpp_type");
     if (in.accept("<")) {
       type =
           switch (name) {
@@ -196,6 +219,7 @@ final class IdlParser {
             default -> throw in.error(name + " is no container");
           };
       in.expect(">");
+      in.skipSetting("cpp_type");
       if (parts(type) > MAX_TYPE_PARTS) {
         throw in.error("a type is too large once its typedefs are written out");
       }
@@ -211,8 +235,11 @@ final class IdlParser {
   }
 
   private IdlType named(String name, int depth) {
+    // Before Thrift had the type, files declared a uuid of their own.
+    boolean isOwn =
+        name.equals("uuid") && (declared.containsKey(name) || typedefs.containsKey(name));
     for (BaseType scalar : BaseType.values()) {
-      if (scalar.label().equals(name)) {
+      if (!isOwn && scalar.label().equals(name)) {
         return scalar;
       }
     }
@@ -246,7 +273,7 @@ final class IdlParser {
     String token = in.next();
     if (token.equals("[") || token.equals("{")) {
       return literal(token, token.equals("[") ? "]" : "}", depth);
-    } else if (token.startsWith("\"") || token.startsWith("'")) {
+    } else if (IdlTokens.isQuoted(token)) {
       return unquote(token);
     } else if (token.matches("[+-]?0x.*")) {
       return Long.decode(token);
@@ -262,7 +289,8 @@ final class IdlParser {
       }
     }
     if (value == null) {
-      throw in.error("there is no constant " + token);
+      unknownNames++;
+      return new Symbol(token, null);
     }
     expansionLeft -= IdlPrinter.constant(value).length();
     if (expansionLeft < 0) {
@@ -284,7 +312,8 @@ final class IdlParser {
   }
 
   private int integer() {
-    if (constant(0) instanceof Long number && number == number.intValue()) {
+    if (IdlConstants.resolved(constant(0), null, in) instanceof Long number
+        && number == number.intValue()) {
       return number.intValue();
     }
     throw in.error("expected an integer of 32 bits");
@@ -298,7 +327,9 @@ final class IdlParser {
 
   private void skipType() {
     in.name();
+    in.skipSetting("cpp_type");
     in.skipGroup("<", ">");
+    in.skipSetting("cpp_type");
     skipAnnotations();
   }
 
@@ -307,7 +338,7 @@ final class IdlParser {
   }
 
   private String unquote(String token) {
-    if (!token.startsWith("\"") && !token.startsWith("'")) {
+    if (!IdlTokens.isQuoted(token)) {
       throw in.error("expected a quoted text and found " + token);
     }
     return token.substring(1, token.length() - 1).translateEscapes();

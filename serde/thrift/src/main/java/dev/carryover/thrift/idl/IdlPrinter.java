@@ -56,6 +56,9 @@ final class IdlPrinter {
               .replace("\r", "\\r")
           + '"';
     }
+    if (value instanceof Double number && number.isInfinite()) {
+      return number > 0 ? "1e999" : "-1e999";
+    }
     return value instanceof Literal literal ? literal.text() : value.toString();
   }
 

@@ -12,7 +12,7 @@ final class IdlTokens {
   private static final Pattern TOKEN =
       Pattern.compile(
           """
-          (?: [\\s,;]++ | /\\*.*?\\*/ | (?://|\\#)[^\\n]*+ )
+          (?: [\\s,;\\uFEFF]++ | /\\*.*?\\*/ | (?://|\\#)[^\\n]*+ )
           | ( "(?:[^"\\\\]++|\\\\.)*+" | '(?:[^'\\\\]++|\\\\.)*+'
             | [+-]?(?:0x\\p{XDigit}++|(?:\\d*+\\.)?\\d++(?:[eE][+-]?\\d++)?)
             | [A-Za-z_][\\w.]*+ | [{}()<>\\[\\]:=*&] )
@@ -41,6 +41,20 @@ final class IdlTokens {
   /** The next token, or the empty string at the end. */
   String peek() {
     return position < all.size() ? all.get(position) : "";
+  }
+
+  /**
+   * Passes over a keyword and its quoted text, if they are next. A field may have the keyword's
+   * name.
+   */
+  void skipSetting(String keyword) {
+    if (peek().equals(keyword) && position + 1 < all.size() && isQuoted(all.get(position + 1))) {
+      position += 2;
+    }
+  }
+
+  static boolean isQuoted(String token) {
+    return token.startsWith("\"") || token.startsWith("'");
   }
 
   String next() {

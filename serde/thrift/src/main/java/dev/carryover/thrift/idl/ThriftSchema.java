@@ -2,6 +2,8 @@ package dev.carryover.thrift.idl;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.schema.SchemaView;
 import dev.carryover.spi.Format;
@@ -17,6 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** One struct of an IDL file. A file that a registry gives stands for its first. */
 public final class ThriftSchema implements ParsedSchema {
   public static final Format FORMAT = requireNonNull(Formats.forSchemaType(ThriftRules.TYPE));
+
+  private record Source(
+      SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {}
+
+  /** So that equal schemas share their structs, and all that is cached by those. */
+  private static final Cache<Source, ThriftSchema> BY_SOURCE =
+      Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
   public final String namespace;
   public final List<IdlStruct> structs;
@@ -44,11 +53,15 @@ public final class ThriftSchema implements ParsedSchema {
 
   public static ThriftSchema parse(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
-    IdlParser idl = IdlParser.parse(text.text(), referenced);
+    return BY_SOURCE.get(new Source(text, referenced, provenance), ThriftSchema::parse);
+  }
+
+  private static ThriftSchema parse(Source source) {
+    IdlParser idl = IdlParser.parse(source.text.text(), source.referenced);
     if (idl.structs.isEmpty()) {
       throw new IllegalArgumentException("it declares no struct");
     }
-    return of(idl.namespace, idl.structs, text, referenced, provenance);
+    return of(idl.namespace, idl.structs, source.text, source.referenced, source.provenance);
   }
 
   public static ThriftSchema printed(String namespace, List<IdlStruct> structs) {

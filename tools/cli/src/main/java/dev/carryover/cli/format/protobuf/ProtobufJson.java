@@ -64,7 +64,7 @@ final class ProtobufJson implements JsonMapping {
     if (!message.getOptions().getMapEntry()) {
       messages.put(message.getFullName(), message);
     }
-    for (FieldDescriptor field : message.getFields()) {
+    for (FieldDescriptor field : ProtobufSchemas.fields(message)) {
       if (field.getJavaType() == JavaType.MESSAGE && !field.getMessageType().equals(top)) {
         unused.remove(field.getMessageType().getFullName());
       }
@@ -138,7 +138,7 @@ final class ProtobufJson implements JsonMapping {
 
   private static JsonNode printFields(Message message) {
     ObjectNode object = NODES.objectNode();
-    for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
+    for (FieldDescriptor field : ProtobufSchemas.fields(message.getDescriptorForType())) {
       if (field.isMapField()) {
         ObjectNode map = object.putObject(field.getName());
         List<FieldDescriptor> parts = field.getMessageType().getFields();
@@ -148,15 +148,22 @@ final class ProtobufJson implements JsonMapping {
           map.set(key, print(parts.get(1), entry.getField(parts.get(1))));
         }
       } else if (field.isRepeated()) {
-        object.set(field.getName(), Plain.of(message.getField(field), each -> print(field, each)));
+        if (!field.isExtension() || message.getRepeatedFieldCount(field) > 0) {
+          object.set(nameOf(field), Plain.of(message.getField(field), each -> print(field, each)));
+        }
       } else if (!field.hasPresence() || message.hasField(field)) {
-        object.set(field.getName(), print(field, message.getField(field)));
+        object.set(nameOf(field), print(field, message.getField(field)));
       }
     }
     if (!message.getUnknownFields().isEmpty()) {
       object.set(WIRE, Plain.of(message.getUnknownFields().toByteArray()));
     }
     return object;
+  }
+
+  /** An extension goes by its full name in brackets, as in Protobuf's own JSON. */
+  private static String nameOf(FieldDescriptor field) {
+    return field.isExtension() ? "[" + field.getFullName() + "]" : field.getName();
   }
 
   private static JsonNode print(FieldDescriptor field, Object value) {
@@ -210,7 +217,7 @@ final class ProtobufJson implements JsonMapping {
             return;
           }
           FieldDescriptor field = field(type, name);
-          if (!name.equals(field.getName()) && json.has(field.getName())) {
+          if (!name.equals(nameOf(field)) && json.has(nameOf(field))) {
             throw new Fault("the field is also given as " + field.getName());
           }
           if (!member.isNull() || holdsNull(field)) {
@@ -237,14 +244,14 @@ final class ProtobufJson implements JsonMapping {
     FieldDescriptor field = type.findFieldByName(name);
     return field != null
         ? field
-        : type.getFields().stream()
-            .filter(each -> each.getJsonName().equals(name))
+        : ProtobufSchemas.fields(type).stream()
+            .filter(each -> name.equals(each.isExtension() ? nameOf(each) : each.getJsonName()))
             .findFirst()
             .orElseThrow(
                 () ->
                     Plain.noSuchField(
                         type.getName(),
-                        type.getFields().stream().map(FieldDescriptor::getName).toList()));
+                        ProtobufSchemas.fields(type).stream().map(ProtobufJson::nameOf).toList()));
   }
 
   private static boolean holdsNull(FieldDescriptor field) {

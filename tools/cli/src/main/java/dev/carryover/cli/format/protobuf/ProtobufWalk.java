@@ -17,6 +17,7 @@ import com.google.protobuf.WireFormat;
 import dev.carryover.cli.console.Words;
 import dev.carryover.cli.format.Listing;
 import dev.carryover.cli.format.Listing.Fate;
+import dev.carryover.protobuf.ProtobufSchemas;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.HashMap;
@@ -85,8 +86,8 @@ final class ProtobufWalk {
         break;
       }
       int number = WireFormat.getTagFieldNumber(tag);
-      FieldDescriptor field = type == null ? null : type.findFieldByNumber(number);
-      FieldDescriptor read = own == null ? null : own.findFieldByNumber(number);
+      FieldDescriptor field = type == null ? null : ProtobufSchemas.field(type, number);
+      FieldDescriptor read = own == null ? null : ProtobufSchemas.field(own, number);
       String name = field == null ? Integer.toString(number) : field.getName();
       Place place = new Place(field, read, fate.inside(read != null), Listing.path(path, name));
       seen.merge(number, field(place, wire, seen.getOrDefault(number, 0)), Integer::sum);
