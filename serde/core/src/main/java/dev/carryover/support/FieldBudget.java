@@ -5,7 +5,7 @@ package dev.carryover.support;
  * of a record. So the fields that one record's structs may have are limited by the record's size.
  */
 public final class FieldBudget {
-  public static final int FOR_EACH_BYTE = 256;
+  private static final int FOR_EACH_BYTE = 64;
   private static final int AT_LEAST = 1 << 20;
 
   private FieldBudget() {}

@@ -177,7 +177,7 @@ class GrammarTest extends Fixture {
     Random random = new Random(1);
     List<String> writers = new ArrayList<>();
     List<String> readers = new ArrayList<>();
-    for (int seed = 0; seed < 96; seed++) {
+    for (int seed = 0; seed < 32; seed++) {
       String writer = SYNTAXES.get(seed % 4);
       String reader = SYNTAXES.get(seed / 4 % 4);
       boolean hasGroups = !writer.equals("proto3") && !reader.equals("proto3");

@@ -1,5 +1,7 @@
 package dev.carryover.thrift;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.carryover.UnknownFields;
 import dev.carryover.thrift.bind.BaseTypeCodec;
 import dev.carryover.thrift.bind.GenericEnumCodec;
@@ -27,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link ThriftStruct} of one struct of a schema. */
 final class GenericStructBinding extends StructBinding {
+  /** So that serdes which read the same schema share its bindings. */
+  private static final Cache<ThriftSchema, GenericStructBinding> BY_SCHEMA =
+      Caffeine.newBuilder().weakKeys().weakValues().executor(Runnable::run).build();
+
   private final ThriftSchema file;
 
   private GenericStructBinding(ThriftSchema file, IdlStruct struct) {
@@ -34,8 +40,12 @@ final class GenericStructBinding extends StructBinding {
     this.file = file;
   }
 
-  /** A queue, because a chain of structs may be longer than the stack is deep. */
   static GenericStructBinding of(ThriftSchema schema) {
+    return BY_SCHEMA.get(schema, GenericStructBinding::bind);
+  }
+
+  /** A queue, because a chain of structs may be longer than the stack is deep. */
+  private static GenericStructBinding bind(ThriftSchema schema) {
     Map<IdlStruct, GenericStructBinding> made = new IdentityHashMap<>();
     Queue<GenericStructBinding> pending = new ArrayDeque<>();
     Function<IdlStruct, GenericStructBinding> bindings =

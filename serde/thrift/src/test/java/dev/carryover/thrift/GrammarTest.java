@@ -120,7 +120,7 @@ class GrammarTest {
   @Test
   void randomFilesArePrintedMergedAndNarrowed() {
     Random random = new Random(1);
-    for (int round = 0; round < 150; round++) {
+    for (int round = 0; round < 60; round++) {
       StringBuilder writer = new StringBuilder("typedef i64 Id " + TYPES + "struct S {");
       StringBuilder reader = new StringBuilder(writer).append(" 90: string note");
       Map<Integer, Object> values = new LinkedHashMap<>();

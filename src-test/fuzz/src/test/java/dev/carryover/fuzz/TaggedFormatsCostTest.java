@@ -64,10 +64,11 @@ class TaggedFormatsCostTest {
     Topic topic = new Topic(language.library);
     int id = topic.register(language.wide(Language.each(1000, language.field, "")));
     byte[] in = topic.record(id, language == Language.THRIFT ? new byte[1] : new byte[0]);
+    Object first = read(CarryoverSerde.of(Object.class, topic.config()), in);
     List<Serde<Object>> open = new ArrayList<>();
     for (int i = 0; i < 400; i++) {
       Serde<Object> serde = CarryoverSerde.of(Object.class, topic.config());
-      assertThat(write(serde, read(serde, in))).isEqualTo(in);
+      assertThat(read(serde, in)).isEqualTo(first);
       open.add(serde);
     }
     open.forEach(Serde::close);

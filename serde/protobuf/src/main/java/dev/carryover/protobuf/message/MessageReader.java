@@ -38,7 +38,9 @@ public final class MessageReader implements MessageTypeReader {
   private final Mode mode;
   private final boolean needsFit;
   private final boolean setsAside;
-  private final boolean isWide;
+
+  /** Null for a generated class. */
+  private final @Nullable WideMessages wide;
 
   /** Null if the parser itself lets the last member of every oneof win. */
   private final @Nullable OverriddenOneofs oneofs;
@@ -52,7 +54,7 @@ public final class MessageReader implements MessageTypeReader {
             : prototype.getParserForType();
     this.extensions = ProtoExtensions.registryFor(type);
     this.mode = mode;
-    this.isWide = prototype instanceof DynamicMessage && WideMessages.occurIn(type);
+    this.wide = prototype instanceof DynamicMessage ? new WideMessages(type) : null;
     this.needsFit = !SameEncoding.holds(writer.message(), type, true);
     this.setsAside =
         mode == Mode.DROP
@@ -108,8 +110,8 @@ public final class MessageReader implements MessageTypeReader {
   }
 
   private Message read(ByteRange whole) throws InvalidProtocolBufferException {
-    if (isWide) {
-      WideMessages.check(whole, type);
+    if (wide != null) {
+      wide.check(whole);
     }
     ByteRange settled = oneofs == null ? whole : oneofs.settled(whole);
     return parse(

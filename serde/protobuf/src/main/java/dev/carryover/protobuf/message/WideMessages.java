@@ -16,16 +16,21 @@ final class WideMessages {
   /** A tag and a length. */
   private static final int SMALLEST_MESSAGE = 2;
 
-  private WideMessages() {}
+  private final Descriptor root;
+  private final long mostSlots;
 
-  /** Whether a record of the type could be beyond the limit, and so must be checked. */
-  static boolean occurIn(Descriptor type) {
-    return ProtoDescriptors.withParts(type)
-        .anyMatch(part -> part.getOneofs().size() > SMALLEST_MESSAGE * FieldBudget.FOR_EACH_BYTE);
+  WideMessages(Descriptor root) {
+    this.root = root;
+    this.mostSlots =
+        ProtoDescriptors.withParts(root).mapToInt(part -> part.getOneofs().size()).max().orElse(0);
   }
 
-  static void check(ByteRange body, Descriptor type) {
-    check(body.input(), type, FieldBudget.of(body.end() - body.start()));
+  /** Only counts if a body of this size could be beyond the limit. */
+  void check(ByteRange body) {
+    long budget = FieldBudget.of(body.size());
+    if (mostSlots * (1 + body.size() / SMALLEST_MESSAGE) > budget) {
+      check(body.input(), root, budget);
+    }
   }
 
   private static long check(WireInput in, Descriptor type, long budget) {

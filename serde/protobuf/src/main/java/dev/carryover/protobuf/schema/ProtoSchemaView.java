@@ -119,6 +119,11 @@ final class ProtoSchemaView {
         new LinkedHashMap<>(Map.of(FieldView.TYPE, spelling(field)));
     attributes.put("oneof", oneof);
     attributes.put("default", field.hasDefaultValue() ? field.toProto().getDefaultValue() : null);
+    if (field.getFile().toProto().hasEdition()) {
+      attributes.put(
+          "encoding", field.getType() == FieldDescriptor.Type.GROUP ? "delimited" : null);
+      attributes.put("presence", field.hasPresence() || field.isRepeated() ? null : "implicit");
+    }
     attributes.put("deprecated", field.getOptions().getDeprecated() ? "true" : null);
     return new FieldView(
         field.getName(),

@@ -81,11 +81,17 @@ public final class ProtobufIncompatibilities {
   }
 
   private void compareTypes(FieldDescriptor was, FieldDescriptor is, FieldDescriptor shown) {
-    if (was.getType() == FieldDescriptor.Type.GROUP || is.getType() == FieldDescriptor.Type.GROUP) {
+    boolean wasGroup = was.getType() == FieldDescriptor.Type.GROUP;
+    boolean isGroup = is.getType() == FieldDescriptor.Type.GROUP;
+    // Confluent's rules pass over proto2 groups. They have none for editions.
+    if ((wasGroup || isGroup)
+        && !was.getFile().toProto().hasEdition()
+        && !is.getFile().toProto().hasEdition()) {
       return;
     }
     String change = "was %s and is %s".formatted(describe(was), describe(is));
     if (was.isMapField() != is.isMapField()
+        || wasGroup != isGroup
         || ProtoFields.isMessage(was) != ProtoFields.isMessage(is)) {
       add(Code.FIELD_KIND_CHANGED, shown, change);
     } else if (was.isMapField()) {
@@ -112,7 +118,8 @@ public final class ProtobufIncompatibilities {
   }
 
   private static String describe(FieldDescriptor field) {
-    return field.isMapField() ? "a map" : ProtoFields.typeName(field);
+    String encoding = field.getType() == FieldDescriptor.Type.GROUP ? "delimited " : "";
+    return field.isMapField() ? "a map" : encoding + ProtoFields.typeName(field);
   }
 
   /** One type for all those that share an encoding. */

@@ -61,7 +61,8 @@ public final class StructOrigin extends Origin {
     this.message = message;
     this.struct = struct;
     this.binding = binding;
-    this.steps = new int[3 * (binding.inIdOrder.length + 3)];
+    // A very wide struct seldom has all its fields set.
+    this.steps = new int[3 * (Math.min(binding.inIdOrder.length, 256) + 3)];
     this.snapshots = new Object[binding.inIdOrder.length];
   }
 

@@ -275,10 +275,12 @@ final class IdlParser {
       return literal(token, token.equals("[") ? "]" : "}", depth);
     } else if (IdlTokens.isQuoted(token)) {
       return unquote(token);
-    } else if (token.matches("[+-]?0x.*")) {
-      return Long.decode(token);
-    } else if (token.matches("[+-]?\\d+")) {
-      return Long.valueOf(token);
+    } else if (token.matches("[+-]?(0x.*|\\d+)")) {
+      try {
+        return token.contains("x") ? Long.decode(token) : Long.valueOf(token);
+      } catch (NumberFormatException e) {
+        throw in.error("an integer is beyond 64 bits");
+      }
     } else if (token.matches("[+-]?[\\d.].*")) {
       return Double.valueOf(token);
     }
