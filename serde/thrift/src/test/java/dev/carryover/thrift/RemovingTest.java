@@ -120,6 +120,20 @@ class RemovingTest {
         .isEqualTo(WHOLE.with(1, bare(ANN)).with(3, Map.of(bare(ANN), bare(BOB))));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"guests.tax_id", "guests.vat"})
+  void pathMayUseTheNameOfAnyPartsWriter(String path) {
+    Fields one = struct(1, struct(1, "cy"), 2, List.of(ANN));
+    Order older = read(IDL, one);
+    Order newer = read(IDL.replace("tax_id", "vat"), one.with(2, List.of(BOB)));
+    List<Person> both = List.of(older.guests().get(0), newer.guests().get(0));
+
+    for (Order first : List.of(older, newer)) {
+      assertThat(topics.arrives(new Order(first.customer(), both, first.unknown().without(path))))
+          .isEqualTo(one.with(2, List.of(bare(ANN), bare(BOB))));
+    }
+  }
+
   @Test
   void knownFieldIsRefusedUnderTheOutputSchemasNameToo() {
     Order order = read(IDL, WHOLE);

@@ -212,12 +212,6 @@ class RenamingTest {
             .flatMap(item -> item.fields().stream())
             .filter(field -> !itemOf(known).has(field.tag()))
             .filter(field -> writers.stream().allMatch(item -> pairsIfIn(item, field)))
-            // Thrift takes an id with two names for two fields. The output has the first's name.
-            .filter(
-                field ->
-                    !(format.library instanceof ThriftLibrary)
-                        || !writers.get(0).has(field.tag())
-                        || writers.get(0).fields().contains(field))
             .toList();
     if (!removable.isEmpty() && run.oneIn(2)) {
       Field field = run.pick(removable);

@@ -196,25 +196,37 @@ public final class StructOrigin extends Origin {
     }
   }
 
-  /** This origin, less also what its paths name in a schema that has renamed fields. */
-  StructOrigin writtenAs(StructBinding holder, IdlStruct target) {
-    if (target == struct || paths.isEmpty()) {
-      return this;
-    }
-    StructOrigin less = copy();
-    for (String path : paths) {
-      String step = RemovedPaths.firstStep(path);
-      Field named = target.find(step);
-      StructMember own = named == null ? null : holder.member(named.id());
-      if (own == null) {
-        less.removed.addAll(RemovedPaths.of(path, struct, List.of(binding.struct, target)));
-      } else if (!own.isCalled(step) && struct.find(step) == null) {
-        throw new Fault(
-            "\"%s\" begins with the output schema's name for %s, which is a field of the value's own type. Use that name"
-                .formatted(path, own.name()));
+  /** Whether {@code without} has given it a path, be that one of its writer's or not. */
+  boolean hasPaths() {
+    return !paths.isEmpty();
+  }
+
+  /** This origin, less also what its paths name in versions that have renamed fields. */
+  StructOrigin writtenAs(StructBinding holder, List<IdlStruct> versions) {
+    StructOrigin less = this;
+    for (IdlStruct version : versions) {
+      if (version != struct) {
+        less = less == this ? copy() : less;
+        for (String path : paths) {
+          less.removed.addAll(pathsIn(version, path, holder));
+        }
       }
     }
     return less;
+  }
+
+  private Set<String> pathsIn(IdlStruct version, String path, StructBinding holder) {
+    String step = RemovedPaths.firstStep(path);
+    Field named = version.find(step);
+    StructMember own = named == null ? null : holder.member(named.id());
+    if (own == null) {
+      return RemovedPaths.of(path, struct, List.of(binding.struct, version));
+    } else if (!own.isCalled(step) && struct.find(step) == null) {
+      throw new Fault(
+          "\"%s\" begins with another schema's name for %s, which is a field of the value's own type. Use that name"
+              .formatted(path, own.name()));
+    }
+    return Set.of();
   }
 
   private StructOrigin copy() {

@@ -1,5 +1,7 @@
 package dev.carryover.thrift.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
@@ -8,7 +10,12 @@ import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.protocol.ProtocolWriter;
 import dev.carryover.thrift.protocol.ThriftMessage;
 import dev.carryover.thrift.protocol.ThriftTranscoder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +36,12 @@ public final class StructWriter {
    */
   private @Nullable ThriftMessage message;
 
+  // The top-level value, from which a removal learns what its other writers call a field.
+  private @Nullable StructBinding topBinding;
+  private @Nullable Object top;
+  private @Nullable StructOrigin topOrigin;
+  private @Nullable Map<String, Set<IdlStruct>> writersByType;
+
   public StructWriter(
       ProtocolWriter out, Mode mode, boolean isGiven, @Nullable List<String> unplaced) {
     this.out = out;
@@ -39,6 +52,9 @@ public final class StructWriter {
 
   public void writeTop(
       StructBinding binding, IdlStruct target, Object value, @Nullable StructOrigin origin) {
+    topBinding = binding;
+    top = value;
+    topOrigin = origin;
     write(binding, target, value, origin);
     if (origin != null
         && origin.isWholeMessage()
@@ -67,7 +83,9 @@ public final class StructWriter {
             binding,
             target,
             value,
-            origin == null ? null : origin.writtenAs(binding, target));
+            origin == null || !origin.hasPaths()
+                ? origin
+                : origin.writtenAs(binding, versionsOf(binding, target)));
     for (StructMember member; (member = members.next()) != null; ) {
       try {
         member.codec().write(this, members.type, members.part);
@@ -77,6 +95,30 @@ public final class StructWriter {
     }
     message = around;
     depth--;
+  }
+
+  /** The struct that is written, and the writers' of all the value's parts of this type. */
+  private List<IdlStruct> versionsOf(StructBinding binding, IdlStruct target) {
+    if (writersByType == null) {
+      writersByType = new HashMap<>();
+      collectWriters(requireNonNull(topBinding), requireNonNull(top), topOrigin, writersByType);
+    }
+    List<IdlStruct> versions = new ArrayList<>(List.of(target));
+    versions.addAll(writersByType.getOrDefault(binding.struct.name, Set.of()));
+    return versions;
+  }
+
+  private void collectWriters(
+      StructBinding binding,
+      Object value,
+      @Nullable StructOrigin origin,
+      Map<String, Set<IdlStruct>> writers) {
+    if (origin != null) {
+      writers.computeIfAbsent(binding.struct.name, any -> new LinkedHashSet<>()).add(origin.struct);
+    }
+    binding.nested(
+        value,
+        (nested, part) -> collectWriters(nested, part, nested.originOf(part, mode), writers));
   }
 
   /**
