@@ -1,4 +1,5 @@
 module dev.carryover.avro {
+  requires com.github.benmanes.caffeine;
   requires com.fasterxml.jackson.databind;
   requires transitive org.apache.avro;
   requires transitive dev.carryover;

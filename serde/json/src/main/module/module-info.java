@@ -1,4 +1,5 @@
 module dev.carryover.json {
+  requires com.github.benmanes.caffeine;
   requires transitive com.fasterxml.jackson.databind;
   requires com.networknt.schema;
   requires transitive dev.carryover;

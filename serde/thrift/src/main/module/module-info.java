@@ -1,4 +1,5 @@
 module dev.carryover.thrift {
+  requires com.github.benmanes.caffeine;
   requires com.fasterxml.jackson.databind;
   requires com.github.benmanes.caffeine;
   requires transitive org.apache.thrift;
