@@ -65,6 +65,23 @@ record Cli(List<Object> options, byte[] stdin, String terminals, Map<String, Str
     return new Cli(options, stdin, "012", variables);
   }
 
+  /** In a JVM of its own with a heap of this size, and with stdout thrown away. */
+  Result runInHeap(String size, Object... args) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-Xmx" + size, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(words(args));
+    Process process =
+        new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    try {
+      var err = drain(process.getErrorStream());
+      return new Result(process.waitFor(), "", err.join());
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
   /** In this JVM, which is quick. */
   Result run(Object... args) {
     var out = new ByteArrayOutputStream();

@@ -16,10 +16,10 @@ import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.spi.Body;
 import dev.carryover.support.Fault;
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -137,21 +137,20 @@ public final class ProduceCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     checkOptions();
-    boolean isStdin = file.getPath().equals("-");
     try (Connection opened = connection;
-        InputStream in = isStdin ? terminal.in() : new FileInputStream(file);
         PayloadWriter keyWriter = keyWriter();
         PayloadWriter valueWriter = valueWriter();
+        Rows rows = rows();
         Resources resources = new Resources()) {
       keys = keyWriter;
       values = valueWriter;
-      TopicWriter writer = TopicWriter.open(opened.kafkaConfig(), topic, "line");
+      TopicWriter writer = TopicWriter.open(opened.kafkaConfig(), topic, rows.unit());
       // Ctrl-C may find this thread waiting for input, so the account is given from the other one.
       resources.open(() -> () -> close(writer));
-      boolean showsBar = terminal.errIsTerminal() && !(isStdin && terminal.inIsTerminal());
-      try (Progress bar = new Progress(terminal.err(), showsBar, isStdin ? 0 : file.length())) {
+      boolean showsBar = terminal.errIsTerminal() && !(isStdin() && terminal.inIsTerminal());
+      try (Progress bar = new Progress(terminal.err(), showsBar, rows.total())) {
         resources.open(() -> bar);
-        sendAll(new JsonLines(in), writer, bar);
+        sendAll(rows, writer, bar);
       } catch (RuntimeException | IOException | OutOfMemoryError | StackOverflowError e) {
         if (Resources.isShuttingDown()) {
           return ExitCode.SOFTWARE;
@@ -162,6 +161,15 @@ public final class ProduceCommand implements Callable<Integer> {
           "Sent %s to topic \"%s\".".formatted(Words.count(writer.sent(), "record"), topic));
     }
     return ExitCode.OK;
+  }
+
+  private boolean isStdin() {
+    return file.getPath().equals("-");
+  }
+
+  private Rows rows() throws IOException {
+    BufferedReader text = TextInput.open(isStdin() ? terminal.in() : new FileInputStream(file));
+    return new JsonLines(text, isStdin() ? 0 : file.length());
   }
 
   private void close(TopicWriter writer) {
@@ -205,22 +213,22 @@ public final class ProduceCommand implements Callable<Integer> {
     return new PayloadWriter(target, new Choices(given, type, format, allowUndeclared));
   }
 
-  private void sendAll(JsonLines lines, TopicWriter writer, Progress bar) throws IOException {
-    for (var record = next(lines); record != null; record = next(lines)) {
-      writer.send(lines.number(), record);
-      bar.step(lines.position());
+  private void sendAll(Rows rows, TopicWriter writer, Progress bar) throws IOException {
+    for (var record = next(rows); record != null; record = next(rows)) {
+      writer.send(rows.number(), record);
+      bar.step(rows.position());
     }
     writer.flush();
   }
 
-  private @Nullable ProducerRecord<byte[], byte[]> next(JsonLines lines) throws IOException {
+  private @Nullable ProducerRecord<byte[], byte[]> next(Rows rows) throws IOException {
     JsonNode line = null;
     try {
-      line = lines.next();
+      line = rows.next();
       return line == null ? null : envelope ? whole(Envelope.of(line)) : bare(line);
     } catch (RuntimeException e) {
       Fault fault = e instanceof Fault known ? known : new Fault(Failure.describe(e));
-      String problem = Words.at("Cannot send line " + lines.number(), fault);
+      String problem = Words.at("Cannot send %s %d".formatted(rows.unit(), rows.number()), fault);
       boolean hint = !envelope && line != null && line.size() > 1 && Envelope.looksLikeOne(line);
       throw new Failure(problem + (hint ? ". Is --envelope missing?" : ""), e);
     }
