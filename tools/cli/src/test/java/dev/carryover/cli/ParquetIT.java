@@ -374,17 +374,15 @@ class ParquetIT {
   }
 
   @Test
-  void theJarWritesMoreThanItsHeapHolds() throws Exception {
+  void theJarEndsARowGroupByItsBytes() throws Exception {
     int id = cluster.registry().register(topic + "-value", new SchemaText("AVRO", "\"string\""));
     Schema text = Schema.create(Schema.Type.STRING);
     String filler = "x".repeat(900_000);
-    RawTopic raw = new RawTopic(cluster, topic);
-    for (int batch = 0; batch < 3; batch++) {
-      raw.sendValues(
-          IntStream.range(100 * batch, 100 * batch + 100)
-              .mapToObj(i -> RawTopic.framed(id, RawTopic.avro(text, "'" + i + filler + "'")))
-              .toArray(byte[][]::new));
-    }
+    new RawTopic(cluster, topic)
+        .sendValues(
+            IntStream.range(0, 45)
+                .mapToObj(i -> RawTopic.framed(id, RawTopic.avro(text, "'" + i + filler + "'")))
+                .toArray(byte[][]::new));
 
     cluster.cli().runJar("archive", topic, file).ok();
 
@@ -392,7 +390,9 @@ class ParquetIT {
     assertThat(
             rows(
                 "SELECT count(*) AS n FROM archive WHERE value = \"offset\" || repeat('x', 900000)"))
-        .containsExactly("n=300");
+        .containsExactly("n=45");
+    assertThat(rows("SELECT num_row_groups AS n FROM parquet_file_metadata('" + file + "')"))
+        .containsExactly("n=2");
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 
 /**
@@ -54,6 +55,7 @@ public final class Terminal {
   private final OutputStream out;
   private final PrintWriter err;
   private final String terminals;
+  private final Map<String, String> environment;
   private final boolean coloured;
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean interrupted;
@@ -73,6 +75,7 @@ public final class Terminal {
     this.out = new BufferedOutputStream(out, 1 << 16);
     this.err = new PrintWriter(err, true, UTF_8);
     this.terminals = terminals;
+    this.environment = environment;
     this.coloured =
         terminals.contains("1")
             && environment.getOrDefault("NO_COLOR", "").isEmpty()
@@ -88,6 +91,11 @@ public final class Terminal {
       terminals = (jdk < 22 || jdk > 24) && System.console() != null ? "012" : "";
     }
     return new Terminal(System.in, new Stdout(), System.err, terminals, System.getenv());
+  }
+
+  /** An environment variable. */
+  public @Nullable String variable(String name) {
+    return environment.get(name);
   }
 
   public InputStream in() {

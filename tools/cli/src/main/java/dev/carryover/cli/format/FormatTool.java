@@ -4,6 +4,7 @@ import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.WriterSchemas;
 import dev.carryover.registry.Finding;
 import dev.carryover.registry.SchemaText;
+import dev.carryover.schema.TypeView.ScalarView;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Mode;
@@ -11,6 +12,7 @@ import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.BinaryOperator;
@@ -56,6 +58,14 @@ public interface FormatTool {
   /** Whether its schemas are written in JSON, and so are printed indented. */
   default boolean isWrittenInJson() {
     return false;
+  }
+
+  /**
+   * The schema of a database table's rows, or null unless tables are sent in this format. Every
+   * field is optional, so that adding or dropping a column breaks no reader.
+   */
+  default @Nullable SchemaText tableSchema(String table, Map<String, ScalarView> columns) {
+    return null;
   }
 
   // Changes of schema.

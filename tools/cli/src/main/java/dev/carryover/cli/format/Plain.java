@@ -13,6 +13,7 @@ import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -26,6 +27,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,8 @@ public final class Plain {
 
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
   private static final int NAMES_SHOWN = 12;
+  private static final Pattern UUID_FORM =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   /** A time with its offset as {@code Z}, {@code +01}, {@code +01:00} or {@code +0100}. */
   private static final DateTimeFormatter ZONED =
@@ -176,18 +180,24 @@ public final class Plain {
 
   public static UUID uuid(JsonNode json) {
     // The JDK also takes groups that are too short, and cuts those that are too long.
-    if (!text(json).matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
+    if (!UUID_FORM.matcher(text(json)).matches()) {
       throw new Fault("the string is not a UUID");
     }
     return UUID.fromString(json.textValue());
   }
 
   public static Instant instant(JsonNode json) {
-    return iso(json, text -> ZONED.parse(withT(text), Instant::from), "2026-03-01T09:30:00Z");
+    OffsetDateTime known = TimeNode.timeOf(json, OffsetDateTime.class);
+    return known != null
+        ? known.toInstant()
+        : iso(json, text -> ZONED.parse(withT(text), Instant::from), "2026-03-01T09:30:00Z");
   }
 
   public static LocalDateTime localDateTime(JsonNode json) {
-    return iso(json, text -> LocalDateTime.parse(withT(text)), "2026-03-01T09:30:00");
+    LocalDateTime known = TimeNode.timeOf(json, LocalDateTime.class);
+    return known != null
+        ? known
+        : iso(json, text -> LocalDateTime.parse(withT(text)), "2026-03-01T09:30:00");
   }
 
   /** Databases and RFC 3339 also put a space after the date. */

@@ -9,6 +9,7 @@ import dev.carryover.cli.console.Resources;
 import dev.carryover.cli.console.Terminal;
 import dev.carryover.cli.console.Words;
 import dev.carryover.cli.format.Plain;
+import dev.carryover.cli.jdbc.TableOptions;
 import dev.carryover.cli.records.Envelope.Side;
 import dev.carryover.cli.records.PayloadWriter.Choices;
 import dev.carryover.cli.records.PayloadWriter.Hints;
@@ -27,6 +28,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -36,7 +38,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "produce",
     description = {
-      "Send JSON Lines to a topic.",
+      "Send JSON Lines, or a database table, to a topic.",
       "It stops at the first bad line, and says what was sent. A line of null is a tombstone."
     },
     footer = {
@@ -124,6 +126,9 @@ public final class ProduceCommand implements Callable<Integer> {
   @Option(names = "--raw", description = "Use no schemas: keys and values are text or Base64.")
   boolean raw;
 
+  @ArgGroup(exclusive = false)
+  @Nullable TableOptions table;
+
   @Mixin Connection connection = new Connection();
 
   private final Terminal terminal;
@@ -139,8 +144,8 @@ public final class ProduceCommand implements Callable<Integer> {
     checkOptions();
     try (Connection opened = connection;
         PayloadWriter keyWriter = keyWriter();
-        PayloadWriter valueWriter = valueWriter();
         Rows rows = rows();
+        PayloadWriter valueWriter = valueWriter(rows.schema());
         Resources resources = new Resources()) {
       keys = keyWriter;
       values = valueWriter;
@@ -164,10 +169,13 @@ public final class ProduceCommand implements Callable<Integer> {
   }
 
   private boolean isStdin() {
-    return file.getPath().equals("-");
+    return table == null && file.getPath().equals("-");
   }
 
   private Rows rows() throws IOException {
+    if (table != null) {
+      return table.open(terminal);
+    }
     BufferedReader text = TextInput.open(isStdin() ? terminal.in() : new FileInputStream(file));
     return new JsonLines(text, isStdin() ? 0 : file.length());
   }
@@ -181,7 +189,10 @@ public final class ProduceCommand implements Callable<Integer> {
 
   private void checkOptions() {
     boolean namesSchema = !schemas.isEmpty() || subject != null || keySchema != null;
-    if (raw && (namesSchema || keyField != null)) {
+    boolean namesLines = !file.getPath().equals("-") || !schemas.isEmpty() || subject != null;
+    if (table != null && (namesLines || envelope || raw)) {
+      throw Failure.misuse("--jdbc takes no FILE, --schema, --subject, --envelope or --raw");
+    } else if (raw && (namesSchema || keyField != null)) {
       throw Failure.misuse("--raw uses no schema, so it takes none and no --key-field");
     } else if (subject != null && !schemas.isEmpty()) {
       throw Failure.misuse("Give --schema or --subject, not both");
@@ -201,11 +212,13 @@ public final class ProduceCommand implements Callable<Integer> {
     return new PayloadWriter(target, new Choices(given, keyType, null, allowUndeclared));
   }
 
-  private PayloadWriter valueWriter() {
+  private PayloadWriter valueWriter(@Nullable LoadedSchema own) {
     List<LoadedSchema> given =
-        subject == null
-            ? schemas.stream().map(connection::schema).toList()
-            : PayloadWriter.versions(connection.registry(), subject);
+        own != null
+            ? List.of(own)
+            : subject == null
+                ? schemas.stream().map(connection::schema).toList()
+                : PayloadWriter.versions(connection.registry(), subject);
     if (subject != null && given.isEmpty()) {
       throw new SubjectVersion(subject, null).missing(List.of());
     }

@@ -1,6 +1,7 @@
 package dev.carryover.cli.records;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.cli.schema.LoadedSchema;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 public interface Rows extends Closeable {
   /** The next row, or null at the end. Throws a {@link Fault} for a bad one. */
   @Nullable JsonNode next() throws IOException;
+
+  /** The rows' own schema, if they bring one. */
+  default @Nullable LoadedSchema schema() {
+    return null;
+  }
 
   /** What messages call a row. */
   default String unit() {

@@ -10,6 +10,7 @@ import dev.carryover.cli.format.SchemaFile;
 import dev.carryover.cli.format.SchemaFiles;
 import dev.carryover.cli.format.ValueParts;
 import dev.carryover.registry.SchemaText;
+import dev.carryover.schema.TypeView.ScalarView;
 import dev.carryover.spi.ParsedSchema;
 import java.io.IOException;
 import java.util.List;
@@ -48,6 +49,11 @@ public final class AvroTool implements FormatTool {
   @Override
   public boolean isWrittenInJson() {
     return true;
+  }
+
+  @Override
+  public SchemaText tableSchema(String table, Map<String, ScalarView> columns) {
+    return new SchemaText(TYPE, AvroTables.schema(table, columns).toString());
   }
 
   @Override
