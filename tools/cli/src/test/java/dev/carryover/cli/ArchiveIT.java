@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -258,6 +259,61 @@ class ArchiveIT {
 
     assertThat(copy.read().stream().map(record -> hex(record.key())))
         .isEqualTo(source.read().stream().map(record -> hex(record.key())).toList());
+  }
+
+  /** A long that begins like the id of a schema which reads the rest of it. */
+  private long lookalike(String subject) {
+    var text = new SchemaText("AVRO", "{\"type\":\"fixed\",\"name\":\"Three\",\"size\":3}");
+    return ((long) cluster.registry().register(subject, text) << 24) + 2;
+  }
+
+  private void sendLongs(boolean asKeys, long... numbers) {
+    source.send(
+        Arrays.stream(numbers)
+            .mapToObj(number -> ByteBuffer.allocate(8).putLong(number).array())
+            .map(bytes -> source.record(0, asKeys ? bytes : null, asKeys ? null : bytes))
+            .toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void longsKeepTheirValuesInAnotherRegistry(boolean asKeys) {
+    long number = lookalike(Cluster.uniqueName("other") + "-key");
+    sendLongs(asKeys, number, number + 1, 7);
+    archive();
+
+    elsewhere("mock://" + copy.name()).run("restore", file, copy.name()).ok();
+
+    assertThat(copy.dump()).isEqualTo(source.dump());
+    if (asKeys) {
+      assertThat(cluster.cli().run("consume", source.name(), "-e").ok())
+          .doesNotContain("keySchema");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void longsThatMayAsWellBeRecordsAreNotGuessedAt(boolean underTheTopicsSubject) {
+    long number = lookalike((underTheTopicsSubject ? source : copy).name() + "-value");
+    sendLongs(false, underTheTopicsSubject ? new long[] {number, 1, 2} : new long[] {number});
+
+    assertThat(cluster.cli().run("archive", source.name(), file).failed(1))
+        .contains("64-bit numbers", "--without-schemas");
+    archive("--without-schemas");
+    elsewhere("mock://" + copy.name()).run("restore", file, copy.name()).ok();
+
+    assertThat(copy.dump()).isEqualTo(source.dump());
+  }
+
+  @Test
+  void recordsOfALongsSizeGetTheirNewId() throws IOException {
+    source.sendValues(value(KEY, "{'id':100000}"));
+    archive();
+
+    elsewhere("mock://" + copy.name()).run("restore", file, copy.name()).ok();
+
+    assertThat(values()).containsExactly("{'id': 100000}");
+    assertThat(hex(copy.read().get(0).value())).isEqualTo("0000000001c09a0c");
   }
 
   @ParameterizedTest

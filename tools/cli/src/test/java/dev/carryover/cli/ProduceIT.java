@@ -230,6 +230,15 @@ final class ProduceIT {
           avsc   | {"id":"a","at":"2026-03-01T09:30:00.0001Z"} | at at: the time is too fine
           avsc   | {"id":"a","items":[{"qty":1,"price":0.001}]} | at items[0].price: the number has more digits
           avsc   | {"id":"\\ud800"}                         | at Order.id: the text holds half of a surrogate
+          avsc   | {"id":"a","day":20260301}                | at day: the number counts days since 1970, and so is in the year 57440
+          avsc   | {"id":"a","day":260301}                  | in the year 2682
+          avsc   | {"id":"a","at":1772357400}               | at at: the number counts millis since 1970, and so is in the year 1970
+          avsc   | {"id":"a","at":1772357400000000}         | in the year 58133
+          proto  | {"rate":16777217}                        | at rate: a float would round this whole number
+          proto  | {"more":{"id":[9007199254740993]}}       | at more: a double would round this whole number
+          proto  | {"wait":"1.0000000001s"}                 | at wait: expected a duration
+          proto  | {"at":20260301}                          | at at: expected a string
+          thrift | {"id":"a","rate":9007199254740993}       | at rate: a double would round this whole number
           avsc   | {"id":"a"},                              | it is not JSON at column 11
           avsc   | {"id":"a"} {"id":"b"}                    | more follows the value
           avsc   | {"id":                                   | the JSON is cut short
@@ -254,15 +263,18 @@ final class ProduceIT {
           case "proto" ->
               """
               syntax = "proto3";
+              import "google/protobuf/duration.proto";
+              import "google/protobuf/struct.proto";
               import "google/protobuf/timestamp.proto";
               message Item { uint32 qty = 1; }
               message Order {
                 repeated Item items = 1; oneof pay { string card = 2; string bank = 3; }
                 google.protobuf.Timestamp at = 4; float rate = 5;
+                google.protobuf.Struct more = 6; google.protobuf.Duration wait = 7;
               }
               """;
           case "thrift" ->
-              "enum State { PAID } struct Order { 1: required string id, 2: State state, 3: set<i32> tags }";
+              "enum State { PAID } struct Order { 1: required string id, 2: State state, 3: set<i32> tags, 4: double rate }";
           default -> "{\"properties\": {\"item\": {\"properties\": {\"qty\": {\"minimum\": 1}}}}}";
         };
 
@@ -353,5 +365,50 @@ final class ProduceIT {
     assertThat(cli.reading(lines).run("produce", small, "--raw", "-e").failed(1))
         .contains("Cannot send line 2: ", "Sent 1 record: everything up to line 1.");
     assertThat(topics.read(small)).hasSize(1);
+  }
+
+  @Test
+  void aTimeMayBeItsNumberWhereThatIsLikelyOrTagged() throws IOException {
+    String lines =
+        """
+        {"id": "a", "day": 20513, "at": 1772357400000}
+        {"id": "b", "day": {"@raw": 2932896}, "at": 0}
+        """;
+
+    cli.reading(lines).run("produce", topic, "--schema", file("order.avsc", ORDER)).ok();
+
+    assertThat(cli.run("consume", topic).ok())
+        .contains("\"2026-03-01\",\"at\":\"2026-03-01T09:30:00Z\"", "\"9999-12-31\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "retention.ms, 86400000, would delete records from 2020-01-01T00:00:00Z at once",
+    "message.timestamp.type, LogAppendTime, would replace the timestamps"
+  })
+  void aTimestampThatTheTopicWouldNotKeepIsRefused(String key, String value, String problem) {
+    String strict = topics.create(1, Map.of(key, value));
+    Cli old =
+        cli.reading("{\"value\":\"a\"}\n{\"timestamp\":\"2020-01-01T00:00:00Z\",\"value\":\"b\"}")
+            .with("--raw", "-e");
+
+    assertThat(old.run("produce", strict).failed(1))
+        .contains("line 2", problem, "--ignore timestamp", "Sent 1 record");
+    old.run("produce", strict, "--ignore", "timestamp").ok();
+
+    assertThat(topics.read(strict)).hasSize(3);
+  }
+
+  @Test
+  void keysAndValuesMayBeTwoRecordsOfOneIdlFile() throws IOException {
+    Path idl = file("shop.avdl", "record Key { int n; } record Paid { string id; }");
+
+    cli.reading("{\"key\": {\"n\": 1}, \"value\": {\"id\": \"a\"}}")
+        .with("--schema", idl, "--type", "Paid", "--key-schema", idl, "--key-type", "Key")
+        .run("produce", topic, "-e")
+        .ok();
+
+    assertThat(cli.run("consume", topic, "-e", "--reader", idl, "--type", "Paid").ok())
+        .contains("\"key\":{\"n\":1}", "\"value\":{\"id\":\"a\"}");
   }
 }

@@ -226,4 +226,19 @@ class RestoreIT {
     assertThat(cluster.cli().run("restore", file, small.name()).failed(1))
         .contains("record 1", "Nothing was sent");
   }
+
+  /** It lists a schema because the second of its three longs begins like that schema's id. */
+  @Test
+  void anArchiveThatTookALongForARecordRestoresTheLong() {
+    Path golden = Path.of("src/test/resources/archives/layout-1-longs.avro");
+
+    Cli.OFFLINE
+        .with("--bootstrap-servers", cluster.bootstrapServers(), "--registry", "mock://longs")
+        .run("restore", golden, copy.name())
+        .ok();
+
+    assertThat(copy.read())
+        .extracting(record -> ByteBuffer.wrap(record.value()).getLong())
+        .containsExactly(1L, 33554434L, 3L);
+  }
 }

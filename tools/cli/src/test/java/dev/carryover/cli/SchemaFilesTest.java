@@ -84,6 +84,20 @@ class SchemaFilesTest {
     return write(in + "/" + name, save.apply(SCHEMAS.get(extension).get(0)));
   }
 
+  @Test
+  void typeChoosesAmongTheRecordsOfAnIdlFile() throws IOException {
+    String text = "namespace shop; record Paid { int a; } record Sent { %s b; }";
+    Path old = write("1.avdl", text.formatted("int"));
+    Path next = write("2.avdl", text.formatted("string"));
+
+    assertThat(OFFLINE.run("check", old, next).failed(2)).contains("[Paid, Sent]", "--type");
+    OFFLINE.run("check", old, next, "--type", "Paid").ok();
+    assertThat(OFFLINE.run("check", old, next, "--type", "shop.Sent").status()).isEqualTo(1);
+    assertThat(OFFLINE.run("merge", old, old, "--type", "Sent").ok()).doesNotContain("Paid");
+    assertThat(OFFLINE.run("check", old, next, "--type", "Payed").failed(2))
+        .contains("no single type Payed", "shop.Paid");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"avsc", "avdl", "proto", "thrift", "json"})
   void filesAsPeopleSaveThemGiveTheSameResult(String extension) throws IOException {

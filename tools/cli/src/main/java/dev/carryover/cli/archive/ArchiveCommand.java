@@ -78,7 +78,7 @@ public final class ArchiveCommand implements Callable<Integer> {
 
   @Option(
       names = "--without-schemas",
-      description = "Go on if the registry has no schema that reads the values.")
+      description = "Go on if no schema reads the values, or if they may be plain numbers.")
   boolean withoutSchemas;
 
   @Option(
@@ -174,7 +174,7 @@ public final class ArchiveCommand implements Callable<Integer> {
         bar.step();
       }
       List<Manifest.Version> versions = new ArrayList<>(values.versions());
-      boolean noneFits = versions.isEmpty() || values.readable() == 0;
+      boolean noneFits = values.readable() == 0 || (versions.isEmpty() && !values.mayBeNumbers());
       if (noneFits && values.unread() != null && !withoutSchemas) {
         throw new Failure(
                 "The registry has no schema that reads the values of topic \"%s\", which name %s"
@@ -182,7 +182,20 @@ public final class ArchiveCommand implements Callable<Integer> {
             .advising("Name the writers' registry, or keep bytes only with --without-schemas.");
       }
       versions.addAll(0, keys.versions());
+      requireCertain(keys, "key");
+      requireCertain(values, "value");
       return new Manifest(topic, reader.partitions(), spool.count(), spool.checksum(), versions);
+    }
+  }
+
+  private void requireCertain(Census census, String side) {
+    if (census.doubtful() != null && !withoutSchemas) {
+      throw new Failure(
+              "Cannot tell whether the %ss of topic \"%s\" are 64-bit numbers, or name %s"
+                  .formatted(side, topic, census.doubtful()))
+          .advising(
+              "For numbers, give --without-schemas. Otherwise, subject \"%s-%s\" must have the schema."
+                  .formatted(topic, side));
     }
   }
 

@@ -7,9 +7,14 @@ import dev.carryover.cli.console.Progress;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.support.Fault;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
@@ -26,14 +31,21 @@ final class ArchiveReader implements Restorable {
   private final Map<Integer, Transcoder> transcoders = new HashMap<>();
 
   /** The name of each of the manifest's schemas: as it was, until they are registered. */
-  private List<Framing> framings;
+  private final List<Framing> framings;
+
+  /** The positions of the schemas that some payload names which cannot be a long. */
+  private final BitSet certain = new BitSet();
+
+  /** Holds true if some key is a long that names no schema, and false if some value is. */
+  private final Set<Boolean> sidesWithLongs = new HashSet<>();
 
   ArchiveReader(ContainerFile file, Manifest manifest, Connection connection, String topic) {
     this.file = file;
     this.manifest = manifest;
     this.connection = connection;
     this.topic = topic;
-    this.framings = manifest.schemas().stream().map(Manifest.Version::framing).toList();
+    this.framings =
+        new ArrayList<>(manifest.schemas().stream().map(Manifest.Version::framing).toList());
   }
 
   /** Rebuilds every record as it was in its topic, and compares with the manifest. */
@@ -70,7 +82,21 @@ final class ArchiveReader implements Restorable {
 
   @Override
   public void register() {
-    framings = new SchemaImporter(connection).add(manifest, topic);
+    List<Manifest.Version> all = manifest.schemas();
+    int[] real = IntStream.range(0, all.size()).filter(i -> !isMistaken(i)).toArray();
+    Manifest wanted = manifest.with(IntStream.of(real).mapToObj(all::get).toList());
+    List<Framing> registered = new SchemaImporter(connection).add(wanted, topic);
+    for (int i = 0; i < real.length; i++) {
+      framings.set(real[i], registered.get(i));
+    }
+  }
+
+  /** An archive may list a schema only because a few longs, among others, begin like its id. */
+  private boolean isMistaken(int position) {
+    Manifest.Version version = manifest.schemas().get(position);
+    return version.subject() == null
+        && !certain.get(position)
+        && sidesWithLongs.contains(version.key());
   }
 
   @Override
@@ -125,13 +151,20 @@ final class ArchiveReader implements Restorable {
 
   private byte @Nullable [] payload(Cell cell, Header[] headers, boolean isKey) {
     if (cell.schema() == null) {
+      if (cell.bytes() != null && cell.bytes().length == Long.BYTES && cell.bytes()[0] <= 0) {
+        sidesWithLongs.add(isKey);
+      }
       return cell.bytes();
     }
     byte[] body =
         cell.bytes() != null ? cell.bytes() : transcoder(cell.schema()).unpack(cell.typed());
     Framing framing = framings.get(cell.schema());
+    byte[] payload = framing.inHeader() ? body : framing.before(body, 0);
+    if (!framing.mayBeNumber(payload)) {
+      certain.set(cell.schema());
+    }
     if (!framing.inHeader()) {
-      return framing.before(body, 0);
+      return payload;
     }
     String name = Framing.headerName(isKey);
     int last = headers.length - 1;

@@ -89,6 +89,9 @@ final class ArchiveWriter {
     if (payload == null || match == null || place == null) {
       return Cell.untyped(null, payload);
     }
+    if (match.fault() != null && match.framing().mayBeNumber(payload)) {
+      return Cell.untyped(null, payload);
+    }
     byte[] body = Arrays.copyOfRange(payload, match.framing().start(), payload.length);
     if (match.fault() != null || place.transcoder() == null) {
       return Cell.untyped(place.position(), body);

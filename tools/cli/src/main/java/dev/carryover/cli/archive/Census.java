@@ -22,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds out which schemas a topic's keys, or its values, were written with. A big-endian number
  * starts as a schema id does, and must not be given another "id" when it is restored. So a schema
- * counts only if one of the topic's subjects has it, or if it reads most of the payloads.
+ * counts only if one of the topic's subjects has it, or if it reads most of the payloads. One that
+ * only payloads of a long's size name needs both.
  */
 final class Census {
   private static final class Tally {
     long named;
     long readable;
+    boolean mayBeNumbers = true;
   }
 
   private final SchemaRegistry registry;
@@ -36,7 +38,15 @@ final class Census {
   private final boolean isKey;
   private final Map<Framing, Tally> tallies = new HashMap<>();
   private long payloads;
+  private long framed;
   private @Nullable Framing unread;
+  private @Nullable Framing doubtful;
+
+  /** The payloads that may be longs, those that a schema reads, and those that name none. */
+  private long longs;
+
+  private long readableLongs;
+  private long plainLongs;
 
   Census(SchemaRegistry registry, WriterSchemas writers, String topic, boolean isKey) {
     this.registry = registry;
@@ -52,12 +62,23 @@ final class Census {
     }
     payloads++;
     WriterSchemas.Match match = writers.match(payload, headers, isKey);
+    framed += match != null ? 1 : 0;
+    boolean isLong =
+        match == null
+            ? payload.length == Long.BYTES && payload[0] < 0
+            : match.framing().mayBeNumber(payload);
+    if (isLong) {
+      longs++;
+      readableLongs += match != null && match.fault() == null ? 1 : 0;
+      plainLongs += match == null || match.writer() == null ? 1 : 0;
+    }
     if (match != null && match.fault() != null) {
       unread = match.framing();
     }
     if (match != null && match.writer() != null) {
       Tally tally = tallies.computeIfAbsent(match.framing(), unused -> new Tally());
       tally.named++;
+      tally.mayBeNumbers &= isLong;
       tally.readable += match.fault() == null ? 1 : 0;
     }
     return match;
@@ -68,6 +89,16 @@ final class Census {
     return unread;
   }
 
+  /** After {@link #versions}: a schema left out, though the payloads may as well be its own. */
+  @Nullable Framing doubtful() {
+    return doubtful;
+  }
+
+  /** Whether every payload that begins like a schema id may be a long. */
+  boolean mayBeNumbers() {
+    return longs >= framed;
+  }
+
   /** How many payloads the schema that they name can read. */
   long readable() {
     return tallies.values().stream().mapToLong(tally -> tally.readable).sum();
@@ -75,13 +106,11 @@ final class Census {
 
   /** The schemas that count, oldest first. */
   List<Manifest.Version> versions() {
-    long allReadable = readable();
     List<Manifest.Version> versions = new ArrayList<>();
     tallies.forEach(
         (framing, tally) -> {
           Manifest.Version version = describe(framing);
-          boolean readsMost = isKey ? 2 * allReadable > payloads : 2 * tally.readable > tally.named;
-          if (version.subject() != null || readsMost) {
+          if (counts(framing, tally, version.subject() != null)) {
             versions.add(version);
           }
         });
@@ -90,6 +119,20 @@ final class Census {
             .thenComparing(each -> orZero(each.id()))
             .thenComparing(each -> each.framing().toString()));
     return versions;
+  }
+
+  private boolean counts(Framing framing, Tally tally, boolean topicHasIt) {
+    if (!tally.mayBeNumbers) {
+      return topicHasIt
+          || (isKey
+              ? 2 * readable() > payloads
+              : 2 * readable() > framed && 2 * tally.readable > tally.named);
+    }
+    boolean readsMost = 2 * readableLongs > longs;
+    if (tally.readable > 0 && (topicHasIt ? !readsMost : readsMost && plainLongs == 0)) {
+      doubtful = framing;
+    }
+    return topicHasIt && readsMost;
   }
 
   private static int orZero(@Nullable Integer number) {

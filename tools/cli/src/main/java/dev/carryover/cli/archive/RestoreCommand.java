@@ -3,16 +3,19 @@ package dev.carryover.cli.archive;
 import static dev.carryover.cli.console.Words.count;
 
 import dev.carryover.cli.cluster.Connection;
+import dev.carryover.cli.cluster.Destination;
 import dev.carryover.cli.cluster.TopicWriter;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Progress;
 import dev.carryover.cli.console.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,6 +34,9 @@ import picocli.CommandLine.Parameters;
 public final class RestoreCommand implements Callable<Integer> {
   /** More than a batch's header and a record's take beside its content. */
   private static final int BATCH_OVERHEAD = 1024;
+
+  /** What clients and brokers allow a batch unless told otherwise, or a little less. */
+  private static final int USUAL_LIMIT = 1_000_000;
 
   private static final long PRODUCER_BUFFER = 32 << 20;
 
@@ -72,7 +78,7 @@ public final class RestoreCommand implements Callable<Integer> {
       // From here on, Ctrl-C waits for a subject's level to be put back, and for the account.
       terminal.onInterrupt(() -> Optional.ofNullable(sending).ifPresent(TopicWriter::abandon));
       prepare(config, records, needs, batchLimit);
-      if (batchLimit > Destination.USUAL_LIMIT) {
+      if (batchLimit > USUAL_LIMIT) {
         config.put("max.request.size", batchLimit);
         config.put("buffer.memory", Math.max(PRODUCER_BUFFER, batchLimit));
       }
@@ -98,14 +104,30 @@ public final class RestoreCommand implements Callable<Integer> {
             .advising("Restore to a new topic, or give --repartition.");
       }
       if (partitions > 0 && needs.oldest() != Long.MAX_VALUE && !newTimestamps) {
-        destination.checkKeeps(needs.oldest());
+        String objection = destination.retention().objection(needs.oldest());
+        if (objection != null) {
+          throw new Failure(objection)
+              .advising("Change that, restore to a new topic, or give --new-timestamps.");
+        }
       }
       records.register();
       if (partitions == 0) {
-        destination.create(Optional.of(needs.partitions()).filter(n -> n > 0), batchLimit);
+        destination.create(
+            Optional.of(needs.partitions()).filter(n -> n > 0), settings(batchLimit));
         terminal.note("Created topic \"%s\" with retention.ms=-1.".formatted(topic));
       }
     }
+  }
+
+  /** Those of a topic that keeps records of any age, and of this size. */
+  private static Map<String, String> settings(int batchLimit) {
+    Map<String, String> settings = new HashMap<>();
+    settings.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
+    settings.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "CreateTime");
+    if (batchLimit > USUAL_LIMIT) {
+      settings.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(batchLimit));
+    }
+    return settings;
   }
 
   private long send(Map<String, Object> config, ContainerFile file, Restorable records) {

@@ -51,6 +51,12 @@ public final class Connection implements AutoCloseable {
       description = "Also look here for what a schema file imports.")
   List<Path> importPath = new ArrayList<>();
 
+  @Option(
+      names = "--type",
+      paramLabel = "NAME",
+      description = "The type to use, of several in an .avdl file or, for produce, in any schema.")
+  @Nullable String type;
+
   private Map<String, String> login = Map.of();
   private @Nullable Map<String, Object> settings;
   private @Nullable SchemaRegistry registry;
@@ -149,10 +155,19 @@ public final class Connection implements AutoCloseable {
 
   /** The schema that an argument names: a file, SUBJECT:VERSION or SUBJECT:latest. */
   public LoadedSchema schema(String argument) {
+    return schema(argument, type);
+  }
+
+  /** The same, with another type than the one that {@code --type} names. */
+  public LoadedSchema schema(String argument, @Nullable String wantedType) {
     var inRegistry = SubjectVersion.parse(argument);
     return inRegistry.isPresent() && !new File(argument).exists()
         ? LoadedSchema.of(registry(), inRegistry.get().fetch(registry()))
-        : new SchemaFiles(importPath).load(Path.of(argument));
+        : new SchemaFiles(importPath, wantedType).load(Path.of(argument));
+  }
+
+  public @Nullable String type() {
+    return type;
   }
 
   /** The same, or a class, which may be meant for this subject. */

@@ -20,7 +20,6 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class TopicReader implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(200);
   private static final Duration COMMIT_WAIT = Duration.ofSeconds(2);
-  private static final int BATCH_BYTES = 1 << 20;
 
   private final Map<String, ?> users;
+  private final PollBudget budget = new PollBudget();
   private final Consumer<byte[], byte[]> consumer;
   private final String topic;
 
@@ -55,14 +54,16 @@ public final class TopicReader implements AutoCloseable {
   }
 
   private Consumer<byte[], byte[]> consumer(String isolation) {
-    Map<String, Object> config =
-        Clients.config(users, Map.of("max.poll.records", 5_000, "receive.buffer.bytes", -1));
+    Map<String, Object> config = Clients.config(users, Map.of("receive.buffer.bytes", -1));
+    // An application's own limits suit its own heap. A fetch is held for each broker.
+    config.put("fetch.max.bytes", 4 << 20);
+    config.put("max.poll.records", 1_000);
     config.put("isolation.level", isolation);
     config.put("enable.auto.commit", false);
     config.put("allow.auto.create.topics", false);
     // Records that retention deletes under us must not be skipped in silence.
     config.put("auto.offset.reset", "none");
-    return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    return new KafkaConsumer<>(config, budget, budget);
   }
 
   /** Reads the range, up to where the topic ends now. */
@@ -217,13 +218,8 @@ public final class TopicReader implements AutoCloseable {
   /** The next record and some that were fetched with it, or none at the end. */
   public List<ConsumerRecord<byte[], byte[]>> nextBatch() {
     List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>();
-    long bytes = 0;
     for (var record = next(); record != null; record = nextFetched()) {
       batch.add(record);
-      bytes += record.serializedKeySize() + record.serializedValueSize();
-      if (bytes > BATCH_BYTES) {
-        break;
-      }
     }
     return batch;
   }
@@ -260,6 +256,7 @@ public final class TopicReader implements AutoCloseable {
                 .formatted(STALL.toSeconds(), topic));
       }
       try {
+        budget.renew();
         fetched = consumer.poll(POLL).iterator();
       } catch (OffsetOutOfRangeException e) {
         throw new IllegalStateException(

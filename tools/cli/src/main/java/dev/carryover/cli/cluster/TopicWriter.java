@@ -22,6 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TopicWriter implements AutoCloseable {
   private static final int BATCH_SIZE = 128 * 1024;
+
+  /**
+   * Kafka's buffer counts compressed bytes, and not the objects and headers that wait with them.
+   */
+  private static final int MAX_WAITING_BYTES = 32 << 20;
+
+  private static final int RECORD_OVERHEAD = 200;
   private static final Map<String, Object> DEFAULTS =
       Map.of(
           "batch.size",
@@ -37,6 +44,7 @@ public final class TopicWriter implements AutoCloseable {
   private final String topic;
   private final Ledger ledger;
   private long largestTaken = 512;
+  private long waitingBytes;
 
   private TopicWriter(Map<String, Object> config, String topic, String unit) {
     this.producer =
@@ -92,9 +100,10 @@ public final class TopicWriter implements AutoCloseable {
     // So a record goes alone unless the topic has taken one of its size.
     long size = size(record);
     boolean goesAlone = size > largestTaken;
-    if (goesAlone) {
+    if (goesAlone || waitingBytes > MAX_WAITING_BYTES) {
       flush();
     }
+    waitingBytes += size + RECORD_OVERHEAD;
     boolean[] full = {true};
     while (full[0]) {
       full[0] = false;
@@ -137,6 +146,7 @@ public final class TopicWriter implements AutoCloseable {
   /** Waits until every record is settled, and throws if one has failed. */
   public void flush() {
     producer.flush();
+    waitingBytes = 0;
     ledger.throwIfFailed();
   }
 

@@ -3,12 +3,15 @@ package dev.carryover.cli.format;
 import static dev.carryover.cli.format.JsonText.NODES;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.temporal.ChronoUnit.YEARS;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.carryover.support.Fault;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -17,6 +20,7 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
@@ -139,7 +143,7 @@ public final class Plain {
     return json.isTextual() && NOT_FINITE.contains(json.textValue());
   }
 
-  /** The double or float that is nearest to the digits. */
+  /** The double or float that is nearest to the digits. A whole number, as an id is, must fit. */
   public static double real(JsonNode json, boolean isFloat) {
     if (!json.isNumber() && !isNotFinite(json)) {
       throw expected("a number, \"NaN\", \"Infinity\" or \"-Infinity\"", json);
@@ -152,7 +156,34 @@ public final class Plain {
         && (Double.isInfinite(value) || (value == 0 && json.decimalValue().signum() != 0))) {
       throw new Fault("the number is beyond the range of a " + (isFloat ? "float" : "double"));
     }
+    if (json.isIntegralNumber() && !isSameNumber(json.decimalValue(), value, isFloat)) {
+      throw new Fault("a %s would round this whole number".formatted(isFloat ? "float" : "double"));
+    }
     return value;
+  }
+
+  /** Exactly, or as it is printed: JavaScript writes a large double's digits and then zeros. */
+  private static boolean isSameNumber(BigDecimal number, double value, boolean isFloat) {
+    if (number.compareTo(new BigDecimal(value)) == 0) {
+      return true;
+    }
+    String printed =
+        isFloat ? NumberOutput.toString((float) value, true) : NumberOutput.toString(value, true);
+    return number.compareTo(new BigDecimal(printed)) == 0;
+  }
+
+  /**
+   * Refuses a bare number that was hardly meant as a count of these units since 1970. The date
+   * 20260301 would be in the year 57440, and seconds taken for milliseconds in January 1970.
+   */
+  public static void requireLikelyTime(long count, ChronoUnit unit) {
+    double years = count * (unit.getDuration().toNanos() / 1e9) / YEARS.getDuration().toSeconds();
+    boolean isTooSmall = Math.abs(years) < 1 && Math.abs(count) >= 10_000_000;
+    if (isTooSmall || years < 1900 - 1970 || years >= 2200 - 1970) {
+      throw new Fault(
+          "the number counts %s since 1970, and so is in the year %d. Write it as an ISO 8601 string"
+              .formatted(unit.name().toLowerCase(Locale.ROOT), 1970 + (long) Math.floor(years)));
+    }
   }
 
   public static JsonNode of(double value) {

@@ -13,15 +13,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one schema from its file, and what it imports from files near it. Nothing is fetched. */
 public final class SchemaFiles {
   private final List<Path> importPath;
+  private final @Nullable String type;
   private final Map<String, Path> imported = new HashMap<>();
   private final Map<String, SchemaText> referenced = new LinkedHashMap<>();
 
   public SchemaFiles(List<Path> importPath) {
+    this(importPath, null);
+  }
+
+  public SchemaFiles(List<Path> importPath, @Nullable String type) {
     this.importPath = importPath;
+    this.type = type;
+  }
+
+  /** The type that the user chose, for a file that has several where a schema can be only one. */
+  public @Nullable String type() {
+    return type;
   }
 
   public LoadedSchema load(Path path) {

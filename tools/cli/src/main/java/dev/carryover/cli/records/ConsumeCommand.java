@@ -17,6 +17,7 @@ import dev.carryover.cli.records.PayloadPrinter.Printed;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.SchemaNames;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.registry.internal.Contexts;
 import dev.carryover.support.Fault;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,9 @@ import picocli.CommandLine.Parameters;
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the parameter.
 public final class ConsumeCommand implements Callable<Integer> {
+  /** A few bytes can print as many, so lines that wait for their turn are limited by their size. */
+  private static final int MAX_WAITING_BYTES = 16 << 20;
+
   private record Line(ByteArrayOutputStream text, @Nullable Failure failure) {}
 
   @Parameters(paramLabel = "TOPIC", description = "The topic to read.")
@@ -117,8 +122,9 @@ public final class ConsumeCommand implements Callable<Integer> {
     boolean showsBar = terminal.errIsTerminal() && !terminal.outIsTerminal() && !follow;
     try (Progress bar = new Progress(terminal.err(), showsBar, records.total())) {
       for (var batch = records.nextBatch(); !batch.isEmpty(); batch = records.nextBatch()) {
-        // Making JSON is most of the work, and needs no order.
-        for (Line line : batch.parallelStream().map(this::line).toList()) {
+        List<Optional<Line>> ready = inParallel(batch);
+        for (int i = 0; i < batch.size(); i++) {
+          Line line = ready.get(i).isPresent() ? ready.get(i).get() : line(batch.get(i));
           Failure failure = line.failure();
           if (failure == null) {
             line.text().writeTo(terminal.out());
@@ -139,6 +145,22 @@ public final class ConsumeCommand implements Callable<Integer> {
       terminal.flush();
       throw new Failure("Left out " + Words.count(skipped, "bad record"));
     }
+  }
+
+  /** Making lines is most of the work, and needs no order. Those that find no room are empty. */
+  private List<Optional<Line>> inParallel(List<ConsumerRecord<byte[], byte[]>> batch) {
+    var room = new AtomicLong(MAX_WAITING_BYTES);
+    return batch.parallelStream()
+        .map(
+            record -> {
+              if (room.get() < 0) {
+                return Optional.<Line>empty();
+              }
+              Line line = line(record);
+              room.addAndGet(-line.text().size());
+              return Optional.of(line);
+            })
+        .toList();
   }
 
   private Line line(ConsumerRecord<byte[], byte[]> record) {
@@ -175,7 +197,7 @@ public final class ConsumeCommand implements Callable<Integer> {
     if (keys != null && record.key() != null) {
       try {
         Printed key = keys.print(record.key(), record.headers());
-        if (key != null && isMeant(keys, key)) {
+        if (key != null && isMeant(keys, key, record.key())) {
           describe(keys, key, Side.KEY, Side.KEY.schema, line);
           return key.json();
         }
@@ -187,9 +209,14 @@ public final class ConsumeCommand implements Callable<Integer> {
   }
 
   /** A big-endian number starts as a schema id does, and may happen to read as some value. */
-  private static boolean isMeant(PayloadPrinter keys, Printed key) {
-    return key.framing().inHeader()
-        || keys.version(key).map(version -> !version.subject().endsWith("-value")).orElse(true);
+  private boolean isMeant(PayloadPrinter printer, Printed key, byte[] bytes) {
+    if (key.framing().inHeader()) {
+      return true;
+    }
+    String subject = printer.version(key).map(found -> Contexts.bare(found.subject())).orElse("");
+    boolean isOfOtherKeys =
+        subject.endsWith("-key") && !subject.equals(SchemaNames.subject(topic, true));
+    return !subject.endsWith("-value") && !(isOfOtherKeys && key.framing().mayBeNumber(bytes));
   }
 
   private JsonNode value(ConsumerRecord<byte[], byte[]> record, @Nullable ObjectNode line) {

@@ -10,6 +10,7 @@ import dev.carryover.cli.format.Plain;
 import dev.carryover.spi.Body;
 import dev.carryover.support.Fault;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.kafka.common.header.Header;
@@ -100,7 +101,9 @@ record Envelope(JsonNode line) {
 
   private static long millis(JsonNode time) {
     if (time.isNumber()) {
-      return Plain.unsigned(time, Long.SIZE - 1);
+      long millis = Plain.unsigned(time, Long.SIZE - 1);
+      Plain.requireLikelyTime(millis, ChronoUnit.MILLIS);
+      return millis;
     }
     Instant instant = Plain.instant(time);
     if (instant.isBefore(Instant.EPOCH)
@@ -115,7 +118,12 @@ record Envelope(JsonNode line) {
     Headers headers = new RecordHeaders();
     Function<JsonNode, Headers> addAll =
         object -> {
-          Plain.members(object, (name, value) -> headers.add(name, bytes(value)));
+          Plain.members(
+              object,
+              (name, value) -> {
+                var unused = Body.utf8(name); // Kafka would write half a surrogate pair as "?".
+                headers.add(name, bytes(value));
+              });
           return headers;
         };
     var unused =

@@ -2,6 +2,8 @@ package dev.carryover.cli.records;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.cli.cluster.Connection;
+import dev.carryover.cli.cluster.Destination;
+import dev.carryover.cli.cluster.Retention;
 import dev.carryover.cli.cluster.TopicWriter;
 import dev.carryover.cli.console.Failure;
 import dev.carryover.cli.console.Progress;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
@@ -80,12 +83,6 @@ public final class ProduceCommand implements Callable<Integer> {
   @Nullable String subject;
 
   @Option(
-      names = "--type",
-      paramLabel = "NAME",
-      description = "The Protobuf message or Thrift struct, if the file has several.")
-  @Nullable String type;
-
-  @Option(
       names = "--format",
       paramLabel = "NAME",
       description = "msgpack in place of json, or thrift-binary in place of thrift-compact.")
@@ -134,6 +131,7 @@ public final class ProduceCommand implements Callable<Integer> {
   private final Terminal terminal;
   private PayloadWriter keys;
   private PayloadWriter values;
+  private @Nullable Retention retention;
 
   public ProduceCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -207,7 +205,7 @@ public final class ProduceCommand implements Callable<Integer> {
 
   private PayloadWriter keyWriter() {
     List<LoadedSchema> given =
-        keySchema == null ? List.of() : List.of(connection.schema(keySchema));
+        keySchema == null ? List.of() : List.of(connection.schema(keySchema, keyType));
     var target = new Encoding.Target(connection, topic, true);
     return new PayloadWriter(target, new Choices(given, keyType, null, allowUndeclared));
   }
@@ -223,7 +221,8 @@ public final class ProduceCommand implements Callable<Integer> {
       throw new SubjectVersion(subject, null).missing(List.of());
     }
     var target = new Encoding.Target(connection, topic, false);
-    return new PayloadWriter(target, new Choices(given, type, format, allowUndeclared));
+    return new PayloadWriter(
+        target, new Choices(given, connection.type(), format, allowUndeclared));
   }
 
   private void sendAll(Rows rows, TopicWriter writer, Progress bar) throws IOException {
@@ -273,6 +272,10 @@ public final class ProduceCommand implements Callable<Integer> {
     Headers headers = line.headers();
     Integer partition = ignored.contains(Ignored.PARTITION) ? null : line.partition();
     Long timestamp = ignored.contains(Ignored.TIMESTAMP) ? null : line.timestamp();
+    String objection = timestamp == null ? null : retention().objection(timestamp);
+    if (objection != null) {
+      throw new Fault(objection + ". Change that, or give --ignore timestamp");
+    }
     Hints ofKey = hints(line, Side.KEY);
     Hints ofValue = hints(line, Side.VALUE);
     byte[] key =
@@ -284,6 +287,22 @@ public final class ProduceCommand implements Callable<Integer> {
             Side.VALUE.payload,
             json -> raw ? Envelope.bytes(json) : values.write(json, ofValue, headers));
     return new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
+  }
+
+  private Retention retention() {
+    if (retention == null) {
+      try (var destination = new Destination(connection.kafkaConfig(), topic)) {
+        retention = destination.retention();
+      } catch (Failure e) {
+        // The right to write to a topic does not include the right to read its settings.
+        if (!(e.getCause() instanceof AuthorizationException)) {
+          throw e;
+        }
+        terminal.note(e.getMessage() + " It may delete records at once for their timestamps.");
+        retention = new Retention(topic, Retention.FOR_EVER, false);
+      }
+    }
+    return retention;
   }
 
   /** Whether a key is bytes, and not a value of some schema. */

@@ -62,6 +62,11 @@ public record Framing(Object name, boolean inHeader) {
     return inHeader ? 0 : size();
   }
 
+  /** Whether a payload that seems to have this framing could as well be a big-endian long. */
+  public boolean mayBeNumber(byte[] payload) {
+    return !inHeader && payload.length == Long.BYTES;
+  }
+
   /** The magic byte and the name, then {@code rest} from the given position on. */
   public byte[] before(byte[] rest, int from) {
     ByteBuffer out = ByteBuffer.allocate(size() + rest.length - from);

@@ -27,6 +27,8 @@ final class AvroFiles {
   private static final Set<String> PRIMITIVES =
       Set.of("null", "boolean", "int", "long", "float", "double", "bytes", "string");
 
+  private static final String CHOOSE = "Name one with --type, or with --key-type for a key.";
+
   private record Definition(Path file, ObjectNode json, boolean isTopLevel) {}
 
   private final SchemaFile source;
@@ -43,15 +45,17 @@ final class AvroFiles {
     return schema.isArray() || isDefinition(schema);
   }
 
-  /** The file's {@code schema} declaration or else the one record that no other type uses. */
-  static SchemaText fromIdl(Path file, String text) {
+  /** The wanted type, or the {@code schema} declaration, or the one record that no other uses. */
+  static SchemaText fromIdl(Path file, String text, @Nullable String wanted) {
     IdlFile idl;
     try {
       idl = new IdlReader().parse(file.toAbsolutePath().toUri().resolve("."), text);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    if (idl.getMainSchema() != null) {
+    if (wanted != null) {
+      return new SchemaText(AvroTool.TYPE, named(file, idl.getNamedSchemas(), wanted).toString());
+    } else if (idl.getMainSchema() != null) {
       return new SchemaText(AvroTool.TYPE, idl.getMainSchema().toString());
     }
     List<Schema> records =
@@ -68,9 +72,22 @@ final class AvroFiles {
       throw new Failure(
               "%s has no single top-level record: %s"
                   .formatted(file, roots.stream().map(Schema::getName).toList()))
-          .advising("Name one with 'schema NAME;' in a file that imports this one.");
+          .advising(CHOOSE);
     }
     return new SchemaText(AvroTool.TYPE, roots.get(0).toString());
+  }
+
+  /** By its full name or, if only one type has it, by its simple name. */
+  private static Schema named(Path file, Map<String, Schema> types, String wanted) {
+    List<Schema> found =
+        types.containsKey(wanted)
+            ? List.of(types.get(wanted))
+            : types.values().stream().filter(type -> type.getName().equals(wanted)).toList();
+    if (found.size() != 1) {
+      throw new Failure("%s has no single type %s: %s".formatted(file, wanted, types.keySet()))
+          .advising(CHOOSE);
+    }
+    return found.get(0);
   }
 
   /** Spells out, at its first use, each type that a neighbouring .avsc file defines. */

@@ -16,7 +16,10 @@ import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
 import org.apache.avro.Conversion;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalTypes;
@@ -77,6 +80,7 @@ final class AvroLogicalJson {
     String name = type.getLogicalType().getName();
     if (json.isNumber()
         && (type.getType() == Schema.Type.INT || type.getType() == Schema.Type.LONG)) {
+      requireLikely(type, Plain.signed(json, Long.SIZE));
       return null;
     }
     return switch (name) {
@@ -102,6 +106,18 @@ final class AvroLogicalJson {
       case "duration" -> duration(type, json);
       default -> null;
     };
+  }
+
+  private static void requireLikely(Schema type, long count) {
+    String name = type.getLogicalType().getName();
+    if (name.equals("date")) {
+      Plain.requireLikelyTime(count, ChronoUnit.DAYS);
+    } else if (name.contains("timestamp-")) {
+      String unit = name.substring(name.lastIndexOf('-') + 1);
+      Plain.requireLikelyTime(count, ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT)));
+    } else if (name.startsWith("time-")) {
+      var unused = print(type, count); // Refuses what is no time of day.
+    }
   }
 
   private static Instant timeOfDay(JsonNode json) {

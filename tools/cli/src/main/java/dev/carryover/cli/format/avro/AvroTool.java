@@ -42,7 +42,7 @@ public final class AvroTool implements FormatTool {
   @Override
   public SchemaText load(SchemaFile file, SchemaFiles files) {
     return file.hasExtension("avdl")
-        ? AvroFiles.fromIdl(file.path(), file.text())
+        ? AvroFiles.fromIdl(file.path(), file.text(), files.type())
         : new AvroFiles(file).fromJson();
   }
 

@@ -196,6 +196,10 @@ final class ProtobufJson implements JsonMapping {
       FieldDescriptor value = type.getFields().get(0);
       return builder.setField(value, read(value, json)).build();
     }
+    requireExact(json);
+    if (type.getName().equals("Duration") && !json.asText().matches("-?\\d+(\\.\\d{1,9})?s")) {
+      throw new Fault("expected a duration like \"1.5s\", no finer than nanoseconds");
+    }
     // JsonFormat would roll 30 February over into March.
     JsonNode checked =
         type.getName().equals("Timestamp") ? NODES.textNode(Plain.instant(json).toString()) : json;
@@ -205,6 +209,17 @@ final class ProtobufJson implements JsonMapping {
     } catch (InvalidProtocolBufferException e) {
       throw new Fault("this is no %s: %s".formatted(type.getFullName(), e.getMessage()), e);
     }
+  }
+
+  /** A Struct holds each number as a double and each text as UTF-8, whatever that costs. */
+  private static void requireExact(JsonNode json) {
+    if (json.isNumber()) {
+      var unused = Plain.real(json, false);
+    } else if (json.isTextual()) {
+      var unused = Body.utf8(json.textValue());
+    }
+    json.fieldNames().forEachRemaining(name -> requireExact(NODES.textNode(name)));
+    json.forEach(ProtobufJson::requireExact);
   }
 
   private static Message readFields(Descriptor type, JsonNode json) {
