@@ -8,13 +8,22 @@ import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -134,6 +143,48 @@ public final class CommandLineBenchmark {
     time("`scan --reader`", carryover("scan", "orders", "--reader", SCHEMAS + "order.reader.avsc"));
     time("`archive`", carryover("archive", "orders", archive));
     time("`restore`", carryover("restore", archive, "restored"));
+    if (time("`consume --csv`", carryover("consume", "orders", "--csv"))) {
+      Path csv = Files.move(output, folder.resolve("orders.csv"));
+      time("`produce --csv`", carryover("produce", "from-csv", csv, "--schema", writer));
+    }
+    if (chosen.matcher("`replay`").find()) {
+      writeDeadLetters(broker.substring(broker.indexOf('=') + 1));
+      time("`replay`", carryover("replay", "dead-letters", "--yes"));
+    }
+  }
+
+  /** One for each order, with Streams' headers but for the message and the stack trace. */
+  private void writeDeadLetters(String servers) {
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", servers, "batch.size", 1 << 18, "max.poll.records", 5_000);
+    var from = List.of(new TopicPartition("orders", 0));
+    var text = new StringSerializer();
+    try (var in =
+            new KafkaConsumer<>(
+                settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        var out =
+            new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+      in.assign(from);
+      in.seekToBeginning(from);
+      while (in.position(from.get(0)) < records) {
+        for (var order : in.poll(Duration.ofSeconds(1))) {
+          var letter = new ProducerRecord<>("dead-letters", order.key(), order.value());
+          Map.of(
+                  "topic",
+                  "orders",
+                  "partition",
+                  "0",
+                  "offset",
+                  "" + order.offset(),
+                  "exception",
+                  "dev.carryover.BadRecordException")
+              .forEach(
+                  (name, value) ->
+                      letter.headers().add("__streams.errors." + name, text.serialize("", value)));
+          var unused = out.send(letter);
+        }
+      }
+    }
   }
 
   private void requireAllLines() throws IOException {

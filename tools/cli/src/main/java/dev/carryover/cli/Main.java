@@ -18,6 +18,7 @@ import dev.carryover.cli.generate.GenerateCommand;
 import dev.carryover.cli.records.ConsumeCommand;
 import dev.carryover.cli.records.ProduceCommand;
 import dev.carryover.cli.records.ScanCommand;
+import dev.carryover.cli.replay.ReplayCommand;
 import dev.carryover.cli.serve.DemoCommand;
 import dev.carryover.cli.serve.DevCommand;
 import java.io.PrintWriter;
@@ -56,6 +57,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ExplainCommand.class,
       ArchiveCommand.class,
       RestoreCommand.class,
+      ReplayCommand.class,
       DemoCommand.class,
       DevCommand.class,
       CompletionCommand.class,

@@ -54,7 +54,8 @@ public final class Connection implements AutoCloseable {
   @Option(
       names = "--type",
       paramLabel = "NAME",
-      description = "The type to use, of several in an .avdl file or, for produce, in any schema.")
+      description =
+          "The type to use, of several in an .avdl file or, for produce and generate, in any schema.")
   @Nullable String type;
 
   private Map<String, String> login = Map.of();

@@ -15,8 +15,11 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** What the cluster says of a topic that records are about to be sent to. */
@@ -32,14 +35,24 @@ public final class Destination implements AutoCloseable {
   /** 0 if there is no such topic. */
   public int partitions() {
     try {
-      var described = await(admin.describeTopics(List.of(topic)).allTopicNames(), "describe");
-      return Objects.requireNonNull(described.get(topic)).partitions().size();
+      return describe().partitions().size();
     } catch (Failure e) {
-      if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+      if (e.getCause() instanceof UnknownTopicOrPartitionException
+          || e.getCause() instanceof InvalidTopicException) {
         return 0;
       }
       throw e;
     }
+  }
+
+  /** It differs from that of an earlier topic with the same name. */
+  public Uuid id() {
+    return describe().topicId();
+  }
+
+  private TopicDescription describe() {
+    var described = await(admin.describeTopics(List.of(topic)).allTopicNames(), "describe");
+    return Objects.requireNonNull(described.get(topic));
   }
 
   public Retention retention() {

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntToLongFunction;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -153,6 +154,23 @@ public final class TopicReader implements AutoCloseable {
     firstOffset = range.offset;
     allowed = range.limit;
     total = Math.min(total, allowed);
+  }
+
+  /** Reads on to the same ends from these offsets, or from the first that a partition still has. */
+  public void rewind(IntToLongFunction offsetOfPartition) {
+    fetched = Collections.emptyIterator();
+    total = 0;
+    consumer.resume(consumer.assignment());
+    consumer
+        .beginningOffsets(consumer.assignment(), STALL)
+        .forEach(
+            (partition, first) -> {
+              long end = endByPartition[partition.partition()];
+              long from = Math.max(first, offsetOfPartition.applyAsLong(partition.partition()));
+              consumer.seek(partition, from);
+              ends.put(partition, end);
+              total += Math.max(0, end - from);
+            });
   }
 
   /** An open transaction hides all that follows its start. Most commit soon, so this waits. */

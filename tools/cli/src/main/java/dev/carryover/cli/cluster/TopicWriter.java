@@ -5,6 +5,7 @@ import static dev.carryover.cli.cluster.Clients.STALL;
 
 import dev.carryover.cli.console.Resources;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.producer.BufferExhaustedException;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -41,15 +42,13 @@ public final class TopicWriter implements AutoCloseable {
           (int) STALL.toMillis() / 2);
 
   private final Producer<byte[], byte[]> producer;
-  private final String topic;
   private final Ledger ledger;
-  private long largestTaken = 512;
+  private final Map<String, Long> largestTaken = new HashMap<>();
   private long waitingBytes;
 
-  private TopicWriter(Map<String, Object> config, String topic, String unit) {
+  private TopicWriter(Map<String, Object> config, String unit) {
     this.producer =
         new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
-    this.topic = topic;
     this.ledger = new Ledger(unit);
   }
 
@@ -64,9 +63,9 @@ public final class TopicWriter implements AutoCloseable {
     config.put("enable.idempotence", true);
     config.remove("retries");
     config.remove("max.in.flight.requests.per.connection");
-    TopicWriter writer = new TopicWriter(config, topic, unit);
+    TopicWriter writer = new TopicWriter(config, unit);
     try {
-      writer.partitions();
+      writer.partitions(topic);
       return writer;
     } catch (RuntimeException e) {
       writer.close();
@@ -81,25 +80,55 @@ public final class TopicWriter implements AutoCloseable {
     }
   }
 
-  int partitions() {
+  /**
+   * A writer for several topics, whose records count only from {@link #begin} to {@link #commit}.
+   * It fences off any earlier one that was opened for this topic.
+   */
+  public static TopicWriter transactional(Map<String, ?> users, String topic, String unit) {
+    Map<String, Object> config = new HashMap<>(users);
+    config.put("transactional.id", "carryover-" + topic);
+    config.put("transaction.timeout.ms", 2 * (int) STALL.toMillis());
+    config.put("max.block.ms", STALL.toMillis());
+    TopicWriter writer = open(config, topic, unit);
+    try {
+      writer.producer.initTransactions();
+      return writer;
+    } catch (RuntimeException e) {
+      writer.close();
+      throw e;
+    }
+  }
+
+  /** Closing the writer aborts a transaction that was not committed. */
+  public void begin() {
+    producer.beginTransaction();
+  }
+
+  public void commit() {
+    flush();
+    producer.commitTransaction();
+  }
+
+  private int partitions(String topic) {
     return producer.partitionsFor(topic).size();
   }
 
   /** Queues a record. Numbers must rise. Throws if this record or an earlier one has failed. */
   public void send(long number, ProducerRecord<byte[], byte[]> record) {
     ledger.throwIfFailed();
+    String topic = record.topic();
     Integer partition = record.partition();
-    if (partition != null && partition >= partitions()) {
+    if (partition != null && partition >= partitions(topic)) {
       throw ledger.failure(
           number,
           "Topic \"%s\" has no partition %d. Its last is %d."
-              .formatted(topic, partition, partitions() - 1));
+              .formatted(topic, partition, partitions(topic) - 1));
     }
     // If a tiny record joins one that is too large, the producer splits their batch until it
     // expires.
     // So a record goes alone unless the topic has taken one of its size.
     long size = size(record);
-    boolean goesAlone = size > largestTaken;
+    boolean goesAlone = size > largestTaken.getOrDefault(topic, 512L);
     if (goesAlone || waitingBytes > MAX_WAITING_BYTES) {
       flush();
     }
@@ -126,7 +155,7 @@ public final class TopicWriter implements AutoCloseable {
     if (goesAlone) {
       flush();
       // Under compression size proves little, and those above a batch gain nothing from company.
-      largestTaken = Math.min(size, BATCH_SIZE);
+      largestTaken.put(topic, Math.min(size, BATCH_SIZE));
     }
     ledger.throwIfFailed();
   }

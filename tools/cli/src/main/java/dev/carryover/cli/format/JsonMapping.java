@@ -1,6 +1,8 @@
 package dev.carryover.cli.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.schema.TypeView;
+import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.Fault;
 import java.util.Collection;
 import java.util.List;
@@ -30,6 +32,16 @@ public interface JsonMapping {
   /** The full name of a type that {@link #choose} gave. */
   default String fullName(String type) {
     return type;
+  }
+
+  /** The record that values of a type are. Throws a {@link Fault} if they are anything else. */
+  default TypeView.StructView record(ParsedSchema schema, @Nullable String type) {
+    TypeView view = type == null ? schema.view().root() : schema.view().find(fullName(type));
+    if ((view instanceof TypeView.NullableView orNull ? orNull.type() : view)
+        instanceof TypeView.StructView record) {
+      return record;
+    }
+    throw new Fault("columns need a schema that is one record with named fields");
   }
 
   /** Throws a {@link Fault} for a field that {@link #fromJson} takes though the schema lacks it. */

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.FilenameUtils;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -58,13 +57,6 @@ public final class GenerateCommand implements Callable<Integer> {
       description = "Keep only these fields, such as id,items.sku. The others are carried.")
   List<String> only = new ArrayList<>();
 
-  @Option(
-      names = "--type",
-      paramLabel = "NAME",
-      description =
-          "Write only this type and those that it holds. It also names a top-level type that has no name.")
-  @Nullable String type;
-
   @Mixin Connection connection = new Connection();
 
   private final Terminal terminal;
@@ -78,7 +70,8 @@ public final class GenerateCommand implements Callable<Integer> {
     TypeGenerator generator;
     try {
       generator =
-          new TypeGenerator(packageName, kotlin ? Language.KOTLIN : Language.JAVA, type, only);
+          new TypeGenerator(
+              packageName, kotlin ? Language.KOTLIN : Language.JAVA, connection.type(), only);
     } catch (IllegalArgumentException e) {
       throw Failure.misuse(Failure.describe(e));
     }

@@ -14,6 +14,7 @@ import dev.carryover.cli.console.Words;
 import dev.carryover.cli.format.JsonText;
 import dev.carryover.cli.records.Envelope.Side;
 import dev.carryover.cli.records.PayloadPrinter.Printed;
+import dev.carryover.cli.records.csv.CsvPrinter;
 import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.SchemaNames;
 import dev.carryover.registry.SchemaVersion;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
@@ -39,7 +41,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "consume",
     description = {
-      "Print a topic as JSON Lines.",
+      "Print a topic as JSON Lines or CSV.",
       "It reads committed records from the start to the present end, and joins no group."
     },
     footer = {
@@ -68,6 +70,9 @@ public final class ConsumeCommand implements Callable<Integer> {
       description = "Print values as this schema reads them: a file, or SUBJECT:VERSION.")
   @Nullable String readerSchema;
 
+  @Option(names = "--csv", description = "Print values as CSV, with a column for each field.")
+  boolean csv;
+
   @Option(names = "--raw", description = "Use no schemas: print keys and values as text or Base64.")
   boolean raw;
 
@@ -90,6 +95,9 @@ public final class ConsumeCommand implements Callable<Integer> {
   private @Nullable PayloadPrinter keys;
   private @Nullable PayloadPrinter values;
 
+  /** Made from the first record that can be read, before any line is made in parallel. */
+  private @Nullable CsvPrinter table;
+
   public ConsumeCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -98,6 +106,8 @@ public final class ConsumeCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     if (raw && readerSchema != null) {
       throw Failure.misuse("--raw uses no schema, so it cannot take --reader");
+    } else if (csv && (raw || envelope)) {
+      throw Failure.misuse("CSV holds the fields of values, so it takes no --raw or --envelope");
     }
     try (Connection opened = connection) {
       if (!raw) {
@@ -153,7 +163,7 @@ public final class ConsumeCommand implements Callable<Integer> {
     return batch.parallelStream()
         .map(
             record -> {
-              if (room.get() < 0) {
+              if (room.get() < 0 || (csv && table == null)) {
                 return Optional.<Line>empty();
               }
               Line line = line(record);
@@ -166,12 +176,37 @@ public final class ConsumeCommand implements Callable<Integer> {
   private Line line(ConsumerRecord<byte[], byte[]> record) {
     var text = new ByteArrayOutputStream(0);
     try {
-      JsonText.println(envelope ? envelope(record) : value(record, null), text);
+      if (csv) {
+        printRow(record, text);
+      } else {
+        JsonText.println(envelope ? envelope(record) : value(record, null), text);
+      }
       return new Line(text, null);
     } catch (Fault fault) {
       String place = "partition %d, offset %d".formatted(record.partition(), record.offset());
       return new Line(text, new Failure("Cannot read " + Words.at(place, fault), fault));
     }
+  }
+
+  private void printRow(ConsumerRecord<byte[], byte[]> record, ByteArrayOutputStream text) {
+    if (record.value() == null) {
+      throw new Fault("it is a tombstone, which CSV has no row for");
+    }
+    PayloadPrinter printer = Objects.requireNonNull(values);
+    Printed value = printed(printer, record);
+    if (table == null) {
+      table = new CsvPrinter(printer.fieldsLike(value), terminal.outIsTerminal());
+      table.printHeader(terminal.out());
+    }
+    table.print(value.json(), printer.recordOf(value), text);
+  }
+
+  private static Printed printed(PayloadPrinter printer, ConsumerRecord<byte[], byte[]> record) {
+    Printed value = printer.print(record.value(), record.headers());
+    if (value == null) {
+      throw new Fault("the value does not start with a schema id");
+    }
+    return value;
   }
 
   private JsonNode envelope(ConsumerRecord<byte[], byte[]> record) {
@@ -223,10 +258,7 @@ public final class ConsumeCommand implements Callable<Integer> {
     if (values == null || record.value() == null) {
       return Envelope.print(record.value());
     }
-    Printed value = values.print(record.value(), record.headers());
-    if (value == null) {
-      throw new Fault("the value does not start with a schema id");
-    }
+    Printed value = printed(values, record);
     if (line != null) {
       String name = readerSchema == null ? Side.VALUE.schema : Envelope.WRITER_SCHEMA;
       describe(values, value, Side.VALUE, name, line);

@@ -17,6 +17,7 @@ import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaVersion;
 import dev.carryover.registry.internal.Contexts;
+import dev.carryover.schema.FieldView;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.Fault;
 import java.util.List;
@@ -80,6 +81,10 @@ final class Encoding implements AutoCloseable {
     this.mapping = FormatTool.of(schema).mapping(parsed, format);
     this.type = mapping.choose(type);
     this.allowsUndeclared = allowsUndeclared;
+  }
+
+  List<FieldView> fields() {
+    return mapping.record(parsed, type).fields();
   }
 
   Object read(JsonNode json) {

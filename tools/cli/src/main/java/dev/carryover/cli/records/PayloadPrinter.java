@@ -11,10 +11,15 @@ import dev.carryover.cli.schema.Framing;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SchemaNames;
 import dev.carryover.cli.schema.WriterSchemas;
+import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.schema.FieldView;
+import dev.carryover.schema.TypeView;
+import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.common.header.Headers;
@@ -36,6 +41,7 @@ final class PayloadPrinter {
   private final @Nullable ReaderSchema reader;
   private final WriterSchemas writers;
   private final BoundedCache<List<Object>, JsonMapping> mappings = new BoundedCache<>();
+  private final BoundedCache<List<Object>, TypeView.StructView> records = new BoundedCache<>();
   private final BoundedCache<Object, Optional<SchemaVersion>> versions = new BoundedCache<>();
 
   PayloadPrinter(
@@ -72,6 +78,39 @@ final class PayloadPrinter {
     }
     boolean usual = format.equals(tool.encodings().get(0));
     return new Printed(json, framing, writer, mapping.typeOf(match.value()), usual ? null : format);
+  }
+
+  /** The record type that the value was printed as. Throws a {@link Fault} if it is no record. */
+  TypeView.StructView recordOf(Printed printed) {
+    return records.get(
+        List.of(printed.framing().name(), String.valueOf(printed.type())),
+        unused -> recordIn(reader == null ? printed.writer() : reader.schema, printed.type()));
+  }
+
+  /** The fields that this value's type has in any version of the subject, the newest's first. */
+  List<FieldView> fieldsLike(Printed printed) {
+    List<FieldView> fields = new ArrayList<>();
+    try {
+      for (var version :
+          reader == null ? PayloadWriter.versions(registry, subject) : List.<LoadedSchema>of()) {
+        try {
+          fields.addAll(0, recordIn(version, printed.type()).fields());
+        } catch (Fault ofAnotherType) {
+          // A record of that version is refused if it comes.
+        }
+      }
+    } catch (RegistryException e) {
+      // A consumer's credentials may allow nothing but fetching by id.
+    }
+    fields.addAll(recordOf(printed).fields());
+    return fields;
+  }
+
+  private static TypeView.StructView recordIn(LoadedSchema schema, @Nullable String type) {
+    FormatTool tool = FormatTool.of(schema);
+    ParsedSchema parsed = schema.parsed();
+    JsonMapping mapping = tool.mapping(parsed, tool.encodings().get(0));
+    return mapping.record(parsed, mapping.choose(type));
   }
 
   /** The subject and version of the writer's schema, if the registry tells. */

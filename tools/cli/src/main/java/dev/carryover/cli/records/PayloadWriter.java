@@ -10,9 +10,11 @@ import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.SchemaVersion;
+import dev.carryover.schema.FieldView;
 import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,6 +77,15 @@ final class PayloadWriter implements AutoCloseable {
       }
     }
     throw requireNonNull(newest);
+  }
+
+  /** The top-level fields of its schemas. Of those with one name, it is the newest. */
+  List<FieldView> fields() {
+    Map<String, FieldView> byName = new LinkedHashMap<>();
+    for (Encoding encoding : candidates.computeIfAbsent(Hints.NONE, this::candidates)) {
+      encoding.fields().forEach(field -> byName.putIfAbsent(field.name(), field));
+    }
+    return List.copyOf(byName.values());
   }
 
   private List<Encoding> candidates(Hints hints) {

@@ -15,6 +15,8 @@ import dev.carryover.cli.jdbc.TableOptions;
 import dev.carryover.cli.records.Envelope.Side;
 import dev.carryover.cli.records.PayloadWriter.Choices;
 import dev.carryover.cli.records.PayloadWriter.Hints;
+import dev.carryover.cli.records.csv.CsvOptions;
+import dev.carryover.cli.records.csv.CsvRows;
 import dev.carryover.cli.schema.LoadedSchema;
 import dev.carryover.cli.schema.SubjectVersion;
 import dev.carryover.spi.Body;
@@ -41,7 +43,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "produce",
     description = {
-      "Send JSON Lines, or a database table, to a topic.",
+      "Send JSON Lines, CSV or a database table to a topic.",
       "It stops at the first bad line, and says what was sent. A line of null is a tombstone."
     },
     footer = {
@@ -126,6 +128,10 @@ public final class ProduceCommand implements Callable<Integer> {
   @ArgGroup(exclusive = false)
   @Nullable TableOptions table;
 
+  @Option(names = "--csv", description = "Read CSV. A FILE named .csv or .tsv needs no option.")
+  boolean csv;
+
+  @Mixin CsvOptions csvOptions = new CsvOptions();
   @Mixin Connection connection = new Connection();
 
   private final Terminal terminal;
@@ -170,12 +176,19 @@ public final class ProduceCommand implements Callable<Integer> {
     return table == null && file.getPath().equals("-");
   }
 
+  private boolean isCsv() {
+    return csv || file.getName().matches("(?i).*\\.[ct]sv");
+  }
+
   private Rows rows() throws IOException {
     if (table != null) {
       return table.open(terminal);
     }
     BufferedReader text = TextInput.open(isStdin() ? terminal.in() : new FileInputStream(file));
-    return new JsonLines(text, isStdin() ? 0 : file.length());
+    long size = isStdin() ? 0 : file.length();
+    return isCsv()
+        ? new CsvRows(text, size, () -> values.fields(), csvOptions)
+        : new JsonLines(text, size);
   }
 
   private void close(TopicWriter writer) {
@@ -188,10 +201,12 @@ public final class ProduceCommand implements Callable<Integer> {
   private void checkOptions() {
     boolean namesSchema = !schemas.isEmpty() || subject != null || keySchema != null;
     boolean namesLines = !file.getPath().equals("-") || !schemas.isEmpty() || subject != null;
-    if (table != null && (namesLines || envelope || raw)) {
-      throw Failure.misuse("--jdbc takes no FILE, --schema, --subject, --envelope or --raw");
+    if (table != null && (namesLines || csv || envelope || raw)) {
+      throw Failure.misuse("--jdbc takes no FILE, --schema, --subject, --csv, --envelope or --raw");
     } else if (raw && (namesSchema || keyField != null)) {
       throw Failure.misuse("--raw uses no schema, so it takes none and no --key-field");
+    } else if (isCsv() && (raw || envelope)) {
+      throw Failure.misuse("CSV holds the fields of values, so it takes no --raw or --envelope");
     } else if (subject != null && !schemas.isEmpty()) {
       throw Failure.misuse("Give --schema or --subject, not both");
     } else if (envelope && keyField != null) {
