@@ -10,6 +10,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.carryover.protobuf.schema.ProtoSchema;
+import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.TestSupport;
@@ -67,7 +68,7 @@ final class ProtobufTestSupport implements TestSupport {
   public Object open(Object value) {
     if (value instanceof Message message) {
       Map<String, Object> fields = new LinkedHashMap<>();
-      for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
+      for (FieldDescriptor field : ProtoFields.of(message.getDescriptorForType())) {
         if (field.isMapField()) {
           fields.put(field.getName(), entriesOf((List<?>) message.getField(field)));
         } else if (!field.hasPresence() || message.hasField(field)) {
@@ -121,7 +122,11 @@ final class ProtobufTestSupport implements TestSupport {
   }
 
   private static void set(Message.Builder message, String name, Object value) {
-    FieldDescriptor field = message.getDescriptorForType().findFieldByName(name);
+    FieldDescriptor field =
+        ProtoFields.of(message.getDescriptorForType()).stream()
+            .filter(each -> each.getName().equals(name))
+            .findFirst()
+            .orElse(null);
     if (field == null) {
       return; // The sample's own unknown fields stay as they are.
     }

@@ -148,6 +148,16 @@ class ParquetIT {
   }
 
   @Test
+  void protobufExtensionsAreColumns() throws Exception {
+    produce("1.proto", ProtobufEditionsTest.PARCEL, "{'label':{'text':'a'},'[shop.bonus]':5}");
+
+    archive();
+
+    assertThat(types()).isEqualTo("label STRUCT(text VARCHAR), bonus INTEGER, tags VARCHAR[]");
+    assertThat(values()).singleElement().asString().contains("bonus=5");
+  }
+
+  @Test
   void threeProtobufVersions() throws Exception {
     String head =
         "syntax = 'proto3'; package shop;"

@@ -9,6 +9,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import dev.carryover.bind.Scalar;
 import dev.carryover.cli.format.ValueParts;
+import dev.carryover.protobuf.ProtobufSchemas;
 import dev.carryover.schema.SchemaView;
 import dev.carryover.schema.TypeView;
 import dev.carryover.schema.TypeView.ScalarView;
@@ -38,7 +39,7 @@ final class ProtobufParts implements ValueParts {
   @Override
   public @Nullable Object field(Object record, int position, String name) {
     Message message = (Message) record;
-    FieldDescriptor field = message.getDescriptorForType().getField(position);
+    FieldDescriptor field = ProtobufSchemas.fields(message.getDescriptorForType()).get(position);
     return field.hasPresence() && !message.hasField(field) ? null : message.getField(field);
   }
 
