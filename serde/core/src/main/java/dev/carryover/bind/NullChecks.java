@@ -3,6 +3,7 @@ package dev.carryover.bind;
 import dev.carryover.bind.classes.Lineage;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
+import dev.carryover.support.ReadWithoutNulls;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Collection;
@@ -54,9 +55,9 @@ final class NullChecks {
       if (!nullable) {
         throw isNull();
       }
-    } else if (type instanceof ListType list) {
+    } else if (type instanceof ListType list && !(value instanceof ReadWithoutNulls)) {
       checkEach(list.element(), list.hasNulls(), (Collection<?>) value);
-    } else if (type instanceof MapType map) {
+    } else if (type instanceof MapType map && !(value instanceof ReadWithoutNulls)) {
       checkEach(map.value(), map.hasNulls(), ((Map<?, ?>) value).values());
     }
   }

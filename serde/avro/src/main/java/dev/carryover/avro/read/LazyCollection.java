@@ -5,6 +5,7 @@ import dev.carryover.avro.bind.AvroMap;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.support.ReadWithoutNulls;
 import dev.carryover.support.Values;
 import java.io.Serializable;
 import java.util.AbstractList;
@@ -161,7 +162,7 @@ public final class LazyCollection {
 
   @SuppressWarnings("serial") // It is replaced when serialized.
   private static final class AsList extends AbstractList<Object>
-      implements RandomAccess, Serializable {
+      implements RandomAccess, Serializable, ReadWithoutNulls {
     private LazyCollection value;
 
     AsList(LazyCollection value) {
@@ -230,7 +231,7 @@ public final class LazyCollection {
 
   @SuppressWarnings("serial") // It is replaced when serialized.
   private static final class AsMap extends AbstractMap<Object, Object>
-      implements Serializable, Values.SpecialMap {
+      implements Serializable, Values.SpecialMap, ReadWithoutNulls {
     private LazyCollection value;
 
     AsMap(LazyCollection value) {

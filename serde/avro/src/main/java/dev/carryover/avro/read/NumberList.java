@@ -3,6 +3,7 @@ package dev.carryover.avro.read;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
 import dev.carryover.avro.wire.NumberKind;
+import dev.carryover.support.ReadWithoutNulls;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A mutable list that keeps its numbers unboxed, so that a long one costs no object for each. */
 public final class NumberList extends AbstractList<Object>
-    implements GenericArray<Object>, RandomAccess {
+    implements GenericArray<Object>, RandomAccess, ReadWithoutNulls {
   private static final byte[] EMPTY = {};
 
   private Schema schema;
