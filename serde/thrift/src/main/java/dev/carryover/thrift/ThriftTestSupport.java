@@ -24,7 +24,7 @@ final class ThriftTestSupport implements TestSupport {
   @Override
   public SchemaText grown(ParsedSchema schema, Additions additions) {
     // Parsed again, since growing changes the model.
-    ThriftSchema file = ThriftSchema.parse(schema.text(), schema.referenced(), null);
+    ThriftSchema file = ThriftSchema.parseUnshared(schema.text(), schema.referenced());
     Set<IdlType> seen = new HashSet<>();
     file.structs.forEach(struct -> grow(struct, additions, seen));
     return ThriftSchema.printed(file.namespace, file.structs).text();

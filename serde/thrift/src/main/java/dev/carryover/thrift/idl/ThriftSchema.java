@@ -56,6 +56,11 @@ public final class ThriftSchema implements ParsedSchema {
     return BY_SOURCE.get(new Source(text, referenced, provenance), ThriftSchema::parse);
   }
 
+  /** For a caller that goes on to change the structs. */
+  public static ThriftSchema parseUnshared(SchemaText text, Map<String, SchemaText> referenced) {
+    return parse(new Source(text, referenced, null));
+  }
+
   private static ThriftSchema parse(Source source) {
     IdlParser idl = IdlParser.parse(source.text.text(), source.referenced);
     if (idl.structs.isEmpty()) {
