@@ -11,6 +11,7 @@ module dev.carryover {
       dev.carryover.avro, dev.carryover.json, dev.carryover.protobuf, dev.carryover.thrift,
       dev.carryover.testkit, dev.carryover.kotlin;
   exports dev.carryover.carry to
+      com.fasterxml.jackson.databind,
       dev.carryover.avro, dev.carryover.json, dev.carryover.protobuf, dev.carryover.thrift,
       dev.carryover.testkit;
   exports dev.carryover.schema to

@@ -94,7 +94,7 @@ public final class CarryoverSerde<T> implements Serde<T> {
     Config.modeIn(config);
     Map<String, Object> all = new HashMap<>(config);
     all.put(CarryoverConfig.UNKNOWN_FIELDS, mode);
-    return new CarryoverSerde<>(new Preset(all, type, forKeys, false));
+    return new CarryoverSerde<>(new Preset(all, type, forKeys, Preset.Destination.TOPIC));
   }
 
   /**
@@ -102,7 +102,8 @@ public final class CarryoverSerde<T> implements Serde<T> {
    * name does not tell, such as a table restored from its source topic.
    */
   public CarryoverSerde<T> forStores() {
-    return new CarryoverSerde<>(new Preset(preset.config(), preset.type(), preset.forKeys(), true));
+    return new CarryoverSerde<>(
+        new Preset(preset.config(), preset.type(), preset.forKeys(), Preset.Destination.STORE));
   }
 
   /**
@@ -118,7 +119,7 @@ public final class CarryoverSerde<T> implements Serde<T> {
     deserializer.configure(config, isKey);
     serializer.configure(config, isKey);
     Settings settings = preset.over(config, isKey);
-    preset = new Preset(settings.given(), preset.type(), settings.isKey(), preset.forStores());
+    preset = new Preset(settings.given(), preset.type(), settings.isKey(), preset.destination());
   }
 
   @Override

@@ -1,12 +1,21 @@
 package dev.carryover;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import dev.carryover.bind.Places;
 import dev.carryover.carry.FieldPath;
+import dev.carryover.carry.JacksonPlaces;
 import dev.carryover.carry.PendingRemovals;
 import dev.carryover.carry.Records;
 import dev.carryover.carry.Removal;
+import dev.carryover.carry.StoredFields;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -17,9 +26,13 @@ import java.util.Set;
  * or field of this type, and pass it on when you rebuild the record: the serializer writes the
  * fields back. It holds the fields of that one record; those within it have their own.
  *
- * <p>Immutable and equal by content. It prints names, never values.
+ * <p>Immutable and equal by content. It prints names, never values. Jackson and Java serialization
+ * {@linkplain #store store} it, values and all.
  */
-public abstract class UnknownFields {
+@JsonSerialize(using = JacksonPlaces.class)
+@JsonTypeInfo(use = JsonTypeInfo.Id.NONE)
+public abstract class UnknownFields implements Serializable {
+  private static final long serialVersionUID = 1;
   private static final UnknownFields NONE = new None();
 
   /** For formats only. */
@@ -92,6 +105,45 @@ public abstract class UnknownFields {
     return PendingRemovals.adding(this, parsed);
   }
 
+  /**
+   * These fields as ASCII text, for {@link #restore} in any JVM. It holds their values,
+   * unencrypted, and a reference to their schema. It holds no value that was removed, and none of
+   * the record's own.
+   *
+   * @throws BadRecordException if they cannot be stored without such a value
+   */
+  @JsonValue
+  public final String store() {
+    return StoredFields.store(this);
+  }
+
+  /**
+   * The reverse of {@link #store}. It needs no registry: the serializer that writes the fields
+   * checks them against its own.
+   *
+   * @throws BadRecordException if the text is damaged
+   */
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static UnknownFields restore(String stored) {
+    return StoredFields.restore(stored);
+  }
+
+  /** Java serialization stores the text alone. */
+  protected final Object writeReplace() {
+    return new Stored(store());
+  }
+
+  private void readObject(ObjectInputStream in) throws InvalidObjectException {
+    throw new InvalidObjectException("Unknown fields are only ever stored as text");
+  }
+
+  /** Its name and its component's are stored data. */
+  private record Stored(String text) implements Serializable {
+    private Object readResolve() {
+      return restore(text);
+    }
+  }
+
   /** What is carried, in a form that is equal when the content is. */
   protected abstract Map<String, ?> content();
 
@@ -102,12 +154,18 @@ public abstract class UnknownFields {
 
   @Override
   public final boolean equals(Object other) {
-    return other == this
-        || (other instanceof UnknownFields that && content().equals(that.content()));
+    if (other == this || !(other instanceof UnknownFields that)) {
+      return other == this;
+    }
+    boolean wasStored = StoredFields.areIn(this) || StoredFields.areIn(that);
+    return wasStored ? StoredFields.areEqual(this, that) : content().equals(that.content());
   }
 
   @Override
   public final int hashCode() {
+    if (PendingRemovals.originOf(this) instanceof StoredFields stored) {
+      return isEmpty() ? 0 : stored.originalHash();
+    }
     return content().hashCode();
   }
 

@@ -1,10 +1,12 @@
 package dev.carryover.avro;
 
+import dev.carryover.avro.bind.AvroRecord;
 import dev.carryover.avro.bind.DerivedShapes;
 import dev.carryover.avro.bind.GeneratedClasses;
 import dev.carryover.avro.bind.ReaderShapes;
 import dev.carryover.avro.read.AvroDecoder;
 import dev.carryover.avro.read.AvroRecordView;
+import dev.carryover.avro.read.StoredSpans;
 import dev.carryover.avro.schema.AvroRules;
 import dev.carryover.avro.schema.AvroSchema;
 import dev.carryover.avro.schema.AvroSchemaParser;
@@ -16,6 +18,7 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
@@ -94,6 +97,13 @@ public final class AvroFormat implements Format {
   @Override
   public List<String> classNames(String typeName) {
     return GeneratedClasses.namesOf(typeName);
+  }
+
+  @Override
+  public Extract.Restorer restorer(
+      ParsedSchema writer, List<String> layout, Class<?> type, JavaTypes types) {
+    return StoredSpans.restorer(
+        (AvroSchema) writer, layout, (AvroRecord) DerivedShapes.of(type, types));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.carryover.carry;
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
+import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,21 @@ public final class PendingRemovals extends Origin.WithRemovals {
 
   public static List<FieldPath> pathsOf(@Nullable UnknownFields fields) {
     return fields instanceof PendingRemovals redacted ? redacted.paths : List.of();
+  }
+
+  /** The origin less what is removed from it, where its record is not at hand. */
+  static @Nullable Origin leftToStore(UnknownFields fields) {
+    if (!(fields instanceof PendingRemovals pending) || pending.applied) {
+      return originOf(fields);
+    }
+    for (FieldPath path : pending.paths) {
+      if (Removal.mayReachParts(pending.origin, path)) {
+        throw new Fault(
+            "\"%s\" is yet to be removed from the records within this one, which would be stored with it. Remove it with Carried.of(value).without(path).value()"
+                .formatted(path.text()));
+      }
+    }
+    return originOf(pending.left());
   }
 
   @Override

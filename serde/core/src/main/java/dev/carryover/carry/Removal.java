@@ -23,6 +23,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -67,15 +68,48 @@ public final class Removal {
   /** What is left of the origin of the record that was last taken apart. */
   private @Nullable Origin left;
 
+  /** Null leaves the places that were stored as they are. */
+  private StoredFields.@Nullable Opener opener;
+
+  /** If set, it gets what is left of each record's own origin. */
+  private @Nullable IdentityHashMap<Origin, Origin> originsLeft;
+
   private Removal(boolean onlyChecks, boolean asBeans) {
     this.asBeans = asBeans;
     this.onlyChecks = onlyChecks;
   }
 
-  /** Applies the paths of the wrapper and of every place in the value. */
-  public static Result apply(@Nullable Object value, UnknownFields lent, boolean asBeans) {
+  /** Applies the paths of the wrapper and of every place in the value, and opens stored places. */
+  public static Result apply(
+      @Nullable Object value,
+      UnknownFields lent,
+      boolean asBeans,
+      StoredFields.@Nullable Opener opener) {
+    Removal removal = new Removal(false, asBeans);
+    removal.opener = opener;
+    return removal.apply(value, lent);
+  }
+
+  /** By identity, what the paths in a value's places leave of each origin in it. */
+  static IdentityHashMap<Origin, Origin> originsLeftIn(Object value) {
+    IdentityHashMap<Origin, Origin> left = new IdentityHashMap<>();
+    Removal removal = new Removal(false, wasReadAsBean(value, null));
+    removal.originsLeft = left;
+    removal.apply(value, UnknownFields.none());
+    return left;
+  }
+
+  /** Whether the path may lead into a record that has a place of its own. */
+  static boolean mayReachParts(@Nullable Origin origin, FieldPath path) {
+    FieldPath own =
+        withoutTypeName(path, origin == null ? null : origin.value(), List.of(), origin);
+    return !own.isLastStep()
+        && (origin == null || own.hasPosition() || !origin.names().contains(own.first()));
+  }
+
+  private Result apply(@Nullable Object value, UnknownFields lent) {
     try {
-      return new Removal(false, asBeans).fromTop(value, lent);
+      return fromTop(value, lent);
     } catch (IllegalArgumentException e) {
       throw new Fault(String.valueOf(e.getMessage()), e);
     } catch (StackOverflowError e) {
@@ -110,7 +144,10 @@ public final class Removal {
         return value;
       }
       return apply(
-              value, PendingRemovals.pending(origin, List.of(path)), wasReadAsBean(value, origin))
+              value,
+              PendingRemovals.pending(origin, List.of(path)),
+              wasReadAsBean(value, origin),
+              null)
           .value();
     } catch (Fault e) {
       throw new IllegalArgumentException("Cannot remove \"" + path.text() + "\"" + e.describe(), e);
@@ -343,6 +380,11 @@ public final class Removal {
         paths.add(withoutTypeName(path, record, known, origin));
       }
     }
+    boolean opens = false;
+    if (opener != null && origin instanceof StoredFields stored) {
+      origin = stored.open(opener, record, paths);
+      opens = true;
+    }
     Map<Integer, List<FieldPath>> below = new HashMap<>();
     for (FieldPath path : paths) {
       int field = knownField(path, known, origin);
@@ -387,12 +429,23 @@ public final class Removal {
       values.add(onlyChecks && !below.containsKey(i) ? null : view.get(i));
     }
     left = origin;
+    if (originsLeft != null && own != null && origin != null) {
+      originsLeft.merge(own, origin, Removal::same);
+    }
     UnknownFields rest = PendingRemovals.applied(origin, PendingRemovals.pathsOf(place));
     return new Parts(
         values,
         field -> below.getOrDefault(field, List.of()),
         after -> view.with(after, rest),
-        place != null && !paths.isEmpty());
+        place != null && (opens || !paths.isEmpty()));
+  }
+
+  private static Origin same(Origin one, Origin other) {
+    if (!one.equals(other)) {
+      throw new Fault(
+          "one record is in the value twice, and a field is removed from only one of the two. Store Carried.of(value).without(path).value()");
+    }
+    return one;
   }
 
   /** A path by the names in a converted class would match nothing in what is written. */
@@ -508,7 +561,7 @@ public final class Removal {
         .orElse(path);
   }
 
-  private static Stream<String> typeNames(Object value) {
+  static Stream<String> typeNames(Object value) {
     String name = Records.typeName(value);
     return name == null
         ? Stream.empty()

@@ -41,7 +41,8 @@ public record ClassSchema(SchemaText text, Map<String, SchemaText> referenced) {
                 jsonType));
     used.replace(jsonType, type);
     used.put(CarryoverConfig.REGISTRY_URL, "mock://" + UUID.randomUUID());
-    Settings settings = new Preset(used, type, isKey, false).over(Map.of(), isKey);
+    Settings settings =
+        new Preset(used, type, isKey, Preset.Destination.TOPIC).over(Map.of(), isKey);
 
     Class<?> written = settings.type();
     if (written != null && UnionType.isUnion(written)) {

@@ -8,8 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A factory's arguments, which win over whatever Kafka passes to {@code configure} later. */
 public record Preset(
-    Map<String, ?> config, @Nullable Class<?> type, boolean forKeys, boolean forStores) {
-  public static final Preset NONE = new Preset(Collections.emptyMap(), null, false, false);
+    Map<String, ?> config, @Nullable Class<?> type, boolean forKeys, Destination destination) {
+  /** What the name that comes with each value stands for. */
+  public enum Destination {
+    TOPIC,
+    /** A topic, which is Streams' own state whatever its name. */
+    STORE,
+    SUBJECT
+  }
+
+  public static final Preset NONE =
+      new Preset(Collections.emptyMap(), null, false, Destination.TOPIC);
 
   public Settings over(Map<String, ?> later, boolean isKey) {
     Config.modeIn(later);
@@ -19,7 +28,7 @@ public record Preset(
     if (type != null) {
       all.put(Config.TYPE.formatted(key ? "key" : "value"), type);
     }
-    return new Settings(all, key, forStores);
+    return new Settings(all, key, destination);
   }
 
   /** Whether it is enough to work with if {@code configure} is never called. */

@@ -6,6 +6,7 @@ import dev.carryover.CarryoverSerializer;
 import dev.carryover.UnknownFields;
 import dev.carryover.carry.PendingRemovals;
 import dev.carryover.carry.Removal;
+import dev.carryover.carry.StoredFields;
 import dev.carryover.carry.Wrappers;
 import dev.carryover.internal.OutputSchemas.Verdict;
 import dev.carryover.registry.RegistryException;
@@ -47,6 +48,7 @@ public final class RecordWriter implements AutoCloseable {
   private final OutputSchemas outputs;
   private final @Nullable PinnedSchema pinned;
   private final Encoders encoders;
+  private final @Nullable PlaceOpener opener;
   private final BoundedCache<Integer, Counter> records = new BoundedCache<>();
   private final BoundedCache<String, Dropped> dropped = new BoundedCache<>();
 
@@ -58,7 +60,9 @@ public final class RecordWriter implements AutoCloseable {
 
   public RecordWriter(Settings settings) {
     this.settings = settings;
-    this.writesHeader = settings.text(Config.ID_SERIALIZER).endsWith("HeaderSchemaIdSerializer");
+    this.writesHeader =
+        !settings.namesSubjects()
+            && settings.text(Config.ID_SERIALIZER).endsWith("HeaderSchemaIdSerializer");
     boolean drops =
         settings.text(CarryoverConfig.UNPLACED_FIELDS).equalsIgnoreCase("drop")
             && !settings.isKey();
@@ -74,6 +78,8 @@ public final class RecordWriter implements AutoCloseable {
     this.meters = new Meters(settings);
     this.schemas = new Schemas(settings, meters);
     this.outputs = new OutputSchemas(settings, schemas);
+    this.opener =
+        settings.mode().keepsUnknown() ? new PlaceOpener(schemas, settings.types()) : null;
     this.pinned = PinnedSchema.of(settings, schemas);
   }
 
@@ -121,13 +127,17 @@ public final class RecordWriter implements AutoCloseable {
       @Nullable String topic, @Nullable Object value, UnknownFields lent) {
     if (!hasRemoved || !(lent instanceof PendingRemovals || PendingRemovals.isPendingIn(value))) {
       try {
-        return encode(topic, value, Origin.as(Origin.class, lent));
+        Origin origin = Origin.as(Origin.class, lent);
+        if (!(origin instanceof StoredFields)) {
+          return encode(topic, value, origin);
+        }
       } catch (Origin.RemovalPending pending) {
         hasRemoved = true;
       }
     }
     Removal.Result left =
-        Removal.apply(value, lent, encoders.writesBeans(value, PendingRemovals.originOf(lent)));
+        Removal.apply(
+            value, lent, encoders.writesBeans(value, PendingRemovals.originOf(lent)), opener);
     return encode(topic, left.value(), left.origin());
   }
 

@@ -83,6 +83,11 @@ final class Schemas implements AutoCloseable {
         .orElse(null);
   }
 
+  /** The same where the subject is known, as {@link Provenance#subject} gave it. */
+  @Nullable ParsedSchema findFor(String subject, Object name) {
+    return textFor(subject, name).map(text -> parse(name, text, subject)).orElse(null);
+  }
+
   private Optional<SchemaText> textIn(@Nullable String topic, Object name) {
     String subject = subjects.forIds(topic);
     Optional<SchemaText> text = textFor(subject, name);
@@ -216,9 +221,11 @@ final class Schemas implements AutoCloseable {
                     .formatted(which, text.type()));
           }
           Integer id = name instanceof Integer number ? number : null;
+          UUID guid = name instanceof UUID given ? given : null;
           try {
             Map<String, SchemaText> referenced = referenced(text);
-            return format.parse(text, referenced, new Provenance(address, id, subject, referenced));
+            return format.parse(
+                text, referenced, new Provenance(address, id, guid, subject, referenced));
           } catch (Fault fault) {
             // Not a bad record either: the registry's answer may be damaged, and the record good.
             registry.reject(text);

@@ -27,13 +27,13 @@ public final class Settings {
   private final Map<String, Object> given;
   private final Map<String, Object> parsed;
   private final boolean isKey;
-  private final boolean forStores;
+  private final Preset.Destination destination;
 
-  Settings(Map<String, ?> config, boolean isKey, boolean forStores) {
+  Settings(Map<String, ?> config, boolean isKey, Preset.Destination destination) {
     this.given = Collections.unmodifiableMap(new HashMap<>(config));
     this.streams = new StreamsTopics(config.get("application.id"));
     this.isKey = isKey;
-    this.forStores = forStores;
+    this.destination = destination;
     Map<String, Object> values = new HashMap<>();
     for (Map.Entry<String, ?> entry : config.entrySet()) {
       String key = entry.getKey();
@@ -192,30 +192,42 @@ public final class Settings {
     return Arrays.asList(url, url.startsWith("kafka:") ? given.get("bootstrap.servers") : null);
   }
 
+  /** Whether what stands in the place of a topic is the subject itself. */
+  boolean namesSubjects() {
+    return destination == Preset.Destination.SUBJECT;
+  }
+
+  private Kind kindOf(String topic) {
+    return namesSubjects() ? Kind.ORDINARY : streams.kindOf(topic);
+  }
+
   /** Whether values are written as state: with the prefix, and under no subject of the topic. */
   boolean isState(@Nullable String topic) {
-    return forStores || topic == null || isInternal(topic);
+    return destination == Preset.Destination.STORE || topic == null || isInternal(topic);
   }
 
   /** Whether the topic is one that Kafka Streams made for itself. */
   boolean isInternal(String topic) {
-    Kind kind = streams.kindOf(topic);
+    Kind kind = kindOf(topic);
     return kind == Kind.STORE || kind == Kind.TRANSIT;
   }
 
   boolean isNamedLikeInternal(@Nullable String topic) {
-    return topic != null && streams.kindOf(topic) != Kind.ORDINARY;
+    return topic != null && kindOf(topic) != Kind.ORDINARY;
   }
 
   /**
    * Whether the headers that come with a value are those of whichever record is being processed.
    */
   boolean isStore(@Nullable String topic) {
-    return forStores || topic == null || streams.kindOf(topic) == Kind.STORE;
+    return destination == Preset.Destination.STORE || topic == null || kindOf(topic) == Kind.STORE;
   }
 
   /** Such as {@code the value from topic "orders"}. */
   String describe(String preposition, @Nullable String topic) {
+    if (namesSubjects()) {
+      return "the value under subject \"" + topic + "\"";
+    }
     return "the %s %s %s"
         .formatted(side(), preposition, topic == null ? "a store" : "topic \"" + topic + "\"");
   }

@@ -52,7 +52,7 @@ public final class Subjects {
   /** For a caller with no registry client. Each question opens one, and closes it. */
   public static Subjects forTools(Map<String, ?> config, boolean isKey) {
     return new Subjects(
-        new Settings(config, isKey, false),
+        new Settings(config, isKey, Preset.Destination.TOPIC),
         (clusterId, topic) -> {
           if (config.get(CarryoverConfig.REGISTRY_URL) == null) {
             return List.of();
@@ -70,6 +70,9 @@ public final class Subjects {
 
   /** The subject that a value of this type is registered under. */
   public String of(String topic, @Nullable String typeName) {
+    if (settings.namesSubjects()) {
+      return topic;
+    }
     String subject = association(topic);
     if (subject == null) {
       if (strategy == null) {
@@ -97,6 +100,9 @@ public final class Subjects {
   }
 
   private String withoutType(String topic) {
+    if (settings.namesSubjects()) {
+      return topic;
+    }
     if (settings.isInternal(topic)) {
       return contextOf(topic) + topic + "-" + settings.side();
     }

@@ -69,6 +69,10 @@ public interface Format {
 
   Encoder encoder(Encoder.Options options);
 
+  /** The reverse of {@link Origin#extract}, for the records of one class and one layout. */
+  Extract.Restorer restorer(
+      ParsedSchema writer, List<String> layout, Class<?> type, JavaTypes types);
+
   TestSupport testSupport();
 
   // The rest is asked only about values of types that this format owns.

@@ -48,12 +48,17 @@ public abstract class Origin extends UnknownFields {
     return false;
   }
 
+  /** What may be stored of it, or null if it is not the origin of a record that has a place. */
+  public @Nullable Extract extract() {
+    return null;
+  }
+
   /**
    * What a place holds, as the calling format's own kind of origin, or null for none. Encoders read
    * every place through this.
    *
    * @throws Foreign if it was read from another format
-   * @throws RemovalPending if core has yet to remove fields from the value
+   * @throws RemovalPending if core has yet to remove fields from the value, or to restore some
    */
   public static <T extends Origin> @Nullable T as(Class<T> kind, @Nullable Object unknown) {
     return kind.isInstance(unknown) ? kind.cast(unknown) : asOther(kind, unknown);
@@ -61,7 +66,7 @@ public abstract class Origin extends UnknownFields {
 
   private static <T extends Origin> @Nullable T asOther(Class<T> kind, @Nullable Object unknown) {
     if (unknown instanceof Origin) {
-      throw new Foreign();
+      throw unknown instanceof Unbound ? new RemovalPending() : new Foreign();
     }
     return unknown instanceof WithRemovals holder ? as(kind, holder.afterRemovals()) : null;
   }
@@ -82,6 +87,9 @@ public abstract class Origin extends UnknownFields {
      */
     protected abstract @Nullable Origin afterRemovals();
   }
+
+  /** One that was stored. Core swaps it for its format's own in the copy that it writes. */
+  public abstract static class Unbound extends Origin {}
 
   /** An encoder met another format's origin. Core decides whether it may be left behind. */
   public static final class Foreign extends Fault {

@@ -3,6 +3,7 @@ package dev.carryover.spi;
 import dev.carryover.registry.SchemaText;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param registry equal for two clients of one registry
  * @param id null if the schema was found by its GUID
+ * @param guid null if it was found by its id
  * @param subject the subject for which the id was resolved, or only a context, which may be empty
  * @param referenced what the schema's references stood for there, by name
  */
 public record Provenance(
-    List<?> registry, @Nullable Integer id, String subject, Map<String, SchemaText> referenced) {}
+    List<?> registry,
+    @Nullable Integer id,
+    @Nullable UUID guid,
+    String subject,
+    Map<String, SchemaText> referenced) {}

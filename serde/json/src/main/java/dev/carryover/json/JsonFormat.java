@@ -3,10 +3,12 @@ package dev.carryover.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
+import dev.carryover.bind.ObjectType;
 import dev.carryover.json.bind.JsonCodecs;
 import dev.carryover.json.bind.JsonDecoder;
 import dev.carryover.json.bind.JsonEncoder;
 import dev.carryover.json.bind.JsonOrigin;
+import dev.carryover.json.bind.StoredObjects;
 import dev.carryover.json.bind.TreeRemoval;
 import dev.carryover.json.compat.JsonRules;
 import dev.carryover.json.schema.JsonSchema;
@@ -15,12 +17,14 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.spi.TestSupport;
 import dev.carryover.support.Fault;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +88,13 @@ public sealed class JsonFormat implements Format {
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
     return new JsonDecoder((JsonSchema) writer, options);
+  }
+
+  @Override
+  public Extract.Restorer restorer(
+      ParsedSchema writer, List<String> layout, Class<?> type, JavaTypes types) {
+    return StoredObjects.restorer(
+        (JsonSchema) writer, layout, (ObjectType) types.of(type, dialect()));
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.carryover.protobuf.message.MessageOrigin;
 import dev.carryover.protobuf.message.MessageReader;
 import dev.carryover.protobuf.record.MessageMapping;
 import dev.carryover.protobuf.record.ProtobufTypes;
+import dev.carryover.protobuf.record.StoredMessages;
 import dev.carryover.protobuf.schema.ProtoFile;
 import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.schema.ProtobufRules;
@@ -15,12 +16,14 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.spi.TestSupport;
 import dev.carryover.support.Fault;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +82,13 @@ public final class ProtobufFormat implements Format {
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
     return new ProtobufDecoder(((ProtoSchema) writer).file, options);
+  }
+
+  @Override
+  public Extract.Restorer restorer(
+      ParsedSchema writer, List<String> layout, Class<?> type, JavaTypes types) {
+    return StoredMessages.restorer(
+        (ProtoSchema) writer, layout, ProtobufTypes.alternatives(type, types).get(0));
   }
 
   @Override

@@ -69,7 +69,7 @@ final class Messages implements AutoCloseable {
   private ParsedSchema parse(SchemaText text) {
     Format format = requireNonNull(Formats.forSchemaType(text.type()));
     Map<String, SchemaText> referenced = registry.referenced(text);
-    return format.parse(text, referenced, new Provenance(List.of(), null, "", referenced));
+    return format.parse(text, referenced, new Provenance(List.of(), null, null, "", referenced));
   }
 
   byte[] write(@Nullable Object value, int schemaId) {

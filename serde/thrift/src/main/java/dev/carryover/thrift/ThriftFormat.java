@@ -11,12 +11,14 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
 import dev.carryover.spi.RecordView;
 import dev.carryover.spi.TestSupport;
 import dev.carryover.support.Fault;
+import dev.carryover.thrift.bind.StoredStructs;
 import dev.carryover.thrift.bind.StructBindings;
 import dev.carryover.thrift.bind.ThriftRecordView;
 import dev.carryover.thrift.idl.ThriftRules;
@@ -116,6 +118,13 @@ public abstract sealed class ThriftFormat implements Format {
   @Override
   public Decoder decoder(ParsedSchema writer, Decoder.Options options) {
     return new ThriftDecoder((ThriftSchema) writer, options);
+  }
+
+  @Override
+  public Extract.Restorer restorer(
+      ParsedSchema writer, List<String> layout, Class<?> type, JavaTypes types) {
+    return StoredStructs.restorer(
+        (ThriftSchema) writer, layout, type, each -> StructBindings.of(types.of(each, DIALECT)));
   }
 
   @Override

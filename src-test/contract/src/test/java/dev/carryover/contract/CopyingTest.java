@@ -113,6 +113,7 @@ class CopyingTest {
     }
   }
 
+  @SuppressWarnings("NonApiType") // The converter is for that very class.
   static class AsList implements Converter<TreeSet<String>, List<String>> {
     @Override
     public List<String> toWire(TreeSet<String> names) {

@@ -10,6 +10,7 @@ import dev.carryover.contract.Type.MapOf;
 import dev.carryover.contract.Type.Shape;
 import dev.carryover.contract.Type.Symbols;
 import dev.carryover.contract.Type.Text;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.NullMarked;
@@ -97,7 +98,8 @@ record Shop(Shape history, Shape order, Shape item) {
       @Tag(3) List<Item> items,
       @Tag(4) Map<String, Item> spares,
       @Tag(5) List<State> steps,
-      UnknownFields unknown) {}
+      UnknownFields unknown)
+      implements Serializable {}
 
   @SchemaName("shop.Order")
   record OrderWithNoPlace(
@@ -108,7 +110,8 @@ record Shop(Shape history, Shape order, Shape item) {
       @Tag(5) List<State> steps) {}
 
   @SchemaName("shop.Item")
-  record Item(@Tag(1) String id, @Tag(2) State state, UnknownFields unknown) {}
+  record Item(@Tag(1) String id, @Tag(2) State state, UnknownFields unknown)
+      implements Serializable {}
 
   /** Plain classes that every format takes: one with setters, and two with public fields. */
   @NullMarked

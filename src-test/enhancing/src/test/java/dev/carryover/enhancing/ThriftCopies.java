@@ -4,6 +4,7 @@ import static dev.carryover.enhancing.Marks.mark;
 import static dev.carryover.enhancing.Marks.markOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,17 @@ public final class ThriftCopies {
 
   private static Part part(String mark) {
     return mark(new Part(1), mark);
+  }
+
+  public static void jacksonReadsBackUnionsAndUnsetPrimitives() throws Exception {
+    ObjectMapper mapper = new ObjectMapper();
+    Parcel parcel =
+        new Parcel(List.of(new Part(), new Part(0))).setContent(Content.part(new Part(3)));
+
+    Parcel back = mapper.readValue(mapper.writeValueAsString(parcel), Parcel.class);
+
+    assertThat((Object) back).isEqualTo(parcel);
+    assertThat(back.parts).extracting(Part::isSetId).containsExactly(false, true);
   }
 
   public static void copies() {

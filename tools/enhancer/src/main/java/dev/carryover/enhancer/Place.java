@@ -13,8 +13,8 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** The hidden field that holds a record's unknown fields, or null. The serdes find it by name. */
 final class Place {
-  private static final String NAME = "carryover$unknown";
-  private static final String TYPE = "Ljava/lang/Object;";
+  static final String NAME = "carryover$unknown";
+  static final String TYPE = "Ljava/lang/Object;";
 
   private Place() {}
 

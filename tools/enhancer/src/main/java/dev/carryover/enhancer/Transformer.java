@@ -86,12 +86,18 @@ final class Transformer {
       }
     }
     boolean hasPlace = Place.isIn(type);
+    // A class that an earlier release enhanced has a place, and has yet to learn this.
+    boolean learnsToStore = hasPlace && !isBuilder && !JacksonProperties.areIn(type);
+    if (learnsToStore) {
+      JavaSerialization.addTo(type);
+      JacksonProperties.addTo(type);
+    }
     // An enhanced builder copies through its record's model, which keeps the fields already.
     boolean redirected =
         mayCopy && !(isBuilder && hasPlace) && DeepCopyCalls.redirect(type, classes);
     return new Outcome(
         hasPlace && !isBuilder ? type.name.replace('/', '.') : null,
-        hasPlace != hadPlace || redirected ? Bytecode.write(type) : null);
+        hasPlace != hadPlace || learnsToStore || redirected ? Bytecode.write(type) : null);
   }
 
   /** The name that a class file gives itself, such as {@code com/shop/Order}. */

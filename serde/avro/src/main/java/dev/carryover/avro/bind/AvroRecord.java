@@ -8,6 +8,7 @@ import dev.carryover.bind.Places;
 import dev.carryover.support.FieldName;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
@@ -77,12 +78,14 @@ public final class AvroRecord implements AvroShape {
   }
 
   /**
-   * A generic record with the same members, which reads as this type does but runs no code of it.
+   * A generic record with the same members, less those named, which reads as this type does but
+   * runs no code of it.
    */
-  public AvroRecord unconstructed() {
+  public AvroRecord unconstructed(Set<String> unread) {
     AvroRecord shape = generic(schema);
     shape.pairsAsJava = pairsAsJava;
-    return shape.define(members);
+    return shape.define(
+        members.stream().filter(member -> !unread.contains(member.name())).toList());
   }
 
   static AvroRecord derived(Schema schema, ObjectType type) {

@@ -32,16 +32,22 @@ public final class AvroDecoder implements Decoder {
   private volatile ReadCompiler.@Nullable Reader plainReader;
 
   AvroDecoder(AvroSchema writer, AvroShape shape, Mode mode, Predicate<Class<?>> fillsPlace) {
+    this(writer, writer.schema, shape, mode, fillsPlace);
+  }
+
+  /** For a type within the writer's schema, which may have another name than the shape. */
+  AvroDecoder(
+      AvroSchema writer, Schema wire, AvroShape shape, Mode mode, Predicate<Class<?>> fillsPlace) {
     this.writer = writer;
     this.shape = shape;
     this.mode = mode;
-    this.layouts = new AvroLayouts(writer.schema, shape, false);
+    this.layouts = new AvroLayouts(wire, shape, wire != writer.schema);
     this.whole = new AvroLayout(writer.schema, null);
     if (mode.keepsUnknown()) {
       layouts.prepareToCarry(mode, fillsPlace);
       CarryingRecordType.attach(layouts, writer, shape.schema());
     }
-    this.reader = ReadCompiler.compile(writer.schema, shape, layouts, mode);
+    this.reader = ReadCompiler.compile(wire, shape, layouts, mode);
   }
 
   /** Serdes that read one registry's schema in the same way get the same decoder. */

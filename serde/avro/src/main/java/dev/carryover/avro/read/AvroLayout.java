@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.generic.IndexedRecord;
@@ -49,6 +50,9 @@ public final class AvroLayout {
   public List<AvroLayout> dropping = List.of();
 
   @Nullable CarryingRecordType genericType;
+
+  /** The members whose bytes are only a blank, because the record was stored. */
+  Set<String> blanks = Set.of();
 
   /** Members that are bare numbers where the writer had a unit, with that unit. */
   public final Map<String, AvroShape> withUnits = new HashMap<>();
@@ -146,7 +150,7 @@ public final class AvroLayout {
     AvroRecord of = AvroLayouts.shapeOf(this);
     ReadCompiler.Reader reader = unconstructed;
     if (reader == null) {
-      reader = ReadCompiler.plain(wire, of.unconstructed());
+      reader = ReadCompiler.plain(wire, of.unconstructed(blanks));
       unconstructed = reader;
     }
     return (IndexedRecord)

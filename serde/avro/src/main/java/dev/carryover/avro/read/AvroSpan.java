@@ -3,6 +3,7 @@ package dev.carryover.avro.read;
 import dev.carryover.avro.bind.AvroRecord;
 import dev.carryover.avro.schema.AvroSchema;
 import dev.carryover.avro.wire.AvroInput;
+import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import java.util.Map;
@@ -161,6 +162,11 @@ public sealed class AvroSpan extends Origin {
   @Override
   public final @Nullable String readAs(String step) {
     return UnknownContent.readAs(layout, step);
+  }
+
+  @Override
+  public final @Nullable Extract extract() {
+    return layout.shape == null ? null : StoredSpans.extract(this);
   }
 
   @Override

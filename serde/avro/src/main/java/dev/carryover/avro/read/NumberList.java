@@ -4,7 +4,9 @@ import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
 import dev.carryover.avro.wire.NumberKind;
 import dev.carryover.support.ReadWithoutNulls;
+import java.io.Serializable;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A mutable list that keeps its numbers unboxed, so that a long one costs no object for each. */
 public final class NumberList extends AbstractList<Object>
-    implements GenericArray<Object>, RandomAccess, ReadWithoutNulls {
+    implements GenericArray<Object>, RandomAccess, Serializable, ReadWithoutNulls {
   private static final byte[] EMPTY = {};
 
   private Schema schema;
@@ -279,5 +281,10 @@ public final class NumberList extends AbstractList<Object>
   @Override
   public void reverse() {
     Collections.reverse(this);
+  }
+
+  /** Java serialization stores an ordinary list. */
+  private Object writeReplace() {
+    return new ArrayList<>(this);
   }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericEnumSymbol;
@@ -94,6 +95,12 @@ public final class ValueRestorer {
 
   /** The symbols in the span's own known fields that its reader lacks. */
   static List<String> unknownSymbols(AvroSpan span) {
+    return unknownSymbols(span, (field, symbols) -> {});
+  }
+
+  /** The same, and tells the visitor of those in each known field. */
+  static List<String> unknownSymbols(
+      AvroSpan span, BiConsumer<Schema.Field, List<String>> visitor) {
     AvroLayout layout = span.layout;
     if ((span.marks & AvroInput.REDUCED) == 0) {
       return List.of();
@@ -109,8 +116,10 @@ public final class ValueRestorer {
       AvroMember member = layout.readers[field.pos()];
       if (member != null) {
         Object value = seen.get(member.field().pos());
-        symbols.addAll(
-            asRead(value, member.shape(), exact.get(field.pos()), field.schema()).symbolsKept);
+        List<String> own =
+            asRead(value, member.shape(), exact.get(field.pos()), field.schema()).symbolsKept;
+        symbols.addAll(own);
+        visitor.accept(field, own);
       }
     }
     return symbols;

@@ -37,6 +37,9 @@ final class DecodedDocument {
   /** Whether it has a time or decimal in another notation than a derived schema declares. */
   boolean hasOtherNotation;
 
+  /** Whether it was stored, so that the known values which were not read are only blanks. */
+  boolean hasBlanks;
+
   DecodedDocument(
       IndexedDocument document, JsonSchema writer, Mode mode, Set<JsonObjectCodec> dropping) {
     this.document = document;
@@ -138,6 +141,10 @@ final class DecodedDocument {
 
   boolean hasSymbolIn(int node) {
     return symbols != null && symbolsIn(node).findAny().isPresent();
+  }
+
+  boolean isBlank(int node) {
+    return hasBlanks && values[node] == null;
   }
 
   boolean isNull(int node) {

@@ -101,7 +101,7 @@ final class JsonObjectWriter {
                 name,
                 parts[name.property.index()],
                 key,
-                isOtherType ? mayCompare(known, name) : known != null);
+                !decoded.isBlank(key + 1) && (!isOtherType || mayCompare(known, name)));
       } else if (carriesAll) {
         pass(key);
       } else if (inlined != null && inlined.has(document.text(key))) {

@@ -5,6 +5,7 @@ import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.ExactNumbers;
 import dev.carryover.json.syntax.IndexedDocument;
+import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
@@ -106,6 +107,11 @@ public final class JsonOrigin extends Origin {
     return key != IndexedDocument.NONE && decoded.value(key) instanceof PropertyName name
         ? name.property.member()
         : null;
+  }
+
+  @Override
+  public @Nullable Extract extract() {
+    return codec == null ? null : StoredObjects.extract(this);
   }
 
   boolean isUnknown(int key) {

@@ -8,6 +8,7 @@ import dev.carryover.protobuf.origin.KnownFields;
 import dev.carryover.protobuf.origin.ProtobufOrigin;
 import dev.carryover.protobuf.origin.RemovedPaths;
 import dev.carryover.protobuf.wire.ByteRange;
+import dev.carryover.spi.Extract;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
@@ -92,6 +93,11 @@ final class RecordOrigin extends ProtobufOrigin {
   @Override
   public @Nullable Object value() {
     return value;
+  }
+
+  @Override
+  public @Nullable Extract extract() {
+    return isDropped() ? null : StoredMessages.extract(this);
   }
 
   @Override

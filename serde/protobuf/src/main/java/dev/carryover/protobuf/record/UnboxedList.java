@@ -2,6 +2,7 @@ package dev.carryover.protobuf.record;
 
 import dev.carryover.protobuf.transcode.ProtobufBody;
 import dev.carryover.protobuf.wire.WireInput;
+import java.io.Serializable;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * telemetry. The first change copies them to an ordinary list, so that writing can still compare
  * with what was read.
  */
-final class UnboxedList extends AbstractList<Object> implements RandomAccess {
+final class UnboxedList extends AbstractList<Object> implements RandomAccess, Serializable {
   private static final long[] NONE = {};
 
   private final NumberFieldCodec codec;
@@ -108,5 +109,10 @@ final class UnboxedList extends AbstractList<Object> implements RandomAccess {
       changed = new ArrayList<>(this);
     }
     return changed;
+  }
+
+  /** Java serialization stores an ordinary list. */
+  private Object writeReplace() {
+    return new ArrayList<>(this);
   }
 }

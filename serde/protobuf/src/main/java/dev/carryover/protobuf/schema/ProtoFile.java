@@ -15,6 +15,7 @@ import dev.carryover.registry.SchemaText.Reference;
 import dev.carryover.registry.limits.SchemaLimits;
 import dev.carryover.spi.Provenance;
 import dev.carryover.support.Names;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,9 @@ public final class ProtoFile {
   private final ProtoSchema whole = new ProtoSchema(this, null);
   private volatile @Nullable SchemaText printed;
 
+  /** The file that this one was parsed for, directly or as an import. Set before it is shared. */
+  private ProtoFile root = this;
+
   private ProtoFile(
       FileDescriptor descriptor,
       List<Reference> references,
@@ -89,8 +93,9 @@ public final class ProtoFile {
 
   private static ProtoFile parse(Source source) {
     SchemaLimits.checkSize(source.text.text(), source.referenced);
-    ProtoFile file =
-        parse("default", source.text, source.referenced, source.provenance, new HashMap<>());
+    Map<String, Optional<ProtoFile>> imported = new HashMap<>();
+    ProtoFile file = parse("default", source.text, source.referenced, source.provenance, imported);
+    imported.values().forEach(each -> each.orElseThrow().root = file);
     SchemaLimits.checkDepth(
         ProtoDescriptors.messages(file.descriptor).toList(), ProtoFile::messagesIn);
     return file;
@@ -144,6 +149,26 @@ public final class ProtoFile {
   /** The file as core sees it before a record's indexes have picked a message. */
   public ProtoSchema whole() {
     return whole;
+  }
+
+  /** The schema that a record's frame named, for a message of this file within that record. */
+  public ProtoSchema root() {
+    return root.whole;
+  }
+
+  /** The message of that full name, in this file or in one that it imports at any depth. */
+  public Descriptor findWithImports(String fullName) {
+    List<FileDescriptor> files = new ArrayList<>(List.of(descriptor));
+    for (int i = 0; i < files.size(); i++) {
+      files.get(i).getDependencies().stream()
+          .filter(each -> !files.contains(each))
+          .forEachOrdered(files::add);
+    }
+    return files.stream()
+        .flatMap(ProtoDescriptors::messages)
+        .filter(message -> message.getFullName().equals(fullName))
+        .findFirst()
+        .orElseThrow();
   }
 
   public ProtoSchema schemaOf(Descriptor message) {

@@ -1,5 +1,6 @@
 package dev.carryover.thrift.bind;
 
+import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.Fault;
@@ -257,6 +258,11 @@ public final class StructOrigin extends Origin {
         && member.codec().declared().stream()
             .anyMatch(
                 codec -> codec instanceof ThriftEnumCodec symbols && symbols.leavesOutUnknown());
+  }
+
+  @Override
+  public Extract extract() {
+    return new StoredStructs(this).extract(paths);
   }
 
   @Override

@@ -38,7 +38,7 @@ final class UnknownEnumValues {
    * @param hides whether it is or holds an unknown enum value
    * @param parts a container's elements, or its keys and values in turn
    */
-  private record Part(@Nullable Object shown, boolean hides, RawValue kept, List<Part> parts) {
+  record Part(@Nullable Object shown, boolean hides, RawValue kept, List<Part> parts) {
     boolean isHidingContainer() {
       return hides && !parts.isEmpty();
     }
@@ -65,9 +65,12 @@ final class UnknownEnumValues {
       ThriftCodec readAs,
       ThriftCodec codec,
       @Nullable Object now) {
+    return restore(codec, asRead(origin, field, in, readAs), now);
+  }
+
+  static Part asRead(StructOrigin origin, Field field, ProtocolReader in, ThriftCodec readAs) {
     StructReader reader = new StructReader(in, origin.message, Mode.DROP);
-    Part was = read(reader, readAs, field.type(), Names.below(origin.removed, field.name()));
-    return restore(codec, was, now);
+    return read(reader, readAs, field.type(), Names.below(origin.removed, field.name()));
   }
 
   private static Part read(

@@ -43,7 +43,7 @@ public final class ProtocolReader extends Cursor {
 
   private int containerDepth;
 
-  ProtocolReader(byte[] bytes, int position, boolean compact) {
+  public ProtocolReader(byte[] bytes, int position, boolean compact) {
     super(bytes, position);
     this.compact = compact;
   }

@@ -1,0 +1,203 @@
+package dev.carryover.avro.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.schema.AvroSchema;
+import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.avro.wire.AvroInput;
+import dev.carryover.bind.Places;
+import dev.carryover.spi.Extract;
+import dev.carryover.spi.Mode;
+import dev.carryover.support.Names;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericEnumSymbol;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores and restores a span. The body is the record under its writer's schema, with a blank for
+ * each known or removed field. The layout is {@code top} or {@code nested}, the record's type, and
+ * the known fields that are no blanks because they hold unknown symbols.
+ */
+public final class StoredSpans {
+  private static final String TOP = "top";
+
+  private StoredSpans() {}
+
+  static Extract extract(AvroSpan span) {
+    AvroLayout layout = span.layout;
+    Set<String> hidden = span.carried().hidden;
+    List<String> notes = new ArrayList<>(List.of(span.top ? TOP : "nested", nameOf(layout.wire)));
+    Map<Schema.Field, List<String>> symbols = new HashMap<>();
+    int count = ValueRestorer.unknownSymbols(span, symbols::put).size();
+    Object kept = less(span.exact(), hidden);
+    if (!layout.isFallback()) {
+      IndexedRecord written = (IndexedRecord) requireNonNull(kept);
+      IndexedRecord record = new GenericData.Record(layout.wire);
+      for (Schema.Field field : layout.fields()) {
+        Object value = written.get(field.pos());
+        List<String> unknown = symbols.getOrDefault(field, List.of());
+        if (!unknown.isEmpty()) {
+          notes.add(field.name());
+          value = onlySymbols(field, value, unknown);
+        } else if (layout.readers[field.pos()] != null) {
+          value = blank(field.schema(), value);
+        }
+        record.put(field.pos(), value);
+      }
+      kept = record;
+    }
+    return new Extract(
+        span.source.decoder.writer,
+        notes,
+        bytesOf(layout.wire, kept),
+        span.names(),
+        span.carried().removedPaths,
+        count,
+        hidden.stream().noneMatch(path -> path.contains(".")));
+  }
+
+  public static Extract.Restorer restorer(AvroSchema writer, List<String> notes, AvroRecord shape) {
+    boolean isTop = notes.get(0).equals(TOP);
+    String name = notes.get(1);
+    Schema wire =
+        (isTop ? SchemaTypes.branches(writer.schema) : SchemaTypes.within(writer.schema))
+            .stream().filter(type -> nameOf(type).equals(name)).findFirst().orElseThrow();
+    AvroDecoder decoder = new AvroDecoder(writer, wire, shape, Mode.CARRY, Places::isDeclaredIn);
+    AvroLayout layout = decoder.layouts.of(wire, shape);
+    List<String> withSymbols = notes.subList(2, notes.size());
+    Set<String> blanks = new HashSet<>();
+    shape.members().forEach(member -> blanks.add(member.name()));
+    withSymbols.stream()
+        .flatMap(field -> Stream.ofNullable(layout.readers[wire.getField(field).pos()]))
+        .forEach(member -> blanks.remove(member.name()));
+    layout.blanks = blanks;
+    return (body, record) -> {
+      AvroSpan span = new AvroSpan(new AvroMessage(decoder, body, 0), layout, 0);
+      span.finish(record, body.length, withSymbols.isEmpty() ? 0 : AvroInput.REDUCED);
+      span.top = isTop;
+      span.altered = true;
+      Object exact = span.exact();
+      return layout.runs.isEmpty() ? span : span.withValues((IndexedRecord) requireNonNull(exact));
+    };
+  }
+
+  /** A fallback may stand for a type that has no name. */
+  private static String nameOf(Schema type) {
+    return SchemaTypes.isNamed(type) ? type.getFullName() : type.toString();
+  }
+
+  /** The value with a blank at each of the paths. */
+  private static @Nullable Object less(@Nullable Object value, Set<String> paths) {
+    if (paths.isEmpty()) {
+      return value;
+    } else if (value instanceof Collection<?> items) {
+      return items.stream().<@Nullable Object>map(item -> less(item, paths)).toList();
+    } else if (value instanceof Map<?, ?> entries) {
+      Map<Object, @Nullable Object> left = new LinkedHashMap<>(entries);
+      left.replaceAll((key, item) -> less(item, paths));
+      return left;
+    } else if (value instanceof IndexedRecord record) {
+      return copyOf(
+          record,
+          (field, part) ->
+              paths.contains(field.name())
+                  ? blank(field.schema(), part)
+                  : less(part, Names.below(paths, field.name())));
+    }
+    return value;
+  }
+
+  /**
+   * A value that says nothing. It follows the real one only through a union of records, which may
+   * be endless.
+   */
+  private static @Nullable Object blank(Schema type, @Nullable Object real) {
+    return switch (type.getType()) {
+      case NULL -> null;
+      case BOOLEAN -> false;
+      case INT -> (Object) 0;
+      case LONG -> (Object) 0L;
+      case FLOAT -> (Object) 0f;
+      case DOUBLE -> (Object) 0d;
+      case STRING -> "";
+      case BYTES -> ByteBuffer.allocate(0);
+      case FIXED -> new GenericData.Fixed(type);
+      case ENUM -> new GenericData.EnumSymbol(type, type.getEnumSymbols().get(0));
+      case ARRAY -> List.of();
+      case MAP -> Map.of();
+      case RECORD ->
+          copyOf(
+              (IndexedRecord) requireNonNull(real), (field, part) -> blank(field.schema(), part));
+      case UNION ->
+          blank(
+              type.getTypes().stream()
+                  .filter(branch -> branch.getType() != Schema.Type.RECORD)
+                  .findFirst()
+                  .orElseGet(() -> ((IndexedRecord) requireNonNull(real)).getSchema()),
+              real);
+    };
+  }
+
+  private static IndexedRecord copyOf(
+      IndexedRecord record, BiFunction<Schema.Field, @Nullable Object, @Nullable Object> change) {
+    IndexedRecord copy = new GenericData.Record(record.getSchema());
+    for (Schema.Field field : record.getSchema().getFields()) {
+      copy.put(field.pos(), change.apply(field, record.get(field.pos())));
+    }
+    return copy;
+  }
+
+  /**
+   * A list stays whole, since its order tells which symbol is which. A map needs only some keys.
+   */
+  private static @Nullable Object onlySymbols(
+      Schema.Field field, @Nullable Object value, List<String> unknown) {
+    if (value instanceof Map<?, ?> entries) {
+      Map<Object, @Nullable Object> kept = new LinkedHashMap<>(entries);
+      kept.values().removeIf(item -> symbolsIn(field, item).stream().noneMatch(unknown::contains));
+      return kept;
+    }
+    symbolsIn(field, value);
+    return value;
+  }
+
+  /** Refuses a value that holds anything else. */
+  private static List<String> symbolsIn(Schema.Field field, @Nullable Object value) {
+    if (value instanceof Collection<?> items) {
+      return items.stream().flatMap(item -> symbolsIn(field, item).stream()).toList();
+    } else if (value != null && !(value instanceof GenericEnumSymbol<?>)) {
+      throw Extract.symbolAmongValues(field.name());
+    }
+    return value == null ? List.of() : List.of(value.toString());
+  }
+
+  private static byte[] bytesOf(Schema type, @Nullable Object value) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      new GenericDatumWriter<>(type)
+          .write(value, EncoderFactory.get().directBinaryEncoder(bytes, null));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+}
