@@ -156,12 +156,6 @@
       <version>2.0.0.1</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.h2database</groupId>
-      <artifactId>h2</artifactId>
-      <version>2.5.252</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

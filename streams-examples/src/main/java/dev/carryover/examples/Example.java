@@ -1,6 +1,7 @@
 package dev.carryover.examples;
 
 import dev.carryover.examples.aggregate.Aggregate;
+import dev.carryover.examples.database.Database;
 import dev.carryover.examples.enrich.Enrich;
 import dev.carryover.examples.migrate.Migrate;
 import dev.carryover.examples.plainclients.PlainClients;
@@ -23,6 +24,7 @@ public interface Example {
         new PlainClients(),
         new RequestReply(),
         new Protobuf(),
+        new Database(),
         new Sizes(),
         new RollingUpgrade(100_000));
   }
