@@ -16,6 +16,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
+  <!-- The optional ones are in carryover.jar, but the build plugins do without them. -->
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>
@@ -47,6 +48,7 @@
       <groupId>dev.carryover</groupId>
       <artifactId>carryover-streams-examples</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.carryover</groupId>
@@ -62,6 +64,7 @@
       <groupId>dev.carryover</groupId>
       <artifactId>carryover-local-broker</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.carryover</groupId>
@@ -107,6 +110,7 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
       <version>1.18.2</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>commons-pool</groupId>
@@ -127,6 +131,7 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
       <scope>runtime</scope>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>org.checkerframework</groupId>

@@ -23,15 +23,6 @@
       <artifactId>carryover-cli</artifactId>
       <version>${project.version}</version>
       <exclusions>
-        <!-- Only the commands demo and dev need a broker and Kafka Streams. -->
-        <exclusion>
-          <groupId>dev.carryover</groupId>
-          <artifactId>carryover-local-broker</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>dev.carryover</groupId>
-          <artifactId>carryover-streams-examples</artifactId>
-        </exclusion>
         <exclusion>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-simple</artifactId>

@@ -50,6 +50,17 @@
               <goal>check</goal>
             </goals>
           </execution>
+          <execution>
+            <id>shipments</id>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <schema>src/main/schemas/shipment.proto</schema>
+              <packageName>shop.shipping</packageName>
+              <only>id,parcels.weight</only>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

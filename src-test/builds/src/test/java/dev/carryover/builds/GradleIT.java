@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -26,8 +27,11 @@ class GradleIT {
           .filter(Files::isExecutable)
           .findFirst();
 
-  /** With a home of its own, Gradle neither uses nor stops the user's daemons. */
-  @TempDir Path home;
+  /**
+   * With a home of its own, Gradle neither uses nor stops the user's daemons. It is no TempDir,
+   * since a daemon still writes there for a moment after it is told to stop.
+   */
+  private final Path home = Path.of("target", "gradle-" + UUID.randomUUID()).toAbsolutePath();
 
   @TempDir Path folder;
 
@@ -44,7 +48,7 @@ class GradleIT {
   @Test
   void aServiceIsBuiltBuiltAgainAndBroken() throws Exception {
     Files.writeString(
-        home.resolve("gradle.properties"),
+        Files.createDirectories(home).resolve("gradle.properties"),
         """
         carryoverRegistryUsername=%s
         carryoverRegistryPassword=%s
@@ -60,6 +64,7 @@ class GradleIT {
 
         gradle(shop, "--info", registry, "jar", "carryoverRecord", "carryoverRegister").passed();
         shop.assertRecordedAndRegistered();
+        shop.assertParcelHas("build/classes/java/main", "int");
         shop.assertLossless("build/libs/shop.jar");
 
         assertThat(gradle(shop, "build").passed())
@@ -68,8 +73,10 @@ class GradleIT {
             .contains("Reusing configuration cache", ":carryoverCheck UP-TO-DATE")
             .doesNotContain("executed");
 
+        shop.widenParcel();
         shop.breakReceipt();
         Shop.assertExplainsTheBreak(gradle(shop, registry, "build").failed());
+        shop.assertParcelHas("build/classes/java/main", "long");
       } finally {
         gradle(shop, "--stop");
       }

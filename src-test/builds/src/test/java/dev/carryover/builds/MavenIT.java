@@ -32,16 +32,20 @@ class MavenIT {
 
       maven(shop, "-X", registry, "package", "carryover:record", "carryover:register").passed();
       shop.assertRecordedAndRegistered();
+      shop.assertParcelHas("target/classes", "int");
       shop.assertLossless("target/shop-1.jar");
 
       assertThat(maven(shop, "verify").passed())
+          .containsPattern(upToDate("generate"))
           .containsPattern(upToDate("enhance"))
           .contains("shop.Receipt is as recorded")
           .doesNotContain("Compiling");
       assertThat(maven(shop, "verify").passed()).containsPattern(upToDate("check"));
 
+      shop.widenParcel();
       shop.breakReceipt();
       Shop.assertExplainsTheBreak(maven(shop, registry, "verify").failed());
+      shop.assertParcelHas("target/classes", "long");
     }
   }
 

@@ -8,6 +8,8 @@ import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.server.RegistryServer;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,6 +106,22 @@ final class Shop implements AutoCloseable {
       assertThat(serde.deserializer().deserialize("out", output))
           .isEqualTo(new NewerOrder("1", "CHECKED", "SPRING"));
     }
+  }
+
+  /** Asserts the fields of the type that was generated from an imported file, and compiled. */
+  void assertParcelHas(String classes, String weightType) throws Exception {
+    URL[] path = {folder.resolve(classes).toUri().toURL()};
+    try (var loader = new URLClassLoader(path, getClass().getClassLoader())) {
+      assertThat(loader.loadClass("shop.shipping.Parcel").getRecordComponents())
+          .extracting(component -> component.getType().getSimpleName())
+          .containsExactly(weightType, "UnknownFields");
+    }
+  }
+
+  /** Changes a file that the build names only through an import. */
+  void widenParcel() throws IOException {
+    Path file = folder.resolve("src/main/schemas/parcel.proto");
+    Files.writeString(file, Files.readString(file).replace("int32", "int64"));
   }
 
   /** Adds a component that the receipts written so far lack. */

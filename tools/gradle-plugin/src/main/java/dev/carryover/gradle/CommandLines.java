@@ -12,14 +12,19 @@ import org.jspecify.annotations.Nullable;
 /** Says what each task runs. Paths start at the project, which is the commands' working folder. */
 record CommandLines(CarryoverExtension settings, boolean isOffline) {
   List<List<String>> generate(Types types, File out) {
+    String schema = required(types.getSchema(), "schema", types.getName());
     List<String> command = start("generate");
+    if (!schema.matches(".+:(\\d+|latest)")) {
+      // Naming a registry for another task must not make this one run again.
+      command.remove("--registry=" + settings.getRegistry().getOrNull());
+    }
     option(command, "--package", required(types.getPackageName(), "packageName", types.getName()));
     option(command, "--out", out);
     List<String> only = types.getOnly().get();
     option(command, "--only", only.isEmpty() ? null : String.join(",", only));
     option(command, "--type", types.getType().getOrNull());
     flag(command, "--kotlin", types.getKotlin());
-    command.addAll(List.of("--", required(types.getSchema(), "schema", types.getName())));
+    command.addAll(List.of("--", schema));
     return List.of(command);
   }
 

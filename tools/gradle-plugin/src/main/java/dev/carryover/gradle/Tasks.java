@@ -6,13 +6,12 @@ import dev.carryover.gradle.CarryoverExtension.Types;
 import java.io.File;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.artifacts.Configuration;
-import org.gradle.api.artifacts.ModuleDependency;
+import org.gradle.api.artifacts.Dependency;
 import org.gradle.api.attributes.Usage;
 import org.gradle.api.attributes.java.TargetJvmEnvironment;
 import org.gradle.api.file.Directory;
@@ -78,12 +77,7 @@ final class Tasks {
 
   private void findTool() {
     String version = getClass().getPackage().getImplementationVersion();
-    var cli =
-        (ModuleDependency)
-            project.getDependencies().create("dev.carryover:carryover-cli:" + version);
-    // Only the commands demo and dev need a broker and Kafka Streams.
-    cli.exclude(Map.of("module", "carryover-local-broker"));
-    cli.exclude(Map.of("module", "carryover-streams-examples"));
+    Dependency cli = project.getDependencies().create("dev.carryover:carryover-cli:" + version);
     // Detached, so that rules which align the project's own versions leave the tool's alone.
     Configuration jars = project.getConfigurations().detachedConfiguration(cli);
     jars.getAttributes()

@@ -43,6 +43,8 @@ abstract class CommandMojo extends AbstractMojo {
 
   final void run(List<List<String>> commands, @Nullable String username, @Nullable String password)
       throws MojoFailureException {
+    // As on the command line. Kafka's clients would fill Maven's log with their comings and goings.
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.apache.kafka", "warn");
     Build.Result result = Build.run(commands, username, password);
     if (!result.passed()) {
       throw new MojoFailureException("\n" + result.output());

@@ -38,6 +38,10 @@ public final class GenerateMojo extends SchemaMojo {
     project.addCompileSourceRoot(out.getPath());
 
     List<String> command = command("generate");
+    if (fileOf(schema).isFile()) {
+      // Naming a registry for another goal must not make this one run again.
+      command.remove("--registry=" + registry);
+    }
     option(command, "--package", packageName);
     option(command, "--out", out);
     option(command, "--only", only.isEmpty() ? null : String.join(",", only));

@@ -63,7 +63,7 @@ abstract class SchemaMojo extends CommandMojo {
     return file.isFile() ? file.getPath() : schema;
   }
 
-  private File fileOf(String schema) {
+  final File fileOf(String schema) {
     File file = new File(schema);
     return file.isAbsolute() ? file : new File(project.getBasedir(), schema);
   }
