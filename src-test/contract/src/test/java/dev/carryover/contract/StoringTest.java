@@ -209,6 +209,18 @@ class StoringTest {
     assertThat(arrives(Sent.class, bean)).isEqualTo(SENT);
   }
 
+  record Box<T>(@Tag(1) T city, UnknownFields unknown) {}
+
+  @SchemaName("Parcel")
+  record Boxed(@Tag(4) Box<String> to, UnknownFields unknown) {}
+
+  @Test
+  void genericPartIsRefused() throws Exception {
+    Boxed back = Storage.JACKSON.andBack(read(Boxed.class, SENT));
+
+    assertThatThrownBy(() -> topics.write("out", back)).isInstanceOf(ConfigException.class);
+  }
+
   sealed interface Event extends Serializable {}
 
   @Tag(1)
