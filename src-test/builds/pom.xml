@@ -12,6 +12,11 @@
   <artifactId>carryover-builds</artifactId>
   <description>Real Maven and Gradle builds that use the plugins</description>
 
+  <properties>
+    <gradle.test.jvm>${java.home}/bin/java</gradle.test.jvm>
+    <gradle.test.skip>false</gradle.test.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.carryover</groupId>
@@ -74,6 +79,25 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludes>
+                <exclude>**/GradleIT.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- On its own, so that .ci/run can keep Gradle off the network. -->
+            <id>gradle</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/GradleIT.java</include>
+              </includes>
+              <jvm>${gradle.test.jvm}</jvm>
+              <skipITs>${gradle.test.skip}</skipITs>
+            </configuration>
           </execution>
         </executions>
       </plugin>
