@@ -280,9 +280,8 @@ class JdbcIT {
       database = opened;
       sql("CREATE TABLE t (id INT); INSERT INTO t VALUES (1)");
     }
-    Path driver =
-        Path.of(org.h2.Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    Cli cli = cluster.cli().with("--jdbc", url, "--table", "t");
+    Path driver = OtherDriver.packIn(folder);
+    Cli cli = cluster.cli().with("--jdbc", url.replace("jdbc:h2:", "jdbc:other:"), "--table", "t");
 
     assertThat(cli.runJar("produce", topic).failed(1)).contains("--driver JAR");
     cli.runJar("produce", topic, "--driver", driver).ok();
