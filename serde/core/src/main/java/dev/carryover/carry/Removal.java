@@ -6,7 +6,6 @@ import dev.carryover.UnknownFields;
 import dev.carryover.bind.Conversion;
 import dev.carryover.bind.Conversions;
 import dev.carryover.bind.Library;
-import dev.carryover.bind.Naming;
 import dev.carryover.bind.SetWithRepeats;
 import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.spi.Cursor;
@@ -15,23 +14,19 @@ import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
 import dev.carryover.support.FieldName;
-import dev.carryover.support.Names;
 import dev.carryover.support.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +97,8 @@ public final class Removal {
   /** Whether the path may lead into a record that has a place of its own. */
   static boolean mayReachParts(@Nullable Origin origin, FieldPath path) {
     FieldPath own =
-        withoutTypeName(path, origin == null ? null : origin.value(), List.of(), origin);
+        RemovalPaths.withoutTypeName(
+            path, origin == null ? null : origin.value(), List.of(), origin);
     return !own.isLastStep()
         && (origin == null || own.hasPosition() || !origin.names().contains(own.first()));
   }
@@ -164,7 +160,7 @@ public final class Removal {
   static Origin hide(Origin origin, List<FieldPath> paths) {
     Origin left = origin;
     for (FieldPath path : paths) {
-      FieldPath own = withoutTypeName(path, origin.value(), List.of(), origin);
+      FieldPath own = RemovalPaths.withoutTypeName(path, origin.value(), List.of(), origin);
       left = own.hasPosition() ? left : left.hiding(own.dotted());
     }
     return left;
@@ -173,7 +169,7 @@ public final class Removal {
   private Result fromTop(@Nullable Object value, UnknownFields lent) {
     Conversion conversion = value == null ? null : Conversions.ofValue(value);
     if (conversion != null) {
-      refuseNamesConvertedAway(
+      RemovalPaths.refuseNamesConvertedAway(
           TypeUse.of(requireNonNull(value).getClass()), PendingRemovals.pathsOf(lent));
       Result wire = fromTop(conversion.write(value), lent);
       return new Result(conversion.read(wire.value), wire.origin);
@@ -191,22 +187,16 @@ public final class Removal {
     }
     // An encoder may ignore another format's origin, and would ignore the paths with it.
     if (origin != null && !origin.format().equals(Records.holder(value))) {
-      Origin rest = origin.isEmpty() ? null : hideFromTop(origin, paths, value);
+      Origin rest = origin.isEmpty() ? null : RemovalPaths.hideFromTop(origin, paths, value);
       if (rest != null && !rest.isEmpty() && !onlyChecks) {
         throw new Fault("the value carries " + rest.names() + " from another format");
       }
       origin = null;
     }
     return new Result(
-        value, hideFromTop(origin != null ? origin : Records.originWithin(value), paths, value));
-  }
-
-  private static @Nullable Origin hideFromTop(
-      @Nullable Origin origin, List<FieldPath> paths, @Nullable Object value) {
-    for (FieldPath path : paths) {
-      origin = hideIn(origin, withoutTypeName(path, value, List.of(), origin));
-    }
-    return origin;
+        value,
+        RemovalPaths.hideFromTop(
+            origin != null ? origin : Records.originWithin(value), paths, value));
   }
 
   /** Only this small method recurses, so that the deepest value that can be read fits the stack. */
@@ -236,7 +226,7 @@ public final class Removal {
     }
     Conversion conversion = Conversions.ofValue(value);
     if (conversion != null) {
-      refuseNamesConvertedAway(TypeUse.of(value.getClass()), paths);
+      RemovalPaths.refuseNamesConvertedAway(TypeUse.of(value.getClass()), paths);
       return new Parts(
           Collections.singletonList(conversion.write(value)),
           any -> paths,
@@ -246,7 +236,7 @@ public final class Removal {
     if (value instanceof Collection<?> items) {
       return new Parts(
           new ArrayList<>(SetWithRepeats.elementsOf(items)),
-          position -> at(position, paths),
+          position -> RemovalPaths.at(position, paths),
           values -> value instanceof Set ? toSet(values, items.size()) : values,
           false);
     }
@@ -263,7 +253,7 @@ public final class Removal {
     if (value instanceof Object[] elements) {
       return new Parts(
           Arrays.asList(elements),
-          position -> at(position, paths),
+          position -> RemovalPaths.at(position, paths),
           values -> values.toArray(Arrays.copyOf(elements, 0)),
           false);
     }
@@ -272,7 +262,7 @@ public final class Removal {
       return partsOfRecord(value, view, UnknownFields.none(), paths);
     }
     if (!paths.isEmpty() && Records.typeName(value) != null) {
-      throw known(paths.get(0));
+      throw RemovalPaths.known(paths.get(0));
     }
     return null;
   }
@@ -292,12 +282,14 @@ public final class Removal {
   private static Parts partsOfMap(Map<?, ?> entries, List<FieldPath> paths) {
     for (FieldPath path : paths) {
       // As in attributes.ssn, where the application has that very entry in hand.
-      if (entries.entrySet().stream().anyMatch(entry -> isKeyOfPlainData(path.first(), entry))) {
-        throw known(path);
+      if (entries.entrySet().stream()
+          .anyMatch(entry -> RemovalPaths.isKeyOfPlainData(path.first(), entry))) {
+        throw RemovalPaths.known(path);
       }
       // As in spares.red.serial, which would pass for a field "red" that no writer has.
       if (!path.isLastStep()
-          && entries.entrySet().stream().anyMatch(entry -> isKeyButNoField(path.first(), entry))) {
+          && entries.entrySet().stream()
+              .anyMatch(entry -> RemovalPaths.isKeyButNoField(path.first(), entry))) {
         throw new IllegalArgumentException(
             "\""
                 + path.text()
@@ -308,7 +300,7 @@ public final class Removal {
     entries.forEach((key, value) -> Collections.addAll(keysAndValues, key, value));
     return new Parts(
         keysAndValues,
-        index -> at(index / 2, paths),
+        index -> RemovalPaths.at(index / 2, paths),
         values -> {
           Map<@Nullable Object, @Nullable Object> copy = Values.emptyLike(entries);
           for (int i = 0; i < values.size(); i += 2) {
@@ -317,26 +309,6 @@ public final class Removal {
           return distinct(copy, copy.size(), entries.size());
         },
         false);
-  }
-
-  private static boolean isKeyOfPlainData(Object step, Map.Entry<?, ?> entry) {
-    if (!step.equals(entry.getKey()) || entry.getValue() == null) {
-      return false;
-    }
-    Set<String> records = new HashSet<>();
-    addTypeNames(entry.getValue(), records);
-    return records.isEmpty();
-  }
-
-  private static boolean isKeyButNoField(Object step, Map.Entry<?, ?> entry) {
-    if (!step.equals(String.valueOf(entry.getKey())) || entry.getValue() == null) {
-      return false;
-    }
-    RecordView view = Records.view(entry.getValue());
-    UnknownFields place = view == null ? null : view.place();
-    return view != null
-        && FieldName.find((String) step, view.fields()) < 0
-        && (place == null || !place.names().contains(step));
   }
 
   private static Object toSet(List<@Nullable Object> values, int sizeBefore) {
@@ -352,22 +324,6 @@ public final class Removal {
     return copy;
   }
 
-  private static List<FieldPath> at(int position, List<FieldPath> paths) {
-    List<FieldPath> here = paths.isEmpty() ? paths : new ArrayList<>();
-    for (FieldPath path : paths) {
-      if (path.first() instanceof Integer wanted) {
-        here.addAll(wanted == position ? List.of(path.rest()) : List.of());
-      } else if (!path.isLastStep()
-          && path.first().toString().chars().allMatch(Character::isDigit)) {
-        // As in items.0.serial, which would otherwise pass for a field that no writer has.
-        throw FieldPath.malformed(path.text());
-      } else {
-        here.add(path);
-      }
-    }
-    return here;
-  }
-
   private Parts partsOfRecord(
       Object record, RecordView view, UnknownFields lent, List<FieldPath> inherited) {
     UnknownFields place = view.place();
@@ -377,7 +333,7 @@ public final class Removal {
     List<FieldPath> paths = new ArrayList<>(inherited);
     for (UnknownFields start : Arrays.asList(lent, onlyChecks ? null : place)) {
       for (FieldPath path : PendingRemovals.pathsOf(start)) {
-        paths.add(withoutTypeName(path, record, known, origin));
+        paths.add(RemovalPaths.withoutTypeName(path, record, known, origin));
       }
     }
     boolean opens = false;
@@ -387,7 +343,7 @@ public final class Removal {
     }
     Map<Integer, List<FieldPath>> below = new HashMap<>();
     for (FieldPath path : paths) {
-      int field = knownField(path, known, origin);
+      int field = RemovalPaths.knownField(path, known, origin);
       if (origin != null && !path.hasPosition() && origin.names().contains(path.first())) {
         // Fields that came from another type may have the name of one of this type's.
         origin = origin.hiding(path.dotted());
@@ -399,10 +355,10 @@ public final class Removal {
         below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.rest());
         TypeUse converted = view instanceof ObjectView object ? object.convertedType(field) : null;
         if (converted != null) {
-          refuseNamesConvertedAway(converted, List.of(path.rest()));
+          RemovalPaths.refuseNamesConvertedAway(converted, List.of(path.rest()));
         }
         String name = known.get(field).name();
-        if (origin != null && hasDottedName(origin, path)) {
+        if (origin != null && RemovalPaths.hasDottedName(origin, path)) {
           origin = origin.hiding(path.dotted());
         }
         if (origin != null && !path.hasPosition() && origin.hasLeftOutOf(name)) {
@@ -416,12 +372,12 @@ public final class Removal {
                   + path.text()
                   + "\" would be in the value's @JsonAnyGetter map, so remove it there");
         }
-        refuseIfAstray(path, view, origin, PendingRemovals.pathsOf(lent).isEmpty());
-        origin = hideIn(origin, path);
+        RemovalPaths.refuseIfAstray(path, view, origin, PendingRemovals.pathsOf(lent).isEmpty());
+        origin = RemovalPaths.hideIn(origin, path);
       } else if (origin != null && origin.hasLeftOutOf(known.get(field).name())) {
         origin = origin.hiding(known.get(field).name());
       } else {
-        throw known(path);
+        throw RemovalPaths.known(path);
       }
     }
     List<@Nullable Object> values = new ArrayList<>(view.fields().size());
@@ -448,136 +404,8 @@ public final class Removal {
     return one;
   }
 
-  /** A path by the names in a converted class would match nothing in what is written. */
-  private static void refuseNamesConvertedAway(TypeUse type, List<FieldPath> paths) {
-    for (FieldPath path : paths) {
-      FieldPath named = path;
-      while (named.first() instanceof Integer && !named.isLastStep()) {
-        named = named.rest();
-      }
-      if (Conversions.namesConvertedAway(type).contains(named.first().toString())) {
-        throw new IllegalArgumentException(
-            "\"%s\" names %s, which a converter does not write. Use the names of the type that it converts to"
-                .formatted(path.text(), named.first()));
-      }
-    }
-  }
-
-  /** In JSON, a carried {@code id.ssn} may lie beside a known {@code id}. */
-  private static boolean hasDottedName(Origin origin, FieldPath path) {
-    return !path.hasPosition()
-        && origin.names().stream()
-            .anyMatch(name -> name.contains(".") && (path.dotted() + ".").startsWith(name + "."));
-  }
-
-  /** Refuses a path that matches nothing here, and was clearly meant for records that are here. */
-  private static void refuseIfAstray(
-      FieldPath path, RecordView holder, @Nullable Origin origin, boolean isPlacesOwn) {
-    if (path.isLastStep()) {
-      return;
-    }
-    String step = path.first().toString();
-    Set<String> within = new HashSet<>();
-    for (int i = 0; i < holder.knownCount(); i++) {
-      addTypeNames(holder.get(i), within);
-    }
-    if (within.contains(step)) {
-      throw new IllegalArgumentException(
-          "\""
-              + path.text()
-              + "\" begins with a nested type. Begin it with the field that holds that type");
-    }
-    if (isPlacesOwn && !within.isEmpty() && origin != null && origin.readAs(step) != null) {
-      throw new IllegalArgumentException(
-          "\"%s\" leads through a field of the type that was read, and the type that is written has no %s"
-              .formatted(path.text(), step));
-    }
-  }
-
-  /** Adds the simple type name of the value or, of a list or map, of what it holds. */
-  private static void addTypeNames(@Nullable Object value, Set<String> names) {
-    if (value instanceof Map<?, ?> entries) {
-      addTypeNames(entries.values(), names);
-    } else if (value instanceof Collection<?> items) {
-      items.forEach(item -> addTypeNames(item, names));
-    } else if (value instanceof Object[] elements) {
-      addTypeNames(Arrays.asList(elements), names);
-    } else {
-      Object content = value instanceof Optional<?> optional ? optional.orElse(null) : value;
-      Stream.ofNullable(Records.typeName(content)).map(Names::simple).forEach(names::add);
-    }
-  }
-
-  /** The known field that the path begins with, under its own name or its writer's, or -1. */
-  private static int knownField(FieldPath path, List<FieldName> fields, @Nullable Origin origin) {
-    if (!(path.first() instanceof String step)) {
-      throw new IllegalArgumentException(
-          "\"" + path.text() + "\" has a position where the value has no list or map");
-    }
-    int exact = indexOf(step, fields);
-    if (exact >= 0) {
-      return exact;
-    }
-    String member = origin == null ? null : origin.readAs(step);
-    return FieldName.find(member != null ? member : step, fields);
-  }
-
-  private static int indexOf(String name, List<FieldName> fields) {
-    for (int i = 0; i < fields.size(); i++) {
-      if (fields.get(i).name().equals(name)) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
-  private static @Nullable Origin hideIn(@Nullable Origin origin, FieldPath path) {
-    if (path.hasPosition()) {
-      throw new IllegalArgumentException(
-          ("\"%s\" has a position, which works only in the lists and maps of your own records."
-                  + " Leave it out to remove the field from every element")
-              .formatted(path.text()));
-    }
-    return origin == null ? null : origin.hiding(path.dotted());
-  }
-
-  /** Messages begin a path with the top-level type, as in {@code Order.ssn}. */
-  private static FieldPath withoutTypeName(
-      FieldPath path, @Nullable Object record, List<FieldName> fields, @Nullable Origin origin) {
-    String first = path.first().toString();
-    if (path.isLastStep() || indexOf(first, fields) >= 0) {
-      return path;
-    }
-    return Stream.concat(
-            Stream.of(record, origin == null ? null : origin.value())
-                .filter(Objects::nonNull)
-                .flatMap(Removal::typeNames),
-            Stream.ofNullable(origin == null ? null : origin.writerTypeName()))
-        .flatMap(name -> Stream.of(name, Names.simple(name)))
-        .filter(name -> path.dotted().startsWith(name + "."))
-        .filter(name -> origin == null || !origin.names().contains(first))
-        .findFirst()
-        .map(name -> path.skip(name.split("\\.", -1).length))
-        .orElse(path);
-  }
-
-  static Stream<String> typeNames(Object value) {
-    String name = Records.typeName(value);
-    return name == null
-        ? Stream.empty()
-        : Stream.concat(
-            Stream.of(name, value.getClass().getSimpleName()),
-            Naming.aliases(value.getClass(), Library.NONE).stream());
-  }
-
   @SuppressWarnings("ReferenceEquality") // A part that is equal may still have lost a field.
   private static boolean isSame(@Nullable Object one, @Nullable Object other) {
     return one == other;
-  }
-
-  /** Removing a known field would do nothing, and the caller would believe it gone. */
-  private static IllegalArgumentException known(FieldPath path) {
-    return new IllegalArgumentException(
-        "\"" + path.text() + "\" is a field of the value's own type, so change it there");
   }
 }

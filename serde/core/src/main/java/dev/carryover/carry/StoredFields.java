@@ -112,7 +112,7 @@ public final class StoredFields extends Origin.Unbound {
   @Nullable Origin open(Opener opener, Object record, List<FieldPath> paths) {
     paths.addAll(removedSince);
     String typeName = form.source().typeName();
-    if (Removal.typeNames(record).map(Names::simple).noneMatch(typeName::equals)) {
+    if (RemovalPaths.typeNames(record).map(Names::simple).noneMatch(typeName::equals)) {
       if (form.isEmpty()) {
         return null;
       }
