@@ -187,6 +187,23 @@ class TypeGeneratorTest {
   }
 
   @Test
+  void aNameThatAvroRefusesPointsToTheFormatSetting() throws Exception {
+    String[] schemas = {
+      "{'title':'T','properties':{'unit-price':{'type':'string'}}}",
+      "{'title':'T','properties':{'status':{'enum':['in transit']}}}",
+      "{'title':'sale line','properties':{'sku':{'type':'string'}}}"
+    };
+    for (int i = 0; i < schemas.length; i++) {
+      shop.generate(new SchemaText("JSON", schemas[i].replace('\'', '"')), "p" + i, null);
+    }
+    shop.compile();
+
+    for (String type : new String[] {"p0.T", "p1.T", "p2.SaleLine"}) {
+      assertThatThrownBy(() -> shop.serde(type)).hasMessageContaining("set carryover.format");
+    }
+  }
+
+  @Test
   void onlyKeepsThePathsAndAllOfWhatTheyEndAt() throws Exception {
     Sources narrow =
         shop.generate(

@@ -1,5 +1,6 @@
 package dev.carryover.avro.bind;
 
+import dev.carryover.CarryoverConfig;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.schema.FieldDefaults;
 import dev.carryover.bind.DeclaredType;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaParseException;
 import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.util.Utf8;
 import org.apache.kafka.common.config.ConfigException;
@@ -42,6 +44,11 @@ public final class DerivedShapes {
   public static AvroShape of(Class<?> type, JavaTypes types) {
     try {
       return new DerivedShapes().derive(types.of(type, DIALECT), "a value");
+    } catch (SchemaParseException e) {
+      // Avro is the usual format, so this is where a type that was meant for JSON ends up.
+      throw new ConfigException(
+          "Cannot derive a schema from %s: %s. Avro refuses that name. Change it with @SchemaName, or set %s if the type is for another format"
+              .formatted(type.getName(), e.getMessage(), CarryoverConfig.FORMAT));
     } catch (AvroRuntimeException | IllegalArgumentException e) {
       throw new ConfigException(
           "Cannot derive a schema from " + type.getName() + ": " + e.getMessage());
