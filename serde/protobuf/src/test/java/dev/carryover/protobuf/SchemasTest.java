@@ -190,6 +190,20 @@ class SchemasTest extends Fixture {
         .allMatch(each -> each.startsWith(warning));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "required, optional, REQUIRED_FIELD_REMOVED: A.a",
+    "optional, required, REQUIRED_FIELD_ADDED: A.a"
+  })
+  void aFieldThatStartsOrStopsBeingRequiredIsAWarning(String before, String after, String warning) {
+    String text = "syntax = \"proto2\"; message A { %s string a = 1; }";
+    var changed = new SchemaText("PROTOBUF", text.formatted(after));
+    registry.register("s", new SchemaText("PROTOBUF", text.formatted(before)));
+
+    assertThat(registry.incompatibilities("s", changed)).isEmpty();
+    assertThat(registry.warnings("s", changed)).singleElement().asString().startsWith(warning);
+  }
+
   private static SchemaText message(String fields) {
     return new SchemaText(
         "PROTOBUF", "syntax = \"proto3\"; package shop; message A { " + fields + " }");

@@ -49,6 +49,7 @@ final class ProtobufWarnings {
                   histories.getOrDefault(
                       ProtoDescriptors.withoutPackage(now), Collections.emptySortedMap());
               now.getFields().forEach(field -> all.checkField(field, history));
+              now.getFields().forEach(field -> all.checkRequired(field, history));
               all.checkDeleted(now, history);
             });
     return List.copyOf(all.found);
@@ -90,6 +91,24 @@ final class ProtobufWarnings {
             is,
             "is %s and cannot hold every %s of %s"
                 .formatted(describe(is), describe(was), names.apply(version.getKey())));
+      }
+    }
+  }
+
+  /** A parser refuses a message without a required field, which the other side may leave out. */
+  private void checkRequired(FieldDescriptor is, SortedMap<Integer, Descriptor> newestFirst) {
+    for (Map.Entry<Integer, Descriptor> version : newestFirst.entrySet()) {
+      FieldDescriptor was = version.getValue().findFieldByNumber(is.getNumber());
+      if (was != null && was.isRequired() != is.isRequired()) {
+        String what =
+            is.isRequired()
+                ? "is required, and records of %s may lack it"
+                : "may be left out, and readers of %s require it";
+        add(
+            is.isRequired() ? Code.REQUIRED_FIELD_ADDED : Code.REQUIRED_FIELD_REMOVED,
+            is,
+            what.formatted(names.apply(version.getKey())));
+        return;
       }
     }
   }
