@@ -193,7 +193,7 @@ final class Tasks {
     }
     File build = project.getLayout().getBuildDirectory().get().getAsFile();
     return project.files(
-        file,
+        Imports.of(file, settings.getImportPaths().getFiles()),
         project
             .files(file.getParentFile(), "src")
             .getAsFileTree()

@@ -77,7 +77,7 @@ abstract class SchemaMojo extends CommandMojo {
     if (file.isFile()) {
       Predicate<Path> isSchema =
           path -> !path.startsWith(buildFolder()) && SCHEMA_FILE.matcher(path.toString()).matches();
-      stamp.watch(file);
+      Imports.of(file, importPaths).forEach(stamp::watch);
       stamp.watch(file.getParentFile(), isSchema);
       stamp.watch(new File(project.getBasedir(), "src"), isSchema);
       importPaths.forEach(stamp::watch);
