@@ -12,6 +12,7 @@ import dev.carryover.UnknownFields;
 import dev.carryover.registry.SchemaText;
 import java.util.List;
 import org.apache.kafka.common.serialization.Serde;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,7 +30,27 @@ class EventTypesTest {
   @Fallback
   record Other(UnknownFields unknown) implements Event {}
 
+  record Events(Event event, UnknownFields unknown) {}
+
   private final Fixture topics = new Fixture();
+
+  @Test
+  void envelopeNeedsARecordOfItsOwn() {
+    String events = " record Paid { string id; } record Lost { int n; }";
+    byte[] in =
+        topics.message(
+            Fixture.schema("record Events { union { Lost, Paid } event; }" + events),
+            "{event:{id:'a'}}");
+    byte[] refund =
+        topics.message(Fixture.schema("record Refund { Paid? of; }" + events), "{of:{id:'a'}}");
+
+    assertThat(read(topics.serde(Events.class), in).event()).isInstanceOf(Paid.class);
+    assertThat(read(topics.serde(Event.class), refund)).isInstanceOf(Other.class);
+    Fixture.assertBadRecord(() -> read(topics.serde(Event.class), in), "wraps events such as Paid");
+    Fixture.assertBadRecord(
+        () -> read(topics.serde(Object.class, "carryover.types", Event.class.getName()), in),
+        "wraps events such as Paid");
+  }
 
   @ParameterizedTest
   @CsvSource(

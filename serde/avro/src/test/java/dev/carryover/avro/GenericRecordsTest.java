@@ -285,6 +285,21 @@ class GenericRecordsTest {
   }
 
   @Test
+  void mapsKeySetRemovesAndRetainsByText() {
+    Schema writer = schema("record R { map<int> m; }");
+    byte[] in = topics.message(writer, "{m:{a:1,b:2,c:3,d:4,e:5}}");
+    Serde<GenericRecord> serde = topics.serde(GenericRecord.class);
+    GenericRecord record = read(serde, in);
+    var keys = ((Map<?, ?>) record.get("m")).keySet();
+
+    keys.remove("a");
+    keys.removeAll(List.of("b", "w", "x", "y", "z"));
+    keys.retainAll(List.of("a", "b", "c", "d"));
+
+    topics.assertHolds(write(serde, record), "{m:{c:3,d:4}}");
+  }
+
+  @Test
   void wrapperLendsWhatItsPresentValueHolds() {
     Schema reader = schema("record R { string id; }");
     byte[] in =

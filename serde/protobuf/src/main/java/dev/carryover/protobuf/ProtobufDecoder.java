@@ -25,6 +25,7 @@ import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Formats;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -138,15 +139,11 @@ final class ProtobufDecoder implements Decoder {
   private @Nullable JavaType typeFor(Descriptor message) {
     Class<?> type = options.type();
     if (type != null && !isGeneric(type)) {
-      JavaType match = match(type, message);
+      JavaType match = matchUnlessEnvelope(type, message);
       if (match == null) {
         throw new Fault(
             "the record is a %s, which cannot be read as %s"
                 .formatted(message.getFullName(), type.getName()));
-      }
-      Descriptor hidden = hiddenEvent(type, message);
-      if (hidden != null) {
-        throw Fault.envelope(message.getName(), hidden.getName(), type);
       }
       return match;
     }
@@ -157,11 +154,25 @@ final class ProtobufDecoder implements Decoder {
     return options.candidates().apply(message.getFullName()).stream()
         .filter(candidate -> type == null || type.isAssignableFrom(candidate))
         .filter(candidate -> isMessage(candidate) || Formats.owning(candidate) == null)
-        .map(candidate -> match(candidate, message))
+        // A catch-all must not take a message that a class further down the list is named for.
+        .sorted(Comparator.comparing(candidate -> takesAsUnknown(candidate, message)))
+        .map(candidate -> matchUnlessEnvelope(candidate, message))
         .filter(Objects::nonNull)
         .findFirst()
         .orElseGet(
             () -> derived == null ? null : new OpaqueType(derived.apply(className(message))));
+  }
+
+  private boolean takesAsUnknown(Class<?> type, Descriptor message) {
+    return match(type, message) instanceof ObjectType record && record.isFallback();
+  }
+
+  private @Nullable JavaType matchUnlessEnvelope(Class<?> type, Descriptor message) {
+    Descriptor hidden = hiddenEvent(type, message);
+    if (hidden != null) {
+      throw Fault.envelope(message.getName(), hidden.getName(), type);
+    }
+    return match(type, message);
   }
 
   static boolean isGeneric(Class<?> type) {

@@ -8,6 +8,7 @@ import dev.carryover.Fallback;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,5 +73,18 @@ class EventTypesTest extends Fixture {
     assertThatThrownBy(() -> read(carrying(Event.class), in))
         .isInstanceOf(BadRecordException.class)
         .hasMessageContaining("wraps events such as Paid");
+  }
+
+  @Test
+  void aListedCatchAllHidesNeitherAnEnvelopeNorALaterClass() {
+    byte[] in = framed(proto3("in-value", ENVELOPE), "0a 02 08 05");
+
+    config.put("carryover.types", Event.class.getName());
+    assertThatThrownBy(() -> read(carrying(Object.class), in))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("wraps events such as Paid");
+
+    config.put("carryover.types", List.of(Event.class.getName(), Events.class.getName()));
+    assertThat(read(carrying(Object.class), in)).isInstanceOf(Events.class);
   }
 }

@@ -38,6 +38,36 @@ public final class ReaderShapes {
   }
 
   public static AvroShape of(Schema writer, Decoder.Options options) {
+    AvroShape shape = choose(writer, options);
+    refuseEnvelope(writer, shape, options);
+    return shape;
+  }
+
+  /** A subject may hold its events in a record's only field. A catch-all would hide them all. */
+  private static void refuseEnvelope(Schema writer, AvroShape shape, Decoder.Options options) {
+    if (writer.getType() != Schema.Type.RECORD
+        || writer.getFields().size() != 1
+        || !(SchemaResolution.reader(writer, shape, false) instanceof AvroRecord other)
+        || !other.isFallback) {
+      return;
+    }
+    List<Schema> events =
+        SchemaTypes.branches(writer.getFields().get(0).schema()).stream()
+            .filter(each -> each.getType() == Schema.Type.RECORD)
+            .toList();
+    // An unknown event may well hold one known event. It is the choice that makes an envelope.
+    for (Schema event : events.size() > 1 ? events : List.<Schema>of()) {
+      AvroShape read =
+          options.type() == null
+              ? classFor(event, options, true)
+              : SchemaResolution.reader(event, shape, false);
+      if (read instanceof AvroRecord known && !known.isFallback) {
+        throw Fault.envelope(writer.getName(), event.getName(), Objects.requireNonNull(other.type));
+      }
+    }
+  }
+
+  private static AvroShape choose(Schema writer, Decoder.Options options) {
     Class<?> type = options.type();
     if (type != null && !isGeneric(type)) {
       return DerivedShapes.of(type, options.types());

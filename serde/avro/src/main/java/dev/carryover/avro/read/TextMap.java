@@ -1,8 +1,13 @@
 package dev.carryover.avro.read;
 
 import dev.carryover.support.Values;
+import java.util.AbstractSet;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.avro.util.Utf8;
@@ -43,6 +48,49 @@ public final class TextMap extends LinkedHashMap<Object, Object> implements Valu
   @Override
   public boolean containsKey(@Nullable Object key) {
     return super.containsKey(asHeld(key));
+  }
+
+  /** The inherited set finds a key by either form, but would remove it only by the one it has. */
+  @Override
+  public Set<Object> keySet() {
+    Set<Object> keys = super.keySet();
+    return new AbstractSet<>() {
+      @Override
+      public Iterator<Object> iterator() {
+        return keys.iterator();
+      }
+
+      @Override
+      public int size() {
+        return keys.size();
+      }
+
+      @Override
+      public boolean contains(@Nullable Object key) {
+        return containsKey(key);
+      }
+
+      @Override
+      public boolean remove(@Nullable Object key) {
+        return keys.remove(asHeld(key));
+      }
+
+      @Override
+      public boolean removeAll(Collection<?> gone) {
+        return keys.removeAll(allAsHeld(gone));
+      }
+
+      @Override
+      public boolean retainAll(Collection<?> kept) {
+        return keys.retainAll(allAsHeld(kept));
+      }
+    };
+  }
+
+  private Set<@Nullable Object> allAsHeld(Collection<?> keys) {
+    Set<@Nullable Object> held = new HashSet<>();
+    keys.forEach(key -> held.add(asHeld(key)));
+    return held;
   }
 
   @Override
