@@ -3,6 +3,7 @@ module dev.carryover.json {
   requires transitive com.fasterxml.jackson.databind;
   requires com.networknt.schema;
   requires transitive dev.carryover;
+  requires re2j;
   requires static org.jspecify;
 
   provides dev.carryover.registry.SchemaRules with

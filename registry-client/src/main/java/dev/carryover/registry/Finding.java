@@ -38,6 +38,8 @@ public record Finding(Code code, String path, String detail, String message) {
     // The data reads, but may come out wrong.
     BAD_DEFAULT,
     ILLEGAL_NAME,
+    UNKNOWN_TYPE,
+    REPEATED_KEY,
     SCALE_CHANGED,
     UNIT_CHANGED,
     MEANING_CHANGED,

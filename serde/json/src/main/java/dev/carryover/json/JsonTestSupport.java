@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.schema.ResolvedRefs;
+import dev.carryover.json.syntax.SchemaDocument;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.TestSupport;
@@ -22,7 +23,7 @@ final class JsonTestSupport implements TestSupport {
 
   @Override
   public SchemaText grown(ParsedSchema schema, Additions additions) {
-    JsonNode root = new ResolvedRefs(schema.text().text(), schema.referenced()).root;
+    JsonNode root = new SchemaDocument(schema.text().text()).tree();
     for (JsonNode part : ResolvedRefs.schemasIn(root).toList()) {
       if (part.get("properties") instanceof ObjectNode properties) {
         properties.putObject(additions.field()).put("type", "string");

@@ -22,6 +22,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which changes a BACKWARD subject takes. */
 class CompatibilityTest {
@@ -55,6 +56,13 @@ class CompatibilityTest {
       {'allOf':[{'properties':{'a':{}}}],'unevaluatedProperties':false} | {'allOf':[{'properties':{'a':{},'b':{'type':'null'}}}],'unevaluatedProperties':false} | | true
       {'allOf':[{'prefixItems':[{'type':'string'}]}],'unevaluatedItems':false} | {'allOf':[{'prefixItems':[{'type':'null'}]}],'unevaluatedItems':false} | #/items/0 | false
       {'allOf':[{'prefixItems':[{'type':'string'}]}],'unevaluatedItems':false} | {'allOf':[{'prefixItems':[{'type':'string'}]}],'unevaluatedItems':false,'title':'T'} | | true
+      {'additionalProperties':{'type':'string'}} | {'properties':{'bar':{'type':'number'}},'additionalProperties':{'type':'string'}} | #/properties/bar: the writer allows the type string | false
+      {'patternProperties':{'^b':{'type':'string'}}} | {'properties':{'bar':{'type':'number'}}} | #/properties/bar | false
+      {'properties':{'bar':{'type':'number'}},'additionalProperties':false} | {'additionalProperties':{'type':'string'}} | #/properties/bar | false
+      {'patternProperties':{'^b':{'type':'string'}}} | {'patternProperties':{'^b':{'type':'number'}}} | content model | false
+      {'additionalProperties':{'description':'any'}} | {'properties':{'bar':{'type':'number'}}} | content model is open | true
+      {'if':{'minimum':1},'then':false} | {'if':{'minimum':1,'description':'d'},'then':false} | | true
+      {'anyOf':[{'type':'string'},{'type':'string','minLength':1}]} | {'oneOf':[{'type':'string'},{'type':'string','minLength':1}]} | anyOf became oneOf | false
       {'format':'date'}                                    | {'format':'email'}                                   | undecided: format | false
       {'if':{'minimum':1},'then':false}                    | {'if':{'minimum':2},'then':false}                    | undecided: if | false
       """)
@@ -109,5 +117,25 @@ class CompatibilityTest {
     assertThat(cases).hasSize(145);
     // We compare then and else by themselves, without the type that the schema around them states.
     assertThat(differing).containsExactly("Conditional: then", "Conditional: else");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'type':'string'",
+        "'type':'string','description':'d'",
+        "'type':['string','null']"
+      })
+  void unionWithinUnionsMayStayOrWiden(String t) {
+    String text =
+        "{'oneOf':[{'oneOf':[{'type':'object','properties':{'t':{%s}},'anyOf':[{'required':['a']},{'required':['b']}]},{'type':'string'}]},{'type':'null'}]}";
+
+    assertThat(
+            new JsonRules()
+                .incompatibilities(
+                    new SchemaRules.Source(Fixture.json(text.formatted(t)), Map.of()),
+                    new SchemaRules.Source(
+                        Fixture.json(text.formatted("'type':'string'")), Map.of())))
+        .isEmpty();
   }
 }

@@ -10,9 +10,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.UnknownFields;
+import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A few bytes of input cannot hold up a thread or end it with an error. */
@@ -25,16 +27,8 @@ class LimitsTest {
     return republish(topics.serde(JsonNode.class), in, JsonNode::deepCopy);
   }
 
-  @Test
-  void patternThatBacktracksIsCutShort() {
-    String text = "a".repeat(60) + "!";
-    byte[] value = topics.message("{'pattern':'^(.*a){20}$'}", "'" + text + "'");
-    byte[] key = topics.message("{'patternProperties':{'^(.*a){20}$':{}}}", "{'" + text + "':1}");
-
-    assertBadRecord(
-        () -> read(topics.serde(JsonNode.class, "json.fail.invalid.schema", true), value),
-        "too many steps");
-    assertBadRecord(() -> forward(key), "too many steps");
+  private JsonNode validated(byte[] in) {
+    return read(topics.serde(JsonNode.class, "json.fail.invalid.schema", true), in);
   }
 
   @Test
@@ -45,8 +39,9 @@ class LimitsTest {
         topics.message(schema, "{'op':1,'a':".repeat(10) + "{'op':2}" + "}".repeat(10));
     byte[] deep = topics.message(schema, "{'op':1,'a':".repeat(60) + "{'op':2}" + "}".repeat(60));
 
-    assertThat(forward(shallow)).isEqualTo(shallow);
-    assertBadRecord(() -> forward(deep), "too many steps", "json.fail.invalid.schema");
+    assertThat(validated(shallow).get("op").asInt()).isOne();
+    assertBadRecord(() -> validated(deep), "too many steps", "json.fail.invalid.schema");
+    assertThat(forward(deep)).isEqualTo(deep);
   }
 
   @ParameterizedTest
@@ -58,7 +53,9 @@ class LimitsTest {
   void referenceToItselfIsABadRecord(String schema) {
     byte[] in = topics.message(schema, "{}");
 
-    assertBadRecord(() -> forward(in), "Cannot write");
+    assertBadRecord(
+        () -> republish(topics.serde(ObjectNode.class), in, tree -> tree.put("n", 1)),
+        "Cannot write");
   }
 
   @Test
@@ -68,6 +65,7 @@ class LimitsTest {
             "{'properties':{'next':{'$ref':'#'}}}",
             "{'next':".repeat(999) + "{'x':1}" + "}".repeat(999));
 
+    assertThat(validated(in).has("next")).isTrue();
     assertThat(forward(in)).isEqualTo(in);
     assertThat(republish(topics.serde(Link.class), in, same -> same)).isEqualTo(in);
   }
@@ -78,5 +76,46 @@ class LimitsTest {
 
     assertThat(text(republish(topics.serde(ObjectNode.class), in, tree -> tree.put("n", 2))))
         .isEqualTo("{'n':2,'cut':'a\\ud83d'}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      'multipleOf':0.01                | 1e9999               | true
+      'multipleOf':0.03                | 1e9999               | false
+      'multipleOf':1e-9999             | 7                    | true
+      'multipleOf':1e9999              | 1e-9999              | false
+      'multipleOf':2                   | 9007199254740993     | false
+      'multipleOf':0.1                 | 0.30                 | true
+      'enum':[10e9998]                 | 1e9999               | true
+      'enum':[{'a':[1]}]               | {'a':[1.0]}          | true
+      'type':'integer','maximum':10    | 1e9999               | false
+      'type':'integer','minimum':1     | 1e9999               | true
+      'maximum':1,'exclusiveMaximum':true | 1                 | false
+      'uniqueItems':true               | [1e9999,2e9999,'1']  | true
+      'uniqueItems':true               | [{'a':1,'b':2},{'b':2,'a':1.0}] | false
+      """)
+  void numbersAreJudgedExactlyWhateverTheirExponent(String rule, String value, boolean valid) {
+    byte[] in =
+        topics.message("{'items':{" + rule + "}}", "[" + (value + ",").repeat(499) + value + "]");
+
+    if (valid) {
+      assertThat(validated(in).size()).isEqualTo(500);
+    } else {
+      assertBadRecord(() -> validated(in), "the value breaks");
+    }
+  }
+
+  record Large(BigInteger n, UnknownFields unknown) {}
+
+  @Test
+  void exponentBuysNoMoreDigitsThanANumberMayHave() {
+    assertThat(read(topics.serde(Large.class), topics.message("{'n':1e999}")).n())
+        .isEqualTo(BigInteger.TEN.pow(999));
+    assertBadRecord(
+        () -> read(topics.serde(Large.class), topics.message("{'n':1e1000}")), "1000 digits");
   }
 }

@@ -330,11 +330,7 @@ final class Mixer implements AutoCloseable {
     // A new record has nothing to put in a field without a default.
     return (Model.holdsNewRecord(tree) && REQUIRED.matcher(reason).find())
         // A copy that was parsed again cannot name its unknown fields.
-        || (kind == Kind.DYNAMIC_MESSAGE && reason.contains("no schema declares the field"))
-        // JSON Schemas are never merged, so a subject may have no version that holds the value.
-        || (topics.format.usesJsonSchema()
-            && refused instanceof SchemaRefusedException
-            && reason.contains("is BACKWARD"));
+        || (kind == Kind.DYNAMIC_MESSAGE && reason.contains("no schema declares the field"));
   }
 
   @Override

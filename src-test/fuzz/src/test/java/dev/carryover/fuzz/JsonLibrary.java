@@ -54,7 +54,13 @@ record JsonLibrary(String format, ObjectMapper mapper) implements Library {
         "patternProperties":{"^i":{"type":["string","array"],"format":"date"}},
         "dependentRequired":{"id":["qty"]},"unevaluatedProperties":{"exclusiveMaximum":1e3},
         "$defs":{"a":{"$anchor":"a","anyOf":[true,{"prefixItems":[{"$dynamicRef":"#o"}],
-        "contains":{},"maxItems":3}]}}}""");
+        "contains":{},"maxItems":3}]}}}""",
+        """
+        {"$schema":"https://json-schema.org/draft-04/schema","id":"a b","title":"x","title":"All",
+        "anyOf":[{"$ref":"#/definitions/Order"},{"properties":{"id":{"enum":["gone"]}}}],
+        "definitions":{"Order":{"properties":{"qty":{"minimum":0,"exclusiveMinimum":true},
+        "ratio":{"$ref":"http://json-schema.org/draft-04/schema#/properties/multipleOf"},
+        "id":{"pattern":"^[^]*$"}}},"unused":{"$ref":"#/gone"}}}""");
   }
 
   @Override

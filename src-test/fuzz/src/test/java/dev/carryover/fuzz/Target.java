@@ -22,6 +22,8 @@ interface Target {
     all.put("avro-schema", () -> new SchemaTarget(new AvroLibrary()));
     all.put("protobuf-schema", () -> new SchemaTarget(new ProtobufLibrary()));
     all.put("json-schema", () -> new SchemaTarget(JsonLibrary.JSON));
+    all.put("json-pattern", JsonPatternTarget::new);
+    all.put("json-events", JsonEventsTarget::new);
     all.put("thrift-schema", () -> new SchemaTarget(ThriftLibrary.COMPACT));
     return all;
   }

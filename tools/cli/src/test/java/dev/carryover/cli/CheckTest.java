@@ -141,6 +141,7 @@ class CheckTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
+      quoteCharacter = '`',
       textBlock =
           """
           avdl | decimal(9,2) a; | decimal(9,4) a; | SCALE_CHANGED: Order.a is decimal(9,4) and was decimal(9,2) in
@@ -154,6 +155,8 @@ class CheckTest {
           proto | int64 a = 1; | int32 a = 1; | NARROWED: Order.a
           proto | int32 a = 1; int32 b = 2; | int32 a = 1; | add "reserved 2;"
           thrift | 1: i32 a | 1: i32 b | Order.b reuses the id 1
+          json | `'title':'a'` | `'title':'b','title':'a'` | line 1 repeats the key "title"
+          json | `'additionalProperties':false` | `'properties':{'a':{'type':'strng'}}` | the type "strng" is none
           """)
   void warnsOfWhatRegistriesMiss(String extension, String before, String after, String warning)
       throws IOException {

@@ -1,7 +1,7 @@
 package dev.carryover.avro.bind;
 
 import dev.carryover.avro.schema.SchemaTypes;
-import dev.carryover.avro.schema.Shared;
+import dev.carryover.support.Shared;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.LogicalType;

@@ -3,7 +3,7 @@ package dev.carryover.avro.bind;
 import dev.carryover.avro.bind.AvroScalar.Form;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.schema.LogicalCodec;
-import dev.carryover.avro.schema.Shared;
+import dev.carryover.support.Shared;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;

@@ -2,8 +2,8 @@ package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.SchemaShapes;
-import dev.carryover.avro.schema.Shared;
 import dev.carryover.avro.wire.AvroInput;
+import dev.carryover.support.Shared;
 import java.util.List;
 import java.util.Set;
 import org.apache.avro.Schema;

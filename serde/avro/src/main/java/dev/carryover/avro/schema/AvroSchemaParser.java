@@ -2,6 +2,7 @@ package dev.carryover.avro.schema;
 
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.SchemaLimits;
+import dev.carryover.support.Shared;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.schema.Violations;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.json.syntax.JsonNodeBuilder;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -40,6 +42,15 @@ final class DecodedDocument {
   /** Whether it was stored, so that the known values which were not read are only blanks. */
   boolean hasBlanks;
 
+  /** The names by which its type chose among the schema's alternatives. */
+  List<String> typeNames = List.of();
+
+  /** The name of the event type, if it was read as a fallback. */
+  @Nullable String standsFor;
+
+  // Found only when a value that was made from it is not valid. A race only finds them twice.
+  private volatile @Nullable Violations violations;
+
   DecodedDocument(
       IndexedDocument document, JsonSchema writer, Mode mode, Set<JsonObjectCodec> dropping) {
     this.document = document;
@@ -61,6 +72,16 @@ final class DecodedDocument {
 
   JsonSchema writer() {
     return writer;
+  }
+
+  /** How the document breaks its writer's schema. */
+  Violations violations() {
+    Violations known = violations;
+    if (known == null) {
+      known = writer.validator().violationsOf(document.tree(IndexedDocument.ROOT));
+      violations = known;
+    }
+    return known;
   }
 
   Mode mode() {

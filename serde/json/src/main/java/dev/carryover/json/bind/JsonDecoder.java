@@ -3,11 +3,8 @@ package dev.carryover.json.bind;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.bind.JavaType;
-import dev.carryover.bind.Library;
-import dev.carryover.bind.Naming;
 import dev.carryover.bind.ObjectType;
-import dev.carryover.bind.UnionType;
-import dev.carryover.bind.classes.Structure;
+import dev.carryover.json.bind.TypeChoice.Target;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
@@ -16,92 +13,39 @@ import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the bodies of one schema, in either syntax. */
 public final class JsonDecoder implements Decoder {
   private final JsonSchema writer;
   private final Options options;
-  private final JsonCodec codec;
+  private final TypeChoice choice;
 
   /** The record types whose unknown properties are lost in a mode that keeps the others. */
   private final Set<JsonObjectCodec> dropping = new HashSet<>();
 
-  /** Whether the top-level value's unknown properties or symbol are lost even with a wrapper. */
-  private final boolean dropsAtTop;
+  /** The top-level types whose unknown properties or symbol are lost even with a wrapper. */
+  private final Set<JsonCodec> droppingAtTop = Collections.newSetFromMap(new IdentityHashMap<>());
 
   public JsonDecoder(JsonSchema writer, Options options) {
     this.writer = writer;
     this.options = options;
-    JavaType type = choose();
-    this.codec = JsonCodecs.ofWhole(type);
-    this.dropsAtTop = !(codec instanceof JsonTreeCodec) && options.drops().test(type.valueClass());
-    for (JavaType part : type.reachable()) {
-      if (part instanceof ObjectType object && !options.fillsPlaceOf(object.valueClass())) {
-        dropping.add(JsonCodecs.of(object));
+    this.choice = new TypeChoice(writer, options);
+    for (Target target : choice.targets()) {
+      if (!(target.codec() instanceof JsonTreeCodec)
+          && options.drops().test(target.type().valueClass())) {
+        droppingAtTop.add(target.codec());
+      }
+      for (JavaType part : target.type().reachable()) {
+        if (part instanceof ObjectType object && !options.fillsPlaceOf(object.valueClass())) {
+          dropping.add(JsonCodecs.of(object));
+        }
       }
     }
-  }
-
-  private JavaType choose() {
-    String title = writer.typeName();
-    Class<?> wanted = options.type() != null ? options.type() : listedFor(title);
-    JavaType type = options.types().of(wanted, JsonCodecs.DIALECT);
-    if (type instanceof ObjectType object && !JsonCodecs.of(object).isDescribedBy(writer)) {
-      throw new Fault(
-          "the schema's title is \"%s\", and the type to read into is %s. If they are the same, say so with @SchemaName or @Alias"
-              .formatted(title, object.simpleName()));
-    }
-    if (!(type instanceof UnionType union)) {
-      return type;
-    }
-    List<ObjectType> objects =
-        union.alternatives().stream()
-            .filter(ObjectType.class::isInstance)
-            .map(ObjectType.class::cast)
-            .toList();
-    return objects.stream()
-        .filter(
-            object ->
-                title != null
-                    && !object.isFallback()
-                    && JsonCodecs.of(object).isDescribedBy(writer))
-        .findFirst()
-        .or(() -> objects.stream().filter(ObjectType::isFallback).findFirst())
-        .orElseThrow(
-            () ->
-                new Fault(
-                    title == null
-                        ? "the schema has no title by which to choose a type of "
-                            + union.simpleName()
-                        : "%s has no type for the schema's title \"%s\""
-                            .formatted(union.simpleName(), title)));
-  }
-
-  /**
-   * The configured class that has the title, or else a tree. The others may be for other formats,
-   * so only their names are looked at.
-   */
-  private Class<?> listedFor(@Nullable String title) {
-    List<Class<?>> listed = title == null ? List.of() : options.candidates().apply(title);
-    return listed.stream()
-        .flatMap(type -> UnionType.classesOf(type).stream())
-        .filter(Structure::isApplicationClass)
-        .filter(
-            type ->
-                writer.hasTitleAmong(
-                    Stream.concat(
-                            Stream.of(Naming.of(type)),
-                            Naming.aliases(type, Library.JACKSON).stream())
-                        .map(JsonSchema::essence)
-                        .toList()))
-        .findFirst()
-        .orElse(JsonNode.class);
   }
 
   @Override
@@ -114,20 +58,25 @@ public final class JsonDecoder implements Decoder {
   }
 
   private Object decode(byte[] bytes, int start) {
+    Target target = choice.always;
     try {
       IndexedDocument document = IndexedDocument.of(bytes, start);
+      target = target != null ? target : choice.choose(document);
+      JsonCodec codec = target.codec();
       if (options.validates()) {
         writer
             .validator()
             .check(
-                document.trees(writer.vocabulary()).tree(IndexedDocument.ROOT), writer.outline());
+                document.trees(writer.vocabulary()).tree(IndexedDocument.ROOT), target.outline());
       }
       DecodedDocument decoded = new DecodedDocument(document, writer, options.mode(), dropping);
+      decoded.standsFor = target.name();
+      decoded.typeNames = target.typeNames();
       Object value =
           codec instanceof JsonTreeCodec tree
                   && document.kind(IndexedDocument.ROOT) == JsonNodeType.OBJECT
               ? tree.readWithOrigin(decoded)
-              : decoded.read(codec, IndexedDocument.ROOT, writer.outline());
+              : decoded.read(codec, IndexedDocument.ROOT, target.outline());
       if (value == null) {
         throw new Fault("the body is null, which would pass for a tombstone");
       }
@@ -137,11 +86,17 @@ public final class JsonDecoder implements Decoder {
       if (options.mode() != Mode.WRAP) {
         return value;
       }
-      return dropsAtTop
+      return droppingAtTop.contains(codec)
           ? JsonOrigin.empty(JsonSchema.ANY, value)
-          : new JsonOrigin(decoded, codec instanceof JsonObjectCodec object ? object : null);
+          : new JsonOrigin(
+              decoded,
+              IndexedDocument.ROOT,
+              target.outline(),
+              codec instanceof JsonObjectCodec object ? object : null);
     } catch (Fault fault) {
-      throw codec instanceof JsonObjectCodec object ? fault.in(object.simpleName()) : fault;
+      throw target != null && target.codec() instanceof JsonObjectCodec object
+          ? fault.in(object.simpleName())
+          : fault;
     }
   }
 
@@ -164,16 +119,22 @@ public final class JsonDecoder implements Decoder {
 
   @Override
   public int unknownFields() {
-    return count(codec, writer.outline(), any -> true, new HashSet<>());
+    return choice.targets().stream()
+        .mapToInt(each -> count(each.codec(), each.outline(), any -> true, new HashSet<>()))
+        .sum();
   }
 
   @Override
   public int droppedFields() {
-    boolean lendsPlace = options.mode() == Mode.WRAP && !dropsAtTop;
+    return choice.targets().stream().mapToInt(this::droppedFields).sum();
+  }
+
+  private int droppedFields(Target target) {
+    boolean lendsPlace = options.mode() == Mode.WRAP && !droppingAtTop.contains(target.codec());
     return count(
-        codec,
-        writer.outline(),
-        object -> dropping.contains(object) && !(lendsPlace && object == codec),
+        target.codec(),
+        target.outline(),
+        object -> dropping.contains(object) && !(lendsPlace && object == target.codec()),
         new HashSet<>());
   }
 

@@ -3,7 +3,8 @@ package dev.carryover.json.bind;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.carryover.bind.ObjectType;
+import dev.carryover.json.schema.Alternatives;
+import dev.carryover.json.schema.Alternatives.Alternative;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.IndexedDocument;
@@ -20,7 +21,6 @@ import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import dev.carryover.support.FieldName;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -93,8 +92,12 @@ public final class JsonEncoder implements Encoder {
     if (context.isKey() && job.value instanceof JsonNode key) {
       requireOneSchema(key, context.schema());
     }
+    context.outgrown |= passesForAnother(job, context);
     if (context.outgrown && context.mayMove && job.codec instanceof JsonObjectCodec object) {
-      context.out.moveUnder(object.openSchema(context.schema(), context.spellings()));
+      context.out.moveUnder(
+          object.openSchema(context.schema(), context.spellings(), standsFor(job)));
+      context.outline = context.schema().outline();
+      context.isAsRead = false;
       if (context.hasOtherNotation) {
         // That schema has no word for the writer's units, so times and decimals take its own
         // notation.
@@ -103,7 +106,10 @@ public final class JsonEncoder implements Encoder {
             .top(object, job.value, job.origin);
       }
     }
-    if (options.validates() || (context.outgrown && !context.mayMove)) {
+    if (context.outgrown && !context.mayMove) {
+      refuseOtherType(job, context);
+    }
+    if ((options.validates() || (context.outgrown && !context.mayMove)) && !context.isAsRead) {
       validate(context, context.written());
     }
   }
@@ -118,7 +124,9 @@ public final class JsonEncoder implements Encoder {
         job,
         given(schema, job),
         (unused, context) -> {
-          if (!options.validates() && strict && dropped == null && !context.outgrown) {
+          refuseOtherType(job, context);
+          if (dropped == null
+              && (context.isAsRead || (!options.validates() && strict && !context.outgrown))) {
             return;
           }
           DocumentWriter out = context.out;
@@ -126,7 +134,7 @@ public final class JsonEncoder implements Encoder {
           List<String> paths =
               dropped == null
                   ? List.of()
-                  : context.schema().validator().dropUnplaced(tree, context.schema().outline());
+                  : context.schema().validator().dropUnplaced(tree, context.outline);
           validate(context, tree);
           if (dropped != null && !paths.isEmpty()) {
             out.replace(tree);
@@ -147,47 +155,31 @@ public final class JsonEncoder implements Encoder {
             throw new DoesNotFitSchemaException(
                 "the schema spells a property otherwise than the value's writer");
           }
+          refuseOtherType(job, context);
           validate(context, context.written());
         });
   }
 
-  /**
-   * The latest schema or the writer's, in which the properties that are only carried are optional.
-   */
   @Override
   public @Nullable ParsedSchema successorOf(
       ParsedSchema latest, @Nullable Object value, @Nullable Origin lent) {
     Job job = job(value, lent);
-    JsonSchema writer = writerOf(job);
-    if (writer == null
-        || !(job.codec instanceof JsonObjectCodec object)
-        || natural(job) != writer) {
+    if (!(latest instanceof JsonSchema json) || !(job.codec instanceof JsonObjectCodec object)) {
       return null;
     }
-    Set<String> own =
-        object.type.reachable().stream()
-            .flatMap(
-                type ->
-                    type instanceof ObjectType each ? each.properties().stream() : Stream.empty())
-            .flatMap(
-                property -> Stream.concat(Stream.of(property.name()), property.aliases().stream()))
-            .map(FieldName::plain)
-            .collect(toSet());
-    Set<String> carried =
-        writer.requiredNames().stream()
-            .filter(name -> !own.contains(FieldName.plain(name)))
-            .collect(toSet());
-    for (ParsedSchema base : List.of(latest, writer)) {
-      if (!carried.isEmpty()
-          && base instanceof JsonSchema json
-          && base.text().references().isEmpty()) {
-        try {
-          JsonSchema successor = json.withOptional(carried);
-          writeWhole(value, lent, successor).release();
-          return successor;
-        } catch (DoesNotFitSchemaException e) {
-          // The writer's may be newer than the latest.
-        }
+    JsonSchema writer = natural(job) == writerOf(job) ? writerOf(job) : null;
+    DocumentWriter natural = (DocumentWriter) write(value, lent);
+    JsonNode body = natural.document().tree(IndexedDocument.ROOT);
+    natural.release();
+    if (writer == null && !natural.hasUndeclared()) {
+      return null; // It carries nothing, so the refusal is about the application's own type.
+    }
+    for (JsonSchema successor : Successors.of(json, object, writer, body)) {
+      try {
+        writeWhole(value, lent, successor).release();
+        return successor;
+      } catch (DoesNotFitSchemaException e) {
+        // The next one holds more.
       }
     }
     return null;
@@ -202,7 +194,40 @@ public final class JsonEncoder implements Encoder {
   }
 
   private static void validate(JsonWriteContext context, JsonNode tree) {
-    context.schema().validator().check(tree, context.schema().outline());
+    context.schema().validator().check(tree, context.outline, context::inherited);
+  }
+
+  private static void refuseOtherType(Job job, JsonWriteContext context) {
+    if (passesForAnother(job, context)) {
+      throw new DoesNotFitSchemaException(
+          "readers could take the value for another of the schema's alternatives");
+    }
+  }
+
+  /** Whether the schema is a union, under which the body is not plainly of the value's type. */
+  private static boolean passesForAnother(Job job, JsonWriteContext context) {
+    if (context.isAsRead || context.isOwnSchema || !(job.codec instanceof JsonObjectCodec object)) {
+      return false;
+    }
+    List<String> names = object.namesAs(standsFor(job));
+    if (context.schema().isTitled(names)) {
+      return false;
+    }
+    Alternatives alternatives = context.schema().alternatives();
+    boolean isListed = alternatives.hasAmong(names);
+    if (isListed ? alternatives.all().size() == 1 : !object.isEvent) {
+      return false;
+    }
+    if (!isListed && alternatives.all().stream().noneMatch(Alternative::hasTitle)) {
+      return false;
+    }
+    List<Alternative> matched = alternatives.of(context.written());
+    // Where it fits none, the validator says why.
+    return matched.stream().anyMatch(each -> isListed ? !each.isAmong(names) : each.hasTitle());
+  }
+
+  private static @Nullable String standsFor(Job job) {
+    return job.origin == null ? null : job.origin.decoded.standsFor;
   }
 
   private Body write(Job job, JsonSchema schema, BiConsumer<Job, JsonWriteContext> check) {
@@ -230,6 +255,11 @@ public final class JsonEncoder implements Encoder {
       if (context.top(job.codec, job.value, context.keepsUnknown() ? origin : null)
           && origin != null) {
         out.restore(origin.decoded.document());
+        context.isAsRead =
+            limit == null
+                && job.removals == null
+                && schema.isSameAs(origin.decoded.writer())
+                && (origin.codec == job.codec || origin.codec == null);
       }
       if (limit != null) {
         JsonNode tree = context.written();
@@ -381,7 +411,7 @@ public final class JsonEncoder implements Encoder {
     }
     boolean fits =
         (object.isFallback && writer != null)
-            ? json.declares(writer.typeName())
+            ? json.declares(standsFor(job)) || json.isSameAs(writer)
             : object.isDescribedBy(json);
     if (!fits) {
       throw new DoesNotFitSchemaException(

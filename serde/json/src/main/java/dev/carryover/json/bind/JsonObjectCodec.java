@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.UnknownFields;
 import dev.carryover.bind.ObjectType;
 import dev.carryover.bind.Property;
+import dev.carryover.bind.UnionType;
+import dev.carryover.json.schema.Alternatives;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
@@ -28,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A record or class, written as an object. */
 final class JsonObjectCodec implements JsonCodec {
-  private record Opening(JsonSchema outgrown, Map<BoundProperty, String> spellings) {}
+  private record Opening(
+      JsonSchema outgrown, Map<BoundProperty, String> spellings, @Nullable String title) {}
 
   /**
    * The type's members.
@@ -42,7 +45,10 @@ final class JsonObjectCodec implements JsonCodec {
   final ObjectType type;
 
   /** The type's names in the form in which a schema's title is compared with them. */
-  private final List<String> essences;
+  final List<String> essences;
+
+  /** Whether it is an alternative of a sealed type, which readers choose by name. */
+  final boolean isEvent;
 
   final boolean isFallback;
 
@@ -63,6 +69,11 @@ final class JsonObjectCodec implements JsonCodec {
     this.type = type;
     this.essences = type.names().stream().map(JsonSchema::essence).toList();
     this.isFallback = type.isFallback();
+    this.isEvent =
+        Stream.concat(
+                Stream.of(type.valueClass().getInterfaces()),
+                Stream.<Class<?>>ofNullable(type.valueClass().getSuperclass()))
+            .anyMatch(UnionType::isUnion);
     this.place = type.place();
   }
 
@@ -110,6 +121,22 @@ final class JsonObjectCodec implements JsonCodec {
 
   boolean isDescribedBy(JsonSchema schema) {
     return schema.hasTitleAmong(essences);
+  }
+
+  /** Its own names or, for a fallback, that of the type which it stands for. */
+  List<String> namesAs(@Nullable String standsFor) {
+    if (!isFallback) {
+      return essences;
+    }
+    return standsFor == null ? List.of() : List.of(JsonSchema.essence(standsFor));
+  }
+
+  /** What a whole schema says of this type, which may be one of its alternatives. */
+  SchemaOutline outlineIn(JsonSchema schema, @Nullable String standsFor) {
+    Alternatives alternatives = schema.alternatives();
+    return alternatives.all().size() == 1
+        ? schema.outline()
+        : alternatives.outlineOf(namesAs(standsFor));
   }
 
   /** How the type's properties pair with those of an outline. */
@@ -163,10 +190,12 @@ final class JsonObjectCodec implements JsonCodec {
   }
 
   /** The schema of a value that holds more than the one that it was written for declares. */
-  JsonSchema openSchema(JsonSchema outgrown, Map<BoundProperty, String> spellings) {
+  JsonSchema openSchema(
+      JsonSchema outgrown, Map<BoundProperty, String> spellings, @Nullable String standsFor) {
+    String title = isFallback ? standsFor : type.name();
     return openSchemas.get(
-        new Opening(outgrown, spellings),
-        unused -> JsonSchemaDeriver.open(this, outgrown, spellings));
+        new Opening(outgrown, spellings, title),
+        unused -> JsonSchemaDeriver.open(this, outgrown, spellings, title));
   }
 
   @Override

@@ -87,7 +87,9 @@ public final class JsonOrigin extends Origin {
 
   @Override
   public @Nullable String writerTypeName() {
-    return outline.title();
+    return node == IndexedDocument.ROOT && decoded.standsFor != null
+        ? decoded.standsFor
+        : outline.title();
   }
 
   @Override
@@ -146,7 +148,7 @@ public final class JsonOrigin extends Origin {
     if (decoded.isSymbol(node)) {
       symbols.put("", plain(node));
     } else if (codec != null && codec.isFallback) {
-      symbols.put("", String.valueOf(decoded.writer().typeName()));
+      symbols.put("", String.valueOf(decoded.standsFor));
     }
     for (int key : keys()) {
       if (decoded.value(key) instanceof PropertyName name

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.schema.Violations;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.spi.Mode;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,12 @@ final class JsonWriteContext {
   /** Whether a time or decimal may be in another notation than a derived schema declares. */
   boolean hasOtherNotation;
 
+  /** Whether the body is one that was read under this very schema, unchanged. */
+  boolean isAsRead;
+
+  /** What the schema says of the top-level value. */
+  SchemaOutline outline = SchemaOutline.ANY;
+
   private Mode mode;
   private Function<Object, JsonCodec> codecs;
 
@@ -52,6 +60,11 @@ final class JsonWriteContext {
   private @Nullable DecodedDocument decoded;
 
   private @Nullable List<PropertyName> respelled;
+
+  /** The documents that the value's records were read from, besides the top-level one's. */
+  private @Nullable List<DecodedDocument> otherSources;
+
+  private @Nullable DecodedDocument source;
 
   JsonWriteContext(DocumentWriter out, Mode mode, Function<Object, JsonCodec> codecs) {
     this.codecs = codecs;
@@ -103,7 +116,11 @@ final class JsonWriteContext {
 
   /** Writes a whole value, and returns whether it is its origin's document, unchanged. */
   boolean top(JsonCodec codec, Object value, @Nullable JsonOrigin origin) {
-    SchemaOutline outline = schema().outline();
+    outline =
+        codec instanceof JsonObjectCodec record
+            ? record.outlineIn(schema(), origin == null ? null : origin.decoded.standsFor)
+            : schema().outline();
+    source = origin == null ? null : origin.decoded;
     wasRead = origin != null;
     decoded = origin == null ? null : origin.decoded;
     if (codec instanceof JsonObjectCodec object) {
@@ -136,11 +153,26 @@ final class JsonWriteContext {
     boolean wasForeign = isForeign;
     decoded = origin == null ? null : origin.decoded;
     isForeign = origin == null || origin.outline != outline;
+    if (decoded != outer && decoded != null) {
+      otherSources = otherSources == null ? new ArrayList<>() : otherSources;
+      otherSources.add(decoded);
+    }
     hasOtherNotation |= origin != null && origin.decoded.hasOtherNotation;
     boolean unchanged = new JsonObjectWriter(this, codec, value, outline).write(origin);
     decoded = outer;
     isForeign = wasForeign;
     return unchanged && origin != null && origin.decoded == outer && origin.node == node;
+  }
+
+  /** How the records that the value was made from broke their own schemas. */
+  List<Violations> inherited() {
+    return Stream.concat(
+            Stream.ofNullable(source), Stream.ofNullable(otherSources).flatMap(List::stream))
+        .distinct()
+        .filter(each -> each.mode().keepsUnknown())
+        .map(DecodedDocument::violations)
+        .filter(each -> !each.isEmpty())
+        .toList();
   }
 
   /** Notes the name that a member goes out under. */

@@ -33,6 +33,7 @@ import java.util.stream.Stream;
  */
 public final class StoredObjects {
   // The steps from one outline to the next.
+  private static final String ALTERNATIVE = "|"; // Only as the first step.
   private static final String PROPERTY = ".";
   private static final String ITEM = "[";
   private static final String VALUES = "*";
@@ -43,7 +44,7 @@ public final class StoredObjects {
   static Extract extract(JsonOrigin origin) {
     DecodedDocument decoded = origin.decoded;
     IndexedDocument document = decoded.document();
-    List<String> way = wayTo(origin.outline, decoded.writer().outline());
+    List<String> way = wayTo(origin.outline, decoded);
     DocumentWriter out =
         document instanceof MessagePackDocument
             ? new MessagePackWriter(decoded.writer())
@@ -80,11 +81,21 @@ public final class StoredObjects {
 
   public static Extract.Restorer restorer(JsonSchema writer, List<String> way, ObjectType type) {
     JsonObjectCodec codec = JsonCodecs.of(type);
+    List<String> names =
+        !way.isEmpty() && way.get(0).startsWith(ALTERNATIVE)
+            ? List.of(way.get(0).substring(1).split(",", -1))
+            : List.of();
     SchemaOutline outline =
-        way.stream().reduce(writer.outline(), StoredObjects::follow, (one, other) -> other);
+        way.stream()
+            .skip(names.isEmpty() ? 0 : 1)
+            .reduce(
+                writer.alternatives().outlineOf(names),
+                StoredObjects::follow,
+                (one, other) -> other);
     return (body, record) -> {
       IndexedDocument document = IndexedDocument.of(body, 0);
       DecodedDocument decoded = new DecodedDocument(document, writer, Mode.CARRY, Set.of());
+      decoded.typeNames = names;
       decoded.hasBlanks = true;
       decoded.hasOtherNotation = true;
       int node =
@@ -161,10 +172,15 @@ public final class StoredObjects {
   }
 
   /** It leads through the schema, because the way through the document would give away its keys. */
-  private static List<String> wayTo(SchemaOutline goal, SchemaOutline root) {
+  private static List<String> wayTo(SchemaOutline goal, DecodedDocument decoded) {
+    SchemaOutline root = decoded.writer().alternatives().outlineOf(decoded.typeNames);
     Map<SchemaOutline, List<String>> ways =
         new HashMap<>(Map.of(SchemaOutline.ANY, List.of(UNDESCRIBED)));
-    ways.put(root, List.of());
+    ways.put(
+        root,
+        root == decoded.writer().outline()
+            ? List.of()
+            : List.of(ALTERNATIVE + String.join(",", decoded.typeNames)));
     Queue<SchemaOutline> open = new ArrayDeque<>(List.of(root));
     while (!ways.containsKey(goal)) {
       SchemaOutline from = open.poll();

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,18 +30,6 @@ final class JsonComparison {
   static final int MAX_PROBLEMS = 100;
 
   private static final long BASE_STEPS = 500_000;
-  private static final Set<String> ANNOTATIONS =
-      Set.of(
-          "title",
-          "description",
-          "default",
-          "examples",
-          "deprecated",
-          "$comment",
-          "$schema",
-          "$id",
-          "definitions",
-          "$defs");
 
   /** Two wide unions may have to be compared each alternative with each. */
   static final class TooManySteps extends RuntimeException {
@@ -52,6 +39,7 @@ final class JsonComparison {
   final boolean lenient;
   final ResolvedRefs readers;
   final ResolvedRefs writers;
+  final Sameness sameness;
   private final Map<JsonNode, Map<JsonNode, List<Finding>>> verdicts = new IdentityHashMap<>();
   private final Map<JsonNode, List<JsonNode>> byType = new IdentityHashMap<>();
   private final Map<JsonNode, Map<@Nullable String, Integer>> byName = new IdentityHashMap<>();
@@ -64,6 +52,7 @@ final class JsonComparison {
     this.writers = writers;
     this.lenient = lenient;
     this.stepsLeft = BASE_STEPS + 3L * (readers.size() + writers.size());
+    this.sameness = new Sameness(readers, writers, stepsLeft);
   }
 
   /** With the roles swapped, for {@code not}. */
@@ -73,30 +62,6 @@ final class JsonComparison {
       reverse.reverse = lenient ? null : this;
     }
     return reverse;
-  }
-
-  /** Whether two schemas say the same, down to what their references lead to. */
-  boolean isSame(JsonNode reader, JsonNode writer) {
-    return isSame(reader, writer, new IdentityHashMap<>());
-  }
-
-  private boolean isSame(JsonNode reader, JsonNode writer, Map<JsonNode, JsonNode> followed) {
-    if (!reader.equals(writer)) {
-      return false;
-    }
-    JsonNode readersTarget = readers.target(reader);
-    JsonNode writersTarget = writers.target(writer);
-    if (readersTarget != null
-        && writersTarget != null
-        && followed.put(readersTarget, writersTarget) == null
-        && !isSame(readersTarget, writersTarget, followed)) {
-      return false;
-    }
-    return reader.isObject()
-        ? reader.properties().stream()
-            .allMatch(part -> isSame(part.getValue(), writer.path(part.getKey()), followed))
-        : IntStream.range(0, reader.size())
-            .allMatch(i -> isSame(reader.path(i), writer.path(i), followed));
   }
 
   /** A missing node stands for the schema that accepts everything. */
@@ -124,6 +89,10 @@ final class JsonComparison {
         read == reader && written == writer
             ? compare(reader, writer, path)
             : problems(read, written, path);
+    // The rules refuse what they cannot decide, which must not go for a part that has not changed.
+    if (!found.isEmpty() && sameness.of(reader, writer)) {
+      found = List.of();
+    }
     known.put(writer, found);
     return found;
   }
@@ -141,27 +110,29 @@ final class JsonComparison {
   }
 
   private static boolean saysOneThing(JsonNode schema) {
-    return schema
-            .propertyStream()
-            .filter(keyword -> !ANNOTATIONS.contains(keyword.getKey()))
-            .count()
-        == 1;
+    return SchemaKeywords.assertions(schema).size() == 1;
   }
 
   private List<Finding> compare(JsonNode reader, JsonNode writer, SchemaLocation path) {
     List<Finding> problems =
         new ArrayList<>(
             inAnyCase(writer, w -> new KeywordComparison(this, reader, w, path).problems()));
-    parts(readers, reader).forEach(part -> problems.addAll(problems(part, writer, path)));
+    for (JsonNode part : parts(readers, reader).toList()) {
+      List<Finding> found = problems(part, writer, path);
+      if (!found.isEmpty() && parts(writers, writer).noneMatch(own -> sameness.of(part, own))) {
+        problems.addAll(found);
+      }
+    }
     for (String union : SchemaKeywords.UNIONS) {
-      if (reader.has(union)) {
+      if (reader.has(union) && !sameness.ofKeyword(union, reader, writer)) {
         problems.addAll(inAnyCase(writer, w -> alternatives(reader.get(union), union, w, path)));
       }
     }
     if (reader.has("oneOf")
         && writer.path("anyOf").size() > 1
         && !writer.has("oneOf")
-        && mayOverlap(writer.get("anyOf"))) {
+        && mayOverlap(writer.get("anyOf"))
+        && !keepsUnion(reader.get("oneOf"), writer, path)) {
       problems.add(
           path.finding(
               Code.CONSTRAINT_TIGHTENED,
@@ -169,6 +140,14 @@ final class JsonComparison {
     }
     // References that share a target would repeat its problems exponentially often.
     return problems.stream().distinct().limit(MAX_PROBLEMS).toList();
+  }
+
+  /** Whether the writer's {@code anyOf} lives on whole within one of these alternatives. */
+  private boolean keepsUnion(JsonNode choices, JsonNode writer, SchemaLocation path) {
+    return choices
+        .valueStream()
+        .filter(choice -> SchemaKeywords.UNIONS.stream().anyMatch(meant(readers, choice)::has))
+        .anyMatch(choice -> problems(choice, writer, path).isEmpty());
   }
 
   private boolean mayOverlap(JsonNode alternatives) {

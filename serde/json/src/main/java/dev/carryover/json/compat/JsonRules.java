@@ -1,19 +1,16 @@
 package dev.carryover.json.compat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.ResolvedRefs;
-import dev.carryover.json.syntax.DocumentWriter;
-import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.json.syntax.JsonTextWriter;
 import dev.carryover.registry.Finding;
 import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
-import dev.carryover.spi.Body;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.function.IntFunction;
 
 /** What a registry must know about JSON Schema. */
 public final class JsonRules implements SchemaRules {
@@ -28,27 +25,41 @@ public final class JsonRules implements SchemaRules {
     JsonSchema parsed =
         new JsonSchema(new SchemaText(JsonSchema.TYPE, schema.text()), schema.referenced(), null);
     parsed.validator();
-    DocumentWriter out = new JsonTextWriter(parsed);
-    out.tree(IndexedDocument.of(schema.text()).tree(IndexedDocument.ROOT), normalize);
-    return new String(out.finish(Body.START), UTF_8);
+    return JsonTextWriter.print(parsed.references().root, normalize, parsed);
   }
 
   @Override
   public List<Finding> incompatibilities(SchemaRules.Source reader, SchemaRules.Source writer) {
-    return compare(reader, writer, false);
+    return compare(parse(reader), parse(writer), false);
   }
 
   @Override
   public List<Finding> lenientIncompatibilities(
       SchemaRules.Source reader, SchemaRules.Source writer) {
-    return compare(reader, writer, true);
+    return compare(parse(reader), parse(writer), true);
+  }
+
+  @Override
+  public List<Finding> warnings(
+      Source schema, SortedMap<Integer, Source> earlier, IntFunction<String> names) {
+    return JsonWarnings.of(schema.text(), parse(schema));
+  }
+
+  /** Whether a strict {@code BACKWARD} subject takes the reader's schema after the writer's. */
+  public static boolean readsAllOf(JsonSchema reader, JsonSchema writer) {
+    return compare(reader.references(), writer.references(), false).isEmpty();
+  }
+
+  private static ResolvedRefs parse(Source schema) {
+    return ResolvedRefs.of(schema.text(), schema.referenced());
   }
 
   private static List<Finding> compare(
-      SchemaRules.Source reader, SchemaRules.Source writer, boolean lenient) {
-    ResolvedRefs readers = new ResolvedRefs(reader.text(), reader.referenced());
-    ResolvedRefs writers = new ResolvedRefs(writer.text(), writer.referenced());
+      ResolvedRefs readers, ResolvedRefs writers, boolean lenient) {
     JsonComparison comparison = new JsonComparison(readers, writers, lenient);
+    if (comparison.sameness.of(readers.root, writers.root)) {
+      return List.of();
+    }
     try {
       List<Finding> problems =
           new ArrayList<>(comparison.problems(readers.root, writers.root, SchemaLocation.TOP));
@@ -58,11 +69,9 @@ public final class JsonRules implements SchemaRules {
       }
       return List.copyOf(problems);
     } catch (JsonComparison.TooManySteps e) {
-      return comparison.isSame(readers.root, writers.root)
-          ? List.of()
-          : List.of(
-              SchemaLocation.TOP.finding(
-                  Code.UNDECIDED, "undecided: comparing the alternatives takes too many steps"));
+      return List.of(
+          SchemaLocation.TOP.finding(
+              Code.UNDECIDED, "undecided: comparing the alternatives takes too many steps"));
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.carryover.json.compat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.json.schema.ResolvedRefs;
 import dev.carryover.json.schema.SchemaKeywords;
+import dev.carryover.json.syntax.ExactNumbers;
 import dev.carryover.registry.Finding;
 import dev.carryover.registry.Finding.Code;
 import java.math.BigDecimal;
@@ -94,7 +95,7 @@ final class KeywordComparison {
         writer.has("multipleOf")
             ? writer.get("multipleOf").decimalValue()
             : SchemaKeywords.types(writer).contains("number") ? null : BigDecimal.ONE;
-    if (divisor.signum() > 0 && (written == null || written.remainder(divisor).signum() != 0)) {
+    if (divisor.signum() > 0 && (written == null || !ExactNumbers.isMultiple(written, divisor))) {
       refuse("multipleOf was added, or is no divisor of the writer's");
     }
   }
@@ -198,7 +199,7 @@ final class KeywordComparison {
   }
 
   private boolean isSame(String keyword) {
-    return comparison.isSame(reader.path(keyword), writer.path(keyword));
+    return comparison.sameness.ofKeyword(keyword, reader, writer);
   }
 
   private void refuse(String why) {

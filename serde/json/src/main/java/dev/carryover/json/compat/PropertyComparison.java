@@ -1,7 +1,6 @@
 package dev.carryover.json.compat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.carryover.json.schema.BoundedRegex;
 import dev.carryover.json.schema.ResolvedRefs;
 import dev.carryover.json.schema.SchemaKeywords;
 import dev.carryover.json.schema.SchemaOutline;
@@ -61,17 +60,7 @@ final class PropertyComparison {
                     .formatted(name)));
       }
     }
-    if (!comparison.lenient) {
-      contentModel();
-    } else if (!SchemaKeywords.others(reader).isEmpty()
-        && !SchemaKeywords.others(writer).isEmpty()) {
-      // Both describe the values of a map, and a change of their type is no mere narrowing.
-      problems.addAll(
-          comparison.problems(
-              SchemaKeywords.others(reader),
-              SchemaKeywords.others(writer),
-              path.otherProperties()));
-    }
+    contentModel();
     List.of("dependencies", "dependentRequired", "dependentSchemas").forEach(this::dependencies);
     return problems;
   }
@@ -80,36 +69,36 @@ final class PropertyComparison {
     SchemaLocation where = path.property(name);
     boolean read = reader.path("properties").has(name) || readersParts.declares(name);
     boolean written = writer.path("properties").has(name) || writersParts.declares(name);
-    if (comparison.lenient && read != written) {
-      return;
-    }
-    List<JsonNode> allowed = covering(writer, writersParts, name);
-    for (JsonNode demanded : covering(reader, readersParts, name)) {
+
+    List<JsonNode> allowed = covering(comparison.writers, writer, writersParts, name);
+    for (JsonNode demanded : covering(comparison.readers, reader, readersParts, name)) {
       if (allowed.stream().anyMatch(one -> comparison.problems(demanded, one, where).isEmpty())) {
         continue;
       }
-      if (!written) {
+      // No policy lets a name take another type than the other side gives to a map's values.
+      if (read == written || constrains(written ? demanded : allowed.get(0))) {
+        problems.addAll(comparison.problems(demanded, allowed.get(0), where));
+      } else if (!written) {
         refuseStrictly(
             where,
             "the reader adds this property, but the writer's content model is open, so its records may hold any value under that name. Close it with \"additionalProperties\": false.");
-      } else if (!read) {
+      } else {
         refuseStrictly(
             where,
             "the reader lacks this property, and its content model is closed to it, so it refuses records that have it.");
-      } else {
-        problems.addAll(comparison.problems(demanded, allowed.get(0), where));
       }
     }
   }
 
   /** The schemas that a property of this name must match. */
-  private static List<JsonNode> covering(JsonNode schema, SchemaOutline parts, String name) {
+  private static List<JsonNode> covering(
+      ResolvedRefs references, JsonNode schema, SchemaOutline parts, String name) {
     List<JsonNode> found = new ArrayList<>();
     if (schema.path("properties").has(name)) {
       found.add(schema.get("properties").get(name));
     }
     for (Map.Entry<String, JsonNode> pattern : schema.path("patternProperties").properties()) {
-      if (BoundedRegex.lenient(pattern.getKey()).matches(name)) {
+      if (references.pattern(pattern.getKey()).matches(name)) {
         found.add(pattern.getValue());
       }
     }
@@ -121,10 +110,10 @@ final class PropertyComparison {
   private void contentModel() {
     JsonNode read = reader.path("patternProperties");
     JsonNode written = writer.path("patternProperties");
-    boolean narrowed = !accepts(SchemaKeywords.others(reader), SchemaKeywords.others(writer));
+    boolean narrowed = narrows(SchemaKeywords.others(reader), SchemaKeywords.others(writer));
     for (Map.Entry<String, JsonNode> pattern : read.properties()) {
       narrowed |=
-          !accepts(
+          narrows(
               pattern.getValue(),
               written.has(pattern.getKey())
                   ? written.get(pattern.getKey())
@@ -132,8 +121,7 @@ final class PropertyComparison {
     }
     for (Map.Entry<String, JsonNode> pattern : written.properties()) {
       narrowed |=
-          !read.has(pattern.getKey())
-              && !accepts(SchemaKeywords.others(reader), pattern.getValue());
+          !read.has(pattern.getKey()) && narrows(SchemaKeywords.others(reader), pattern.getValue());
     }
     if (narrowed) {
       refuseStrictly(
@@ -142,11 +130,24 @@ final class PropertyComparison {
   }
 
   private void refuseStrictly(SchemaLocation where, String why) {
-    problems.add(where.finding(Code.CONTENT_MODEL_CHANGED, why + REMEDY));
+    if (!comparison.lenient) {
+      problems.add(where.finding(Code.CONTENT_MODEL_CHANGED, why + REMEDY));
+    }
   }
 
-  private boolean accepts(JsonNode demanded, JsonNode allowed) {
-    return comparison.problems(demanded, allowed, path.otherProperties()).isEmpty();
+  /**
+   * Whether the reader closes what was open. Where both describe a map's values, they must agree.
+   */
+  private boolean narrows(JsonNode demanded, JsonNode allowed) {
+    List<Finding> found = comparison.problems(demanded, allowed, path.otherProperties());
+    if (comparison.lenient && constrains(demanded) && constrains(allowed)) {
+      problems.addAll(found);
+    }
+    return !found.isEmpty();
+  }
+
+  private static boolean constrains(JsonNode schema) {
+    return !SchemaKeywords.assertions(schema).isEmpty();
   }
 
   private void dependencies(String keyword) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.json.syntax.JsonTextWriter;
 import dev.carryover.json.syntax.KeyInterner;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.schema.SchemaView;
@@ -12,6 +13,8 @@ import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.spi.Provenance;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,11 +42,8 @@ public final class JsonSchema implements ParsedSchema {
   private final SchemaOutline outline;
   private final @Nullable String titleEssence;
 
-  // Made on first use, since records need none. A race only makes it twice.
-  private volatile @Nullable KeyInterner vocabulary;
-
-  // Made on first use, since reading needs none. A race only makes it twice.
-  private volatile @Nullable JsonValidator validator;
+  // Made on first use, and only once, since its outlines are told apart by identity.
+  private volatile @Nullable Alternatives alternatives;
 
   public JsonSchema(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
@@ -57,7 +57,7 @@ public final class JsonSchema implements ParsedSchema {
       @Nullable JsonSchema precursor) {
     this.text = text;
     this.precursor = precursor;
-    this.references = new ResolvedRefs(text.text(), referenced);
+    this.references = ResolvedRefs.of(text.text(), referenced);
     this.provenance = provenance;
     this.outline = references.outline(List.of(references.root));
     String title = references.root.path("title").textValue();
@@ -89,7 +89,14 @@ public final class JsonSchema implements ParsedSchema {
   /** This schema, less any demand for these properties. Its text must have no references. */
   public JsonSchema withOptional(Set<String> names) {
     JsonNode copy = references.root.deepCopy();
+    // Under these keywords, to require less may be to accept less.
+    Set<JsonNode> conditions = Collections.newSetFromMap(new IdentityHashMap<>());
+    ResolvedRefs.schemasIn(copy)
+        .flatMap(schema -> Stream.of(schema.path("not"), schema.path("if")))
+        .flatMap(JsonSchema::requiredLists)
+        .forEach(conditions::add);
     requiredLists(copy)
+        .filter(list -> !conditions.contains(list))
         .toList()
         .forEach(list -> list.removeIf(name -> names.contains(name.asText())));
     // Draft 4 allows no empty list.
@@ -97,7 +104,7 @@ public final class JsonSchema implements ParsedSchema {
         .filter(schema -> schema.path("required").isArray() && schema.get("required").isEmpty())
         .toList()
         .forEach(schema -> ((ObjectNode) schema).remove("required"));
-    return of(copy.toString());
+    return of(JsonTextWriter.print(copy, false, this));
   }
 
   private static Stream<ArrayNode> requiredLists(JsonNode root) {
@@ -111,22 +118,40 @@ public final class JsonSchema implements ParsedSchema {
     return outline;
   }
 
+  public ResolvedRefs references() {
+    return references;
+  }
+
   public KeyInterner vocabulary() {
-    KeyInterner known = vocabulary;
+    return references.vocabulary();
+  }
+
+  public JsonValidator validator() {
+    return references.validator();
+  }
+
+  public Alternatives alternatives() {
+    Alternatives known = alternatives;
+    return known != null ? known : findAlternatives();
+  }
+
+  private synchronized Alternatives findAlternatives() {
+    Alternatives known = alternatives;
     if (known == null) {
-      known = new KeyInterner(references.root);
-      vocabulary = known;
+      known = new Alternatives(references, outline);
+      alternatives = known;
     }
     return known;
   }
 
-  public JsonValidator validator() {
-    JsonValidator known = validator;
-    if (known == null) {
-      known = new JsonValidator(references);
-      validator = known;
-    }
-    return known;
+  /** Whether both have the same text, and so have all that they refer to. */
+  public boolean isSameAs(JsonSchema other) {
+    return references.isSameAs(other.references);
+  }
+
+  /** Whether it lists properties itself, and not only through its alternatives. */
+  public boolean hasOwnProperties() {
+    return references.root.has("properties");
   }
 
   @Override
@@ -157,7 +182,7 @@ public final class JsonSchema implements ParsedSchema {
   /** A schema without a title may describe any type. */
   @Override
   public boolean declares(@Nullable String typeName) {
-    return titleEssence == null || (typeName != null && titleEssence.equals(essence(typeName)));
+    return titleEssence == null || (typeName != null && hasTitleAmong(List.of(essence(typeName))));
   }
 
   @Override
@@ -179,9 +204,14 @@ public final class JsonSchema implements ParsedSchema {
         .toList();
   }
 
-  /** Whether it has no title, or one whose {@link #essence} is among these. */
+  /** Whether its title's {@link #essence} is among these. */
+  public boolean isTitled(List<String> essences) {
+    return titleEssence != null && essences.contains(titleEssence);
+  }
+
+  /** Whether it has no title, or it or one of its alternatives has such a name. */
   public boolean hasTitleAmong(List<String> essences) {
-    return titleEssence == null || essences.contains(titleEssence);
+    return titleEssence == null || isTitled(essences) || alternatives().hasAmong(essences);
   }
 
   /** The rest of a path that begins with the title, as {@code Order.ssn} may. Otherwise null. */

@@ -1,7 +1,5 @@
 package dev.carryover.json.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,16 +9,18 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.networknt.schema.AbsoluteIri;
 import com.networknt.schema.Error;
 import com.networknt.schema.ExecutionConfig;
-import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.OutputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
+import com.networknt.schema.dialect.DefaultDialectRegistry;
 import com.networknt.schema.path.NodePath;
+import com.networknt.schema.path.PathType;
 import com.networknt.schema.resource.InputStreamSource;
 import com.networknt.schema.resource.SchemaLoader;
+import dev.carryover.json.regex.BoundedRegex;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import java.io.ByteArrayInputStream;
@@ -29,16 +29,26 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks values against a schema, in words that quote the schema and never the value. */
 @SuppressWarnings("JavaLangClash") // The library's name for a finding is Error.
 public final class JsonValidator {
-  private static final Set<String> CLOSING =
-      Set.of("additionalProperties", "unevaluatedProperties");
+  static final Set<String> CLOSING = Set.of("additionalProperties", "unevaluatedProperties");
 
-  private static final long BASE_STEPS = 1_000_000;
+  /** Enough to choose one that explains. A record could otherwise buy millions. */
+  private static final int MAX_ERRORS = 100;
+
+  private static final Pattern DIGITS_OF_NO_INT = Pattern.compile("/(?=(?:0\\d+|\\d{10,})(?:/|$))");
+
+  private static final ObjectMapper EXACT =
+      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   /** Stands in for the library's loader, which would also look on the class path. */
   private static final class Registered extends SchemaLoader {
@@ -57,91 +67,33 @@ public final class JsonValidator {
             address
                 + " is neither a known draft nor among the schema's references, and is never fetched");
       }
-      return () -> new ByteArrayInputStream(withBase64Decimals(schema).toString().getBytes(UTF_8));
+      return () -> new ByteArrayInputStream(EXACT.writeValueAsBytes(forLibrary(schema)));
     }
   }
 
-  /**
-   * Counts the keywords that are applied. Alternatives that each descend into the value take
-   * exponential time; short of that, no keyword meets a part of the value more than a few times.
-   */
-  private final class Metered extends ExecutionContext {
-    private final JsonNode value;
-    private long steps = BASE_STEPS;
-    private boolean extended;
-    private int nextCheck = 64;
-
-    Metered(JsonNode value) {
-      super(execution);
-      this.value = value;
-    }
-
-    @Override
-    public void evaluationPathAddLast(String keyword) {
-      if (--steps < 0) {
-        if (extended) {
-          throw new Fault(
-              "validating the value takes too many steps. Simplify the schema's recursive alternatives, or set json.fail.invalid.schema=false");
-        }
-        extended = true;
-        steps = sizeOf(value) * schemaSize;
-      }
-      if (getEvaluationSchema().size() >= nextCheck) {
-        nextCheck *= 2;
-        refuseLoop();
-      }
-      super.evaluationPathAddLast(keyword);
-    }
-
-    /** A schema can be entered once for each level of the value. More often, it will never end. */
-    private void refuseLoop() {
-      int levels = depthOf(value) + 1; // propertyNames descends into a name.
-      IdentityHashMap<JsonNode, Integer> entered = new IdentityHashMap<>();
-      for (Schema open : getEvaluationSchema()) {
-        if (entered.merge(open.getSchemaNode(), 1, Integer::sum) > levels) {
-          throw new Fault("the schema applies itself to the same value without end");
-        }
-      }
-    }
-
-    private static int depthOf(JsonNode value) {
-      int below = 0;
-      for (JsonNode part : value) {
-        below = Math.max(below, depthOf(part));
-      }
-      return below + 1;
-    }
-
-    private static long sizeOf(JsonNode value) {
-      long size = 1;
-      for (JsonNode part : value) {
-        size += sizeOf(part);
-      }
-      return size;
-    }
-  }
-
+  private final ResolvedRefs references;
+  private final SchemaRegistry texts;
   private final Schema schema;
   private final ExecutionConfig execution;
-  private final int schemaSize;
+  private final Map<JsonNode, Schema> parts = Collections.synchronizedMap(new IdentityHashMap<>());
 
   JsonValidator(ResolvedRefs references) {
-    schemaSize = references.size();
-    ObjectMapper exact =
-        new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    this.references = references;
+    texts =
+        SchemaRegistry.withDefaultDialect(
+            SpecificationVersion.DRAFT_7,
+            builder ->
+                builder
+                    .dialectRegistry(new DefaultDialectRegistry(Drafts::named))
+                    .schemaLoader(new Registered(references))
+                    .schemaRegistryConfig(
+                        SchemaRegistryConfig.builder()
+                            .regularExpressionFactory(BoundedRegex::of)
+                            .schemaIdValidator((id, isRoot, location, resolved, context) -> true)
+                            .build())
+                    .nodeReader(reader -> reader.jsonMapper(EXACT)));
     try {
-      schema =
-          SchemaRegistry.withDefaultDialect(
-                  SpecificationVersion.DRAFT_7,
-                  builder ->
-                      builder
-                          .schemaLoader(new Registered(references))
-                          .schemaRegistryConfig(
-                              SchemaRegistryConfig.builder()
-                                  .regularExpressionFactory(BoundedRegex::new)
-                                  .build())
-                          .nodeReader(reader -> reader.jsonMapper(exact)))
-              .getSchema(SchemaLocation.of(ResolvedRefs.ROOT), withBase64Decimals(references.root));
+      schema = texts.getSchema(SchemaLocation.of(ResolvedRefs.ROOT), forLibrary(references.root));
       schema.initializeValidators();
       execution = schema.createExecutionContext().getExecutionConfig();
     } catch (RuntimeException e) {
@@ -151,21 +103,43 @@ public final class JsonValidator {
     }
   }
 
-  /** Connect's converter declares a decimal as a number, and by default writes it in Base64. */
-  private static JsonNode withBase64Decimals(JsonNode schema) {
+  /** A copy that the library reads as the schema is meant. */
+  private static JsonNode forLibrary(JsonNode schema) {
     JsonNode copy = schema.deepCopy();
-    ResolvedRefs.schemasIn(copy)
-        .filter(
-            part ->
-                DeclaredNotation.CONNECT_DECIMAL.equals(DeclaredNotation.connectNameOf(part))
-                    && part.path("type").asText().equals("number"))
-        .forEach(part -> ((ObjectNode) part).putArray("type").add("number").add("string"));
+    for (JsonNode part : ResolvedRefs.schemasIn(copy).toList()) {
+      // Connect's converter declares a decimal as a number, and by default writes it in Base64.
+      if (DeclaredNotation.CONNECT_DECIMAL.equals(DeclaredNotation.connectNameOf(part))
+          && part.path("type").asText().equals("number")) {
+        ((ObjectNode) part).putArray("type").add("number").add("string");
+      }
+      // The library would take a name such as 007 for the int 7, unless a digit is escaped.
+      String ref = part.path("$ref").asText();
+      int hash = ref.indexOf('#');
+      if (hash >= 0) {
+        String pointer = DIGITS_OF_NO_INT.matcher(ref.substring(hash)).replaceAll("/%3");
+        ((ObjectNode) part).put("$ref", ref.substring(0, hash) + pointer);
+      }
+    }
     return copy;
   }
 
   /** Throws a {@link DoesNotFitSchemaException} for the first rule that the value breaks. */
   public void check(JsonNode value, SchemaOutline outline) {
-    List<Error> errors = errors(value);
+    check(value, outline, List::of);
+  }
+
+  /** The same, but for the violations that the records which it was made from came with. */
+  public void check(JsonNode value, SchemaOutline outline, Supplier<List<Violations>> inherited) {
+    List<Error> errors = errors(schema, value, MAX_ERRORS, null);
+    List<Violations> earlier = errors.isEmpty() ? List.of() : inherited.get();
+    if (!earlier.isEmpty()) {
+      Predicate<Error> isInherited =
+          error -> earlier.stream().anyMatch(each -> each.has(error, references));
+      errors =
+          errors(schema, value, MAX_ERRORS, isInherited).stream()
+              .filter(error -> error != Validation.EXCUSED)
+              .toList();
+    }
     if (!errors.isEmpty()) {
       // The deepest says most, where each alternative of a union has its complaint.
       throw misfit(
@@ -175,10 +149,45 @@ public final class JsonValidator {
     }
   }
 
+  public Violations violationsOf(JsonNode value) {
+    Violations found = new Violations(references);
+    if (!errors(schema, value, 1, null).isEmpty()) {
+      errors(
+          schema,
+          value,
+          1,
+          error -> {
+            found.add(error);
+            return true;
+          });
+    }
+    return found;
+  }
+
+  /** Whether a value is valid under one part of the schema. */
+  boolean accepts(JsonNode part, JsonNode value) {
+    return part.isBoolean()
+        ? part.booleanValue()
+        : errors(parts.computeIfAbsent(part, this::compile), value, 1, null).isEmpty();
+  }
+
+  private Schema compile(JsonNode part) {
+    ResolvedRefs.Location location = references.locate(part);
+    Schema document =
+        location.address().equals(ResolvedRefs.ROOT)
+            ? schema
+            : texts.getSchema(SchemaLocation.of(location.address()));
+    NodePath path = new NodePath(PathType.JSON_POINTER);
+    for (Object step : location.steps()) {
+      path = step instanceof Integer index ? path.append(index) : path.append(step.toString());
+    }
+    return location.steps().isEmpty() ? document : document.getSubSchema(path);
+  }
+
   /** Removes the properties that the schema has no place for, and returns their paths. */
   public List<String> dropUnplaced(JsonNode value, SchemaOutline outline) {
     List<String> dropped = new ArrayList<>();
-    for (Error error : errors(value)) {
+    for (Error error : errors(schema, value, MAX_ERRORS + 2 * Validation.sizeOf(value), null)) {
       JsonNode owner = value;
       SchemaOutline place = outline;
       List<String> path = new ArrayList<>();
@@ -200,10 +209,13 @@ public final class JsonValidator {
     return dropped;
   }
 
-  private List<Error> errors(JsonNode value) {
+  private List<Error> errors(
+      Schema rules, JsonNode value, long maxErrors, @Nullable Predicate<Error> isExcused) {
     try {
-      return schema.validate(
-          new Metered(value), hasBinary(value) ? withBase64(value) : value, OutputFormat.DEFAULT);
+      return rules.validate(
+          new Validation(execution, value, references.size(), maxErrors, isExcused),
+          hasBinary(value) ? withBase64(value) : value,
+          OutputFormat.DEFAULT);
     } catch (Fault fault) {
       throw fault;
     } catch (RuntimeException quotesPayload) {

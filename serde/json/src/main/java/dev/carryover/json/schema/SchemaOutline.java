@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.carryover.json.regex.BoundedRegex;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,14 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SchemaOutline {
   public static final SchemaOutline ANY =
-      new SchemaOutline(new ResolvedRefs("{}", Map.of()), List.of(), any -> true);
+      new SchemaOutline(ResolvedRefs.of("{}", Map.of()), List.of(), any -> true);
 
   private final ResolvedRefs references;
   private final List<JsonNode> schemas;
   private final List<JsonNode> facets = new ArrayList<>();
   private final Set<String> declared = new HashSet<>();
   private final Set<String> required = new HashSet<>();
-  private final Map<BoundedRegex, JsonNode> patterns = new LinkedHashMap<>();
+  private final Predicate<JsonNode> isPossible;
+  private final List<Map.Entry<BoundedRegex, JsonNode>> patterns = new ArrayList<>();
   private final Map<String, SchemaOutline> properties = new ConcurrentHashMap<>();
   private final Map<Function<SchemaOutline, ?>, Object> memoized = new ConcurrentHashMap<>();
   private final @Nullable JsonNode fallback;
@@ -54,8 +55,9 @@ public final class SchemaOutline {
   SchemaOutline(ResolvedRefs references, List<JsonNode> schemas, Predicate<JsonNode> isPossible) {
     this.references = references;
     this.schemas = schemas;
+    this.isPossible = isPossible;
     Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    schemas.forEach(schema -> add(schema, seen, isPossible, true));
+    schemas.forEach(schema -> add(schema, seen, true));
     this.fallback = under("default").findFirst().orElse(null);
     this.allowsNull = allows(NullNode.getInstance());
     this.isMap = others().anyMatch(schema -> !schema.isEmpty());
@@ -64,11 +66,7 @@ public final class SchemaOutline {
   }
 
   /** What holds only under a condition declares properties, but neither demands nor refuses any. */
-  private void add(
-      @Nullable JsonNode schema,
-      Set<JsonNode> seen,
-      Predicate<JsonNode> isPossible,
-      boolean binds) {
+  private void add(@Nullable JsonNode schema, Set<JsonNode> seen, boolean binds) {
     if (schema == null || !schema.isObject() || !seen.add(schema)) {
       return;
     }
@@ -77,28 +75,29 @@ public final class SchemaOutline {
     schema
         .path("patternProperties")
         .properties()
-        .forEach(entry -> patterns.put(BoundedRegex.lenient(entry.getKey()), entry.getValue()));
+        .forEach(
+            entry -> patterns.add(Map.entry(references.pattern(entry.getKey()), entry.getValue())));
     listings += schema.has("properties") || schema.has("patternProperties") ? 1 : 0;
     if (binds) {
       schema.path("required").forEach(name -> required.add(name.asText()));
       closed |= SchemaKeywords.others(schema).equals(BooleanNode.FALSE);
     }
-    add(references.target(schema), seen, isPossible, binds);
-    schema.path("allOf").forEach(part -> add(part, seen, isPossible, binds));
+    add(references.target(schema), seen, binds);
+    schema.path("allOf").forEach(part -> add(part, seen, binds));
     for (String union : SchemaKeywords.UNIONS) {
       JsonNode alternatives = schema.path(union);
       boolean fitsNone = alternatives.valueStream().noneMatch(isPossible);
       alternatives
           .valueStream()
           .filter(one -> fitsNone || isPossible.test(one))
-          .forEach(one -> add(one, seen, isPossible, binds));
+          .forEach(one -> add(one, seen, binds));
     }
     if (schema.has("if")) {
-      add(isPossible.test(schema.get("if")) ? schema.get("then") : null, seen, isPossible, false);
-      add(schema.get("else"), seen, isPossible, false);
+      add(isPossible.test(schema.get("if")) ? schema.get("then") : null, seen, false);
+      add(schema.get("else"), seen, false);
     }
     for (String keyword : List.of("dependencies", "dependentSchemas")) {
-      schema.path(keyword).forEach(part -> add(part, seen, isPossible, false));
+      schema.path(keyword).forEach(part -> add(part, seen, false));
     }
   }
 
@@ -136,7 +135,7 @@ public final class SchemaOutline {
       Iterable<JsonNode> alternatives, Map<JsonNode, Set<String>> known) {
     Set<String> common = null;
     for (JsonNode schema : alternatives) {
-      if (!SchemaKeywords.types(schema).contains("object")) {
+      if (!SchemaKeywords.types(schema).contains("object") || !isPossible.test(schema)) {
         continue;
       }
       if (common == null) {
@@ -215,6 +214,18 @@ public final class SchemaOutline {
     return known;
   }
 
+  /** The one value that is listed here, if there is just one. */
+  @Nullable JsonNode constant() {
+    List<JsonNode> listed =
+        facets.stream()
+            .flatMap(facet -> Stream.ofNullable(SchemaKeywords.enumerated(facet)))
+            .flatMap(List::stream)
+            .distinct()
+            .limit(2)
+            .toList();
+    return listed.size() == 1 ? listed.get(0) : null;
+  }
+
   public @Nullable String title() {
     return under("title").findFirst().map(JsonNode::textValue).orElse(null);
   }
@@ -249,9 +260,7 @@ public final class SchemaOutline {
   }
 
   private Stream<JsonNode> matching(String name) {
-    return patterns.entrySet().stream()
-        .filter(entry -> entry.getKey().matches(name))
-        .map(Map.Entry::getValue);
+    return patterns.stream().filter(entry -> entry.getKey().matches(name)).map(Map.Entry::getValue);
   }
 
   /** The schemas that cover a property by its name or by a pattern. */
@@ -288,7 +297,7 @@ public final class SchemaOutline {
   public SchemaOutline values() {
     SchemaOutline known = values;
     if (known == null) {
-      known = of(Stream.concat(others(), patterns.values().stream()));
+      known = of(Stream.concat(others(), patterns.stream().map(Map.Entry::getValue)));
       values = known;
     }
     return known;

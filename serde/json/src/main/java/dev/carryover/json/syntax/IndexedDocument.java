@@ -51,19 +51,23 @@ public abstract class IndexedDocument extends Cursor {
         start < bytes.length && bytes[start] < 0
             ? new MessagePackDocument(bytes, start)
             : new JsonDocument(bytes, start);
-    try {
-      document.position = document.scan(start);
-      if (document.position < bytes.length) {
-        throw new Fault("there are bytes after the value");
-      }
-    } catch (Fault fault) {
-      throw fault.atByte(document.position);
-    }
+    document.scanAll();
     return document;
   }
 
   public static IndexedDocument of(String json) {
     return of(Body.utf8(json), 0);
+  }
+
+  final void scanAll() {
+    try {
+      position = scan(start);
+      if (position < bytes.length) {
+        throw new Fault("there are bytes after the value");
+      }
+    } catch (Fault fault) {
+      throw fault.atByte(position);
+    }
   }
 
   /** Checks and indexes the value that begins here, and returns where it ends. */
@@ -222,6 +226,10 @@ public abstract class IndexedDocument extends Cursor {
   }
 
   /** Readers disagree on which of two equal keys counts, so neither may. */
+  void repeatedKey(int key) {
+    throw at(from(key), new Fault("an object has a duplicate key"));
+  }
+
   final void requireDistinctKeys(int object, int members) {
     if (members < 2 || hashesDiffer(object, members)) {
       return;
@@ -229,7 +237,7 @@ public abstract class IndexedDocument extends Cursor {
     Set<String> seen = new HashSet<>();
     for (int key = object + 1; key < count; key = nextKey(key)) {
       if (!seen.add(text(key))) {
-        throw at(from(key), new Fault("an object has a duplicate key"));
+        repeatedKey(key);
       }
     }
   }

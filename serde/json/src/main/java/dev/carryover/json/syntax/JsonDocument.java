@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /** JSON as RFC 8259 has it, in UTF-8. */
-final class JsonDocument extends IndexedDocument {
+class JsonDocument extends IndexedDocument {
   private static final String ESCAPES = "\"\\/bfnrt";
   private static final String ESCAPED = "\"\\/\b\f\n\r\t";
   private static final int MAX_NUMBER_LENGTH = 1000;

@@ -1,6 +1,7 @@
 package dev.carryover.json.syntax;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
@@ -14,8 +15,30 @@ import java.util.Base64;
 public final class JsonTextWriter extends DocumentWriter {
   private static final int LONGEST_LONG = 20;
 
+  private boolean escapesHalfPairs;
+
   public JsonTextWriter(ParsedSchema schema) {
     super(schema);
+  }
+
+  /** Prints a schema, whose patterns may name half of a surrogate pair. */
+  public static String print(JsonNode tree, boolean sorted, ParsedSchema schema) {
+    JsonTextWriter out = new JsonTextWriter(schema);
+    out.escapesHalfPairs = true;
+    out.tree(tree, sorted);
+    return new String(out.finish(START), UTF_8);
+  }
+
+  private static String withHalfPairsEscaped(String text) {
+    StringBuilder out = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            code ->
+                out.append(
+                    Character.getType(code) == Character.SURROGATE
+                        ? "\\u%04X".formatted(code)
+                        : Character.toString(code)));
+    return out.toString();
   }
 
   @Override
@@ -70,7 +93,7 @@ public final class JsonTextWriter extends DocumentWriter {
       char next = text.charAt(i);
       if (next < ' ' || next > '~' || next == '"' || next == '\\') {
         put('"');
-        put(utf8(escaped(text)));
+        put(utf8(escapesHalfPairs ? withHalfPairsEscaped(escaped(text)) : escaped(text)));
         put('"');
         return;
       }

@@ -45,6 +45,8 @@ final class Warnings {
       case BAD_DEFAULT ->
           "correct the default, or add null to the field's type if that is the default";
       case ILLEGAL_NAME -> "use only letters, digits and _, and keep the old name as an alias";
+      case UNKNOWN_TYPE -> "use string, number, integer, boolean, object, array or null";
+      case REPEATED_KEY -> "remove or rename one of the two";
       case NUMBER_REUSED -> "give the field a number that was never used";
       default -> Breakage.NEW_FIELD;
     };

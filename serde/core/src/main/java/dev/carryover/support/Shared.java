@@ -1,8 +1,7 @@
-package dev.carryover.avro.schema;
+package dev.carryover.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.carryover.support.BoundedCache;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

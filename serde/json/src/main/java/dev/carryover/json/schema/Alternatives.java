@@ -1,0 +1,224 @@
+package dev.carryover.json.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.carryover.support.BoundedCache;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The kinds of object that a whole schema allows. A subject of several event types has one for each
+ * member of its {@code oneOf} or {@code anyOf}, and most other schemas have just one.
+ */
+public final class Alternatives {
+  /** One kind of object, reached from the top through references and unions. */
+  public final class Alternative {
+    private final List<JsonNode> path;
+    private final SchemaOutline outline;
+    private final List<String> tags;
+    private final List<String> titles;
+    private final List<String> names;
+    private final List<String> essences;
+
+    private Alternative(List<JsonNode> path) {
+      this.path = path;
+      this.outline = outlineAlong(path);
+      this.tags =
+          outline.declared().stream()
+              .filter(name -> !members.isEmpty() && outline.property(name).constant() != null)
+              .toList();
+      List<JsonNode> innermostFirst = new ArrayList<>(path);
+      Collections.reverse(innermostFirst);
+      // The title of a whole union, such as "Event", is that of no alternative.
+      this.titles =
+          texts(
+              innermostFirst.stream()
+                  .filter(each -> each != references.root || members.isEmpty())
+                  .map(each -> each.path("title")));
+      List<String> found =
+          Stream.concat(titles.stream(), innermostFirst.stream().flatMap(this::otherNames))
+              .toList();
+      this.names =
+          found.isEmpty() && tags.size() == 1
+              ? texts(Stream.ofNullable(outline.property(tags.get(0)).constant()))
+              : found;
+      this.essences = names.stream().map(JsonSchema::essence).toList();
+    }
+
+    /** The last step of an address, as in {@code paid.schema.json} or {@code #/$defs/Paid}. */
+    private Stream<String> otherNames(JsonNode schema) {
+      boolean isTop = schema == references.root;
+      if (isTop && schema.has("title")) {
+        return Stream.empty();
+      }
+      Stream<String> keywords =
+          isTop && !members.isEmpty() ? Stream.of() : Stream.of("javaType", "$ref", "$id");
+      return texts(keywords.map(schema::path)).stream()
+          .map(address -> address.replaceFirst("(\\.schema)?(\\.json)?#?$", ""))
+          .map(address -> address.replaceFirst("^.*[/#:]", ""))
+          .filter(name -> !name.isEmpty());
+    }
+
+    /** What it may be called, the surest first: titles, then addresses, or else its constant. */
+    public List<String> names() {
+      return names;
+    }
+
+    public boolean hasTitle() {
+      return !titles.isEmpty();
+    }
+
+    public boolean isAmong(List<String> wanted) {
+      return !Collections.disjoint(essences, wanted);
+    }
+
+    private boolean hasConstantsOf(JsonNode value) {
+      return tags.stream()
+          .allMatch(tag -> !value.has(tag) || outline.property(tag).allows(value.get(tag)));
+    }
+
+    private boolean mayHold(JsonNode value) {
+      return SchemaPrefilter.mayMatch(references, path.get(path.size() - 1), value);
+    }
+
+    private boolean holds(JsonNode value) {
+      return references.validator().accepts(path.get(path.size() - 1), value);
+    }
+
+    private long undeclaredIn(JsonNode value) {
+      return value.propertyStream().filter(each -> !outline.declares(each.getKey())).count();
+    }
+  }
+
+  private final ResolvedRefs references;
+  private final SchemaOutline whole;
+
+  /** The members of all the unions on the way. */
+  private final Set<JsonNode> members = byIdentity();
+
+  private final List<Alternative> all;
+  private final BoundedCache<List<String>, SchemaOutline> outlines = new BoundedCache<>();
+
+  Alternatives(ResolvedRefs references, SchemaOutline whole) {
+    this.references = references;
+    this.whole = whole;
+    List<List<JsonNode>> paths = new ArrayList<>();
+    collect(references.root, new ArrayList<>(), byIdentity(), paths);
+    this.all =
+        (paths.isEmpty() ? Stream.of(List.of(references.root)) : paths.stream())
+            .map(Alternative::new)
+            .toList();
+  }
+
+  private void collect(
+      JsonNode schema, List<JsonNode> path, Set<JsonNode> seen, List<List<JsonNode>> paths) {
+    if (!schema.asBoolean(true)
+        || !SchemaKeywords.types(schema).contains("object")
+        || !seen.add(schema)) {
+      return;
+    }
+    path.add(schema);
+    List<JsonNode> choices = choicesOf(schema);
+    members.addAll(choices);
+    List<JsonNode> next = choices.isEmpty() ? leadsTo(schema) : choices;
+    next.forEach(each -> collect(each, path, seen, paths));
+    if (next.isEmpty()) {
+      paths.add(List.copyOf(path));
+    }
+    path.remove(path.size() - 1);
+  }
+
+  private static List<JsonNode> choicesOf(JsonNode schema) {
+    return schema.path(schema.has("oneOf") ? "oneOf" : "anyOf").valueStream().toList();
+  }
+
+  /** The part that has the union, or the one that the schema merely wraps. Others are its bases. */
+  private List<JsonNode> leadsTo(JsonNode schema) {
+    List<JsonNode> parts =
+        Stream.concat(
+                Stream.ofNullable(references.target(schema)), schema.path("allOf").valueStream())
+            .toList();
+    if (parts.size() == 1 && !schema.has("properties") && !extendsItsPart(schema)) {
+      return parts;
+    }
+    return parts.stream()
+        .filter(
+            part -> !choicesOf(Objects.requireNonNullElse(references.target(part), part)).isEmpty())
+        .limit(1)
+        .toList();
+  }
+
+  private static boolean extendsItsPart(JsonNode schema) {
+    return schema.has("title") && schema.has("allOf");
+  }
+
+  public List<Alternative> all() {
+    return all;
+  }
+
+  /** Whether one has a name whose {@link JsonSchema#essence} is among these. */
+  public boolean hasAmong(List<String> essences) {
+    return all.stream().anyMatch(each -> each.isAmong(essences));
+  }
+
+  /** The outline of the alternatives with these names alone, or of all if there is none. */
+  public SchemaOutline outlineOf(List<String> essences) {
+    return all.size() == 1 ? whole : outlines.get(essences, this::newOutlineOf);
+  }
+
+  private SchemaOutline newOutlineOf(List<String> essences) {
+    List<JsonNode> steps =
+        all.stream()
+            .filter(each -> each.isAmong(essences))
+            .flatMap(each -> each.path.stream())
+            .toList();
+    return steps.isEmpty() ? whole : outlineAlong(steps);
+  }
+
+  private SchemaOutline outlineAlong(List<JsonNode> steps) {
+    Set<JsonNode> taken = byIdentity();
+    taken.addAll(steps);
+    return members.isEmpty()
+        ? whole
+        : new SchemaOutline(
+            references,
+            List.of(references.root),
+            schema -> taken.contains(schema) || !members.contains(schema));
+  }
+
+  /** The alternatives that an object is of. Several mean that nothing tells them apart. */
+  public List<Alternative> of(JsonNode value) {
+    List<Alternative> possible = those(all, each -> each.hasConstantsOf(value));
+    if (possible.size() < 2) {
+      return possible;
+    }
+    List<Alternative> valid = those(possible, each -> each.mayHold(value));
+    if (valid.size() > 1) {
+      valid = those(valid, each -> each.holds(value));
+    }
+    // A record that breaks its schema in some detail is still of its type.
+    List<Alternative> likely =
+        valid.isEmpty()
+            ? those(possible, each -> each.outline.alwaysRequired().stream().allMatch(value::has))
+            : valid;
+    long fewest = likely.stream().mapToLong(each -> each.undeclaredIn(value)).min().orElse(0);
+    return those(likely, each -> each.undeclaredIn(value) == fewest);
+  }
+
+  private static List<Alternative> those(List<Alternative> some, Predicate<Alternative> test) {
+    return some.stream().filter(test).toList();
+  }
+
+  private static List<String> texts(Stream<JsonNode> values) {
+    return values.filter(JsonNode::isTextual).map(JsonNode::textValue).toList();
+  }
+
+  private static Set<JsonNode> byIdentity() {
+    return Collections.newSetFromMap(new IdentityHashMap<>());
+  }
+}
