@@ -11,9 +11,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -113,6 +115,7 @@ final class CsvIT {
         name;unit_price/a;1.234 | line 2, at unit_price: 1.234 could be 1.234 or 1234. Give --decimal-mark
         name,units/a,"1,234" | could be 1234 or 1.234
         name,units/a,1.23457E+17 | a spreadsheet cut
+        name,units/a,1.000 | could be 1.000 or 1000
         name,units/a,12% | expected a number, and found "12%"
         name,day/a,01-02-2026 | --date-order
         name,day/a,14-03-26 | century
@@ -147,6 +150,38 @@ final class CsvIT {
         .run("produce", topic, "--decimal-mark", "comma", "--date-order", "mdy")
         .ok();
     assertThat(cli.run("consume", topic).ok()).contains("1234.000", "2026-01-02");
+  }
+
+  @Test
+  void aPointIsNotTakenOnTrustInAFileThatHasADecimalComma() throws IOException {
+    for (String rows : List.of("a,\"1,5\"\nb,1.234", "a,1.234\nb,\"1.234,5\"")) {
+      var run = sales().reading("name,unit_price\n" + rows).run("produce", topic, "--csv");
+      assertThat(run.failed(1)).contains("line 3", "1.234", "--decimal-mark");
+    }
+  }
+
+  @Test
+  void noSeparatorOrDateSpellingTakesTextOutOfItsCell() throws IOException {
+    var cells = new LinkedHashMap<String, String>();
+    cells.put("a;=1+1", "\"a;=1+1\"");
+    cells.put("a\t=1+1", "\"a\t=1+1\"");
+    for (String text :
+        List.of("\0=1+1", "5 Jan 2026 3:00 PM", "Jan 5 2026 3:00 PM", "2026-03-14T21:30:00")) {
+      cells.put(text, "'" + text);
+    }
+    Cli typed = cli.with("--schema", file("r.avdl", "record R { string text; int n = 0; }"));
+    String lines =
+        cells.keySet().stream()
+            .map(text -> JsonText.toString(JsonText.NODES.objectNode().put("text", text)))
+            .collect(Collectors.joining("\n"));
+    typed.reading(lines).run("produce", topic).ok();
+
+    String csv = cli.run("consume", topic, "--csv").ok();
+    String json = cli.run("consume", topic).ok();
+    typed.reading(csv).run("produce", topic, "--csv").ok();
+
+    assertThat(csv).isEqualTo("text,n\n" + String.join(",0\n", cells.values()) + ",0\n");
+    assertThat(cli.run("consume", topic).ok()).isEqualTo(json + json);
   }
 
   @ParameterizedTest
@@ -187,7 +222,9 @@ final class CsvIT {
     typed.reading(csv).run("produce", topic, "--csv").ok();
 
     assertThat(csv).startsWith("n,text,real,list\n1,,1.234,[]\n").contains(",'tis,");
-    risky.forEach(text -> assertThat(csv).contains(",'" + text + ","));
+    for (String text : risky) {
+      assertThat(csv).contains((text.contains("\t") ? ",\"'%s\"," : ",'%s,").formatted(text));
+    }
     List<byte[]> values = topics.read(topic).stream().map(ConsumerRecord::value).toList();
     assertThat(values.subList(values.size() / 2, values.size()))
         .hasSize(texts.size() + 1)

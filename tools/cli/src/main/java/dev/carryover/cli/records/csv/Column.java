@@ -118,10 +118,11 @@ final class Column {
     return switch (kind) {
       case BOOLEAN -> bool(text);
       case EXACT_NUMBER -> {
-        JsonNode number = numbers.read(text);
         Digits digits = ((TypeView.ScalarView) type).digits();
+        int scale = digits == null ? 0 : digits.scale();
+        JsonNode number = numbers.read(text, scale == 0);
         if (!number.isIntegralNumber()
-            && number.decimalValue().scale() < (digits == null ? 0 : digits.scale())
+            && number.decimalValue().scale() < scale
             && HAS_EXPONENT.matcher(text).matches()) {
           throw new Fault(text + " may be a longer number that a spreadsheet cut. Save all digits");
         }
@@ -129,7 +130,7 @@ final class Column {
       }
       case NUMBER -> {
         JsonNode word = NODES.textNode(text);
-        yield Plain.isNotFinite(word) ? word : numbers.read(text);
+        yield Plain.isNotFinite(word) ? word : numbers.read(text, false);
       }
       case TIME -> NODES.textNode(times.read(((TypeView.ScalarView) type).kind(), text));
       default -> JSON_WORD.matcher(text).matches() ? JsonText.parse(text) : symbolOrText(text);

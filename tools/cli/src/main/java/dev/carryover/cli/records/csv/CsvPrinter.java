@@ -75,6 +75,9 @@ public final class CsvPrinter {
     try (CsvGenerator row = FACTORY.createGenerator(out)) {
       row.writeStartArray();
       for (String cell : cells) {
+        // A spreadsheet may split at these too, and what follows could begin a formula.
+        boolean splits = cell.indexOf(';') >= 0 || cell.indexOf('\t') >= 0;
+        row.configure(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS, splits);
         row.writeString(isForTerminal ? Terminal.escape(cell) : cell);
       }
       row.writeEndArray();

@@ -10,13 +10,14 @@ final class TextGuard {
   private static final String MONTH =
       "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
           + "|oct(ober)?|nov(ember)?|dec(ember)?)";
+  private static final String HALF_DAY = "([ap]m?\\P{L}*+)?";
   private static final Pattern NOT_TAKEN_AS_TEXT =
       Pattern.compile(
           String.join(
               "|",
-              "\\s*+[-=+@#＝＋－＠].*+|[\t\r\n].*+",
-              "\\s*+(true|false|" + MONTH + "[-./ ]*+\\d\\P{L}*+)\\s*+",
-              "[^\\p{L}\\d]*+\\d\\P{L}*+((e|[ap]m?|" + MONTH + ")\\P{L}*+)?"),
+              "[\\h\\p{Cntrl}]*+[-=+@#＝＋－＠].*+|[\t\r\n].*+",
+              "\\s*+(true|false|" + MONTH + "[-./ ]*+\\d\\P{L}*+" + HALF_DAY + ")\\s*+",
+              "[^\\p{L}\\d]*+\\d\\P{L}*+(([et]|" + MONTH + ")\\P{L}*+)?" + HALF_DAY),
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
   private TextGuard() {}
