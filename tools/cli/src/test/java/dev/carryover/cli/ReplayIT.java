@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -107,6 +108,56 @@ final class ReplayIT {
         .containsExactly(
             "{\"partition\":0,\"timestamp\":\"%s\",\"key\":null,\"value\":\"s\"}"
                 .formatted(Instant.ofEpochMilli(now - 5)));
+  }
+
+  @Test
+  void aRepeatIsKnownInAnotherPartitionAndUnderAnotherTime() {
+    String stamping = topics.create(2, Map.of("message.timestamp.type", "LogAppendTime"));
+    String ownTimes = topics.keeping(2);
+    long now = System.currentTimeMillis();
+    for (String topic : List.of(ownTimes, stamping)) {
+      // Whichever partition is read first, one repeat comes before its original.
+      for (int run = 0; run < 2; run++) {
+        for (int offset = 0; offset < 2; offset++) {
+          var letter = letter(origin, offset, now, topic + offset);
+          int partition = (offset + run) % 2;
+          topics.send(
+              List.of(
+                  new ProducerRecord<>(
+                      topic, partition, now, null, letter.value(), letter.headers())));
+        }
+        cli.run("replay", topic, "--yes").ok();
+      }
+    }
+
+    assertThat(values(origin))
+        .containsExactlyInAnyOrder(ownTimes + 0, ownTimes + 1, stamping + 0, stamping + 1);
+  }
+
+  @Test
+  void theLastErrorNamesTheOriginAndAnEarlierOnesHeadersAreTheRecordsOwn() {
+    String earlier = cluster.newTopic(1);
+    long now = System.currentTimeMillis();
+    var letter = new ProducerRecord<byte[], byte[]>(letters, 0, now, null, utf8("a"));
+    letter
+        .headers()
+        .add("__streams.errors.topic", utf8("first"))
+        .add("kafka_dlt-original-topic", utf8(earlier))
+        .add("kafka_dlt-original-partition", new byte[4])
+        .add("kafka_dlt-original-offset", new byte[8])
+        .add("kafka_dlt-original-timestamp", ByteBuffer.allocate(8).putLong(now).array());
+    Header[] own = letter.headers().toArray();
+    letter(origin, 0, now, "a").headers().forEach(letter.headers()::add);
+    topics.send(List.of(letter));
+
+    cli.run("replay", letters, "--yes").ok();
+
+    assertThat(values(earlier)).isEmpty();
+    assertThat(values(origin)).containsExactly("a");
+    assertThat(envelopes(origin).get(0))
+        .contains(Arrays.stream(own).map(Header::key).toList())
+        .contains("first")
+        .doesNotContain("__streams.errors.offset", origin);
   }
 
   @Test

@@ -41,6 +41,7 @@ public final class TopicReader implements AutoCloseable {
 
   private Iterator<ConsumerRecord<byte[], byte[]>> fetched = Collections.emptyIterator();
   private @Nullable Runnable whenIdle;
+  private long[] endOfRange = {};
   private long[] endByPartition = {};
   private long firstOffset;
   private long allowed;
@@ -151,13 +152,14 @@ public final class TopicReader implements AutoCloseable {
       endByPartition[partition.partition()] = end;
       total += Math.max(0, Math.min(last, end) - from);
     }
+    endOfRange = endByPartition.clone();
     firstOffset = range.offset;
     allowed = range.limit;
     total = Math.min(total, allowed);
   }
 
-  /** Reads on to the same ends from these offsets, or from the first that a partition still has. */
-  public void rewind(IntToLongFunction offsetOfPartition) {
+  /** Reads each partition between two offsets, as far as it has them and the range goes. */
+  public void rewind(IntToLongFunction offsetOfPartition, IntToLongFunction endOfPartition) {
     fetched = Collections.emptyIterator();
     total = 0;
     consumer.resume(consumer.assignment());
@@ -165,8 +167,10 @@ public final class TopicReader implements AutoCloseable {
         .beginningOffsets(consumer.assignment(), STALL)
         .forEach(
             (partition, first) -> {
-              long end = endByPartition[partition.partition()];
-              long from = Math.max(first, offsetOfPartition.applyAsLong(partition.partition()));
+              int number = partition.partition();
+              long end = Math.min(endOfRange[number], endOfPartition.applyAsLong(number));
+              endByPartition[number] = end;
+              long from = Math.max(first, offsetOfPartition.applyAsLong(number));
               consumer.seek(partition, from);
               ends.put(partition, end);
               total += Math.max(0, end - from);

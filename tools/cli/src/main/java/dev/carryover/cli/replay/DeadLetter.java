@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.carryover.support.Fault;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.zip.CRC32C;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** A dead letter of Kafka Streams or of Spring, with the place and time that it first had. */
@@ -29,7 +32,7 @@ record DeadLetter(
       throw new Fault("it has neither a key nor a value");
     }
     try {
-      if (record.headers().lastHeader(SPRING + "original-topic") != null) {
+      if (isSprings(record)) {
         var origin =
             new TopicPartition(
                 text(record, SPRING + "original-topic"), binary(record, "partition").getInt());
@@ -50,6 +53,19 @@ record DeadLetter(
     }
   }
 
+  /** A record may have failed before, elsewhere. Each failure adds its headers at the end. */
+  private static boolean isSprings(ConsumerRecord<?, ?> record) {
+    boolean isSprings = false;
+    for (Header header : record.headers()) {
+      if (header.key().equals(SPRING + "original-topic")) {
+        isSprings = true;
+      } else if (header.key().equals(STREAMS + "topic")) {
+        isSprings = false;
+      }
+    }
+    return isSprings;
+  }
+
   private static String text(ConsumerRecord<?, ?> record, String name) {
     return new String(header(record, name), UTF_8);
   }
@@ -67,8 +83,15 @@ record DeadLetter(
   }
 
   Identity identity() {
+    // Streams keeps the time only as the letter's own, which its topic may have replaced.
+    boolean isReplaced =
+        record.timestampType() == TimestampType.LOG_APPEND_TIME && !isSprings(record);
     return new Identity(
-        origin, offset, timestamp, checksum(record.key()), checksum(record.value()));
+        origin,
+        offset,
+        isReplaced ? -1 : timestamp,
+        checksum(record.key()),
+        checksum(record.value()));
   }
 
   private static int checksum(byte @Nullable [] bytes) {
@@ -77,14 +100,16 @@ record DeadLetter(
     return (int) sum.getValue();
   }
 
-  /** The record as it was, without the headers that tell of the error. */
+  /** The record as it was, without the headers that tell of its last error. */
   ProducerRecord<byte[], byte[]> original(boolean keepsTimestamp) {
-    Headers own = new RecordHeaders();
-    for (Header header : record.headers()) {
-      if (!header.key().startsWith(STREAMS)
-          && !header.key().startsWith(SPRING)
-          && !header.key().startsWith("springDeserializerException")) {
-        own.add(header);
+    String prefix = isSprings(record) ? SPRING : STREAMS;
+    List<Header> own = new ArrayList<>(List.of(record.headers().toArray()));
+    Set<String> removed = new HashSet<>();
+    for (int i = own.size() - 1; i >= 0; i--) {
+      String name = own.get(i).key();
+      if ((name.startsWith(prefix) && removed.add(name))
+          || name.startsWith("springDeserializerException")) {
+        own.remove(i);
       }
     }
     Long time = keepsTimestamp && timestamp >= 0 ? timestamp : null;
