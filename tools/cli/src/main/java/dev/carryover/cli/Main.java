@@ -24,6 +24,8 @@ import dev.carryover.cli.serve.DevCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -109,7 +111,7 @@ public final class Main {
           .setErr(terminal.err())
           .setColorScheme(Help.defaultColorScheme(terminal.ansi()))
           .setExecutionStrategy(this::execute)
-          .setParameterExceptionHandler((e, unused) -> misused(e))
+          .setParameterExceptionHandler(this::misused)
           .execute(args);
     } finally {
       terminal.finished();
@@ -150,8 +152,19 @@ public final class Main {
     return status;
   }
 
-  private int misused(ParameterException e) {
-    terminal.note("carryover: " + e.getMessage());
+  private int misused(ParameterException e, String[] args) {
+    // picocli quotes arguments, and a database's URL may hold a password.
+    String message = String.valueOf(e.getMessage());
+    List<String> urls =
+        Arrays.stream(args)
+            .filter(arg -> arg.contains("jdbc:"))
+            .map(arg -> arg.substring(arg.indexOf("jdbc:")))
+            .sorted(Comparator.comparing(String::length).reversed())
+            .toList();
+    for (String url : urls) {
+      message = message.replace(url, "jdbc:***");
+    }
+    terminal.note("carryover: " + message);
     if (!UnmatchedArgumentException.printSuggestions(e, terminal.err())) {
       terminal.note(
           "Try '%s --help'.".formatted(e.getCommandLine().getCommandSpec().qualifiedName()));

@@ -245,6 +245,24 @@ class JdbcIT {
         .doesNotContain("hunter2");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--jdbc URL --table a --jdbc URL --table b",
+        "--jbdc URL --table a",
+        "--jbdc=URL",
+        "file URL",
+        "URL",
+        "URL --verbose"
+      })
+  void aPasswordInAMistypedCommandIsNotPrinted(String words) {
+    String line = words.replace("URL", "jdbc:h2:mem:none;PASSWORD=hunter2//x");
+    Cli.Result result = cluster.cli().run((Object[]) ("produce " + topic + " " + line).split(" "));
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).isNotEmpty().doesNotContain("hunter2");
+  }
+
   @Test
   void theLoginMayComeFromTheEnvironment() throws Exception {
     url = "jdbc:h2:mem:" + topic;

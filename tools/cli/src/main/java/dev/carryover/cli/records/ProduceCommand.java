@@ -201,7 +201,10 @@ public final class ProduceCommand implements Callable<Integer> {
   private void checkOptions() {
     boolean namesSchema = !schemas.isEmpty() || subject != null || keySchema != null;
     boolean namesLines = !file.getPath().equals("-") || !schemas.isEmpty() || subject != null;
-    if (table != null && (namesLines || csv || envelope || raw)) {
+    if (file.getPath().startsWith("jdbc:")) {
+      // "No such file" would repeat the URL, with its password.
+      throw Failure.misuse("A database is no FILE. Give --jdbc URL --table NAME");
+    } else if (table != null && (namesLines || csv || envelope || raw)) {
       throw Failure.misuse("--jdbc takes no FILE, --schema, --subject, --csv, --envelope or --raw");
     } else if (raw && (namesSchema || keyField != null)) {
       throw Failure.misuse("--raw uses no schema, so it takes none and no --key-field");
