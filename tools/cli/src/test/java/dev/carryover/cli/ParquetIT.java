@@ -357,6 +357,16 @@ class ParquetIT {
   }
 
   @Test
+  void aRenamedFieldKeepsItsColumnWhenANewFieldTakesItsOldName() throws Exception {
+    produce("1.thrift", "struct Order { 1: i32 price }", "{'price':1}");
+    produce("2.thrift", "struct Order { 1: i32 net, 2: i32 price }", "{'net':2,'price':3}");
+
+    archive();
+
+    assertThat(rows("SELECT value.* FROM archive")).containsExactly("net=1", "net=2; price=3");
+  }
+
+  @Test
   void aRecursiveTypeIsRefusedByPath() throws Exception {
     produce(
         "1.thrift", "struct Node { 1: list<Node> children } struct Order { 1: Node tree }", "{}");

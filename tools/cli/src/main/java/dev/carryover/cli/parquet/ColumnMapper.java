@@ -262,24 +262,31 @@ final class ColumnMapper {
     };
   }
 
-  /** The column of the field's name, else that of the field that it became, else a new one. */
+  /**
+   * The column of the field's name, else that of the field that it became, else a new one. Where
+   * fields have numbers, a newer field may have taken the name of one that was renamed.
+   */
   private static int position(
       FieldView field, List<Field> columns, Set<String> declared, Set<Integer> taken) {
+    int named = -1;
     int renamed = -1;
     for (int i = 0; i < columns.size(); i++) {
       String name = columns.get(i).column().name;
+      boolean isSame = columns.get(i).versions().stream().anyMatch(newer -> isSame(newer, field));
       if (name.equals(field.name())) {
-        return i;
-      } else if (!declared.contains(name)
-          && !taken.contains(i)
-          && columns.get(i).versions().stream().anyMatch(newer -> isSame(newer, field))) {
+        if (field.number() == null || isSame) {
+          return i;
+        }
+        named = i;
+      } else if (isSame && !declared.contains(name) && !taken.contains(i)) {
         renamed = i;
       }
     }
-    if (renamed < 0) {
-      columns.add(new Field(new Column(field.name()), new ArrayList<>()));
+    if (renamed >= 0 || named >= 0) {
+      return renamed >= 0 ? renamed : named;
     }
-    return renamed < 0 ? columns.size() - 1 : renamed;
+    columns.add(new Field(new Column(field.name()), new ArrayList<>()));
+    return columns.size() - 1;
   }
 
   /** A number that comes with another name and another type was used again for a new field. */
