@@ -121,6 +121,33 @@ class EventUnionsTest {
     assertBadRecord(() -> read(topics.serde(Paid.class), refund), "Paid has no type");
   }
 
+  private byte[] paidAmongFilesNamed(String pattern) {
+    List<SchemaText.Reference> references = new ArrayList<>();
+    Map.of("paid", PAID, "sent", SENT)
+        .forEach(
+            (name, part) -> {
+              topics.registry.register(name, schema("{" + part + "}"));
+              references.add(new SchemaText.Reference(pattern.formatted(name), name, 1));
+            });
+    String text =
+        "{'oneOf':[{'$ref':'%s'},{'$ref':'%s'}]}"
+            .formatted(pattern.formatted("paid"), pattern.formatted("sent"));
+    int id = topics.registry.register("out-value", new SchemaText("JSON", json(text), references));
+    return record(id, "{'id':'p','amount':5}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"%s.v1.json", "%s-v2.schema.json", "https://shop.test/%s/1.0.0", "%s.yaml"})
+  void fileNameMayHaveAVersionOrAnotherEnding(String pattern) {
+    assertThat(read(events, paidAmongFilesNamed(pattern))).isInstanceOf(Paid.class);
+  }
+
+  @Test
+  void fileNamesThatNameNoClassDoNotMakeAnEventUnknown() {
+    assertBadRecord(() -> read(events, paidAmongFilesNamed("%s-event.json")), "no title");
+  }
+
   @Test
   void storedEventComesBackUnderItsAlternative() {
     int id =

@@ -136,6 +136,11 @@ class GrammarTest extends Fixture {
     assertMeansWhatProtocSays(CORNERS);
   }
 
+  @Test
+  void optionNamedInBracketsStaysAsRegistriesHoldIt() {
+    assertThat(stored("option [a.b] = 1; message A {}")).contains("option [a.b] = 1;");
+  }
+
   /** A change of this text would give registered schemas new ids. */
   @Test
   void storedTextKeepsItsOrderAndSpelling() {

@@ -178,9 +178,9 @@ final class TypeChoice {
     List<Alternative> matched = writer.alternatives().of(body);
     List<@Nullable Target> found =
         matched.stream().<@Nullable Target>map(byAlternative::get).distinct().toList();
-    Target first = found.isEmpty() ? null : found.get(0);
-    if (found.size() == 1 && first != null) {
-      return first;
+    Target only = found.size() == 1 ? found.get(0) : null;
+    if (only != null && isKnown(only)) {
+      return only;
     }
     List<String> names = matched.stream().flatMap(each -> each.names().stream().limit(1)).toList();
     if (found.stream().anyMatch(this::isKnown)) {
@@ -192,11 +192,16 @@ final class TypeChoice {
       throw matched.isEmpty() ? fitsNone() : lacking(names);
     }
     // Only a name shows that an event is of another type than one that it looks like.
-    boolean isNamed = !matched.isEmpty() && names.size() == matched.size();
+    // Addresses and constants show nothing if not one of them names a known type.
+    boolean isNamed =
+        !matched.isEmpty()
+            && names.size() == matched.size()
+            && (matched.stream().allMatch(Alternative::hasTitle)
+                || byAlternative.values().stream().anyMatch(this::isKnown));
     if (!isNamed && objects().anyMatch(object -> looksLike(object, document))) {
       throw matched.isEmpty() ? fitsNone() : lacking(List.of());
     }
-    return unknown;
+    return only != null ? only : unknown;
   }
 
   private boolean isKnown(@Nullable Target target) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -16,6 +17,9 @@ import java.util.stream.Stream;
  * member of its {@code oneOf} or {@code anyOf}, and most other schemas have just one.
  */
 public final class Alternatives {
+  /** The end of {@code paid.v1}, {@code paid-v2} or {@code paid/1.0.0}. */
+  private static final Pattern VERSION = Pattern.compile("([._-]v|/v?)\\d+(\\.\\d+){0,2}$");
+
   /** One kind of object, reached from the top through references and unions. */
   public final class Alternative {
     private final List<JsonNode> path;
@@ -59,9 +63,11 @@ public final class Alternatives {
       Stream<String> keywords =
           isTop && !members.isEmpty() ? Stream.of() : Stream.of("javaType", "$ref", "$id");
       return texts(keywords.map(schema::path)).stream()
-          .map(address -> address.replaceFirst("(\\.schema)?(\\.json)?#?$", ""))
+          .map(address -> address.replaceFirst("(\\.schema)?(\\.json|\\.ya?ml)?#?$", ""))
+          .flatMap(address -> Stream.of(address, VERSION.matcher(address).replaceFirst("")))
           .map(address -> address.replaceFirst("^.*[/#:]", ""))
-          .filter(name -> !name.isEmpty());
+          .filter(name -> !name.isEmpty())
+          .distinct();
     }
 
     /** What it may be called, the surest first: titles, then addresses, or else its constant. */

@@ -91,7 +91,8 @@ public final class JsonValidator {
                             .regularExpressionFactory(BoundedRegex::of)
                             .schemaIdValidator((id, isRoot, location, resolved, context) -> true)
                             .build())
-                    .nodeReader(reader -> reader.jsonMapper(EXACT)));
+                    // The library goes by a reference's name, but its text is always JSON.
+                    .nodeReader(reader -> reader.jsonMapper(EXACT).yamlMapper(EXACT)));
     try {
       schema = texts.getSchema(SchemaLocation.of(ResolvedRefs.ROOT), forLibrary(references.root));
       schema.initializeValidators();

@@ -42,6 +42,10 @@ record ParsedOption(List<String> path, Object value) {
       if (in.accept('(')) {
         path.add("(" + in.name() + ")");
         in.expect(')');
+      } else if (in.accept('[')) {
+        // protoc refuses this, but registries hold it.
+        path.add("[" + in.name() + "]");
+        in.expect(']');
       } else {
         path.add(in.identifier());
       }
