@@ -1,5 +1,4 @@
 module dev.carryover.thrift {
-  requires com.github.benmanes.caffeine;
   requires com.fasterxml.jackson.databind;
   requires com.github.benmanes.caffeine;
   requires transitive org.apache.thrift;
