@@ -148,6 +148,57 @@ class EventUnionsTest {
     assertBadRecord(() -> read(events, paidAmongFilesNamed("%s-event.json")), "no title");
   }
 
+  static Stream<String> spellingsThatDoNotNamePaid() {
+    String union = "'oneOf':[{%s},{'required':['why']}]".formatted(PAID);
+    String condition = "'if':{'required':['amount']},'then':{%s},'else':{}".formatted(PAID);
+    return Stream.of(
+        "{'title':'Event'," + condition + "}",
+        "{'title':'Shop events','allOf':[{" + condition + "}]}",
+        "{'title':'Event','properties':{'id':{},'amount':{},'why':{}}}",
+        "{'title':'Event','properties':{'id':{}}," + union + "}",
+        "{'title':'Shop events','properties':{'id':{}}," + union + "}",
+        "{'oneOf':[{'$ref':'2'},{'title':'Payments'," + union + "}]}",
+        "{'oneOf':[{'$ref':'sent.schema.json'},{'$ref':'#/$defs/a'},{'required':['why']}],'$defs':{'a':{%s}}}"
+            .formatted(PAID),
+        "{'$id':'https://shop.test/paid-event.json','properties':{'id':{},'amount':{}}}");
+  }
+
+  @ParameterizedTest
+  @MethodSource("spellingsThatDoNotNamePaid")
+  void eventThatMayBeAKnownOneIsNeverTheFallback(String text) {
+    int id = subject(text);
+    byte[] unknown = record(id, "{'why':'late'}");
+
+    assertBadRecord(() -> read(events, record(id, "{'id':'p','amount':5}")), "members of Paid");
+    assertThat(read(events, unknown)).isInstanceOf(Other.class);
+    assertThat(republish(events, unknown, same -> same)).isEqualTo(unknown);
+  }
+
+  @Test
+  void constantBesideAnAddressNamesTheEvent() {
+    String one = "{'properties':{'kind':{'const':'%s'}},'required':['kind']}";
+    int id =
+        subject(
+            "{'oneOf':[{'$ref':'#/$defs/a'},{'$ref':'#/$defs/b'}],'$defs':{'a':%s,'b':%s}}"
+                .formatted(one.formatted("paid"), one.formatted("refund")));
+    byte[] paid = record(id, "{'kind':'paid','id':'p','amount':1}");
+
+    assertThat(read(events, paid)).isInstanceOf(Paid.class);
+    assertThat(republish(events, paid, same -> same)).isEqualTo(paid);
+    assertThat(read(events, record(id, "{'kind':'refund','id':'p','amount':1}")))
+        .isInstanceOf(Other.class);
+  }
+
+  @Test
+  void constantOfOneAlternativeAloneIsNoName() {
+    int id =
+        subject(
+            "{'oneOf':[{'$ref':'1'},{'$ref':'2'},{'$ref':'#/$defs/Refund'}],'$defs':{'Refund':{'properties':{'state':{'const':'paid'}},'required':['state']}}}");
+
+    assertThat(read(events, record(id, "{'state':'paid','id':'r','amount':1}")))
+        .isInstanceOf(Other.class);
+  }
+
   @Test
   void storedEventComesBackUnderItsAlternative() {
     int id =

@@ -54,6 +54,9 @@ final class TypeChoice {
   /** For a body of an unknown type, unless one alternative stands out. */
   private final @Nullable Target unknown;
 
+  /** For each alternative of no known type, the classes that its names do not rule out. */
+  private final Map<Alternative, List<ObjectType>> suspects = new IdentityHashMap<>();
+
   TypeChoice(JsonSchema writer, Decoder.Options options) {
     this.writer = writer;
     this.options = options;
@@ -81,9 +84,11 @@ final class TypeChoice {
     if (knowsNone && other == null) {
       throw lacking(title != null ? List.of(title) : alternatives.get(0).names());
     }
+    findSuspects(alternatives);
+    boolean isCertain = suspects.values().stream().allMatch(List::isEmpty);
     // The alternatives of a titled record are only its variants.
     if (knowsNone && title != null && (alternatives.size() == 1 || writer.hasOwnProperties())) {
-      this.always = unknown;
+      this.always = isCertain ? unknown : null;
       return;
     }
     for (Alternative each : alternatives) {
@@ -91,7 +96,34 @@ final class TypeChoice {
         byAlternative.put(each, target(other, each.names().get(0)));
       }
     }
-    this.always = alternatives.size() == 1 ? byAlternative.get(alternatives.get(0)) : null;
+    this.always =
+        alternatives.size() == 1 && isCertain ? byAlternative.get(alternatives.get(0)) : null;
+  }
+
+  /**
+   * A title of its own shows that an alternative is of another type, and so does a constant where
+   * constants name known types. Any other name rules out only the classes that are found elsewhere.
+   */
+  private void findSuspects(List<Alternative> alternatives) {
+    boolean constantsAreNames =
+        byAlternative.keySet().stream()
+            .anyMatch(each -> each.constant().flatMap(this::named).isPresent());
+    List<JavaType> found = byAlternative.values().stream().map(Target::type).toList();
+    for (Alternative each : alternatives) {
+      boolean isOfAnotherType =
+          !each.ownTitles().stream().allMatch(this::namesWholeType)
+              || (constantsAreNames && each.constant().isPresent());
+      if (!byAlternative.containsKey(each) && !isOfAnotherType) {
+        suspects.put(
+            each,
+            objects().filter(type -> each.names().isEmpty() || !found.contains(type)).toList());
+      }
+    }
+  }
+
+  private boolean namesWholeType(String title) {
+    return wanted instanceof DeclaredType declared
+        && JsonSchema.essence(title).equals(JsonSchema.essence(declared.simpleName()));
   }
 
   private boolean isForEverySchema() {
@@ -191,15 +223,13 @@ final class TypeChoice {
     if (unknown == null) {
       throw matched.isEmpty() ? fitsNone() : lacking(names);
     }
-    // Only a name shows that an event is of another type than one that it looks like.
-    // Addresses and constants show nothing if not one of them names a known type.
-    boolean isNamed =
-        !matched.isEmpty()
-            && names.size() == matched.size()
-            && (matched.stream().allMatch(Alternative::hasTitle)
-                || byAlternative.values().stream().anyMatch(this::isKnown));
-    if (!isNamed && objects().anyMatch(object -> looksLike(object, document))) {
-      throw matched.isEmpty() ? fitsNone() : lacking(List.of());
+    Stream<ObjectType> possible =
+        matched.isEmpty()
+            ? objects()
+            : matched.stream().flatMap(each -> suspects.getOrDefault(each, List.of()).stream());
+    Optional<ObjectType> alike = possible.filter(type -> looksLike(type, document)).findFirst();
+    if (alike.isPresent()) {
+      throw matched.isEmpty() ? fitsNone() : unnamed(alike.get());
     }
     return only != null ? only : unknown;
   }
@@ -222,6 +252,12 @@ final class TypeChoice {
 
   private static Fault fitsNone() {
     return new Fault("the value is of none of the schema's alternatives, so its type is unclear");
+  }
+
+  private static Fault unnamed(ObjectType alike) {
+    return new Fault(
+        "the value has the members of %s, and the schema has no title for this type of event alone. Give each type an alternative with a title, or its class an @Alias"
+            .formatted(alike.simpleName()));
   }
 
   private Fault lacking(List<String> names) {

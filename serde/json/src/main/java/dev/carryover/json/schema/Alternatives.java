@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -29,7 +30,7 @@ public final class Alternatives {
     private final List<String> names;
     private final List<String> essences;
 
-    private Alternative(List<JsonNode> path) {
+    private Alternative(List<JsonNode> path, boolean isToldByConstant) {
       this.path = path;
       this.outline = outlineAlong(path);
       this.tags =
@@ -48,8 +49,8 @@ public final class Alternatives {
           Stream.concat(titles.stream(), innermostFirst.stream().flatMap(this::otherNames))
               .toList();
       this.names =
-          found.isEmpty() && tags.size() == 1
-              ? texts(Stream.ofNullable(outline.property(tags.get(0)).constant()))
+          found.isEmpty() || (titles.isEmpty() && isToldByConstant)
+              ? Stream.concat(found.stream(), constant().stream()).toList()
               : found;
       this.essences = names.stream().map(JsonSchema::essence).toList();
     }
@@ -70,13 +71,41 @@ public final class Alternatives {
           .distinct();
     }
 
-    /** What it may be called, the surest first: titles, then addresses, or else its constant. */
+    /** What it may be called, the surest first: titles, then addresses, then its constant. */
     public List<String> names() {
       return names;
     }
 
     public boolean hasTitle() {
       return !titles.isEmpty();
+    }
+
+    /** The text of its only constant property. */
+    public Optional<String> constant() {
+      return tags.size() == 1
+          ? Optional.ofNullable(outline.property(tags.get(0)).constant()).map(JsonNode::textValue)
+          : Optional.empty();
+    }
+
+    /** Its titles, less those over a choice, which may stand for several event types. */
+    public List<String> ownTitles() {
+      List<JsonNode> own = new ArrayList<>();
+      for (JsonNode step : path) {
+        if (members.contains(step)) {
+          own.clear();
+        }
+        own.add(step);
+      }
+      return members.isEmpty() && own.stream().anyMatch(this::hasCondition)
+          ? List.of()
+          : texts(own.stream().map(each -> each.path("title")));
+    }
+
+    private boolean hasCondition(JsonNode schema) {
+      return Stream.concat(Stream.of(schema), schema.path("allOf").valueStream())
+          .flatMap(
+              part -> Stream.concat(Stream.of(part), Stream.ofNullable(references.target(part))))
+          .anyMatch(part -> part.has("if"));
     }
 
     public boolean isAmong(List<String> wanted) {
@@ -115,10 +144,21 @@ public final class Alternatives {
     this.whole = whole;
     List<List<JsonNode>> paths = new ArrayList<>();
     collect(references.root, new ArrayList<>(), byIdentity(), paths);
+    if (paths.isEmpty()) {
+      paths.add(List.of(references.root));
+    }
+    List<Alternative> plain = paths.stream().map(path -> new Alternative(path, false)).toList();
     this.all =
-        (paths.isEmpty() ? Stream.of(List.of(references.root)) : paths.stream())
-            .map(Alternative::new)
-            .toList();
+        differInOneConstant(plain)
+            ? paths.stream().map(path -> new Alternative(path, true)).toList()
+            : plain;
+  }
+
+  /** Such a constant is the type's name. Any other may be a mere state, as in a paid refund. */
+  private static boolean differInOneConstant(List<Alternative> all) {
+    return all.size() > 1
+        && all.stream().allMatch(each -> each.tags.equals(all.get(0).tags))
+        && all.stream().flatMap(each -> each.constant().stream()).distinct().count() == all.size();
   }
 
   private void collect(
