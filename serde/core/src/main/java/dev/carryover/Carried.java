@@ -124,8 +124,8 @@ public final class Carried<T> {
   }
 
   /**
-   * The same value less one unknown field; see {@link UnknownFields#without}. The records within
-   * the value lose it at once, so they may go on alone.
+   * The same value less one unknown field; see {@link UnknownFields#without}. The value and the
+   * records within it lose it at once, so they may go on alone.
    */
   @SuppressWarnings("unchecked") // A copy is of the type of its original.
   public Carried<T> without(String path) {

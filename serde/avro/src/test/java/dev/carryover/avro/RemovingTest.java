@@ -182,6 +182,8 @@ class RemovingTest {
     topics.assertHolds(write(serde, redact.apply(Carried.of(record))), expected);
     topics.assertHolds(write(serde, redact.apply(Carried.of(record)).edit(copy -> {})), expected);
     topics.assertHolds(write(serde, redact.apply(read(serde, in)).map(treatment)), expected);
+    topics.assertHolds(
+        write(serde, Carried.of(redact.apply(Carried.of(record)).value())), expected);
     assertThat(record.get("ssn")).hasToString("SSN");
   }
 

@@ -125,7 +125,7 @@ public final class Removal {
 
   /**
    * The value less what the path names in the records within it, so that they stay without it
-   * wherever they go next. Its own place is left to be done when it is written.
+   * wherever they go next. The same goes for its own place, which may be stored without a wrapper.
    */
   public static @Nullable Object applyWithin(
       @Nullable Object value, @Nullable Origin origin, FieldPath path) {
@@ -137,7 +137,11 @@ public final class Removal {
         return owner.without(value, origin, path.dotted());
       }
       if (path.isLastStep()) {
-        return value;
+        try {
+          return value == null ? null : notedIn(value, path, wasReadAsBean(value, origin));
+        } catch (Origin.RemovalPending cannotWait) {
+          // A GenericRecord shows its unknown fields, so its copy needs the path applied.
+        }
       }
       return apply(
               value,
@@ -148,6 +152,23 @@ public final class Removal {
     } catch (Fault e) {
       throw new IllegalArgumentException("Cannot remove \"" + path.text() + "\"" + e.describe(), e);
     }
+  }
+
+  /** A copy whose place notes the path, or the value itself if its place has no such field. */
+  private static Object notedIn(Object value, FieldPath path, boolean asBean) {
+    RecordView view = Records.view(value, asBean);
+    UnknownFields place = view == null ? null : view.place();
+    Origin own = PendingRemovals.originOf(place);
+    if (view == null
+        || place == null
+        || own == null
+        || (hide(own, List.of(path)).names().equals(own.names())
+            && !own.hasLeftOutOf(path.dotted()))) {
+      return value;
+    }
+    List<@Nullable Object> values = new ArrayList<>();
+    view.fields().forEach(any -> values.add(view.get(values.size())));
+    return view.with(values, PendingRemovals.adding(place, path));
   }
 
   private static boolean wasReadAsBean(@Nullable Object value, @Nullable Origin lent) {
@@ -331,10 +352,13 @@ public final class Removal {
     Origin origin = own != null ? own : PendingRemovals.originOf(lent);
     List<FieldName> known = view.fields().subList(0, view.knownCount());
     List<FieldPath> paths = new ArrayList<>(inherited);
-    for (UnknownFields start : Arrays.asList(lent, onlyChecks ? null : place)) {
-      for (FieldPath path : PendingRemovals.pathsOf(start)) {
-        paths.add(RemovalPaths.withoutTypeName(path, record, known, origin));
-      }
+    // A wrapper and its value's place may both have noted a path.
+    UnknownFields noted = lent;
+    for (FieldPath path : PendingRemovals.pathsOf(onlyChecks ? null : place)) {
+      noted = PendingRemovals.adding(noted, path);
+    }
+    for (FieldPath path : PendingRemovals.pathsOf(noted)) {
+      paths.add(RemovalPaths.withoutTypeName(path, record, known, origin));
     }
     boolean opens = false;
     if (opener != null && origin instanceof StoredFields stored) {

@@ -112,6 +112,18 @@ class StoringKindsTest {
         .isEqualTo(topics.values(service.write("out", masked)));
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void valueOfAWrapperHasLostItsOwnFieldToo(Storage storage) throws Exception {
+    Object order = service.read(input());
+    Carried<Object> less = Carried.of(order).without("note");
+
+    assertThat(storage.exposed(less.value())).contains("SPRING").doesNotContain("private");
+    assertThat(storage.exposed(order)).contains("private");
+    assertThat(topics.values(service.write("out", less.value())))
+        .isEqualTo(topics.values(service.write("out", less)));
+  }
+
   @Test
   void pathIntoPartsIsAppliedByJacksonAndRefusedByJavaSerialization() throws Exception {
     Object order = kind.adapter.without(service.read(input()), "items.serial").orElseThrow();
