@@ -21,6 +21,7 @@ import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.ThriftSchema;
+import dev.carryover.thrift.protocol.BuiltInUuids;
 import dev.carryover.thrift.protocol.ProtocolReader;
 import dev.carryover.thrift.protocol.ThriftFraming;
 import dev.carryover.thrift.protocol.ThriftMessage;
@@ -44,7 +45,18 @@ final class ThriftDecoder implements Decoder {
   private final Options options;
   private final AtomicReferenceArray<@Nullable Plan> plans;
 
+  /** The schema that generic values are read into, if one is configured. */
+  private final @Nullable ThriftSchema given;
+
+  /** Made for the first record that needs it; see {@link BuiltInUuids}. */
+  private volatile @Nullable ThriftDecoder ofBuiltInUuids;
+
   ThriftDecoder(ThriftSchema file, Options options) {
+    this(file, options, options.schema() instanceof ThriftSchema schema ? schema : null);
+  }
+
+  private ThriftDecoder(ThriftSchema file, Options options, @Nullable ThriftSchema given) {
+    this.given = given;
     this.file = file;
     this.options = options;
     this.plans = new AtomicReferenceArray<>(file.structs.size());
@@ -54,6 +66,9 @@ final class ThriftDecoder implements Decoder {
   public Object read(byte[] bytes, int start) {
     ProtocolReader in = ThriftFraming.open(bytes, start);
     ThriftSchema schema = ThriftFraming.readStruct(in, file);
+    if (file.hasOwnUuid && BuiltInUuids.replaceDeclared(in, schema.struct())) {
+      return ofBuiltInUuids().read(bytes, start);
+    }
     Plan plan = planFor(schema);
     ThriftMessage message = new ThriftMessage(in, schema, plan.dropping());
     StructOrigin origin =
@@ -82,6 +97,15 @@ final class ThriftDecoder implements Decoder {
     int size = framing.position - end;
     return read(
         ByteBuffer.allocate(size + body.length).put(header, end, size).put(body).array(), 0);
+  }
+
+  private ThriftDecoder ofBuiltInUuids() {
+    ThriftDecoder decoder = ofBuiltInUuids;
+    if (decoder == null) {
+      ThriftSchema reader = given == null ? null : given.withBuiltInUuid();
+      ofBuiltInUuids = decoder = new ThriftDecoder(file.withBuiltInUuid(), options, reader);
+    }
+    return decoder;
   }
 
   private Plan planFor(ThriftSchema schema) {
@@ -125,8 +149,7 @@ final class ThriftDecoder implements Decoder {
                 .filter(candidate -> isNamed(candidate, name))
                 .toList();
     if (classes.isEmpty() || type == ThriftStruct.class) {
-      ThriftSchema reader =
-          options.schema() instanceof ThriftSchema given ? given.named(name) : schema;
+      ThriftSchema reader = given != null ? given.named(name) : schema;
       if (reader == null) {
         throw new Fault("the record is a " + name + ", which the reader's schema lacks");
       }

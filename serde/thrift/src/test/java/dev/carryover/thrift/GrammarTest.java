@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +88,38 @@ class GrammarTest {
     assertThatThrownBy(() -> topics.register(idl))
         .isInstanceOf(SchemaRefusedException.class)
         .hasMessageContaining("there is no constant " + name);
+  }
+
+  static final class WithUuid {
+    record S(@Tag(1) UUID id, UnknownFields unknown) {}
+  }
+
+  @ParameterizedTest
+  @CsvSource({"string, true", "string, false", "binary, true", "binary, false"})
+  void ownUuidIsReadAsEitherWireType(String type, boolean compact) {
+    String idl =
+        "typedef " + type + " uuid struct S { 1: uuid id, 2: list<P> all } struct P { 1: uuid id }";
+    UUID id = new UUID(1, 2);
+    for (Object value : List.of(id, id.toString(), id)) {
+      byte[] flat = topics.record(idl, struct(1, value), compact);
+      byte[] nested = topics.record(idl, struct(2, List.of(struct(1, value))), compact);
+      for (byte[] record : List.of(flat, nested)) {
+        S lacking = topics.read(S.class, record);
+        for (Object read : List.of(topics.read(ThriftStruct.class, record), lacking)) {
+          byte[] out = topics.write(read);
+          assertThat(Topics.body(out)).isEqualTo(Topics.body(record));
+          assertThat(topics.idlOf(out)).isEqualTo(idl);
+        }
+        byte[] changed = topics.write(new S("n", lacking.unknown()));
+        assertThat(topics.read(ThriftStruct.class, changed).get("id"))
+            .isEqualTo(topics.read(ThriftStruct.class, record).get("id"));
+      }
+      if (value instanceof UUID || type.equals("string")) {
+        WithUuid.S known = topics.read(WithUuid.S.class, flat);
+        assertThat(known.id()).isEqualTo(id);
+        assertThat(Topics.body(topics.write(known))).isEqualTo(Topics.body(flat));
+      }
+    }
   }
 
   /** A type, with a value as libthrift takes it and as the IDL spells it. */

@@ -37,7 +37,11 @@ final class IdlParser {
 
   String namespace = "";
 
+  /** Whether the file, or one that it includes, has its own type named uuid. */
+  boolean hasOwnUuid;
+
   private final IdlTokens in;
+  private final boolean builtInUuidWins;
   final Map<String, IdlParser> includes = new HashMap<>();
   private final Map<String, IdlType> declared = new HashMap<>();
   private final Map<String, Integer> typedefs = new HashMap<>();
@@ -53,12 +57,20 @@ final class IdlParser {
 
   /** Throws IllegalArgumentException if the text is not valid. */
   static IdlParser parse(String text, Map<String, SchemaText> referenced) {
+    return parse(text, referenced, false);
+  }
+
+  static IdlParser parse(String text, Map<String, SchemaText> referenced, boolean builtInUuidWins) {
     SchemaLimits.checkSize(text, referenced);
-    return new IdlParser(text, referenced, new HashMap<>());
+    return new IdlParser(text, referenced, builtInUuidWins, new HashMap<>());
   }
 
   private IdlParser(
-      String text, Map<String, SchemaText> referenced, Map<String, Optional<IdlParser>> parsed) {
+      String text,
+      Map<String, SchemaText> referenced,
+      boolean builtInUuidWins,
+      Map<String, Optional<IdlParser>> parsed) {
+    this.builtInUuidWins = builtInUuidWins;
     in = new IdlTokens(text);
     expansionLeft = MAX_EXPANSION + 16L * text.length();
     List<Runnable> secondPass = new ArrayList<>();
@@ -108,6 +120,7 @@ final class IdlParser {
       }
       skipAnnotations();
     }
+    hasOwnUuid |= declaresUuid();
     secondPass.forEach(Runnable::run);
   }
 
@@ -130,12 +143,14 @@ final class IdlParser {
       throw in.error("the schema has no reference named " + path);
     }
     if (parsed.putIfAbsent(path, Optional.empty()) == null) {
-      parsed.put(path, Optional.of(new IdlParser(text.text(), referenced, parsed)));
+      parsed.put(
+          path, Optional.of(new IdlParser(text.text(), referenced, builtInUuidWins, parsed)));
     }
     IdlParser file =
         parsed
             .getOrDefault(path, Optional.empty())
             .orElseThrow(() -> in.error(path + " includes itself"));
+    hasOwnUuid |= file.hasOwnUuid;
     String name = path.substring(path.lastIndexOf('/') + 1);
     includes.put(name.replaceFirst("\\.[^.]*$", "") + ".", file);
     if (!name.endsWith(".thrift")) {
@@ -234,10 +249,13 @@ final class IdlParser {
     return type == null ? 0 : 1 + parts(IdlType.keyOf(type)) + parts(IdlType.elementOf(type));
   }
 
+  /** Before Thrift had the type, files declared a uuid of their own. */
+  private boolean declaresUuid() {
+    return !builtInUuidWins && (declared.containsKey("uuid") || typedefs.containsKey("uuid"));
+  }
+
   private IdlType named(String name, int depth) {
-    // Before Thrift had the type, files declared a uuid of their own.
-    boolean isOwn =
-        name.equals("uuid") && (declared.containsKey(name) || typedefs.containsKey(name));
+    boolean isOwn = name.equals("uuid") && declaresUuid();
     for (BaseType scalar : BaseType.values()) {
       if (!isOwn && scalar.label().equals(name)) {
         return scalar;

@@ -21,7 +21,10 @@ public final class ThriftSchema implements ParsedSchema {
   public static final Format FORMAT = requireNonNull(Formats.forSchemaType(ThriftRules.TYPE));
 
   private record Source(
-      SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {}
+      SchemaText text,
+      Map<String, SchemaText> referenced,
+      @Nullable Provenance provenance,
+      boolean builtInUuidWins) {}
 
   /** So that equal schemas share their structs, and all that is cached by those. */
   private static final Cache<Source, ThriftSchema> BY_SOURCE =
@@ -30,6 +33,10 @@ public final class ThriftSchema implements ParsedSchema {
   public final String namespace;
   public final List<IdlStruct> structs;
   public final int index;
+
+  /** Whether the file, or one that it includes, has its own type named uuid. */
+  public final boolean hasOwnUuid;
+
   private final SchemaText text;
   private final Map<String, SchemaText> included;
   private final @Nullable Provenance provenance;
@@ -41,7 +48,9 @@ public final class ThriftSchema implements ParsedSchema {
       SchemaText text,
       Map<String, SchemaText> included,
       @Nullable Provenance provenance,
+      boolean hasOwnUuid,
       List<ThriftSchema> file) {
+    this.hasOwnUuid = hasOwnUuid;
     this.namespace = namespace;
     this.structs = structs;
     this.index = file.size();
@@ -53,20 +62,33 @@ public final class ThriftSchema implements ParsedSchema {
 
   public static ThriftSchema parse(
       SchemaText text, Map<String, SchemaText> referenced, @Nullable Provenance provenance) {
-    return BY_SOURCE.get(new Source(text, referenced, provenance), ThriftSchema::parse);
+    return BY_SOURCE.get(new Source(text, referenced, provenance, false), ThriftSchema::parse);
   }
 
   /** For a caller that goes on to change the structs. */
   public static ThriftSchema parseUnshared(SchemaText text, Map<String, SchemaText> referenced) {
-    return parse(new Source(text, referenced, null));
+    return parse(new Source(text, referenced, null, false));
+  }
+
+  /** The same text, with every {@code uuid} in it taken for Thrift's built-in type. */
+  public ThriftSchema withBuiltInUuid() {
+    return hasOwnUuid
+        ? BY_SOURCE.get(new Source(text, included, provenance, true), ThriftSchema::parse).at(index)
+        : this;
   }
 
   private static ThriftSchema parse(Source source) {
-    IdlParser idl = IdlParser.parse(source.text.text(), source.referenced);
+    IdlParser idl = IdlParser.parse(source.text.text(), source.referenced, source.builtInUuidWins);
     if (idl.structs.isEmpty()) {
       throw new IllegalArgumentException("it declares no struct");
     }
-    return of(idl.namespace, idl.structs, source.text, source.referenced, source.provenance);
+    return of(
+        idl.namespace,
+        idl.structs,
+        source.text,
+        source.referenced,
+        source.provenance,
+        idl.hasOwnUuid);
   }
 
   public static ThriftSchema printed(String namespace, List<IdlStruct> structs) {
@@ -75,7 +97,8 @@ public final class ThriftSchema implements ParsedSchema {
         structs,
         new SchemaText(ThriftRules.TYPE, IdlPrinter.print(namespace, structs)),
         Map.of(),
-        null);
+        null,
+        false);
   }
 
   private static ThriftSchema of(
@@ -83,10 +106,11 @@ public final class ThriftSchema implements ParsedSchema {
       List<IdlStruct> structs,
       SchemaText text,
       Map<String, SchemaText> included,
-      @Nullable Provenance provenance) {
+      @Nullable Provenance provenance,
+      boolean hasOwnUuid) {
     List<ThriftSchema> file = new ArrayList<>();
     while (file.size() < structs.size()) {
-      file.add(new ThriftSchema(namespace, structs, text, included, provenance, file));
+      file.add(new ThriftSchema(namespace, structs, text, included, provenance, hasOwnUuid, file));
     }
     return file.get(0);
   }
