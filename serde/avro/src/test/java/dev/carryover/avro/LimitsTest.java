@@ -224,6 +224,20 @@ class LimitsTest {
     assertThat(republish(topics.serde(GenericRecord.class), in)).isEqualTo(in);
   }
 
+  @Test
+  void longMessageMayWrapEachItemTwentyDeep() {
+    String wrappers =
+        IntStream.range(0, 20)
+            .mapToObj(i -> "record W%d { W%d w; }".formatted(i, i + 1))
+            .collect(Collectors.joining(" "));
+    Schema writer =
+        schema(
+            "record Order { string id; array<W0> many; } " + wrappers + " record W20 { int n; }");
+    byte[] in = topics.raw(writer, "00 80 80 01" + "02".repeat(8192) + "00");
+
+    assertThat(republish(topics.serde(GenericRecord.class), in)).isEqualTo(in);
+  }
+
   private byte[] chain(int depth, int first) {
     return topics.raw(NODE, "0" + 2 * first + "0274" + "02 02 0274".repeat(depth - 1) + "00");
   }

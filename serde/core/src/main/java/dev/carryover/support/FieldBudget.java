@@ -5,7 +5,9 @@ package dev.carryover.support;
  * of a record. So the fields that one record's structs may have are limited by the record's size.
  */
 public final class FieldBudget {
-  private static final int FOR_EACH_BYTE = 64;
+  /** Enough for any number of four-byte values of a union with 1,000 members. */
+  private static final int FOR_EACH_BYTE = 256;
+
   private static final int AT_LEAST = 1 << 20;
 
   private FieldBudget() {}

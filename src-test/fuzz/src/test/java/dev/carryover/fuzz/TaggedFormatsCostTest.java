@@ -98,6 +98,37 @@ class TaggedFormatsCostTest {
     assertLimited(topic, id, "19fcac02" + "00".repeat(301), "19fcc03e" + "00".repeat(8001));
   }
 
+  @Test
+  void longListOfAWideUnionIsRead() {
+    Topic topic = new Topic(Language.THRIFT.library);
+    int id =
+        topic.register(
+            "struct All { 1: list<Wide> all } union Wide {"
+                + Language.each(400, "%1$d: i32 f%1$d ", "")
+                + "}");
+
+    assertRepublished(topic, id, "19fc904e" + "15800100".repeat(10_000) + "00");
+  }
+
+  @Test
+  void longListOfWideMessagesIsRead() {
+    Topic topic = new Topic(Language.PROTOBUF.library);
+    int id =
+        topic.register(
+            "syntax = 'proto3'; message All { repeated Wide all = 1; } message Wide {"
+                + Language.each(400, "optional int32 f%1$d = %1$d;", "")
+                + "}");
+
+    assertRepublished(topic, id, "0a00".repeat(5000));
+  }
+
+  private static void assertRepublished(Topic topic, int id, String body) {
+    Serde<Object> serde = CarryoverSerde.of(Object.class, topic.config());
+    byte[] in = topic.record(id, HexFormat.of().parseHex(body));
+
+    assertThat(write(serde, read(serde, in))).isEqualTo(in);
+  }
+
   private static void assertLimited(Topic topic, int id, String fewer, String more) {
     Serde<Object> serde = CarryoverSerde.of(Object.class, topic.config());
     byte[] within = topic.record(id, HexFormat.of().parseHex(fewer));

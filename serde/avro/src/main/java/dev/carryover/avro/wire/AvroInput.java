@@ -19,7 +19,7 @@ public class AvroInput extends Cursor {
   public static final int EMPTY_OBJECT = 10;
 
   /** A long message may have more, as it does when each of its items is wrapped in records. */
-  private static final int EMPTY_VALUES_PER_BYTE = 2 * EMPTY_OBJECT;
+  private static final int EMPTY_VALUES_PER_BYTE = 20 * EMPTY_OBJECT;
 
   /** A value was not spelled the way that it would be written. */
   public static final int RESPELLED = 1;

@@ -62,8 +62,9 @@ public final class StructOrigin extends Origin {
     this.message = message;
     this.struct = struct;
     this.binding = binding;
-    // A very wide struct seldom has all its fields set.
-    this.steps = new int[3 * (Math.min(binding.inIdOrder.length, 256) + 3)];
+    // A union has one field set, and a very wide struct seldom has all.
+    int expected = struct.isUnion ? 1 : Math.min(binding.inIdOrder.length, 256);
+    this.steps = new int[3 * (expected + 3)];
     this.snapshots = new Object[binding.inIdOrder.length];
   }
 
