@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
+import dev.carryover.UnknownFields;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,14 @@ final class BodyTarget implements Target {
             out ->
                 assertThat(Leaves.of(read(carrying, out))).as("grown").isEqualTo(Leaves.of(order)));
     for (String name : unlessBad(() -> order.unknown().names()).orElse(Set.of())) {
-      unlessBad(() -> write(carrying, order.with(order.unknown().without(name))));
+      UnknownFields rest;
+      try {
+        rest = order.unknown().without(name);
+      } catch (IllegalArgumentException e) {
+        assertThat(e).hasMessageContaining("is not a path"); // A JSON key may be any text.
+        continue;
+      }
+      unlessBad(() -> write(carrying, order.with(rest)));
     }
   }
 
@@ -96,20 +104,39 @@ final class BodyTarget implements Target {
     }
   }
 
-  private static void checkKnown(Order order, Map<String, String> expected) {
+  private void checkKnown(Order order, Map<String, String> expected) {
     Leaves.of(order)
         .forEach(
             (path, value) -> {
               boolean zero = !expected.containsKey(path) || path.endsWith("/status");
-              if (!(zero && ZEROS.contains(value))) {
+              if (!(zero && ZEROS.contains(value)) && !isRespelled(path, value, expected)) {
                 assertThat(value).as(path).isEqualTo(expected.get(path));
               }
             });
   }
 
+  /**
+   * In JSON, a member that is missing reads another spelling of its name, such as {@code coUnt}.
+   */
+  private boolean isRespelled(String path, String value, Map<String, String> expected) {
+    return !expected.containsKey(path)
+        && expected.entrySet().stream()
+            .anyMatch(leaf -> isSpelling(leaf.getKey(), path) && leaf.getValue().equals(value));
+  }
+
+  private boolean isSpelling(String path, String own) {
+    return library instanceof JsonLibrary
+        && path.replace("_", "").equalsIgnoreCase(own.replace("_", ""));
+  }
+
   private void checkChanged(Order order, Map<String, String> before) {
     Map<String, String> expected = new TreeMap<>(before);
-    expected.put("/id", "changed");
+    expected.put(
+        before.keySet().stream()
+            .filter(path -> !before.containsKey("/id") && isSpelling(path, "/id"))
+            .findFirst()
+            .orElse("/id"),
+        "changed");
     unlessBad(() -> write(carrying, order.withId("changed")))
         .ifPresent(out -> assertThat(oracle(out)).as("changed").contains(expected));
   }
