@@ -204,7 +204,9 @@ public final class RemovedPaths {
     private void refuseKeyOrPosition(
         FieldDescriptor holder, ByteRange content, @Nullable KnownFields inside, int step) {
       Descriptor type = ProtoFields.valueOf(holder).getMessageType();
+      // A path that is all numbers names fields, also those that this version lacks.
       if (!holder.isRepeated()
+          || Stream.of(steps).allMatch(RemovedPaths::isNumber)
           || step + 1 == steps.length
           || ProtoFields.messageAt(type, numberOf(steps[step], type, inside)) != null) {
         return;
