@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -55,6 +57,22 @@ final class ReplayIT {
 
   private List<String> values(String topic) {
     return cli.run("consume", topic, "--raw").ok().replace("\"", "").lines().toList();
+  }
+
+  @Test
+  void topicOfTheUsersOwnGetsNoBookmarks() throws Exception {
+    String taken = letters + "-replayed";
+    try (Admin admin = Admin.create(cluster.config())) {
+      var compacted =
+          new NewTopic(taken, 1, (short) 1).configs(Map.of("cleanup.policy", "compact"));
+      admin.createTopics(List.of(compacted)).all().get();
+    }
+    topics.send(List.of(new ProducerRecord<>(taken, utf8("order-1"), utf8("paid"))));
+    topics.send(List.of(letter(origin, 0, System.currentTimeMillis(), "a")));
+
+    assertThat(cli.run("replay", letters, "--yes").err()).contains("no bookmarks");
+    assertThat(values(taken)).containsExactly("paid");
+    assertThat(topics.read(origin)).isEmpty();
   }
 
   @Test

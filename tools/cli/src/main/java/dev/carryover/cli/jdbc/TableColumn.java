@@ -27,7 +27,17 @@ record TableColumn(String field, ScalarView type, Reader reader) {
 
   private static final int MICRO_DIGITS = 6;
 
-  private static final Reader WHOLE = (row, column) -> NODES.numberNode(row.getLong(column));
+  /**
+   * SQLite lets an integer column hold 1.5. The schema refuses that, where getLong would cut it.
+   */
+  private static final Reader WHOLE =
+      (row, column) -> {
+        Object value = row.getObject(column);
+        return value instanceof Double || value instanceof Float || value instanceof String
+            ? NODES.textNode(value.toString())
+            : NODES.numberNode(row.getLong(column));
+      };
+
   private static final Reader TEXT = (row, column) -> NODES.textNode(row.getString(column));
   private static final Reader DECIMAL =
       (row, column) -> NODES.numberNode(row.getBigDecimal(column));

@@ -51,10 +51,16 @@ final class Bookmarks {
       }
       for (var record = reader.next(); record != null; record = reader.next()) {
         String key = record.key() == null ? "" : new String(record.key(), UTF_8);
+        String offset = record.value() == null ? "" : new String(record.value(), UTF_8);
+        if (!key.matches("[\\w-]+:\\d{1,9}") || !offset.matches("\\d{0,18}")) {
+          throw new Failure("Topic \"%s\" holds records that are no bookmarks".formatted(topic))
+              .advising("Replay keeps its progress under that name, so the topic must be its own.");
+        }
         if (key.startsWith(keyPrefix)) {
-          next.put(
+          // A tombstone takes the bookmark away.
+          next.compute(
               Integer.valueOf(key.substring(keyPrefix.length())),
-              Long.valueOf(new String(record.value(), UTF_8)));
+              (partition, before) -> offset.isEmpty() ? null : Long.valueOf(offset));
         }
       }
     }
