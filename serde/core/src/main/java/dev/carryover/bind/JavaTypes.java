@@ -1,6 +1,7 @@
 package dev.carryover.bind;
 
 import dev.carryover.TypeOf;
+import dev.carryover.bind.classes.Structure;
 import dev.carryover.bind.classes.TypeUse;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,14 @@ public final class JavaTypes {
           "A TypeOf must name a generic type of your own, as in new TypeOf<Envelope<Order>>() {}");
     }
     return new JavaTypes(named);
+  }
+
+  /**
+   * Whether the class is a record or class of the application's, and so may be an {@link
+   * ObjectType}.
+   */
+  public static boolean isApplicationClass(Class<?> type) {
+    return Structure.isApplicationClass(type);
   }
 
   /** The configured class, or the one that its {@link TypeOf} names. */

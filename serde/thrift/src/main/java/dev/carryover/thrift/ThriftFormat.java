@@ -5,7 +5,6 @@ import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Library;
 import dev.carryover.bind.Naming;
 import dev.carryover.bind.UnionType;
-import dev.carryover.bind.classes.Structure;
 import dev.carryover.registry.SchemaRules;
 import dev.carryover.registry.SchemaText;
 import dev.carryover.registry.limits.GuardedRules;
@@ -61,7 +60,7 @@ public abstract sealed class ThriftFormat implements Format {
 
   /** Whether the class is a generated one, or a record or class of the application's. */
   static boolean canBeAStruct(Class<?> type) {
-    return TBase.class.isAssignableFrom(type) || Structure.isApplicationClass(type);
+    return TBase.class.isAssignableFrom(type) || JavaTypes.isApplicationClass(type);
   }
 
   @Override

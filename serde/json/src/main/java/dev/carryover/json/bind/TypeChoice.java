@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.bind.DeclaredType;
 import dev.carryover.bind.JavaType;
+import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Library;
 import dev.carryover.bind.Naming;
 import dev.carryover.bind.ObjectType;
 import dev.carryover.bind.UnionType;
-import dev.carryover.bind.classes.Structure;
 import dev.carryover.json.schema.Alternatives.Alternative;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
@@ -169,7 +169,7 @@ final class TypeChoice {
     // The other listed classes may be for other formats, so only their names are looked at.
     return options.candidates().apply(name).stream()
         .flatMap(type -> UnionType.classesOf(type).stream())
-        .filter(Structure::isApplicationClass)
+        .filter(JavaTypes::isApplicationClass)
         .filter(
             type ->
                 Stream.concat(
