@@ -65,9 +65,11 @@ public final class BuiltInFiles {
     if (!path.matches(FROM_TEXT)) {
       return path.matches(OTHER_FEATURES) ? new SchemaText(ProtobufRules.TYPE, "") : null;
     }
-    // On the module path only the loader, not the class, sees the jar that has Google's files.
-    String resource = path.startsWith("google/") ? path : "dev/carryover/protobuf/" + path;
-    try (InputStream in = BuiltInFiles.class.getClassLoader().getResourceAsStream(resource)) {
+    // On the module path only the loader sees Google's files, and only the class sees our own.
+    try (InputStream in =
+        path.startsWith("google/")
+            ? BuiltInFiles.class.getClassLoader().getResourceAsStream(path)
+            : BuiltInFiles.class.getResourceAsStream("/dev/carryover/protobuf/" + path)) {
       return in == null
           ? null
           : new SchemaText(ProtobufRules.TYPE, new String(in.readAllBytes(), UTF_8));
