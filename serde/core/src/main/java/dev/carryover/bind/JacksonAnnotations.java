@@ -90,8 +90,9 @@ final class JacksonAnnotations {
         omits |= hidesAllOrPart(annotation);
       }
     }
-    for (Annotation annotation : unbundled(Access.annotations(Lineage.all(owner)))) {
-      // Jackson itself has named a bean's properties, and may have left their names as they were.
+    List<Annotation> onClass = unbundled(Access.annotations(Lineage.all(owner)));
+    for (Annotation annotation : onClass) {
+      // If the two names differ, this is a bean, and Jackson has already applied the strategy.
       if (annotation instanceof JsonNaming naming && name == null) {
         name =
             member.conventionalName().equals(member.name())
@@ -99,11 +100,12 @@ final class JacksonAnnotations {
                 : member.conventionalName();
       }
     }
-    for (Annotation annotation : unbundled(Access.annotations(Lineage.all(owner)))) {
+    String inJson = name != null ? name : member.conventionalName();
+    for (Annotation annotation : onClass) {
       if (annotation instanceof JsonIgnoreProperties ignored && !ignored.allowGetters()) {
-        omits |= List.of(ignored.value()).contains(name != null ? name : member.conventionalName());
+        omits |= List.of(ignored.value()).contains(inJson);
       } else if (annotation instanceof JsonIncludeProperties only) {
-        omits |= !List.of(only.value()).contains(name != null ? name : member.conventionalName());
+        omits |= !List.of(only.value()).contains(inJson);
       }
     }
     // Generators mark the map's field @JsonIgnore, so that it is not a property of its own as well.

@@ -53,13 +53,9 @@ public final class JavaTypes {
    * @throws ConfigException if any of them has no meaning
    */
   public JavaType of(Class<?> type, Dialect dialect) {
-    boolean hasArguments = !configured.arguments().isEmpty() && !configured.isArray();
-    TypeUse use =
-        hasArguments && configured.raw().isAssignableFrom(type)
-            ? type == configured.raw() ? configured : configured.narrowedTo(type)
-            : TypeUse.of(type);
-    Resolver.Resolved resolved = new Resolver(dialect, "a value").resolve(use);
-    // CharSequence needs nothing done to be read, and its formats write any.
+    Resolver.Resolved resolved = new Resolver(dialect, "a value").resolve(withArguments(type));
+    // Conversions run in a property's getter, which a top-level value lacks. A CharSequence needs
+    // none there: it is read as a String, and the encoders take any.
     if (resolved.conversion() != null && type != CharSequence.class) {
       throw new ConfigException(
           type.getTypeName() + " can be a member of a record, but not a whole value");
@@ -80,5 +76,14 @@ public final class JavaTypes {
       }
     }
     return resolved.type();
+  }
+
+  /** The class with the type arguments that it gets from the configured type, if any. */
+  private TypeUse withArguments(Class<?> type) {
+    boolean isGeneric = !configured.arguments().isEmpty() && !configured.isArray();
+    if (!isGeneric || !configured.raw().isAssignableFrom(type)) {
+      return TypeUse.of(type);
+    }
+    return type == configured.raw() ? configured : configured.narrowedTo(type);
   }
 }

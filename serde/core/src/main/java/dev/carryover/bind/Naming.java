@@ -102,8 +102,8 @@ public final class Naming {
     Set<String> aliases = new LinkedHashSet<>();
     aliasesIn(member.annotation(Alias.class)).forEach(aliases::add);
     aliases.addAll(own.aliases);
-    // Records are in topics and stores under the component's own name, from when @AvroName had no
-    // effect.
+    // Stored records may have this field under its Java name. The alias lets them open, unless
+    // @AvroName gives that name to another member.
     if (library == Library.AVRO
         && owner.isRecord()
         && own.name != null

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ModulePathIT {
   /** Spring and the test libraries are on this class path too, and are no user's concern. */
   private static final String NEEDED =
-      "(carryover-(?!spring)|kafka-clients|avro-|proto|libthrift|jackson-|json-schema|itu-|caffeine|slf4j-(api|nop)|kotlin-|okio|re2j).*\\.jar";
+      "(carryover-(?!spring)|kafka-clients|avro-|proto|libthrift|jackson-|json-schema|itu-|caffeine|slf4j-(api|nop)|kotlin-|re2j).*\\.jar";
 
   private static final List<Path> JARS =
       Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
