@@ -28,11 +28,6 @@
       <artifactId>avro</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>9.11.1</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro-idl</artifactId>
       <version>${avro.version}</version>
@@ -97,39 +92,6 @@
                 <argument>${project.build.testOutputDirectory}/dev</argument>
               </arguments>
               <skip>${maven.test.skip}</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!-- ASM is shaded so that it never clashes with an application's own version. -->
-        <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <artifactSet>
-                <includes>
-                  <include>org.ow2.asm:asm</include>
-                </includes>
-              </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>org.ow2.asm:asm</artifact>
-                  <excludes>
-                    <exclude>module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <relocations>
-                <relocation>
-                  <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>dev.carryover.avro.asm</shadedPattern>
-                </relocation>
-              </relocations>
             </configuration>
           </execution>
         </executions>

@@ -57,7 +57,7 @@
               <relocations>
                 <relocation>
                   <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>dev.carryover.bind.classes.asm</shadedPattern>
+                  <shadedPattern>dev.carryover.asm</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

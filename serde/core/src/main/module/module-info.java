@@ -14,6 +14,8 @@ module dev.carryover {
       com.fasterxml.jackson.databind,
       dev.carryover.avro, dev.carryover.json, dev.carryover.protobuf, dev.carryover.thrift,
       dev.carryover.testkit;
+  exports dev.carryover.codegen to
+      dev.carryover.avro, dev.carryover.json, dev.carryover.protobuf, dev.carryover.thrift;
   exports dev.carryover.schema to
       dev.carryover.avro, dev.carryover.json, dev.carryover.protobuf, dev.carryover.thrift,
       dev.carryover.testkit;

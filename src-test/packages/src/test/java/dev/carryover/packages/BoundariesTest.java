@@ -42,7 +42,7 @@ class BoundariesTest {
 
   /** Each of core's packages may use only the earlier ones. */
   private static final List<String> CORE =
-      Stream.of("support", "bind.classes", "bind", "schema", "spi", "carry", "internal")
+      Stream.of("support", "codegen", "bind.classes", "bind", "schema", "spi", "carry", "internal")
           .map(name -> "dev.carryover." + name)
           .toList();
 

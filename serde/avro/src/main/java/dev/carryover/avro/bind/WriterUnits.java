@@ -1,8 +1,8 @@
 package dev.carryover.avro.bind;
 
-import dev.carryover.avro.schema.IdentityKey;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.support.IdentityKey;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.carryover.avro.read;
 
-import static dev.carryover.avro.codegen.Expr.constant;
-import static dev.carryover.avro.codegen.Expr.sequence;
+import static dev.carryover.codegen.Expr.constant;
+import static dev.carryover.codegen.Expr.sequence;
 
 import dev.carryover.UnknownFields;
 import dev.carryover.avro.bind.AvroArray;
@@ -13,17 +13,17 @@ import dev.carryover.avro.bind.AvroScalar;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.bind.SchemaResolution;
-import dev.carryover.avro.codegen.Emitter;
-import dev.carryover.avro.codegen.Expr;
-import dev.carryover.avro.codegen.Expr.Routine;
-import dev.carryover.avro.codegen.Expr.Var;
-import dev.carryover.avro.codegen.FieldSteps;
 import dev.carryover.avro.schema.FieldDefaults;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.NumberKind;
 import dev.carryover.bind.Constant;
 import dev.carryover.bind.Places;
+import dev.carryover.codegen.Emitter;
+import dev.carryover.codegen.Expr;
+import dev.carryover.codegen.Expr.Routine;
+import dev.carryover.codegen.Expr.Var;
+import dev.carryover.codegen.FieldSteps;
 import dev.carryover.spi.Mode;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
@@ -71,7 +71,7 @@ final class ReadCompiler {
     return Emitter.implement(
         MethodHandles.lookup(),
         Reader.class,
-        wire,
+        wire.getFullName(),
         List.of(given),
         Expr.compiledAlone(sequence(compiler.in.set(given), body)));
   }

@@ -1,14 +1,14 @@
 package dev.carryover.avro.read;
 
-import static dev.carryover.avro.codegen.Expr.constant;
-import static dev.carryover.avro.codegen.Expr.sequence;
+import static dev.carryover.codegen.Expr.constant;
+import static dev.carryover.codegen.Expr.sequence;
 
-import dev.carryover.avro.codegen.Expr;
-import dev.carryover.avro.codegen.Expr.Routine;
-import dev.carryover.avro.codegen.Expr.Var;
-import dev.carryover.avro.codegen.FieldSteps;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.NumberKind;
+import dev.carryover.codegen.Expr;
+import dev.carryover.codegen.Expr.Routine;
+import dev.carryover.codegen.Expr.Var;
+import dev.carryover.codegen.FieldSteps;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;

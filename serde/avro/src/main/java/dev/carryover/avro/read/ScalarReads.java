@@ -1,13 +1,13 @@
 package dev.carryover.avro.read;
 
-import static dev.carryover.avro.codegen.Expr.constant;
+import static dev.carryover.codegen.Expr.constant;
 
 import dev.carryover.avro.bind.AvroScalar;
 import dev.carryover.avro.bind.AvroScalar.Form;
 import dev.carryover.avro.bind.AvroShape;
-import dev.carryover.avro.codegen.Expr;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.wire.AvroInput;
+import dev.carryover.codegen.Expr;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Function;

@@ -2,8 +2,8 @@ package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroMember;
 import dev.carryover.avro.bind.AvroRecord;
-import dev.carryover.avro.codegen.Expr;
-import dev.carryover.avro.codegen.Expr.Var;
+import dev.carryover.codegen.Expr;
+import dev.carryover.codegen.Expr.Var;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

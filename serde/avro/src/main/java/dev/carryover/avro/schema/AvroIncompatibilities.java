@@ -3,6 +3,7 @@ package dev.carryover.avro.schema;
 import dev.carryover.registry.Finding;
 import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.limits.SchemaLimits;
+import dev.carryover.support.IdentityKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -4,6 +4,7 @@ import dev.carryover.registry.Finding;
 import dev.carryover.registry.Finding.Code;
 import dev.carryover.registry.limits.SchemaLimits;
 import dev.carryover.support.FieldName;
+import dev.carryover.support.IdentityKey;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -8,6 +8,7 @@ import static org.apache.avro.Schema.Type.LONG;
 import static org.apache.avro.Schema.Type.RECORD;
 
 import dev.carryover.support.FieldName;
+import dev.carryover.support.IdentityKey;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,14 +1,14 @@
 package dev.carryover.avro.write;
 
-import static dev.carryover.avro.codegen.Expr.constant;
+import static dev.carryover.codegen.Expr.constant;
 
 import dev.carryover.avro.bind.AvroScalar;
 import dev.carryover.avro.bind.AvroScalar.Form;
 import dev.carryover.avro.bind.AvroShape;
-import dev.carryover.avro.codegen.Expr;
 import dev.carryover.avro.read.ScalarReads;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.codegen.Expr;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 

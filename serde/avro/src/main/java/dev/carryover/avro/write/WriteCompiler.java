@@ -1,13 +1,13 @@
 package dev.carryover.avro.write;
 
-import static dev.carryover.avro.codegen.Expr.constant;
-import static dev.carryover.avro.codegen.Expr.sequence;
-import static dev.carryover.avro.codegen.Expr.when;
 import static dev.carryover.avro.write.WriteSteps.inBranch;
 import static dev.carryover.avro.write.WriteSteps.index;
 import static dev.carryover.avro.write.WriteSteps.mismatch;
 import static dev.carryover.avro.write.WriteSteps.nameClash;
 import static dev.carryover.avro.write.WriteSteps.writeDefault;
+import static dev.carryover.codegen.Expr.constant;
+import static dev.carryover.codegen.Expr.sequence;
+import static dev.carryover.codegen.Expr.when;
 
 import dev.carryover.avro.bind.AvroArray;
 import dev.carryover.avro.bind.AvroEnum;
@@ -18,11 +18,6 @@ import dev.carryover.avro.bind.AvroScalar;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.ExtendedSchema;
 import dev.carryover.avro.bind.SchemaResolution;
-import dev.carryover.avro.codegen.Emitter;
-import dev.carryover.avro.codegen.Expr;
-import dev.carryover.avro.codegen.Expr.Routine;
-import dev.carryover.avro.codegen.Expr.Var;
-import dev.carryover.avro.codegen.FieldSteps;
 import dev.carryover.avro.read.AvroDecoder;
 import dev.carryover.avro.read.AvroSpan;
 import dev.carryover.avro.read.CarriedFields;
@@ -30,11 +25,16 @@ import dev.carryover.avro.read.CarryingRecord;
 import dev.carryover.avro.read.ReadLoops;
 import dev.carryover.avro.read.ValueRestorer;
 import dev.carryover.avro.schema.FieldDefaults;
-import dev.carryover.avro.schema.IdentityKey;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.write.CompiledWriters.Site;
 import dev.carryover.avro.write.CompiledWriters.Writer;
+import dev.carryover.codegen.Emitter;
+import dev.carryover.codegen.Expr;
+import dev.carryover.codegen.Expr.Routine;
+import dev.carryover.codegen.Expr.Var;
+import dev.carryover.codegen.FieldSteps;
 import dev.carryover.support.Fault;
+import dev.carryover.support.IdentityKey;
 import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
 import java.util.List;
@@ -91,7 +91,11 @@ final class WriteCompiler {
             ? compiler.placeRecord(record, carried, target, mayRename, context, VALUE, SPAN)
             : compiler.write(shape, target, mayRename, context, VALUE);
     return Emitter.implement(
-        MethodHandles.lookup(), Writer.class, target, PARAMETERS, Expr.compiledAlone(body));
+        MethodHandles.lookup(),
+        Writer.class,
+        target.getFullName(),
+        PARAMETERS,
+        Expr.compiledAlone(body));
   }
 
   private static boolean isRestored(@Nullable CarriedFields carried) {

@@ -1,21 +1,21 @@
 package dev.carryover.avro.write;
 
-import static dev.carryover.avro.codegen.Expr.constant;
-import static dev.carryover.avro.codegen.Expr.sequence;
-import static dev.carryover.avro.codegen.Expr.when;
 import static dev.carryover.avro.write.WriteCompiler.OUT;
 import static dev.carryover.avro.write.WriteCompiler.VALUE;
+import static dev.carryover.codegen.Expr.constant;
+import static dev.carryover.codegen.Expr.sequence;
+import static dev.carryover.codegen.Expr.when;
 
 import dev.carryover.avro.bind.AvroArray;
 import dev.carryover.avro.bind.AvroMap;
 import dev.carryover.avro.bind.AvroShape;
-import dev.carryover.avro.codegen.Expr;
-import dev.carryover.avro.codegen.Expr.Routine;
-import dev.carryover.avro.codegen.Expr.Var;
-import dev.carryover.avro.codegen.FieldSteps;
 import dev.carryover.avro.read.LazyCollection;
 import dev.carryover.avro.read.ScalarReads;
 import dev.carryover.avro.wire.NumberKind;
+import dev.carryover.codegen.Expr;
+import dev.carryover.codegen.Expr.Routine;
+import dev.carryover.codegen.Expr.Var;
+import dev.carryover.codegen.FieldSteps;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.carryover.avro.write;
 
-import static dev.carryover.avro.codegen.Expr.constant;
-import static dev.carryover.avro.codegen.Expr.sequence;
 import static dev.carryover.avro.write.WriteCompiler.OUT;
+import static dev.carryover.codegen.Expr.constant;
+import static dev.carryover.codegen.Expr.sequence;
 
 import dev.carryover.avro.bind.AvroShape;
-import dev.carryover.avro.codegen.Expr;
 import dev.carryover.avro.schema.FieldDefaults;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.codegen.Expr;
 import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;

@@ -1,8 +1,8 @@
-package dev.carryover.avro.schema;
+package dev.carryover.support;
 
 import org.jspecify.annotations.Nullable;
 
-/** Objects compared by identity. Avro's own equality is slow, and blind to docs and aliases. */
+/** Objects compared by identity, as for schemas whose own equality is slow or blind to aliases. */
 public record IdentityKey(@Nullable Object first, @Nullable Object second, @Nullable Object third) {
   public IdentityKey(@Nullable Object first) {
     this(first, null, null);

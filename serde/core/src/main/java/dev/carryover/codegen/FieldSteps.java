@@ -1,8 +1,8 @@
-package dev.carryover.avro.codegen;
+package dev.carryover.codegen;
 
-import static dev.carryover.avro.codegen.Expr.constant;
+import static dev.carryover.codegen.Expr.constant;
 
-import dev.carryover.avro.codegen.Expr.Var;
+import dev.carryover.codegen.Expr.Var;
 import dev.carryover.support.Fault;
 import java.util.ArrayList;
 import java.util.List;

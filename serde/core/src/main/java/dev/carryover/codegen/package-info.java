@@ -1,5 +1,5 @@
 /** Turns expressions into hidden classes. Not for applications. */
 @NullMarked
-package dev.carryover.avro.codegen;
+package dev.carryover.codegen;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.carryover.avro.codegen;
+package dev.carryover.codegen;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;

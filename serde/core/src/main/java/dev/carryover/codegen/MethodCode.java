@@ -1,4 +1,4 @@
-package dev.carryover.avro.codegen;
+package dev.carryover.codegen;
 
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ASTORE;
@@ -23,8 +23,8 @@ import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.POP2;
 import static org.objectweb.asm.Opcodes.SIPUSH;
 
-import dev.carryover.avro.codegen.Expr.Routine;
-import dev.carryover.avro.codegen.Expr.Var;
+import dev.carryover.codegen.Expr.Routine;
+import dev.carryover.codegen.Expr.Var;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -116,7 +116,7 @@ final class MethodCode {
   }
 
   void call(Class<?> owner, Method target) {
-    if (InliningStubs.existFor(owner)) {
+    if (emitter.stubs.existFor(owner)) {
       emitter.stubs.call(method, target);
     } else {
       invoke(method, owner, target);

@@ -1,4 +1,4 @@
-package dev.carryover.avro.codegen;
+package dev.carryover.codegen;
 
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
@@ -32,7 +32,6 @@ import org.objectweb.asm.Type;
 final class InliningStubs {
   private record Use(String codecName, Method target) {}
 
-  private static final String MODULE = Names.namespace(InliningStubs.class.getPackageName());
   private static final int INLINED_CALLS = 600;
   private static final int INLINED_TYPES = 32;
 
@@ -57,8 +56,10 @@ final class InliningStubs {
   }
 
   /** Others are called directly, so that each place has its own profile of the receiver's class. */
-  static boolean existFor(Class<?> owner) {
-    return owner.getPackageName().startsWith(MODULE) && !owner.isInterface();
+  boolean existFor(Class<?> owner) {
+    String format = Names.namespace(lookup.lookupClass().getPackageName());
+    return (owner.getPackageName().startsWith(format) || owner == FieldSteps.class)
+        && !owner.isInterface();
   }
 
   void call(MethodVisitor code, Method target) {

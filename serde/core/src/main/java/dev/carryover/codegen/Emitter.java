@@ -1,4 +1,4 @@
-package dev.carryover.avro.codegen;
+package dev.carryover.codegen;
 
 import static org.objectweb.asm.Opcodes.AALOAD;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
@@ -13,10 +13,10 @@ import static org.objectweb.asm.Opcodes.PUTSTATIC;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.V17;
 
-import dev.carryover.avro.codegen.Expr.Routine;
-import dev.carryover.avro.codegen.Expr.Var;
-import dev.carryover.avro.schema.IdentityKey;
+import dev.carryover.codegen.Expr.Routine;
+import dev.carryover.codegen.Expr.Var;
 import dev.carryover.support.Fault;
+import dev.carryover.support.IdentityKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.constant.ConstantDescs;
@@ -30,7 +30,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.Schema;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
@@ -73,13 +72,17 @@ public final class Emitter {
   }
 
   /**
-   * An instance of the interface, whose only method runs {@code body} for that schema.
+   * An instance of the interface, whose only method runs {@code body} for the type with that name.
    *
    * @param lookup its package gets the class, which can then call that package's own methods
    */
   public static <T> T implement(
-      MethodHandles.Lookup lookup, Class<T> type, Schema schema, List<Var> parameters, Expr body) {
-    Emitter emitter = new Emitter(lookup, schema.getFullName());
+      MethodHandles.Lookup lookup,
+      Class<T> type,
+      String typeName,
+      List<Var> parameters,
+      Expr body) {
+    Emitter emitter = new Emitter(lookup, typeName);
     try {
       byte[] bytes = emitter.write(type, parameters, body);
       dump(bytes);
