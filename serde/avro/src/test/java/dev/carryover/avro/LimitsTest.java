@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Values may nest 1,000 records deep and hold 1,000,000 values that take no bytes. */
+/** Values may nest 1,000 records deep and hold 1,000,000 list items that take no bytes. */
 class LimitsTest {
   private static final Schema NODE =
       schema("record Node { int n; string tag = \"\"; Node? next = null; }");
@@ -171,15 +171,14 @@ class LimitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"null, 80 89 7a", "Empty, ba 8c 0b", "Nothing, ba 8c 0b"})
-  void valuesThatTakeNoBytesAreLimited(String element, String mostItems) {
+  @CsvSource({"null", "Empty", "Nothing"})
+  void valuesThatTakeNoBytesAreLimited(String element) {
     Schema writer =
         schema(
             "record Order { string id; array<array<"
                 + element
                 + ">> many; } record Empty { } fixed Nothing(0);");
-    // A million nulls, or 90,909 objects.
-    String full = mostItems + "00";
+    String full = "80 89 7a 00"; // A million.
 
     for (Serde<?> serde : List.of(topics.serde(GenericRecord.class), topics.serde(IdOnly.class))) {
       assertBadRecord(
@@ -193,25 +192,6 @@ class LimitsTest {
     }
     byte[] most = topics.raw(writer, "00 02" + full + "00");
     assertThat(republish(topics.serde(IdOnly.class), most)).isEqualTo(most);
-  }
-
-  @Test
-  void oneByteBuysNoCrowdOfRecordsOrNulls() {
-    for (String type : List.of("null", "Empty")) {
-      String fields =
-          IntStream.range(0, 500)
-              .mapToObj(i -> type + " f" + i + ";")
-              .collect(Collectors.joining());
-      Schema writer =
-          schema(
-              "record Order { string id; array<Wide> many; } record Wide { boolean b; "
-                  + fields
-                  + " } record Empty { }");
-      byte[] in = topics.raw(writer, "00 80 40" + "00".repeat(4096) + "00");
-
-      assertBadRecord(() -> read(topics.serde(GenericRecord.class), in), "no bytes");
-      assertBadRecord(() -> read(topics.serde(IdOnly.class), in), "no bytes");
-    }
   }
 
   @Test

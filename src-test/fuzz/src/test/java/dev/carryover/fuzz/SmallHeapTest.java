@@ -88,7 +88,7 @@ class SmallHeapTest {
   }
 
   @Test
-  void emptyRecordsAreReadUpToTheirLimitAndThenRefused() {
+  void emptyRecordsAreReadUntilTheyWouldFillTheHeap() {
     Topic topic = new Topic(new AvroLibrary());
     int id =
         topic.register(
@@ -98,6 +98,22 @@ class SmallHeapTest {
     assertThatThrownBy(() -> assertRepublishedWhole(topic.config(), nearlyAMillion))
         .isInstanceOf(BadRecordException.class)
         .hasMessageContaining("no bytes");
+  }
+
+  @Test
+  void oneByteBuysNoCrowdOfRecordsOrNulls() {
+    Schema empty = SchemaBuilder.record("Empty").fields().endRecord();
+    for (Schema type : List.of(Schema.create(Schema.Type.NULL), empty)) {
+      var wide = SchemaBuilder.record("Wide").fields().requiredBoolean("b");
+      IntStream.range(0, 1000).forEach(i -> wide.name("f" + i).type(type).noDefault());
+      Topic topic = new Topic(new AvroLibrary());
+      int id = topic.register(Schema.createArray(wide.endRecord()).toString());
+      byte[] in = topic.record(id, HexFormat.of().parseHex("8040" + "00".repeat(4097)));
+
+      assertThatThrownBy(() -> assertRepublishedWhole(topic.config(), in))
+          .isInstanceOf(BadRecordException.class)
+          .hasMessageContainingAll("no bytes", "-Xmx");
+    }
   }
 
   @Test

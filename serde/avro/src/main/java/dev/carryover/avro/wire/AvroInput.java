@@ -2,6 +2,7 @@ package dev.carryover.avro.wire;
 
 import dev.carryover.spi.Cursor;
 import dev.carryover.support.Fault;
+import dev.carryover.support.FieldBudget;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
@@ -12,8 +13,11 @@ import org.apache.avro.util.Utf8;
  * that are left before anything is allocated.
  */
 public class AvroInput extends Cursor {
-  /** Values that take no bytes are not bounded by the input's size, so they are counted. */
-  private static final int MAX_EMPTY_VALUES = 1_000_000;
+  /** List items that take no bytes are not bounded by the input's size, so they are counted. */
+  private static final int MAX_EMPTY_ITEMS = 1_000_000;
+
+  /** So are all values that take no bytes. A message may have what the heap has room for. */
+  private static final long MAX_EMPTY_VALUES = Math.max(MAX_EMPTY_ITEMS, FieldBudget.OF_HEAP / 2);
 
   /** What a record or a fixed value counts for, since it takes far more memory than a null. */
   public static final int EMPTY_OBJECT = 10;
@@ -30,6 +34,7 @@ public class AvroInput extends Cursor {
   /** {@link #RESPELLED} and {@link #REDUCED}, for the record being read. */
   public int marks;
 
+  private int emptyItems;
   private int emptyValues;
 
   public AvroInput(byte[] bytes, int position) {
@@ -228,7 +233,7 @@ public class AvroInput extends Cursor {
       readLength();
     }
     if (itemSize == 0) {
-      countEmpty(count);
+      countEmptyItems(count);
     } else if (count < 0 || count > bytes.length || count * itemSize > bytes.length - position) {
       throw impossible("count", count);
     }
@@ -241,18 +246,21 @@ public class AvroInput extends Cursor {
     return count;
   }
 
+  private void countEmptyItems(long count) {
+    if (count < 0 || count > MAX_EMPTY_ITEMS - emptyItems) {
+      throw new Fault("there are more than " + MAX_EMPTY_ITEMS + " list items that take no bytes");
+    }
+    emptyItems += (int) count;
+    countEmpty(count);
+  }
+
   public final void countEmpty(long count) {
     long limit = Math.max(MAX_EMPTY_VALUES, (long) EMPTY_VALUES_PER_BYTE * bytes.length);
     if (count < 0 || count > Math.min(limit, Integer.MAX_VALUE) - emptyValues) {
-      throw tooManyEmpty(limit);
+      throw new Fault(
+          "it holds too many values that take no bytes for this JVM's heap. Raise -Xmx to read it");
     }
     emptyValues += (int) count;
-  }
-
-  private static Fault tooManyEmpty(long limit) {
-    return new Fault(
-        "there are more than %d values that take no bytes, which is the limit. A record or fixed among them counts as %d"
-            .formatted(limit, EMPTY_OBJECT));
   }
 
   /** Of two entries with one key, only one is written. */
