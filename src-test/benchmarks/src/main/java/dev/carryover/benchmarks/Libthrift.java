@@ -20,8 +20,8 @@ import org.apache.thrift.transport.TIOStreamTransport;
 import org.apache.thrift.transport.TMemoryInputTransport;
 
 /**
- * libthrift loses nothing only by decoding every field. This makes the protocol calls that
- * generated code makes, and keeps the values in a tree, so that building needs no Thrift compiler.
+ * Makes the workloads' Thrift records and what a republish must give. It calls libthrift's
+ * protocols over a tree of values, so that it needs no Thrift compiler.
  */
 final class Libthrift {
   private record Field(TField header, Object value) {}
@@ -176,8 +176,9 @@ final class Libthrift {
         definitions.put(name, "");
         StringJoiner fields = new StringJoiner(", ", "struct " + name + " {", "}");
         for (Schema.Field field : schema.getFields()) {
-          fields.add(
-              (field.pos() + 1) + ": " + spell(field.schema(), definitions) + " " + field.name());
+          String presence = field.schema().isUnion() ? "optional " : "";
+          String type = spell(field.schema(), definitions);
+          fields.add((field.pos() + 1) + ": " + presence + type + " " + field.name());
         }
         definitions.put(name, fields.toString());
         yield name;

@@ -88,7 +88,8 @@ final class Rows {
     var silent = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT);
     for (BenchmarkListEntry entry : BenchmarkList.defaultList().getAll(silent, List.of())) {
       Map<String, String[]> choices = new TreeMap<>(entry.getParams().orElse(Map.of()));
-      if (choices.containsKey("workload")) {
+      boolean canRun = !entry.getUsername().contains(".Thrift") || ThriftCompiler.isInstalled();
+      if (choices.containsKey("workload") && canRun) {
         String method = entry.getUsername().substring(Rows.class.getPackageName().length() + 1);
         List<Row> mixes = List.of(new Row(method, entry.getUsername(), Map.of(), Kind.PLAIN, 1));
         for (var choice : choices.entrySet()) {

@@ -1,39 +1,45 @@
 package dev.carryover.benchmarks;
 
+import static dev.carryover.benchmarks.ThriftRecords.body;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
+import dev.carryover.benchmarks.Contender.Kafka;
+import dev.carryover.thrift.ThriftStruct;
 import java.util.List;
 import org.apache.thrift.TException;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ThriftBenchmarkTest {
+  private static final int RECORDS = 300;
+
   @ParameterizedTest
   @EnumSource(Workload.class)
-  void allContendersWriteTheSameBody(Workload workload) throws TException {
+  void republishingWritesWhatLibthriftDoes(Workload workload) throws TException {
+    String firstField = workload.writer().getFields().get(0).name();
     for (boolean compact : List.of(true, false)) {
-      var benchmark = new ThriftBenchmark.Records(workload, compact);
-      for (int i = 0; i < Data.RECORDS; i++) {
-        byte[] out = benchmark.throughRecord(benchmark.payloads.get(i));
-        assertThat(Arrays.copyOfRange(out, 7, out.length))
-            .isEqualTo(benchmark.libthrift.republish(benchmark.bodies.get(i)));
-        assertThat(benchmark.throughGeneric(benchmark.payloads.get(i))).isEqualTo(out);
+      var records = new ThriftRecords(workload.writer(), RECORDS, compact);
+      Kafka narrow = records.serde(workload.readerRecord);
+      Kafka generic = records.serde(ThriftStruct.class);
+      for (int i = 0; i < RECORDS; i++) {
+        byte[] in = records.payloads.get(i);
+        byte[] out = narrow.encode(Contender.renamed(narrow.decode(in)));
+
+        assertThat(body(out)).isEqualTo(records.libthrift.republish(records.bodies.get(i)));
+        ThriftStruct struct = (ThriftStruct) generic.decode(in);
+        assertThat(generic.encode(struct.with(firstField, Contender.NEW_NAME))).isEqualTo(out);
       }
     }
   }
 
-  @Test
-  void soDoTheyWithAGeneratedClass() throws TException {
-    var benchmark = new ThriftClassBenchmark();
-    benchmark.workload = Workload.ORDER;
-    benchmark.setUp();
-    for (int i = 0; i < 200; i++) {
-      byte[] out = benchmark.throughEnhanced(benchmark.payloads.get(i));
-      // Generated code reorders a set, so the bytes differ.
-      assertThat(benchmark.parse(Arrays.copyOfRange(out, 7, out.length)))
-          .isEqualTo(benchmark.parse(benchmark.throughBare(benchmark.bodies.get(i))));
-    }
+  @ParameterizedTest
+  @EnumSource(Workload.class)
+  void soDoesEncodingAFreshRecord(Workload workload) throws TException {
+    var records = new ThriftRecords(workload.writer(), RECORDS, true);
+    Kafka serde = records.serdeOfFresh(workload.writerRecord);
+
+    assertThat(records.fresh(workload.writerRecord))
+        .map(value -> body(serde.encode(value)))
+        .containsExactlyElementsOf(records.bodies);
   }
 }
