@@ -181,6 +181,8 @@
           <systemPropertyVariables>
             <broker>${broker}</broker>
             <outside.data>${outside.data}</outside.data>
+            <!-- Otherwise each answer of a stand-in registry waits 40 ms for TCP. -->
+            <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
           </systemPropertyVariables>
         </configuration>
         <executions>

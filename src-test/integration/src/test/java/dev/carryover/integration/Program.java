@@ -50,7 +50,7 @@ public final class Program implements AutoCloseable {
   }
 
   /** Waits until the output matches, and returns the pattern's first group. */
-  String await(String regex) throws IOException, InterruptedException {
+  public String await(String regex) throws IOException, InterruptedException {
     while (true) {
       boolean alive = process.isAlive();
       Matcher matcher = Pattern.compile(regex).matcher(Files.readString(out));

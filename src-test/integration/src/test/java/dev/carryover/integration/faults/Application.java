@@ -2,15 +2,15 @@ package dev.carryover.integration.faults;
 
 import static java.util.stream.Collectors.joining;
 
+import checkout.Account;
+import checkout.Order;
 import dev.carryover.CarryoverSerde;
-import dev.carryover.examples.republish.OrderChecker;
 import dev.carryover.integration.Program;
 import dev.carryover.streams.DeadLetterHandler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -29,8 +29,9 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 
 /**
- * The republishing example, exactly-once and with dead letters, in a JVM of its own. Whenever
- * Streams stops, it prints why and starts it again, with the same serde and so the same caches.
+ * One instance of {@link OrderCounter}, exactly-once and with dead letters, in a JVM of its own.
+ * Whenever Streams stops, it prints why and starts it again, with the same serdes and so the same
+ * caches.
  */
 final class Application {
   /**
@@ -41,42 +42,24 @@ final class Application {
   private Application() {}
 
   /** The id also begins the names of the topics. */
-  static Program start(Path folder, String id, String broker, String registry, boolean carries)
+  static Program start(
+      Path folder, String id, String instance, String broker, String registry, boolean carries)
       throws IOException {
-    return new Program(
-        folder,
-        Map.of("CLASSPATH", System.getProperty("java.class.path")),
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Xmx256m",
-            Application.class.getName(),
-            id,
-            broker,
-            registry,
-            String.valueOf(carries)));
+    return ChildJvm.start(folder, Application.class, id, instance, broker, registry, "" + carries);
   }
 
   public static void main(String[] args) {
-    // However the test ends, this process does not outlive it.
-    var unused =
-        ProcessHandle.current()
-            .parent()
-            .orElseThrow()
-            .onExit()
-            .thenRun(() -> Runtime.getRuntime().halt(1));
+    ChildJvm.endWithParent();
     String id = args[0];
-    Map<String, Object> config = config(id, args[1], args[2]);
-    Serde<OrderChecker.Order> serde =
-        Boolean.parseBoolean(args[3])
-            ? CarryoverSerde.of(OrderChecker.Order.class, config)
-            : CarryoverSerde.dropping(OrderChecker.Order.class, config);
+    Map<String, Object> config = config(id, args[1], args[2], args[3]);
+    boolean carries = Boolean.parseBoolean(args[4]);
+    Serde<Order> orders = serde(Order.class, config, carries);
+    Serde<Account> accounts = serde(Account.class, config, carries);
     Properties properties = new Properties();
     properties.putAll(config);
 
     while (true) {
-      var topology = OrderChecker.topology(id + Orders.INPUT, id + Orders.OUTPUT, serde);
+      var topology = OrderCounter.topology(id + Orders.INPUT, id + Orders.OUTPUT, orders, accounts);
       var failure = new CompletableFuture<Throwable>();
       try (var streams = new KafkaStreams(topology, properties, new HoldingClients())) {
         streams.setUncaughtExceptionHandler(
@@ -90,11 +73,16 @@ final class Application {
     }
   }
 
-  private static Map<String, Object> config(String id, String broker, String registry) {
+  private static <T> Serde<T> serde(Class<T> type, Map<String, Object> config, boolean carries) {
+    return carries ? CarryoverSerde.of(type, config) : CarryoverSerde.dropping(type, config);
+  }
+
+  private static Map<String, Object> config(
+      String id, String instance, String broker, String registry) {
     Map<String, Object> config = new HashMap<>();
     config.put("application.id", id);
     config.put("bootstrap.servers", broker);
-    config.put("state.dir", "state");
+    config.put("state.dir", "state-" + instance);
     config.put("processing.guarantee", "exactly_once_v2");
     config.put("deserialization.exception.handler", DeadLetterHandler.class);
     config.put("production.exception.handler", DeadLetterHandler.class);
@@ -102,7 +90,9 @@ final class Application {
     // A held transaction must still be open when the test strikes, on a busy machine too.
     config.put("transaction.timeout.ms", 30_000);
     // A restarted member takes its own place without waiting for the session to end.
-    config.put("group.instance.id", "only");
+    config.put("group.instance.id", instance);
+    // An instance that joins gets its share of the tasks at once, however much it has to restore.
+    config.put("acceptable.recovery.lag", Long.MAX_VALUE);
     config.put("schema.registry.url", registry);
     config.put("basic.auth.credentials.source", "USER_INFO");
     config.put("basic.auth.user.info", FaultyRegistry.USER + ":" + FaultyRegistry.PASSWORD);
@@ -111,8 +101,13 @@ final class Application {
     config.put("schema.registry.http.read.timeout.ms", 500);
     config.put("schema.registry.max.retries", 1);
     config.put("schema.registry.retries.wait.ms", 10);
-    config.put("fetch.max.wait.ms", 50);
-    config.put("heartbeat.interval.ms", 100);
+    config.put("fetch.max.wait.ms", 20);
+    config.put("heartbeat.interval.ms", 50);
+    config.put("poll.ms", 10);
+    config.put("retry.backoff.ms", 10);
+    config.put("retry.backoff.max.ms", 50);
+    config.put("commit.interval.ms", 50);
+    config.put("reconnect.backoff.max.ms", 200);
     return config;
   }
 

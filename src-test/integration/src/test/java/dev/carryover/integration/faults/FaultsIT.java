@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.carryover.broker.LocalBroker;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.carryover.integration.Broker;
 import dev.carryover.integration.Program;
 import dev.carryover.integration.faults.FaultyRegistry.Fault;
@@ -17,22 +17,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Republishes {@code -Dfaults.records} orders of many versions, some corrupt, while everything that
- * the application depends on fails. Each step asserts that its fault was felt.
+ * Two instances count and republish {@code -Dfaults.records} orders of many versions, some corrupt,
+ * while everything that they depend on fails. Each step asserts that its fault was felt.
  */
 @Timeout(value = 30, unit = MINUTES)
 class FaultsIT {
   private static final int RECORDS = Integer.getInteger("faults.records", 10_000);
 
-  /** Restarting the broker that other tests share would disturb them. */
-  @AutoClose private static final LocalBroker BROKER = LocalBroker.start();
+  private static final String RUNNING = "Running task";
+
+  /** Killing the broker that other tests share would disturb them. */
+  private static KillableBroker broker;
 
   /** Reading fetches a schema with GET, and writing registers one with POST. */
   private record Trouble(String method, Fault fault, String symptom) {}
@@ -63,37 +69,81 @@ class FaultsIT {
   @TempDir private Path folder;
   @AutoClose private FaultyRegistry registry;
   @AutoClose private Topics topics;
-  @AutoClose private Program application;
+  private final Instance first = new Instance("first");
+  private final Instance second = new Instance("second");
   private boolean carries = true;
   private int batches;
 
-  /** How much the application had printed when the last batch was sent. */
-  private int printedBefore;
+  private final class Instance {
+    private final String name;
+    private Program process;
+
+    /** How much it had printed when the last batch was sent. */
+    private int printedBefore;
+
+    Instance(String name) {
+      this.name = name;
+    }
+
+    void start() throws IOException {
+      process =
+          Application.start(folder, id, name, broker.bootstrapServers(), registry.url(), carries);
+      printedBefore = 0;
+    }
+
+    boolean printed(String regex) throws IOException {
+      return Pattern.compile(regex).matcher(process.printed()).find(printedBefore);
+    }
+
+    /** Streams keeps it with the state, and makes it a part of the transactional id. */
+    String processId() throws IOException {
+      Path file = folder.resolve(Path.of("state-" + name, id, "kafka-streams-process-metadata"));
+      return new ObjectMapper().readTree(file.toFile()).get("processId").asText();
+    }
+  }
+
+  @BeforeAll
+  static void startBroker(@TempDir Path data) throws Exception {
+    broker = new KillableBroker(data);
+  }
+
+  @AfterAll
+  static void stopBroker() {
+    broker.close();
+  }
 
   @BeforeEach
   void prepare() throws IOException {
     registry = new FaultyRegistry(store);
-    topics = new Topics(new Broker(BROKER.bootstrapServers()), id, store);
+    topics = new Topics(new Broker(broker.bootstrapServers()), id, store);
+  }
+
+  @AfterEach
+  void stopInstances() {
+    started().forEach(instance -> instance.process.close());
   }
 
   @Test
   void everyGoodRecordArrivesOnceAndWholeAndEveryBadOneIsADeadLetter() throws Exception {
-    start();
+    first.start();
+    second.start();
+    await("both to have tasks", () -> first.printed(RUNNING) && second.printed(RUNNING));
     sendBatch();
     catchUp();
     topics.assertEverythingArrived();
 
-    killInATransaction();
-    registryGoesDown();
-    restartBrokerInATransaction();
+    killAnInstanceInATransaction();
+    registryGoesDownWhileItStartsAgain();
+    killTheBrokerInATransaction();
     for (Trouble trouble : TROUBLES) {
       suffer(trouble);
     }
 
     int committed = topics.assertEverythingArrived();
     assertThat(committed).isEqualTo(RECORDS);
+    topics.assertStateIsRight();
     assertThat(topics.written()).as("with aborted transactions").isGreaterThan(committed);
-    assertThat(application.printed()).doesNotContain(FaultyRegistry.PASSWORD);
+    assertThat(output()).doesNotContain(FaultyRegistry.PASSWORD);
   }
 
   @Test
@@ -103,74 +153,87 @@ class FaultsIT {
     assertThatThrownBy(this::everyGoodRecordArrivesOnceAndWholeAndEveryBadOneIsADeadLetter)
         .isInstanceOf(AssertionError.class)
         .hasMessageContainingAll("every field of order", "\"added1\": null");
+    assertThatThrownBy(topics::assertStateIsRight)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll("every field of account", "\"added1\": null");
   }
 
-  private void killInATransaction() throws Exception {
-    Path hold = holdATransactionOpen();
-    assertThat(application.kill().status()).as("the killed process's status").isNotZero();
+  /** The other one restores its state from the changelog, and goes on alone. */
+  private void killAnInstanceInATransaction() throws Exception {
+    Path hold = holdTransactionsOpen();
+    assertThat(second.process.kill().status()).as("the killed instance's status").isNotZero();
+    topics.giveUpOn(second.name, second.processId());
     Files.delete(hold);
-    assertThat(topics.lag()).isPositive();
-    start();
     catchUp();
+    assertThat(first.printed(RUNNING)).as("the other instance took a task over").isTrue();
   }
 
-  /**
-   * The application stops at the new version, and the one that replaces it at the first it meets.
-   */
-  private void registryGoesDown() throws Exception {
+  /** The running instance stops at the new version, and the new one at the first it meets. */
+  private void registryGoesDownWhileItStartsAgain() throws Exception {
     registry.goDown();
-    awaitStop("/schemas/ids/" + sendBatch(), "ConnectException");
-    application.kill();
-    start();
-    awaitStop("/associations/", "ConnectException");
+    second.start();
+    await("its tasks to return", () -> second.printed(RUNNING));
+    sendBatch();
+    awaitStop(List.of(first), "ConnectException");
+    awaitStop(List.of(second), "/associations/.*ConnectException");
     registry.comeUp();
     catchUp();
   }
 
-  private void restartBrokerInATransaction() throws Exception {
-    Path hold = holdATransactionOpen();
-    BROKER.stop();
+  private void killTheBrokerInATransaction() throws Exception {
+    Path hold = holdTransactionsOpen();
+    assertThat(broker.kill()).as("the killed broker's status").isNotZero();
     Files.delete(hold);
-    BROKER.restart();
+    broker.start();
     catchUp();
   }
 
   private void suffer(Trouble trouble) throws Exception {
     registry.fail(trouble.method(), trouble.fault());
-    int schema = sendBatch();
-    awaitStop(
-        trouble.method().equals("GET") ? "schema id " + schema + "\\b" : "POST /subjects/",
-        trouble.symptom());
+    sendBatch();
+    String call = trouble.method().equals("GET") ? "schema id \\d+" : "POST /subjects/";
+    awaitStop(started(), call + ".*" + trouble.symptom());
     registry.recover();
     catchUp();
   }
 
-  private void start() throws IOException {
-    application = Application.start(folder, id, BROKER.bootstrapServers(), registry.url(), carries);
-    printedBefore = 0;
+  private void sendBatch() throws IOException {
+    for (Instance instance : started()) {
+      instance.printedBefore = instance.process.printed().length();
+    }
+    topics.sendBatch((RECORDS + batches++) / BATCHES);
   }
 
-  private int sendBatch() throws IOException {
-    printedBefore = application.printed().length();
-    return topics.sendBatch((RECORDS + batches++) / BATCHES);
-  }
-
-  private Path holdATransactionOpen() throws Exception {
+  private Path holdTransactionsOpen() throws Exception {
     Path hold = Files.createFile(folder.resolve(Application.HOLD));
     sendBatch();
-    await("an open transaction", () -> printed("Holding a transaction open"));
-    assertThat(topics.hasOpenTransaction()).as("the broker has an open transaction").isTrue();
+    await("open transactions", () -> first.printed("Holding") && second.printed("Holding"));
+    assertThat(topics.openTransactions()).as("the broker's open transactions").hasSize(2);
     return hold;
   }
 
-  private void awaitStop(String call, String symptom) throws Exception {
-    String stop = "Stopped by .*RegistryException.*" + call + ".*" + symptom;
-    await(stop, () -> printed(stop) || topics.lag() == 0);
+  /** Waits until one of the instances has stopped for this reason. */
+  private void awaitStop(List<Instance> instances, String reason) throws Exception {
+    String stop = "Stopped by .*RegistryException.*" + reason;
+    await(
+        stop,
+        () -> {
+          for (Instance instance : instances) {
+            if (instance.printed(stop)) {
+              return true;
+            }
+          }
+          return topics.lag() == 0;
+        });
     assertThat(topics.lag()).as("records that wait, after %s", stop).isPositive();
   }
 
-  private boolean printed(String regex) throws IOException {
-    return Pattern.compile(regex).matcher(application.printed()).find(printedBefore);
+  private List<Instance> started() {
+    return Stream.of(first, second).filter(instance -> instance.process != null).toList();
+  }
+
+  private String output() throws IOException {
+    return first.process.printed() + "\nThe second instance:\n" + second.process.printed();
   }
 
   private void catchUp() throws Exception {
@@ -181,7 +244,7 @@ class FaultsIT {
     Instant deadline = Instant.now().plusSeconds(120 + RECORDS / 10_000);
     while (!condition.call()) {
       assertThat(Instant.now())
-          .as("waiting for %s; the application printed:%n%s", what, application.printed())
+          .as("waiting for %s; the first instance printed:%n%s", what, output())
           .isBefore(deadline);
       Thread.sleep(50);
     }

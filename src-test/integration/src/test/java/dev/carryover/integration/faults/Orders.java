@@ -32,6 +32,9 @@ final class Orders {
   static final String DEAD_LETTERS = "-dead";
   static final int PARTITIONS = 3;
 
+  /** An order's number modulo this is its account, which is therefore in one partition. */
+  static final int ACCOUNTS = 10 * PARTITIONS;
+
   /** It has no factor in common with the count of partitions or of kinds of corruption. */
   private static final int CORRUPT_ONE_IN = 23;
 
@@ -62,8 +65,15 @@ final class Orders {
     count += size;
   }
 
-  int newestId() {
-    return versions.get(versions.size() - 1).id();
+  /** The schema of an account that knows every version's fields. */
+  Schema wholeAccount() {
+    return SchemaBuilder.record("checkout.Account")
+        .fields()
+        .requiredInt("count")
+        .name("samples")
+        .type(Schema.createArray(versions.get(versions.size() - 1).schema()))
+        .noDefault()
+        .endRecord();
   }
 
   private void addVersion() {
@@ -74,6 +84,15 @@ final class Orders {
 
   boolean isCorrupt(int number) {
     return number % CORRUPT_ONE_IN == 0 && !bringsNewVersion(number);
+  }
+
+  /** For each number, how many good orders its account has had by then. */
+  int[] runningCounts() {
+    int[] counts = new int[count];
+    for (int n = 0; n < count; n++) {
+      counts[n] = (n < ACCOUNTS ? 0 : counts[n - ACCOUNTS]) + (isCorrupt(n) ? 0 : 1);
+    }
+    return counts;
   }
 
   /** The value that is sent. */
@@ -138,20 +157,20 @@ final class Orders {
 
   /** Version 0 is the application's. Each later one adds a way to pay, and a field somewhere. */
   private static Schema schema(int version) {
-    var address = SchemaBuilder.record("shop.Address").fields().requiredString("city");
-    var item = SchemaBuilder.record("shop.Item").fields().requiredString("sku");
+    var address = SchemaBuilder.record("checkout.Address").fields().requiredString("city");
+    var item = SchemaBuilder.record("checkout.Item").fields().requiredString("sku");
     List<String> symbols =
         Stream.concat(
                 Stream.of("OTHER", "CARD"),
                 IntStream.rangeClosed(1, version).mapToObj(v -> "WALLET_" + v))
             .toList();
     var order =
-        SchemaBuilder.record("shop.Order")
+        SchemaBuilder.record("checkout.Order")
             .fields()
             .requiredString("id")
             .requiredString("status")
             .name("payment")
-            .type(Schema.createEnum("Payment", null, "shop", symbols, "OTHER"))
+            .type(Schema.createEnum("Payment", null, "checkout", symbols, "OTHER"))
             .noDefault()
             .name("address")
             .type(grown(address, 2, version))

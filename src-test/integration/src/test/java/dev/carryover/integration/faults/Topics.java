@@ -7,6 +7,7 @@ import dev.carryover.integration.streams.Apache;
 import dev.carryover.registry.SchemaRegistry;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -18,6 +19,9 @@ import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -51,8 +55,7 @@ final class Topics implements AutoCloseable {
     admin = broker.admin();
   }
 
-  /** Returns the id of the schema that is new in this batch. */
-  int sendBatch(int size) {
+  void sendBatch(int size) {
     int first = orders.count();
     orders.addBatch(size);
     // One request at a time: a partition that is just getting its leader may refuse only the first.
@@ -73,7 +76,6 @@ final class Topics implements AutoCloseable {
                 new ProducerRecord<>(topic, n % Orders.PARTITIONS, "" + n, orders.bytes(n)));
       }
     }
-    return orders.newestId();
   }
 
   /** How many of the records that were sent lie beyond the application's committed offsets. */
@@ -82,12 +84,26 @@ final class Topics implements AutoCloseable {
     return orders.count() - offsets.values().stream().mapToLong(OffsetAndMetadata::offset).sum();
   }
 
-  boolean hasOpenTransaction() throws ExecutionException, InterruptedException {
+  /** The transactional ids that have one. */
+  List<String> openTransactions() throws ExecutionException, InterruptedException {
     return admin.listTransactions().all().get().stream()
-        .anyMatch(
-            each ->
-                each.transactionalId().startsWith(application + "-")
-                    && each.state() == TransactionState.ONGOING);
+        .filter(each -> each.state() == TransactionState.ONGOING)
+        .map(TransactionListing::transactionalId)
+        .filter(id -> id.startsWith(application + "-"))
+        .toList();
+  }
+
+  /** Does at once what the broker would do to a dead instance after its timeouts. */
+  void giveUpOn(String instance, String processId) throws ExecutionException, InterruptedException {
+    List<String> open = openTransactions().stream().filter(id -> id.contains(processId)).toList();
+    assertThat(open).as("the dead instance's open transactions").hasSize(1);
+    admin.fenceProducers(open).all().get();
+    var member = List.of(new MemberToRemove(instance + "-1")); // Streams adds the thread's number.
+    admin
+        .removeMembersFromConsumerGroup(
+            application, new RemoveMembersFromConsumerGroupOptions(member))
+        .all()
+        .get();
   }
 
   /** Results and dead letters, with those of aborted transactions. */
@@ -99,6 +115,7 @@ final class Topics implements AutoCloseable {
   /** Returns how many results and dead letters are committed. */
   int assertEverythingArrived() {
     BitSet arrived = new BitSet();
+    int[] counts = orders.runningCounts();
     int results =
         read(
             Orders.OUTPUT,
@@ -106,7 +123,7 @@ final class Topics implements AutoCloseable {
             (number, value) -> {
               assertThat(orders.isCorrupt(number)).as("corrupt record %d passed", number).isFalse();
               assertThat(arrived.get(number)).as("order %d arrived twice", number).isFalse();
-              GenericRecord expected = orders.order(number, "CHECKED");
+              GenericRecord expected = orders.order(number, "#" + counts[number]);
               assertThat(decode(value, expected.getSchema()))
                   .as("every field of order %d", number)
                   .isEqualTo(expected);
@@ -126,6 +143,28 @@ final class Topics implements AutoCloseable {
     System.out.printf(
         "%,d records: %,d results, %,d dead letters%n", orders.count(), results, letters);
     return results + letters;
+  }
+
+  /** Each account in the store's changelog has the right count, and its orders are whole. */
+  void assertStateIsRight() {
+    Map<Integer, byte[]> stored = new HashMap<>();
+    read("-" + OrderCounter.STORE + "-changelog", "read_committed", stored::put);
+    assertThat(stored).hasSize(Orders.ACCOUNTS);
+    Schema account = orders.wholeAccount();
+    Schema newest = account.getField("samples").schema().getElementType();
+    stored.forEach(
+        (key, value) -> {
+          int count = 0;
+          List<GenericRecord> samples = new ArrayList<>();
+          for (int number = key; number < orders.count(); number += Orders.ACCOUNTS) {
+            if (!orders.isCorrupt(number) && Integer.bitCount(++count) == 1) {
+              samples.add(Apache.as(newest, orders.order(number, "NEW")));
+            }
+          }
+          assertThat(decode(value, account))
+              .as("every field of account %d", key)
+              .isEqualTo(Apache.record(account, count, samples));
+        });
   }
 
   private GenericRecord decode(byte[] value, Schema reader) {

@@ -31,7 +31,7 @@ public final class Apache {
   }
 
   /** The record as a reader with this schema sees it. */
-  static GenericRecord as(Schema reader, Object value) {
+  public static GenericRecord as(Schema reader, Object value) {
     GenericRecord record = (GenericRecord) value;
     return decode(record.getSchema(), reader, encode(record));
   }
