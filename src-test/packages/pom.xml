@@ -78,13 +78,6 @@
       <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <!-- Only its annotations, for the manual. -->
-      <groupId>org.projectlombok</groupId>
-      <artifactId>lombok</artifactId>
-      <version>1.18.48</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

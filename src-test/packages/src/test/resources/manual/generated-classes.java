@@ -1,10 +1,5 @@
 import dev.carryover.UnknownFields;
-import dev.carryover.avro.SpecificAvroSerde;
-import java.util.Map;
 import org.apache.avro.specific.SpecificRecordBase;
-import org.apache.kafka.common.serialization.*;
-import org.apache.kafka.streams.StreamsBuilder;
-import org.apache.kafka.streams.kstream.*;
 
 abstract class Order extends SpecificRecordBase {
   interface Builder {
@@ -23,10 +18,6 @@ abstract class Order extends SpecificRecordBase {
 }
 
 class Page {
-  void republish(StreamsBuilder builder, String url) {
-    BLOCK
-  }
-
   void rebuild(Order order) {
     BLOCK
   }

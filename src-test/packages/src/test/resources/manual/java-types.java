@@ -1,8 +1,7 @@
 import dev.carryover.*;
 import java.math.BigDecimal;
-import java.time.Instant;
+import java.time.*;
 import java.util.Map;
-import lombok.*;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +11,6 @@ class Page {
   static class Entity {}
 
   BLOCK
-
-  static class WithLombok {
-    BLOCK
-  }
 
   void generic(Map<String, String> config) {
     BLOCK

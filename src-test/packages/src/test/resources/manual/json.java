@@ -6,6 +6,4 @@ class Page {
   void serde() {
     BLOCK
   }
-
-  BLOCK
 }

@@ -1,33 +1,17 @@
 import dev.carryover.*;
 import java.util.*;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serde;
-import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.*;
-
-record User() {}
-
-record Customer() {}
 
 record OrderKey() {}
 
-record Order(String id, UnknownFields unknown) {}
-
 class Page {
   Map<String, ?> config;
-  StreamsBuilder builder;
 
-  void table(Serde<String> keys) {
-    BLOCK
-  }
+  BLOCK
 
-  void keys(Serde<Order> orders) {
-    BLOCK
-    BLOCK
-  }
-
-  void join(KStream<String, Order> orders, KTable<String, Customer> customers) {
-    BLOCK
-  }
+  BLOCK
 
   BLOCK
 

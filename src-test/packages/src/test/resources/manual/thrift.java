@@ -1,6 +1,5 @@
 import dev.carryover.*;
 import dev.carryover.thrift.ThriftStruct;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 enum State {
@@ -18,5 +17,3 @@ class Page {
     BLOCK
   }
 }
-
-BLOCK

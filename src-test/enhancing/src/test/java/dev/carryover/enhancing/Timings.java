@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Prints the figures of docs/build.md. Each run is a new JVM, and its start counts. */
+/** Prints the figures of docs/performance.md. Each run is a new JVM, and its start counts. */
 public final class Timings {
   private static final String AGENT = "../../tools/enhancer/target/carryover-agent.jar";
 

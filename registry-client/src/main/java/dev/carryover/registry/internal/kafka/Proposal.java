@@ -13,7 +13,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record of the topic. This is stored data: docs/registries.md specifies it.
+ * A record of the topic. This is stored data: docs/wire-format.md specifies it.
  *
  * <p>A change is written in the lowest format that can hold it, so that older releases can share a
  * topic until it uses something that they would misread.

@@ -15,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns the topic's records into a catalog, as docs/registries.md specifies.
+ * Turns the topic's records into a catalog, as docs/wire-format.md specifies.
  *
  * <p>A record that can be neither accepted nor ignored is an <em>obstacle</em>. It and the
  * proposals behind it wait, while reading goes on: a later record may say to skip it.

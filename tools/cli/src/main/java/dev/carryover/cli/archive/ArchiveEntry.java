@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A Kafka record in an archive. This is stored data: a change to the layout needs a new version in
- * {@link Manifest} and in docs/archives.md.
+ * {@link Manifest} and in docs/wire-format.md.
  *
  * @param timestamp negative if the record has none
  */

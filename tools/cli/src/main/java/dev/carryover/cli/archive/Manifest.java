@@ -16,7 +16,7 @@ import org.apache.avro.file.DataFileWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an archive says of itself in its metadata. This is stored data, which docs/archives.md
+ * What an archive says of itself in its metadata. This is stored data, which docs/wire-format.md
  * defines.
  *
  * @param checksum the CRC-32C of the records as they were in the topic

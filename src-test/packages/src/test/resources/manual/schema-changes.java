@@ -1,0 +1,4 @@
+import dev.carryover.*;
+import org.jspecify.annotations.Nullable;
+
+BLOCK
