@@ -36,8 +36,8 @@ class LimitsTest {
     String schema =
         "{'oneOf':[{'properties':{'op':{'const':1},'a':{'$ref':'#'}}},{'properties':{'op':{'const':2},'a':{'$ref':'#'}}}]}";
     byte[] shallow =
-        topics.message(schema, "{'op':1,'a':".repeat(10) + "{'op':2}" + "}".repeat(10));
-    byte[] deep = topics.message(schema, "{'op':1,'a':".repeat(60) + "{'op':2}" + "}".repeat(60));
+        topics.message(schema, "{'a':".repeat(10) + "{'op':2}" + ",'op':1}".repeat(10));
+    byte[] deep = topics.message(schema, "{'a':".repeat(60) + "{'op':2}" + ",'op':1}".repeat(60));
 
     assertThat(validated(shallow).get("op").asInt()).isOne();
     assertBadRecord(() -> validated(deep), "too many steps", "json.fail.invalid.schema");

@@ -63,7 +63,7 @@ public final class JsonDecoder implements Decoder {
       IndexedDocument document = IndexedDocument.of(bytes, start);
       target = target != null ? target : choice.choose(document);
       JsonCodec codec = target.codec();
-      if (options.validates()) {
+      if (options.validates() && !writer.validator().passes(document)) {
         writer
             .validator()
             .check(

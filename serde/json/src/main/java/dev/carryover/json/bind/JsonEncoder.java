@@ -110,7 +110,7 @@ public final class JsonEncoder implements Encoder {
       refuseOtherType(job, context);
     }
     if ((options.validates() || (context.outgrown && !context.mayMove)) && !context.isAsRead) {
-      validate(context, context.written());
+      context.validate();
     }
   }
 
@@ -129,15 +129,9 @@ public final class JsonEncoder implements Encoder {
               && (context.isAsRead || (!options.validates() && strict && !context.outgrown))) {
             return;
           }
-          DocumentWriter out = context.out;
-          JsonNode tree = context.written();
-          List<String> paths =
-              dropped == null
-                  ? List.of()
-                  : context.schema().validator().dropUnplaced(tree, context.outline);
-          validate(context, tree);
-          if (dropped != null && !paths.isEmpty()) {
-            out.replace(tree);
+          List<String> paths = dropped == null ? List.of() : dropUnplaced(context);
+          context.validate();
+          if (dropped != null) {
             paths.forEach(dropped);
           }
         });
@@ -156,7 +150,7 @@ public final class JsonEncoder implements Encoder {
                 "the schema spells a property otherwise than the value's writer");
           }
           refuseOtherType(job, context);
-          validate(context, context.written());
+          context.validate();
         });
   }
 
@@ -193,8 +187,13 @@ public final class JsonEncoder implements Encoder {
     return hasNoSchema ? null : natural(job).typeName();
   }
 
-  private static void validate(JsonWriteContext context, JsonNode tree) {
-    context.schema().validator().check(tree, context.outline, context::inherited);
+  private static List<String> dropUnplaced(JsonWriteContext context) {
+    JsonNode tree = context.written();
+    List<String> paths = context.schema().validator().dropUnplaced(tree, context.outline);
+    if (!paths.isEmpty()) {
+      context.out.replace(tree);
+    }
+    return paths;
   }
 
   private static void refuseOtherType(Job job, JsonWriteContext context) {

@@ -3,9 +3,11 @@ package dev.carryover.json.bind;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.json.schema.JsonSchema;
+import dev.carryover.json.schema.JsonValidator;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.schema.Violations;
 import dev.carryover.json.syntax.DocumentWriter;
+import dev.carryover.json.syntax.Edit;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
@@ -164,8 +166,23 @@ final class JsonWriteContext {
     return unchanged && origin != null && origin.decoded == outer && origin.node == node;
   }
 
+  /**
+   * Refuses what has been written if it breaks the schema in a way that its input did not. So under
+   * the input's own schema, only what differs from the input needs a look.
+   */
+  void validate() {
+    JsonValidator validator = schema().validator();
+    Edit edit =
+        source != null && source.mode().keepsUnknown() && source.writer().isSameAs(schema())
+            ? out.editOf(source.document())
+            : null;
+    if (!(edit != null ? validator.passes(edit) : validator.passes(out.document()))) {
+      validator.check(written(), outline, this::inherited);
+    }
+  }
+
   /** How the records that the value was made from broke their own schemas. */
-  List<Violations> inherited() {
+  private List<Violations> inherited() {
     return Stream.concat(
             Stream.ofNullable(source), Stream.ofNullable(otherSources).flatMap(List::stream))
         .distinct()

@@ -96,6 +96,10 @@ final class Drafts {
     return spelled.group(1) == null ? DRAFT_7 : BY_NUMBER.get(spelled.group(1));
   }
 
+  static boolean isOne(Dialect dialect) {
+    return BY_NUMBER.values().stream().anyMatch(draft -> draft == dialect);
+  }
+
   /** The text of a draft's own schema, which every validator has built in, or null. */
   static @Nullable String metaSchema(String address) {
     Matcher spelled = META_SCHEMA.matcher(address);

@@ -80,14 +80,16 @@ enum ExactKeyword implements Keyword {
     if (!limit.isNumber()) {
       throw new Fault(keyword + " is not a number");
     }
-    return value -> !value.isNumber() || direction * compare(value, limit) >= (exclusive ? 1 : 0);
+    int least = exclusive ? 1 : 0;
+    return value ->
+        !value.isNumber() || (!isNaN(value) && direction * compare(value, limit) >= least);
   }
 
   private static int compare(JsonNode value, JsonNode limit) {
     if ((value.isInt() || value.isLong()) && (limit.isInt() || limit.isLong())) {
       return Long.compare(value.longValue(), limit.longValue());
     }
-    return !isExact(value) && Double.isInfinite(value.doubleValue())
+    return !isFinite(value)
         ? Double.compare(value.doubleValue(), 0)
         : ExactNumbers.decimal(value).compareTo(limit.decimalValue());
   }
@@ -96,7 +98,7 @@ enum ExactKeyword implements Keyword {
     return value ->
         !value.isNumber()
             || divisor.signum() == 0
-            || ExactNumbers.isMultiple(ExactNumbers.decimal(value), divisor);
+            || (isFinite(value) && ExactNumbers.isMultiple(ExactNumbers.decimal(value), divisor));
   }
 
   private static Predicate<JsonNode> listed(JsonNode values) {
@@ -133,7 +135,7 @@ enum ExactKeyword implements Keyword {
           value.valueStream().map(ExactKeyword::keyOf).collect(Collectors.joining(",", "[", "]"));
       case STRING -> keyOf(value.textValue());
       case NUMBER ->
-          isExact(value) || Double.isFinite(value.doubleValue())
+          isFinite(value)
               ? ExactNumbers.decimal(value).stripTrailingZeros().toString()
               : value.asText();
       default -> value.asText();
@@ -144,7 +146,12 @@ enum ExactKeyword implements Keyword {
     return "'" + text.length() + ":" + text;
   }
 
-  private static boolean isExact(JsonNode number) {
-    return !number.isDouble() && !number.isFloat();
+  /** Only MessagePack has numbers that are not. */
+  private static boolean isFinite(JsonNode number) {
+    return (!number.isDouble() && !number.isFloat()) || Double.isFinite(number.doubleValue());
+  }
+
+  private static boolean isNaN(JsonNode number) {
+    return !isFinite(number) && Double.isNaN(number.doubleValue());
   }
 }

@@ -3,9 +3,8 @@ package dev.carryover.json.schema;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.networknt.schema.AbsoluteIri;
 import com.networknt.schema.Error;
 import com.networknt.schema.ExecutionConfig;
@@ -20,7 +19,10 @@ import com.networknt.schema.path.NodePath;
 import com.networknt.schema.path.PathType;
 import com.networknt.schema.resource.InputStreamSource;
 import com.networknt.schema.resource.SchemaLoader;
+import dev.carryover.json.check.PreparedSchema;
 import dev.carryover.json.regex.BoundedRegex;
+import dev.carryover.json.syntax.Edit;
+import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import java.io.ByteArrayInputStream;
@@ -75,6 +77,7 @@ public final class JsonValidator {
   private final SchemaRegistry texts;
   private final Schema schema;
   private final ExecutionConfig execution;
+  private final @Nullable PreparedSchema prepared;
   private final Map<JsonNode, Schema> parts = Collections.synchronizedMap(new IdentityHashMap<>());
 
   JsonValidator(ResolvedRefs references) {
@@ -102,6 +105,15 @@ public final class JsonValidator {
           "the schema cannot be used: "
               + (e.getCause() instanceof Fault fault ? fault : e).getMessage());
     }
+    prepared =
+        references.hasDynamicReferences()
+            ? null
+            : new PreparedSchema(
+                schema,
+                references.size(),
+                Drafts::isOne,
+                () ->
+                    new Validation(execution, NullNode.getInstance(), references.size(), 1, null));
   }
 
   /** A copy that the library reads as the schema is meant. */
@@ -122,6 +134,16 @@ public final class JsonValidator {
       }
     }
     return copy;
+  }
+
+  /** Quick, and true only if {@link #check} would pass the body's tree. */
+  public boolean passes(IndexedDocument body) {
+    return prepared != null && prepared.passes(body);
+  }
+
+  /** The same for a body that inherits the violations of one that was read under this schema. */
+  public boolean passes(Edit edit) {
+    return prepared != null && prepared.passes(edit);
   }
 
   /** Throws a {@link DoesNotFitSchemaException} for the first rule that the value breaks. */
@@ -215,7 +237,7 @@ public final class JsonValidator {
     try {
       return rules.validate(
           new Validation(execution, value, references.size(), maxErrors, isExcused),
-          hasBinary(value) ? withBase64(value) : value,
+          PreparedSchema.withBase64(value),
           OutputFormat.DEFAULT);
     } catch (Fault fault) {
       throw fault;
@@ -224,32 +246,6 @@ public final class JsonValidator {
           "the value cannot be validated: the validator threw "
               + quotesPayload.getClass().getName());
     }
-  }
-
-  private static boolean hasBinary(JsonNode value) {
-    for (JsonNode part : value) {
-      if (hasBinary(part)) {
-        return true;
-      }
-    }
-    return value.isBinary();
-  }
-
-  /** A schema describes binary values as the strings that they are in JSON. */
-  private static JsonNode withBase64(JsonNode value) {
-    if (value.isObject()) {
-      ObjectNode copy = JsonNodeFactory.instance.objectNode();
-      value
-          .properties()
-          .forEach(member -> copy.set(member.getKey(), withBase64(member.getValue())));
-      return copy;
-    }
-    if (value.isArray()) {
-      return JsonNodeFactory.instance
-          .arrayNode()
-          .addAll(value.valueStream().map(JsonValidator::withBase64).toList());
-    }
-    return value.isBinary() ? TextNode.valueOf(value.asText()) : value;
   }
 
   private static List<Object> steps(Error error) {

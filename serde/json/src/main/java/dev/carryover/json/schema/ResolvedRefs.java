@@ -165,6 +165,13 @@ public final class ResolvedRefs {
     return known;
   }
 
+  boolean hasDynamicReferences() {
+    return first.documents.values().stream()
+        .anyMatch(
+            text ->
+                text.findValue("$dynamicRef") != null || text.findValue("$recursiveRef") != null);
+  }
+
   KeyInterner vocabulary() {
     KeyInterner known = first.vocabulary;
     if (known == null) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A body being written, in either syntax. */
 public abstract class DocumentWriter extends Body {
@@ -160,6 +161,11 @@ public abstract class DocumentWriter extends Body {
 
   public final IndexedDocument document() {
     return IndexedDocument.of(Arrays.copyOfRange(buffer, START, position), 0);
+  }
+
+  /** How the body differs from one that was read, or null if that has the other syntax. */
+  public final @Nullable Edit editOf(IndexedDocument read) {
+    return canCopy(read) ? Edit.between(read, Arrays.copyOfRange(buffer, START, position)) : null;
   }
 
   public final void clear() {

@@ -84,6 +84,9 @@ public abstract class IndexedDocument extends Cursor {
   /** An integer that is quick to decode, or {@link #NOT_PLAIN} for any other number. */
   public abstract long plainInteger(int node);
 
+  /** True for a number that is written as an integer, and not for {@code 1.0} or {@code -0}. */
+  public abstract boolean isInteger(int node);
+
   /** The nearest double. */
   public abstract double real(int node);
 

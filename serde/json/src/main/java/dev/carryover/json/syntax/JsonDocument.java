@@ -279,6 +279,14 @@ class JsonDocument extends IndexedDocument {
   }
 
   @Override
+  public boolean isInteger(int node) {
+    int from = from(node);
+    boolean negative = bytes[from] == '-';
+    return digits(negative ? from + 1 : from, "a digit") == to(node)
+        && !(negative && bytes[from + 1] == '0');
+  }
+
+  @Override
   public JsonNode number(int node) {
     long plain = plainInteger(node);
     if (plain != NOT_PLAIN) {

@@ -201,6 +201,11 @@ public final class MessagePackDocument extends IndexedDocument {
   }
 
   @Override
+  public boolean isInteger(int node) {
+    return tag(node) != 0xCA && tag(node) != 0xCB;
+  }
+
+  @Override
   public JsonNode number(int node) {
     return switch (tag(node)) {
       case 0xCA -> FloatNode.valueOf(Float.intBitsToFloat((int) unsigned(from(node) + 1, 4)));
