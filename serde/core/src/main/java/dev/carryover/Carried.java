@@ -8,13 +8,9 @@ import dev.carryover.carry.Removal;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Names;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A top-level value together with the unknown fields that its type has no place for. Read with
@@ -27,9 +23,17 @@ public final class Carried<T> {
   /** For the value unless it has its own, and with the paths to remove from it. */
   private final UnknownFields lent;
 
+  /** Whether the fields go even to a value whose place says {@code none()}. */
+  private final boolean wereMoved;
+
   private Carried(T value, UnknownFields lent) {
+    this(value, lent, false);
+  }
+
+  private Carried(T value, UnknownFields lent, boolean wereMoved) {
     this.value = value;
     this.lent = lent;
+    this.wereMoved = wereMoved;
   }
 
   /** Wraps a value that the application made itself, or that holds its own unknown fields. */
@@ -43,34 +47,46 @@ public final class Carried<T> {
   }
 
   /**
-   * The same unknown fields with another value of the same type.
+   * The same unknown fields with another value of the same type. One that has unknown fields of its
+   * own keeps those, and one that was given {@link UnknownFields#none} gets none.
    *
    * @throws IllegalArgumentException if it is another type of record, for which there is {@link
    *     #moveTo}
    */
-  public Carried<T> with(T next) {
-    String was = typeOf(value);
-    String is = typeOf(Objects.requireNonNull(next, "value"));
-    if (was != null && !was.equals(is)) {
-      throw new IllegalArgumentException(
-          ("The value was a %s and is now a %s. Use moveTo if it should get the unknown fields of"
-                  + " the %1$s, and otherwise Carried.of")
-              .formatted(was, is == null ? next.getClass().getSimpleName() : is));
-    }
-    return new Carried<>(next, toLend());
-  }
-
-  /** What the present value holds, since the application may have masked or removed some of it. */
   @SuppressWarnings("ReferenceEquality") // Only the very object is known to be as it was read.
-  private UnknownFields toLend() {
-    RecordView view = value == null ? null : Records.view(value);
-    UnknownFields place = view == null ? null : view.place();
-    return place == lent || PendingRemovals.originOf(place) == null ? lent : unknown();
+  public Carried<T> with(T next) {
+    String was = Records.typeName(value);
+    String is = Records.typeName(Objects.requireNonNull(next, "value"));
+    if (was != null && !was.equals(is)) {
+      String name = Names.simple(was);
+      String other = is == null ? next.getClass().getSimpleName() : Names.simple(is);
+      if (is == null || !name.equals(other)) {
+        throw new IllegalArgumentException(
+            ("The value was a %s and is now a %s. Use moveTo if it should get the unknown fields of"
+                    + " the %1$s, and otherwise Carried.of")
+                .formatted(name, other));
+      }
+    }
+    // What the present value holds, since the application may have masked or removed some of it.
+    UnknownFields place = Records.placeOf(value);
+    return PendingRemovals.originOf(place) == null
+        ? followedBy(next, offered())
+        : new Carried<>(next, place == lent ? lent : unknown());
   }
 
-  private static @Nullable String typeOf(@Nullable Object value) {
-    String name = Records.typeName(value);
-    return name == null ? null : Names.simple(name);
+  /**
+   * Where only the wrapper has the fields, the value's place reads as {@code none()}. Passing that
+   * on to the next value is then no wish to lose them.
+   */
+  private Carried<T> followedBy(T next, UnknownFields fields) {
+    return new Carried<>(next, fields, PendingRemovals.originOf(Records.placeOf(value)) == null);
+  }
+
+  /** What it lends to its value, which is only the paths if that wants no unknown fields. */
+  private UnknownFields offered() {
+    return wereMoved || !Records.wantsNoFields(value)
+        ? lent
+        : PendingRemovals.pending(null, PendingRemovals.pathsOf(lent));
   }
 
   /** The same unknown fields with the function's result; see {@link #with}. */
@@ -82,7 +98,7 @@ public final class Carried<T> {
   public Carried<T> edit(Consumer<? super T> mutator) {
     T copy = new Copier(same -> same).copy(value);
     mutator.accept(copy);
-    return new Carried<>(copy, lent);
+    return followedBy(copy, offered());
   }
 
   /**
@@ -97,16 +113,14 @@ public final class Carried<T> {
     RecordView view = Records.view(Objects.requireNonNull(other, "value"));
     Origin own = view == null ? null : PendingRemovals.originOf(view.place());
     if (view == null || own == null || own == PendingRemovals.originOf(moved)) {
-      return new Carried<>(other, moved);
+      return new Carried<>(other, moved, true);
     }
     if (!own.isEmpty()) {
       throw new IllegalArgumentException(
           "The other value has unknown fields of its own, which would be lost: " + own.names());
     }
-    List<@Nullable Object> values = new ArrayList<>();
-    view.fields().forEach(any -> values.add(view.get(values.size())));
     UnknownFields vacant = PendingRemovals.pending(null, PendingRemovals.pathsOf(view.place()));
-    return new Carried<>((U) view.with(values, vacant), moved);
+    return new Carried<>((U) view.with(view.values(), vacant), moved, true);
   }
 
   /** The top-level value's unknown fields. */
@@ -114,13 +128,15 @@ public final class Carried<T> {
     RecordView view = value == null ? null : Records.view(value);
     UnknownFields place = view == null ? null : view.place();
     Origin origin = PendingRemovals.originOf(place);
-    origin = origin != null ? origin : PendingRemovals.originOf(lent);
+    origin = origin != null ? origin : PendingRemovals.originOf(offered());
     if (view == null && value != null) {
       origin = origin != null ? origin.lentTo(value) : Records.originWithin(value);
     }
-    return PendingRemovals.pending(
-        origin,
-        Stream.of(place, lent).flatMap(each -> PendingRemovals.pathsOf(each).stream()).toList());
+    UnknownFields all = PendingRemovals.pending(origin, PendingRemovals.pathsOf(place));
+    for (FieldPath path : PendingRemovals.pathsOf(lent)) {
+      all = PendingRemovals.adding(all, path);
+    }
+    return all;
   }
 
   /**
@@ -130,10 +146,9 @@ public final class Carried<T> {
   @SuppressWarnings("unchecked") // A copy is of the type of its original.
   public Carried<T> without(String path) {
     FieldPath parsed = FieldPath.parse(path);
-    Origin origin = PendingRemovals.originOf(lent);
-    Removal.check(value, origin, parsed);
-    T left = (T) Removal.applyWithin(value, origin, parsed);
-    return new Carried<>(left == null ? value : left, PendingRemovals.adding(lent, parsed));
+    UnknownFields offered = offered();
+    T left = (T) Removal.applyWithin(value, PendingRemovals.originOf(offered), parsed);
+    return followedBy(left == null ? value : left, PendingRemovals.adding(offered, parsed));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.carryover;
 
-import dev.carryover.internal.Config;
 import dev.carryover.internal.Preset;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,10 +24,9 @@ public final class CarryoverCodec<T> implements AutoCloseable {
     if (subject.isBlank()) {
       throw new ConfigException("A codec needs the name of a subject");
     }
-    boolean drops = Config.modeIn(config).equals("drop");
-    Map<String, Object> all = new HashMap<>(config);
-    all.put(CarryoverConfig.UNKNOWN_FIELDS, wraps ? "wrap" : drops ? "drop" : "carry");
-    Preset preset = new Preset(all, type, false, Preset.Destination.SUBJECT);
+    String mode = wraps ? "wrap" : "carry";
+    Preset preset =
+        new Preset(new HashMap<>(config), type, mode, false, Preset.Destination.SUBJECT);
     if (!preset.isComplete()) {
       throw new ConfigException("A codec needs " + CarryoverConfig.REGISTRY_URL);
     }

@@ -1,7 +1,9 @@
 package dev.carryover;
 
+import dev.carryover.carry.Wrappers;
 import dev.carryover.internal.Preset;
 import dev.carryover.internal.RecordReader;
+import dev.carryover.internal.Settings;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import org.apache.kafka.common.ClusterResource;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class CarryoverDeserializer<T> implements Deserializer<T>, ClusterResourceListener {
   private final Preset preset;
   private volatile @Nullable RecordReader reader;
+  private boolean wrapsNothing; // Published by the write to the reader.
 
   /** For use by class name; Kafka then calls {@link #configure}. */
   public CarryoverDeserializer() {
@@ -36,8 +39,10 @@ public final class CarryoverDeserializer<T> implements Deserializer<T>, ClusterR
 
   @Override
   public void configure(Map<String, ?> config, boolean isKey) {
-    RecordReader next = new RecordReader(preset.over(config, isKey));
+    Settings settings = preset.over(config, isKey);
+    RecordReader next = new RecordReader(settings);
     close();
+    wrapsNothing = preset.wrapsNothing(settings);
     reader = next;
   }
 
@@ -75,7 +80,7 @@ public final class CarryoverDeserializer<T> implements Deserializer<T>, ClusterR
 
   @SuppressWarnings("unchecked") // The configured type is T.
   private @Nullable T cast(@Nullable Object value) {
-    return (T) value;
+    return (T) (wrapsNothing ? Wrappers.lend(value, UnknownFields.none()) : value);
   }
 
   /** A Kafka client names its cluster, which decides between associations. */

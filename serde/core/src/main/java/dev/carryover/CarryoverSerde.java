@@ -19,7 +19,8 @@ import org.apache.kafka.common.serialization.Serde;
  * Serde<Order> orders = CarryoverSerde.of(Order.class, Map.of("schema.registry.url", url));
  * }</pre>
  *
- * <p>A factory's arguments win over a later {@link #configure}, which may add to them.
+ * <p>A factory's arguments win over a later {@link #configure}, which may add to them. With {@code
+ * carryover.unknown.fields=drop}, the serde of every factory drops.
  */
 public final class CarryoverSerde<T> implements Serde<T> {
   private Preset preset;
@@ -43,7 +44,7 @@ public final class CarryoverSerde<T> implements Serde<T> {
    * @throws org.apache.kafka.common.config.ConfigException if a record type has no place for them
    */
   public static <T> CarryoverSerde<T> of(Class<T> type, Map<String, ?> config) {
-    return create(type, config, Config.modeIn(config).equals("drop") ? "drop" : "carry", false);
+    return create(type, config, "carry", false);
   }
 
   /** The same for a generic type, such as {@code new TypeOf<Envelope<Order>>() {}}. */
@@ -92,9 +93,8 @@ public final class CarryoverSerde<T> implements Serde<T> {
   private static <T> CarryoverSerde<T> create(
       Class<?> type, Map<String, ?> config, String mode, boolean forKeys) {
     Config.modeIn(config);
-    Map<String, Object> all = new HashMap<>(config);
-    all.put(CarryoverConfig.UNKNOWN_FIELDS, mode);
-    return new CarryoverSerde<>(new Preset(all, type, forKeys, Preset.Destination.TOPIC));
+    return new CarryoverSerde<>(
+        new Preset(new HashMap<>(config), type, mode, forKeys, Preset.Destination.TOPIC));
   }
 
   /**
@@ -103,7 +103,12 @@ public final class CarryoverSerde<T> implements Serde<T> {
    */
   public CarryoverSerde<T> forStores() {
     return new CarryoverSerde<>(
-        new Preset(preset.config(), preset.type(), preset.forKeys(), Preset.Destination.STORE));
+        new Preset(
+            preset.config(),
+            preset.type(),
+            preset.mode(),
+            preset.forKeys(),
+            Preset.Destination.STORE));
   }
 
   /**
@@ -119,7 +124,9 @@ public final class CarryoverSerde<T> implements Serde<T> {
     deserializer.configure(config, isKey);
     serializer.configure(config, isKey);
     Settings settings = preset.over(config, isKey);
-    preset = new Preset(settings.given(), preset.type(), settings.isKey(), preset.destination());
+    preset =
+        new Preset(
+            settings.given(), preset.type(), preset.mode(), settings.isKey(), preset.destination());
   }
 
   @Override

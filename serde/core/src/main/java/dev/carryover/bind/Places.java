@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Places {
   /** The enhancer declares it as an Object, so that the class also loads without this library. */
-  private static final String ENHANCED_FIELD = "carryover$unknown";
+  public static final String ENHANCED_FIELD = "carryover$unknown";
 
   /**
    * The field of a class.

@@ -6,7 +6,6 @@ import dev.carryover.UnknownFields;
 import dev.carryover.bind.Conversion;
 import dev.carryover.bind.Conversions;
 import dev.carryover.bind.SetWithRepeats;
-import dev.carryover.spi.Format;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Values;
 import java.lang.reflect.Array;
@@ -37,56 +36,64 @@ public final class Copier {
   }
 
   /** Plain loops and few frames, so that the deepest value that can be read fits the stack. */
-  @SuppressWarnings("JavaUtilDate") // Applications have them.
   private Object copyOf(Object value) {
     if (Records.isImmutableScalar(value)) {
       return value;
     }
-    Conversion conversion = Conversions.ofValue(value);
-    if (conversion != null) {
-      Object wire = conversion.write(value);
-      return requireNonNull(conversion.read(wire == null ? null : copyOf(wire)));
-    }
-    if (value instanceof Collection<?> items) {
-      List<@Nullable Object> copy = new ArrayList<>(items.size());
-      for (Object item : SetWithRepeats.elementsOf(items)) {
-        copy.add(item == null ? null : copyOf(item));
+    Kind kind = Kind.of(value);
+    switch (kind.sort) {
+      case CONVERTED -> {
+        Conversion conversion = requireNonNull(Conversions.ofValue(value));
+        Object wire = conversion.write(value);
+        return requireNonNull(conversion.read(wire == null ? null : copyOf(wire)));
       }
-      return value instanceof Set ? SetWithRepeats.setOf(copy) : copy;
-    }
-    if (value instanceof Map<?, ?> entries) {
-      Map<Object, @Nullable Object> copy = Values.emptyLike(entries);
-      for (Map.Entry<?, ?> entry : entries.entrySet()) {
-        Object item = entry.getValue();
-        copy.put(copy(entry.getKey()), item == null ? null : copyOf(item));
+      case COLLECTION -> {
+        List<@Nullable Object> copy =
+            new ArrayList<>(SetWithRepeats.elementsOf((Collection<?>) value));
+        copyEach(copy);
+        return value instanceof Set ? SetWithRepeats.setOf(copy) : copy;
       }
-      return copy;
+      case MAP -> {
+        Map<Object, @Nullable Object> copy = Values.emptyLike((Map<?, ?>) value);
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+          Object item = entry.getValue();
+          copy.put(copy(entry.getKey()), item == null ? null : copyOf(item));
+        }
+        return copy;
+      }
+      case OPTIONAL -> {
+        return ((Optional<?>) value).map(this::copyOf);
+      }
+      default -> {}
     }
-    if (value instanceof Optional<?> optional) {
-      return optional.map(this::copyOf);
+    RecordView record = kind.view(value, false);
+    if (record == null) {
+      return kind.owner != null ? kind.owner.copy(value) : copyOfPlain(value);
     }
-    if (value.getClass().isArray()) {
-      return copyOfArray(value);
+    List<@Nullable Object> values = record.values();
+    copyEach(values);
+    UnknownFields place = record.place();
+    return record.with(values, place == null ? UnknownFields.none() : unknown.apply(place));
+  }
+
+  private void copyEach(List<@Nullable Object> parts) {
+    for (int i = 0; i < parts.size(); i++) {
+      Object part = parts.get(i);
+      if (part != null && !Records.isImmutableScalar(part)) {
+        parts.set(i, copyOf(part));
+      }
     }
+  }
+
+  @SuppressWarnings("JavaUtilDate") // Applications have them.
+  private Object copyOfPlain(Object value) {
     if (value instanceof Date date) {
       return date.clone();
     }
     if (value instanceof ByteBuffer bytes) {
-      return ByteBuffer.allocate(bytes.remaining()).put(bytes.duplicate()).flip();
+      return ByteBuffer.wrap(Values.bytes(bytes));
     }
-    RecordView record = Records.view(value);
-    if (record == null) {
-      Format holder = Records.holder(value);
-      return holder == null ? value : holder.copy(value);
-    }
-    int count = record.fields().size();
-    List<@Nullable Object> values = new ArrayList<>(count);
-    for (int i = 0; i < count; i++) {
-      Object part = record.get(i);
-      values.add(part == null ? null : copyOf(part));
-    }
-    UnknownFields place = record.place();
-    return record.with(values, place == null ? UnknownFields.none() : unknown.apply(place));
+    return value.getClass().isArray() ? copyOfArray(value) : value;
   }
 
   private Object copyOfArray(Object array) {

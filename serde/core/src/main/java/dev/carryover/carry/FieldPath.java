@@ -1,11 +1,15 @@
 package dev.carryover.carry;
 
 import dev.carryover.support.BoundedCache;
+import dev.carryover.support.FieldName;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +30,29 @@ public final class FieldPath {
 
   private final boolean hasPosition;
 
+  private final String dotted;
+  private final List<FieldPath> alone = List.of(this);
+
+  /** Whether it begins as {@code 0.serial} does. */
+  private final boolean beginsWithDigits;
+
   // A race only makes these twice.
   private @Nullable FieldPath rest;
-  private @Nullable String dotted;
+  private @Nullable List<String> beginnings;
+  private @Nullable Found found;
+
+  /** Where the first step is among a type's fields. A path seldom meets a second type. */
+  private record Found(List<FieldName> fields, int index) {}
 
   private FieldPath(String text, List<Object> steps) {
     this.text = text;
-    this.steps = steps;
+    this.steps = List.copyOf(steps);
     this.hasPosition = steps.stream().anyMatch(Integer.class::isInstance);
+    this.dotted = steps.stream().map(Object::toString).collect(Collectors.joining("."));
+    this.beginsWithDigits =
+        steps.size() > 1
+            && steps.get(0) instanceof String name
+            && name.chars().allMatch(Character::isDigit);
   }
 
   public static FieldPath parse(String text) {
@@ -65,7 +84,7 @@ public final class FieldPath {
     if (text.startsWith("/") || parts[0].equals("$")) {
       throw malformed(text);
     }
-    return new FieldPath(text, List.copyOf(steps));
+    return new FieldPath(text, steps);
   }
 
   static IllegalArgumentException malformed(String text) {
@@ -105,11 +124,58 @@ public final class FieldPath {
   }
 
   String dotted() {
-    String known = dotted;
+    return dotted;
+  }
+
+  boolean beginsWithDigits() {
+    return beginsWithDigits;
+  }
+
+  /** Whether one of the names is its first step, or its first few steps with their dots. */
+  boolean beginsWithOneOf(Set<String> names) {
+    List<String> known = beginnings;
     if (known == null) {
-      known = steps.stream().map(Object::toString).collect(Collectors.joining("."));
-      dotted = known;
+      known =
+          IntStream.rangeClosed(1, dotted.length())
+              .filter(end -> end == dotted.length() || dotted.charAt(end) == '.')
+              .mapToObj(end -> dotted.substring(0, end))
+              .toList();
+      beginnings = known;
     }
-    return known;
+    return !Collections.disjoint(names, known);
+  }
+
+  /** The index of the field that the first step names, or -1. */
+  @SuppressWarnings("ReferenceEquality") // A type gives the same list each time.
+  int findIn(List<FieldName> fields) {
+    Found known = found;
+    if (known == null || known.fields != fields) {
+      known = new Found(fields, FieldName.find(first().toString(), fields));
+      found = known;
+    }
+    return known.index;
+  }
+
+  List<FieldPath> alone() {
+    return alone;
+  }
+
+  /** The other paths, and then this one. */
+  List<FieldPath> after(List<FieldPath> others) {
+    if (others.isEmpty()) {
+      return alone;
+    }
+    FieldPath[] all = others.toArray(new FieldPath[others.size() + 1]);
+    all[others.size()] = this;
+    return List.of(all);
+  }
+
+  boolean isAmong(List<FieldPath> paths) {
+    for (int i = 0; i < paths.size(); i++) {
+      if (paths.get(i).text.equals(text)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

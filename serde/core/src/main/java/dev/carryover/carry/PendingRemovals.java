@@ -2,9 +2,7 @@ package dev.carryover.carry;
 
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.Origin;
-import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,49 +13,54 @@ import org.jspecify.annotations.Nullable;
  * it is written, so until then it is only noted.
  */
 public final class PendingRemovals extends Origin.WithRemovals {
+  /** How far the paths have come. */
+  enum Stage {
+    NOTED,
+    /**
+     * The record's parts have lost them, so it may be stored. Writing follows them again, since the
+     * place may have gone to a record with other parts.
+     */
+    CUT_FROM_PARTS,
+    /** In the copy that is written. A constructor may ask for the same paths again. */
+    APPLIED
+  }
+
   private final @Nullable Origin origin;
   private final List<FieldPath> paths;
+  private final Stage stage;
 
-  /** The paths are kept even then, because a record's constructor may ask for them again. */
-  private final boolean applied;
-
-  private PendingRemovals(@Nullable Origin origin, List<FieldPath> paths, boolean applied) {
+  private PendingRemovals(@Nullable Origin origin, List<FieldPath> paths, Stage stage) {
     this.origin = origin;
     this.paths = paths;
-    this.applied = applied;
+    this.stage = stage;
   }
 
   public static UnknownFields pending(@Nullable Origin origin, List<FieldPath> paths) {
-    return of(origin, paths, false);
+    return of(origin, paths, Stage.NOTED);
   }
 
   public static UnknownFields applied(@Nullable Origin origin, List<FieldPath> paths) {
-    return of(origin, paths, true);
+    return of(origin, paths, Stage.APPLIED);
   }
 
-  private static UnknownFields of(@Nullable Origin origin, List<FieldPath> paths, boolean applied) {
+  static UnknownFields of(@Nullable Origin origin, List<FieldPath> paths, Stage stage) {
     return !paths.isEmpty()
-        ? new PendingRemovals(origin, paths, applied)
+        ? new PendingRemovals(origin, paths, stage)
         : origin != null ? origin : UnknownFields.none();
   }
 
   public static UnknownFields adding(UnknownFields fields, FieldPath path) {
     List<FieldPath> paths = pathsOf(fields);
-    List<FieldPath> all = new ArrayList<>(paths.size() + 1);
-    for (FieldPath earlier : paths) {
-      if (earlier.text().equals(path.text())) {
-        return fields;
-      }
-      all.add(earlier);
-    }
-    all.add(path);
-    return pending(originOf(fields), all);
+    Stage was = fields instanceof PendingRemovals pending ? pending.stage : Stage.NOTED;
+    boolean isNew = !path.isAmong(paths);
+    boolean stays = was == Stage.CUT_FROM_PARTS ? path.isLastStep() : !isNew;
+    return of(originOf(fields), isNew ? path.after(paths) : paths, stays ? was : Stage.NOTED);
   }
 
   /** Whether the value is a record whose own place has paths that are yet to be applied. */
   public static boolean isPendingIn(@Nullable Object value) {
-    RecordView view = value == null ? null : Records.view(value);
-    return view != null && view.place() instanceof PendingRemovals redacted && !redacted.applied;
+    return Records.placeOf(value) instanceof PendingRemovals pending
+        && pending.stage != Stage.APPLIED;
   }
 
   public static @Nullable Origin originOf(@Nullable UnknownFields fields) {
@@ -72,11 +75,11 @@ public final class PendingRemovals extends Origin.WithRemovals {
 
   /** The origin less what is removed from it, where its record is not at hand. */
   static @Nullable Origin leftToStore(UnknownFields fields) {
-    if (!(fields instanceof PendingRemovals pending) || pending.applied) {
+    if (!(fields instanceof PendingRemovals pending) || pending.stage == Stage.APPLIED) {
       return originOf(fields);
     }
     for (FieldPath path : pending.paths) {
-      if (Removal.mayReachParts(pending.origin, path)) {
+      if (pending.stage == Stage.NOTED && mayReachParts(pending.origin, path)) {
         throw new Fault(
             "\"%s\" is yet to be removed from the records within this one, which would be stored with it. Remove it with Carried.of(value).without(path).value()"
                 .formatted(path.text()));
@@ -85,9 +88,17 @@ public final class PendingRemovals extends Origin.WithRemovals {
     return originOf(pending.left());
   }
 
+  /** Whether the path may lead into a record that has a place of its own. */
+  private static boolean mayReachParts(@Nullable Origin origin, FieldPath path) {
+    FieldPath own =
+        RemovalPaths.withoutTypeName(path, origin == null ? null : origin.value(), null, origin);
+    return !own.isLastStep()
+        && (origin == null || own.hasPosition() || !origin.names().contains(own.first()));
+  }
+
   @Override
   protected @Nullable Origin afterRemovals() {
-    if (!applied) {
+    if (stage != Stage.APPLIED) {
       throw new Origin.RemovalPending();
     }
     return origin;
@@ -108,7 +119,18 @@ public final class PendingRemovals extends Origin.WithRemovals {
     return contentOf(left());
   }
 
+  /** The origin less those of the paths that lead into its own unknown fields. */
   private UnknownFields left() {
-    return origin == null ? UnknownFields.none() : Removal.hide(origin, paths);
+    if (origin == null) {
+      return UnknownFields.none();
+    }
+    Origin left = origin;
+    for (FieldPath path : paths) {
+      FieldPath own = RemovalPaths.withoutTypeName(path, origin.value(), null, origin);
+      if (!own.hasPosition() && (stage == Stage.NOTED || path.isLastStep())) {
+        left = left.hiding(own.dotted());
+      }
+    }
+    return left;
   }
 }

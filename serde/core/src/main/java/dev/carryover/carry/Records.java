@@ -1,10 +1,11 @@
 package dev.carryover.carry;
 
-import dev.carryover.bind.Naming;
+import dev.carryover.UnknownFields;
+import dev.carryover.bind.Places;
 import dev.carryover.spi.Format;
-import dev.carryover.spi.Formats;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
+import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -19,23 +20,38 @@ public final class Records {
 
   /** The same, where it is known whether a plain class is going to be written as a Jackson bean. */
   static @Nullable RecordView view(Object value, boolean asBean) {
-    if (isImmutableScalar(value)) {
-      return null;
+    return isImmutableScalar(value) ? null : Kind.of(value).view(value, asBean);
+  }
+
+  /** What the value's place holds, or null if it has none that a {@link #view} shows. */
+  public static @Nullable UnknownFields placeOf(@Nullable Object value) {
+    RecordView view = value == null ? null : view(value);
+    return view == null ? null : view.place();
+  }
+
+  /**
+   * Whether the application has put {@code none()} in the value's place. A field that was never set
+   * says nothing, and nor does a generic value that is new.
+   */
+  public static boolean wantsNoFields(@Nullable Object value) {
+    if (value == null || !Kind.of(value).declaresPlace) {
+      return false;
     }
-    Format owner = holder(value);
-    return owner != null ? owner.view(value) : ObjectView.of(value, asBean);
+    Places.Place field = Places.of(value.getClass());
+    Object held = field == null ? placeOf(value) : Handles.read(field.getter(), value);
+    return held instanceof UnknownFields place && PendingRemovals.originOf(place) == null;
   }
 
   /** The full name of the value's type in a schema, or null if it is no record. */
   public static @Nullable String typeName(@Nullable Object value) {
-    if (value == null) {
+    if (value == null || isImmutableScalar(value)) {
       return null;
     }
-    Format owner = holder(value);
-    if (owner != null) {
-      return owner.typeName(value);
+    Kind kind = Kind.of(value);
+    if (kind.owner != null) {
+      return kind.owner.typeName(value);
     }
-    return view(value) == null ? null : Naming.of(value.getClass());
+    return kind.view(value, false) == null ? null : kind.schemaName;
   }
 
   /** The origin within a value that has no {@link #view}. */
@@ -46,13 +62,12 @@ public final class Records {
 
   /** Reads the place of the application's own record type. Null if it is none, or has none. */
   public static @Nullable MethodHandle placeGetter(Class<?> type) {
-    return ObjectView.placeGetter(type);
+    ObjectLayout layout = Places.isDeclaredIn(type) ? Kind.layoutOf(type) : null;
+    return layout == null ? null : layout.place;
   }
 
   static @Nullable Format holder(@Nullable Object value) {
-    return value == null || value instanceof Record || isImmutableScalar(value)
-        ? null
-        : Formats.owning(value.getClass());
+    return value == null || isImmutableScalar(value) ? null : Kind.of(value).owner;
   }
 
   static boolean isImmutableScalar(Object value) {

@@ -8,60 +8,44 @@ import dev.carryover.bind.Conversions;
 import dev.carryover.bind.Library;
 import dev.carryover.bind.SetWithRepeats;
 import dev.carryover.bind.classes.TypeUse;
+import dev.carryover.carry.PendingRemovals.Stage;
 import dev.carryover.spi.Cursor;
-import dev.carryover.spi.Format;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Fault;
-import dev.carryover.support.FieldName;
 import dev.carryover.support.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Does what {@code without} asks for, in every format.
  *
  * <p>A path is followed through the value's known fields, lists and maps to the record that does
- * not know the next step. That record's place then hides the rest of the path. The records on the
- * way are copied, so the application's value stays as it is, and so does the same record where
- * another path leads to it.
+ * not know the next step. That record's place then hides the rest of the path. Only the records
+ * that lose something are copied, with those that hold them. So the application's value stays as it
+ * is, and so does the same record where another path leads to it.
  */
+@SuppressWarnings("ReferenceEquality") // A part that is equal may still have lost a field.
 public final class Removal {
   /** A value, and for a top-level one the origin that its wrapper lends it. */
   public record Result(@Nullable Object value, @Nullable Origin origin) {}
 
-  /**
-   * A record, list or map that was taken apart.
-   *
-   * @param paths what to remove from each part
-   * @param rebuild makes a copy from what is left of the parts
-   * @param hides whether the copy differs even if its parts do not
-   */
-  private record Parts(
-      List<? extends @Nullable Object> values,
-      IntFunction<List<FieldPath>> paths,
-      Function<List<@Nullable Object>, Object> rebuild,
-      boolean hides) {}
-
-  /** A check follows only the given path, and copies nothing. */
-  private final boolean onlyChecks;
+  /** What the paths in a copy's place become. A check, which copies nothing, leaves them noted. */
+  private final Stage stage;
 
   /** Whether plain classes are seen as Jackson sees them. */
   private final boolean asBeans;
 
-  /** What is left of the origin of the record that was last taken apart. */
-  private @Nullable Origin left;
+  /** Whether to look at the places of the records that no path leads to. */
+  private boolean looksEverywhere;
 
   /** Null leaves the places that were stored as they are. */
   private StoredFields.@Nullable Opener opener;
@@ -69,18 +53,24 @@ public final class Removal {
   /** If set, it gets what is left of each record's own origin. */
   private @Nullable IdentityHashMap<Origin, Origin> originsLeft;
 
-  private Removal(boolean onlyChecks, boolean asBeans) {
+  private Removal(Stage stage, boolean asBeans) {
+    this.stage = stage;
     this.asBeans = asBeans;
-    this.onlyChecks = onlyChecks;
   }
 
-  /** Applies the paths of the wrapper and of every place in the value, and opens stored places. */
+  /**
+   * Applies the paths of the wrapper and of the places that it meets, and opens stored places.
+   *
+   * @param looksEverywhere if not, it meets only the top-level place and those on the paths
+   */
   public static Result apply(
       @Nullable Object value,
       UnknownFields lent,
       boolean asBeans,
+      boolean looksEverywhere,
       StoredFields.@Nullable Opener opener) {
-    Removal removal = new Removal(false, asBeans);
+    Removal removal = new Removal(Stage.APPLIED, asBeans);
+    removal.looksEverywhere = looksEverywhere;
     removal.opener = opener;
     return removal.apply(value, lent);
   }
@@ -88,24 +78,16 @@ public final class Removal {
   /** By identity, what the paths in a value's places leave of each origin in it. */
   static IdentityHashMap<Origin, Origin> originsLeftIn(Object value) {
     IdentityHashMap<Origin, Origin> left = new IdentityHashMap<>();
-    Removal removal = new Removal(false, wasReadAsBean(value, null));
+    Removal removal = new Removal(Stage.APPLIED, wasReadAsBean(value, null));
+    removal.looksEverywhere = true;
     removal.originsLeft = left;
     removal.apply(value, UnknownFields.none());
     return left;
   }
 
-  /** Whether the path may lead into a record that has a place of its own. */
-  static boolean mayReachParts(@Nullable Origin origin, FieldPath path) {
-    FieldPath own =
-        RemovalPaths.withoutTypeName(
-            path, origin == null ? null : origin.value(), List.of(), origin);
-    return !own.isLastStep()
-        && (origin == null || own.hasPosition() || !origin.names().contains(own.first()));
-  }
-
   private Result apply(@Nullable Object value, UnknownFields lent) {
     try {
-      return fromTop(value, lent);
+      return fromTop(value, PendingRemovals.originOf(lent), PendingRemovals.pathsOf(lent));
     } catch (IllegalArgumentException e) {
       throw new Fault(String.valueOf(e.getMessage()), e);
     } catch (StackOverflowError e) {
@@ -113,13 +95,18 @@ public final class Removal {
     }
   }
 
-  /** Refuses now a path that would fail when this value is written. */
-  public static void check(@Nullable Object value, @Nullable Origin origin, FieldPath path) {
+  /**
+   * Refuses now a path that would fail when this value is written, and otherwise gives what would
+   * be left of its origin. Of a list it tries one element for each run of one class.
+   */
+  public static @Nullable Origin check(
+      @Nullable Object value, @Nullable Origin lent, FieldPath path) {
     try {
-      new Removal(true, wasReadAsBean(value, origin))
-          .fromTop(value, PendingRemovals.pending(origin, List.of(path)));
+      return new Removal(Stage.NOTED, wasReadAsBean(value, lent))
+          .fromTop(value, lent, path.alone())
+          .origin;
     } catch (Fault e) {
-      throw new IllegalArgumentException("Cannot remove \"" + path.text() + "\"" + e.describe(), e);
+      throw refused(path, e);
     }
   }
 
@@ -128,88 +115,77 @@ public final class Removal {
    * wherever they go next. The same goes for its own place, which may be stored without a wrapper.
    */
   public static @Nullable Object applyWithin(
-      @Nullable Object value, @Nullable Origin origin, FieldPath path) {
+      @Nullable Object value, @Nullable Origin lent, FieldPath path) {
     try {
-      Format owner = Records.holder(value);
-      if (owner != null
-          && Records.typeName(value) != null
-          && Records.view(requireNonNull(value)) == null) {
-        return owner.without(value, origin, path.dotted());
-      }
-      if (path.isLastStep()) {
-        try {
-          return value == null ? null : notedIn(value, path, wasReadAsBean(value, origin));
-        } catch (Origin.RemovalPending cannotWait) {
-          // A GenericRecord shows its unknown fields, so its copy needs the path applied.
+      Kind kind = value == null ? null : Kind.of(value);
+      boolean asBeans = wasReadAsBean(value, lent);
+      if (value != null && kind != null) {
+        RecordView view = Records.view(value, asBeans);
+        if (view == null && kind.owner != null && kind.owner.typeName(value) != null) {
+          check(value, lent, path);
+          return kind.owner.without(value, lent, path.dotted());
+        }
+        if (view != null && kind.declaresPlace && path.isLastStep()) {
+          // It is only noted, since the next type to get the place may have a field of that name.
+          UnknownFields place = requireNonNull(view.place());
+          Origin own = PendingRemovals.originOf(place);
+          return check(value, lent, path) == own || own == null
+              ? value
+              : view.with(view.values(), PendingRemovals.adding(place, path));
         }
       }
-      return apply(
-              value,
-              PendingRemovals.pending(origin, List.of(path)),
-              wasReadAsBean(value, origin),
-              null)
-          .value();
+      return new Removal(Stage.CUT_FROM_PARTS, asBeans).fromTop(value, lent, path.alone()).value;
     } catch (Fault e) {
-      throw new IllegalArgumentException("Cannot remove \"" + path.text() + "\"" + e.describe(), e);
+      throw refused(path, e);
+    } catch (StackOverflowError e) {
+      throw refused(path, Cursor.outOfStack());
     }
   }
 
-  /** A copy whose place notes the path, or the value itself if its place has no such field. */
-  private static Object notedIn(Object value, FieldPath path, boolean asBean) {
-    RecordView view = Records.view(value, asBean);
-    UnknownFields place = view == null ? null : view.place();
-    Origin own = PendingRemovals.originOf(place);
-    if (view == null
-        || place == null
-        || own == null
-        || (hide(own, List.of(path)).names().equals(own.names())
-            && !own.hasLeftOutOf(path.dotted()))) {
-      return value;
-    }
-    List<@Nullable Object> values = new ArrayList<>();
-    view.fields().forEach(any -> values.add(view.get(values.size())));
-    return view.with(values, PendingRemovals.adding(place, path));
+  private static IllegalArgumentException refused(FieldPath path, Fault why) {
+    return new IllegalArgumentException(
+        "Cannot remove \"" + path.text() + "\"" + why.describe(), why);
   }
 
   private static boolean wasReadAsBean(@Nullable Object value, @Nullable Origin lent) {
-    RecordView view = value == null || lent != null ? null : Records.view(value);
-    Origin origin = view == null ? lent : PendingRemovals.originOf(view.place());
+    Origin origin = lent != null ? lent : PendingRemovals.originOf(Records.placeOf(value));
     return origin != null && origin.format().dialect().library() == Library.JACKSON;
   }
 
-  /** One origin less those of the paths that lead into its own unknown fields. */
-  static Origin hide(Origin origin, List<FieldPath> paths) {
-    Origin left = origin;
-    for (FieldPath path : paths) {
-      FieldPath own = RemovalPaths.withoutTypeName(path, origin.value(), List.of(), origin);
-      left = own.hasPosition() ? left : left.hiding(own.dotted());
-    }
-    return left;
+  private boolean onlyChecks() {
+    return stage == Stage.NOTED;
   }
 
-  private Result fromTop(@Nullable Object value, UnknownFields lent) {
-    Conversion conversion = value == null ? null : Conversions.ofValue(value);
-    if (conversion != null) {
-      RemovalPaths.refuseNamesConvertedAway(
-          TypeUse.of(requireNonNull(value).getClass()), PendingRemovals.pathsOf(lent));
-      Result wire = fromTop(conversion.write(value), lent);
-      return new Result(conversion.read(wire.value), wire.origin);
+  private Result fromTop(@Nullable Object value, @Nullable Origin lent, List<FieldPath> paths) {
+    if (value == null || Records.isImmutableScalar(value)) {
+      return new Result(value, lent);
     }
-    RecordView view = value == null ? null : Records.view(value, asBeans);
-    if (view != null && value != null) {
-      Parts parts = partsOfRecord(value, view, lent, List.of());
-      Origin origin = left;
-      return new Result(from(value, parts, 1), origin);
+    Kind kind = Kind.of(value);
+    if (kind.sort == Kind.Sort.CONVERTED) {
+      Conversion conversion = conversionOf(value, paths);
+      Object wire = conversion.write(value);
+      Result left = fromTop(wire, lent, paths);
+      return new Result(left.value == wire ? value : conversion.read(left.value), left.origin);
     }
-    Origin origin = PendingRemovals.originOf(lent);
-    List<FieldPath> paths = PendingRemovals.pathsOf(lent);
+    RecordView view = kind.view(value, asBeans);
+    if (view != null) {
+      UnknownFields place = view.place();
+      Cut cut = cutOf(value, view, place, lent, paths, List.of());
+      Object left = fromRecord(value, view, place, cut, 1);
+      boolean isAsGiven = left == value && lent == null && paths.isEmpty();
+      return new Result(left, isAsGiven ? null : cut.origin);
+    }
     if (Records.typeName(value) == null) {
-      return new Result(from(value, partsOf(value, paths), 0), origin);
+      return new Result(from(value, paths, 1), lent);
     }
+    if (paths.isEmpty() && !(lent instanceof StoredFields)) {
+      return new Result(value, lent);
+    }
+    Origin origin = lent;
     // An encoder may ignore another format's origin, and would ignore the paths with it.
-    if (origin != null && !origin.format().equals(Records.holder(value))) {
+    if (origin != null && !origin.format().equals(kind.owner)) {
       Origin rest = origin.isEmpty() ? null : RemovalPaths.hideFromTop(origin, paths, value);
-      if (rest != null && !rest.isEmpty() && !onlyChecks) {
+      if (rest != null && !rest.isEmpty() && !onlyChecks()) {
         throw new Fault("the value carries " + rest.names() + " from another format");
       }
       origin = null;
@@ -220,121 +196,100 @@ public final class Removal {
             origin != null ? origin : Records.originWithin(value), paths, value));
   }
 
-  /** Only this small method recurses, so that the deepest value that can be read fits the stack. */
-  private @Nullable Object from(@Nullable Object value, @Nullable Parts parts, int depth) {
-    if (parts == null) {
+  /** The value itself if it loses nothing, and otherwise a copy. */
+  private @Nullable Object from(@Nullable Object value, List<FieldPath> paths, int depth) {
+    if (value == null || Records.isImmutableScalar(value)) {
       return value;
     }
-    if (depth > Cursor.MAX_DEPTH) {
-      throw Cursor.tooDeep();
+    Kind kind = Kind.of(value);
+    if (kind.sort != Kind.Sort.OTHER) {
+      return fromContainer(value, kind.sort, paths, depth);
     }
-    boolean changed = parts.hides;
-    List<@Nullable Object> values = new ArrayList<>(parts.values.size());
-    for (Object part : parts.values) {
-      Parts inner = partsOf(part, parts.paths.apply(values.size()));
-      Object after =
-          inner == null ? part : from(part, inner, isContainer(part) ? depth : depth + 1);
-      changed |= !isSame(after, part);
-      values.add(after);
-    }
-    return changed && !onlyChecks ? parts.rebuild.apply(values) : value;
-  }
-
-  /** Null if there is nothing within the value to look at. */
-  private @Nullable Parts partsOf(@Nullable Object value, List<FieldPath> paths) {
-    if (value == null || isScalar(value) || (onlyChecks && paths.isEmpty())) {
-      return null;
-    }
-    Conversion conversion = Conversions.ofValue(value);
-    if (conversion != null) {
-      RemovalPaths.refuseNamesConvertedAway(TypeUse.of(value.getClass()), paths);
-      return new Parts(
-          Collections.singletonList(conversion.write(value)),
-          any -> paths,
-          values -> requireNonNull(conversion.read(values.get(0))),
-          false);
-    }
-    if (value instanceof Collection<?> items) {
-      return new Parts(
-          new ArrayList<>(SetWithRepeats.elementsOf(items)),
-          position -> RemovalPaths.at(position, paths),
-          values -> value instanceof Set ? toSet(values, items.size()) : values,
-          false);
-    }
-    if (value instanceof Map<?, ?> entries) {
-      return partsOfMap(entries, paths);
-    }
-    if (value instanceof Optional<?> optional) {
-      return new Parts(
-          optional.stream().toList(),
-          any -> paths,
-          values -> Optional.ofNullable(values.get(0)),
-          false);
-    }
-    if (value instanceof Object[] elements) {
-      return new Parts(
-          Arrays.asList(elements),
-          position -> RemovalPaths.at(position, paths),
-          values -> values.toArray(Arrays.copyOf(elements, 0)),
-          false);
-    }
-    RecordView view = Records.view(value, asBeans);
+    RecordView view = kind.view(value, asBeans);
     if (view != null) {
-      return partsOfRecord(value, view, UnknownFields.none(), paths);
+      UnknownFields place = view.place();
+      return fromRecord(
+          value, view, place, cutOf(value, view, place, null, List.of(), paths), depth);
     }
     if (!paths.isEmpty() && Records.typeName(value) != null) {
       throw RemovalPaths.known(paths.get(0));
     }
-    return null;
+    return value;
   }
 
-  private static boolean isContainer(@Nullable Object value) {
-    return value instanceof Collection
-        || value instanceof Map
-        || value instanceof Optional
-        || value instanceof Object[];
+  private Object fromContainer(Object value, Kind.Sort sort, List<FieldPath> paths, int depth) {
+    if (sort == Kind.Sort.CONVERTED) {
+      Conversion conversion = conversionOf(value, paths);
+      Object wire = conversion.write(value);
+      Object left = from(wire, paths, depth);
+      return left == wire ? value : requireNonNull(conversion.read(left));
+    }
+    if (value instanceof Optional<?> optional) {
+      Object left = from(optional.orElse(null), paths, depth);
+      return left == optional.orElse(null) ? value : Optional.ofNullable(left);
+    }
+    Collection<?> parts =
+        switch (sort) {
+          case MAP -> keysAndValues((Map<?, ?>) value, paths);
+          case ARRAY -> Arrays.asList((Object[]) value);
+          default -> SetWithRepeats.elementsOf((Collection<?>) value);
+        };
+    List<@Nullable Object> left = fromEach(parts, sort == Kind.Sort.MAP ? 2 : 1, paths, depth);
+    return left == null ? value : refilled(value, sort, left);
   }
 
-  private static boolean isScalar(Object value) {
-    return Records.isImmutableScalar(value) || value instanceof CharSequence;
+  private static Conversion conversionOf(Object value, List<FieldPath> paths) {
+    RemovalPaths.refuseNamesConvertedAway(TypeUse.of(value.getClass()), paths);
+    return requireNonNull(Conversions.ofValue(value));
+  }
+
+  /** What is left of a container's parts, or null if they lose nothing. */
+  private @Nullable List<@Nullable Object> fromEach(
+      Collection<?> parts, int partsPerPosition, List<FieldPath> paths, int depth) {
+    boolean differ = RemovalPaths.namePositions(paths);
+    List<@Nullable Object> copy = null;
+    Class<?> checked = null;
+    int index = -1;
+    for (Object part : parts) {
+      index++;
+      List<FieldPath> here = differ ? RemovalPaths.at(index / partsPerPosition, paths) : paths;
+      if (part == null || part.getClass() == checked || (here.isEmpty() && !looksEverywhere)) {
+        continue;
+      }
+      checked = onlyChecks() ? part.getClass() : null;
+      Object left = from(part, here, depth);
+      if (left != part) {
+        copy = copy != null ? copy : new ArrayList<>(parts);
+        copy.set(index, left);
+      }
+    }
+    return copy;
   }
 
   /** Keys are parts too, since Thrift's may be records. */
-  private static Parts partsOfMap(Map<?, ?> entries, List<FieldPath> paths) {
-    for (FieldPath path : paths) {
-      // As in attributes.ssn, where the application has that very entry in hand.
-      if (entries.entrySet().stream()
-          .anyMatch(entry -> RemovalPaths.isKeyOfPlainData(path.first(), entry))) {
-        throw RemovalPaths.known(path);
-      }
-      // As in spares.red.serial, which would pass for a field "red" that no writer has.
-      if (!path.isLastStep()
-          && entries.entrySet().stream()
-              .anyMatch(entry -> RemovalPaths.isKeyButNoField(path.first(), entry))) {
-        throw new IllegalArgumentException(
-            "\""
-                + path.text()
-                + "\" names a key of a map. Leave it out to remove the field from every entry");
-      }
-    }
-    List<@Nullable Object> keysAndValues = new ArrayList<>(2 * entries.size());
-    entries.forEach((key, value) -> Collections.addAll(keysAndValues, key, value));
-    return new Parts(
-        keysAndValues,
-        index -> RemovalPaths.at(index / 2, paths),
-        values -> {
-          Map<@Nullable Object, @Nullable Object> copy = Values.emptyLike(entries);
-          for (int i = 0; i < values.size(); i += 2) {
-            copy.put(values.get(i), values.get(i + 1));
-          }
-          return distinct(copy, copy.size(), entries.size());
-        },
-        false);
+  private static List<@Nullable Object> keysAndValues(Map<?, ?> entries, List<FieldPath> paths) {
+    paths.forEach(path -> RemovalPaths.refuseKeyOf(entries, path));
+    List<@Nullable Object> parts = new ArrayList<>(2 * entries.size());
+    entries.forEach((key, value) -> Collections.addAll(parts, key, value));
+    return parts;
   }
 
-  private static Object toSet(List<@Nullable Object> values, int sizeBefore) {
-    Set<@Nullable Object> set = SetWithRepeats.setOf(values);
-    return distinct(set, set.size(), sizeBefore);
+  private static Object refilled(Object container, Kind.Sort sort, List<@Nullable Object> parts) {
+    if (sort == Kind.Sort.MAP) {
+      Map<@Nullable Object, @Nullable Object> copy = Values.emptyLike((Map<?, ?>) container);
+      for (int i = 0; i < parts.size(); i += 2) {
+        copy.put(parts.get(i), parts.get(i + 1));
+      }
+      return distinct(copy, copy.size(), parts.size() / 2);
+    }
+    if (container instanceof Object[] elements) {
+      return parts.toArray(Arrays.copyOf(elements, 0));
+    }
+    if (container instanceof Set<?> before) {
+      Set<@Nullable Object> set = SetWithRepeats.setOf(parts);
+      return distinct(set, set.size(), before.size());
+    }
+    return parts;
   }
 
   private static Object distinct(Object copy, int size, int sizeBefore) {
@@ -345,79 +300,76 @@ public final class Removal {
     return copy;
   }
 
-  private Parts partsOfRecord(
-      Object record, RecordView view, UnknownFields lent, List<FieldPath> inherited) {
-    UnknownFields place = view.place();
+  private Object fromRecord(
+      Object record, RecordView view, @Nullable UnknownFields place, Cut cut, int depth) {
+    if (depth > Cursor.MAX_DEPTH) {
+      throw Cursor.tooDeep();
+    }
+    List<@Nullable Object> values = null;
+    for (int i = 0, size = looksEverywhere || cut.leadsOn() ? view.size() : 0; i < size; i++) {
+      List<FieldPath> paths = cut.below(i);
+      if (!paths.isEmpty() || (looksEverywhere && view.mayHoldRecords(i))) {
+        Object part = view.get(i);
+        Object left = from(part, paths, depth + 1);
+        if (left != part) {
+          values = values != null ? values : view.values();
+          values.set(i, left);
+        }
+      }
+    }
+    UnknownFields rest = place == null ? UnknownFields.none() : leftOf(place, cut);
+    return onlyChecks() || (values == null && (place == null || rest == place))
+        ? record
+        : view.with(values != null ? values : view.values(), rest);
+  }
+
+  /** A wrapper's origin stays out of the place, since the wrapper lends what is left of it. */
+  private UnknownFields leftOf(UnknownFields place, Cut cut) {
     Origin own = PendingRemovals.originOf(place);
-    Origin origin = own != null ? own : PendingRemovals.originOf(lent);
-    List<FieldName> known = view.fields().subList(0, view.knownCount());
-    List<FieldPath> paths = new ArrayList<>(inherited);
-    // A wrapper and its value's place may both have noted a path.
-    UnknownFields noted = lent;
-    for (FieldPath path : PendingRemovals.pathsOf(onlyChecks ? null : place)) {
-      noted = PendingRemovals.adding(noted, path);
+    Origin left = own == null ? null : cut.origin;
+    if (originsLeft != null && own != null && left != null) {
+      originsLeft.merge(own, left, Removal::same);
     }
-    for (FieldPath path : PendingRemovals.pathsOf(noted)) {
-      paths.add(RemovalPaths.withoutTypeName(path, record, known, origin));
+    return left == own && !(place instanceof PendingRemovals)
+        ? place
+        : PendingRemovals.of(left, PendingRemovals.pathsOf(place), stage);
+  }
+
+  /**
+   * What one record loses.
+   *
+   * @param wrappers the paths of its wrapper
+   * @param inherited the rest of the paths that have led to it
+   */
+  private Cut cutOf(
+      Object record,
+      RecordView view,
+      @Nullable UnknownFields place,
+      @Nullable Origin lent,
+      List<FieldPath> wrappers,
+      List<FieldPath> inherited) {
+    Origin own = PendingRemovals.originOf(place);
+    Cut cut = new Cut(own != null ? own : lent);
+    List<FieldPath> paths = inherited;
+    for (int i = 0; i < wrappers.size(); i++) {
+      paths = RemovalPaths.withoutTypeName(wrappers.get(i), record, view, cut.origin).after(paths);
     }
-    boolean opens = false;
-    if (opener != null && origin instanceof StoredFields stored) {
-      origin = stored.open(opener, record, paths);
-      opens = true;
-    }
-    Map<Integer, List<FieldPath>> below = new HashMap<>();
-    for (FieldPath path : paths) {
-      int field = RemovalPaths.knownField(path, known, origin);
-      if (origin != null && !path.hasPosition() && origin.names().contains(path.first())) {
-        // Fields that came from another type may have the name of one of this type's.
-        origin = origin.hiding(path.dotted());
-        if (field < 0 || path.isLastStep()) {
-          continue;
-        }
-      }
-      if (field >= 0 && !path.isLastStep()) {
-        below.computeIfAbsent(field, any -> new ArrayList<>()).add(path.rest());
-        TypeUse converted = view instanceof ObjectView object ? object.convertedType(field) : null;
-        if (converted != null) {
-          RemovalPaths.refuseNamesConvertedAway(converted, List.of(path.rest()));
-        }
-        String name = known.get(field).name();
-        if (origin != null && RemovalPaths.hasDottedName(origin, path)) {
-          origin = origin.hiding(path.dotted());
-        }
-        if (origin != null && !path.hasPosition() && origin.hasLeftOutOf(name)) {
-          // An entry that was left out of a map may hold a record too.
-          origin = origin.hiding(name + "." + path.rest().dotted());
-        }
-      } else if (field < 0) {
-        if (view.takesAllFields()) {
-          throw new IllegalArgumentException(
-              "\""
-                  + path.text()
-                  + "\" would be in the value's @JsonAnyGetter map, so remove it there");
-        }
-        RemovalPaths.refuseIfAstray(path, view, origin, PendingRemovals.pathsOf(lent).isEmpty());
-        origin = RemovalPaths.hideIn(origin, path);
-      } else if (origin != null && origin.hasLeftOutOf(known.get(field).name())) {
-        origin = origin.hiding(known.get(field).name());
-      } else {
-        throw RemovalPaths.known(path);
+    List<FieldPath> noted = PendingRemovals.pathsOf(onlyChecks() ? null : place);
+    for (int i = 0; i < noted.size(); i++) {
+      FieldPath path = noted.get(i);
+      // A wrapper and its value's place may both have noted a path.
+      if (!path.isAmong(wrappers) && (stage == Stage.APPLIED || !path.isLastStep())) {
+        paths = RemovalPaths.withoutTypeName(path, record, view, cut.origin).after(paths);
       }
     }
-    List<@Nullable Object> values = new ArrayList<>(view.fields().size());
-    for (int i = 0; i < view.fields().size(); i++) {
-      values.add(onlyChecks && !below.containsKey(i) ? null : view.get(i));
+    if (opener != null && cut.origin instanceof StoredFields stored) {
+      paths = new ArrayList<>(paths);
+      cut.origin = stored.open(opener, record, paths);
     }
-    left = origin;
-    if (originsLeft != null && own != null && origin != null) {
-      originsLeft.merge(own, origin, Removal::same);
+    for (int i = 0; i < paths.size(); i++) {
+      cut.add(paths.get(i), view, wrappers.isEmpty());
     }
-    UnknownFields rest = PendingRemovals.applied(origin, PendingRemovals.pathsOf(place));
-    return new Parts(
-        values,
-        field -> below.getOrDefault(field, List.of()),
-        after -> view.with(after, rest),
-        place != null && (opens || !paths.isEmpty()));
+    return cut;
   }
 
   private static Origin same(Origin one, Origin other) {
@@ -426,10 +378,5 @@ public final class Removal {
           "one record is in the value twice, and a field is removed from only one of the two. Store Carried.of(value).without(path).value()");
     }
     return one;
-  }
-
-  @SuppressWarnings("ReferenceEquality") // A part that is equal may still have lost a field.
-  private static boolean isSame(@Nullable Object one, @Nullable Object other) {
-    return one == other;
   }
 }

@@ -2,8 +2,6 @@ package dev.carryover.carry;
 
 import dev.carryover.UnknownFields;
 import dev.carryover.bind.Conversions;
-import dev.carryover.bind.Library;
-import dev.carryover.bind.Naming;
 import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
@@ -15,27 +13,34 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what the steps of a path to remove name, and refuses a path that could never match. */
 final class RemovalPaths {
   private RemovalPaths() {}
 
+  /** Whether the elements of a list or map get different paths. */
+  static boolean namePositions(List<FieldPath> paths) {
+    boolean any = false;
+    for (int i = 0; i < paths.size(); i++) {
+      // As in items.0.serial, which would otherwise pass for a field that no writer has.
+      if (paths.get(i).beginsWithDigits()) {
+        throw FieldPath.malformed(paths.get(i).text());
+      }
+      any |= paths.get(i).first() instanceof Integer;
+    }
+    return any;
+  }
+
   static List<FieldPath> at(int position, List<FieldPath> paths) {
-    List<FieldPath> here = paths.isEmpty() ? paths : new ArrayList<>();
+    List<FieldPath> here = List.of();
     for (FieldPath path : paths) {
-      if (path.first() instanceof Integer wanted) {
-        here.addAll(wanted == position ? List.of(path.rest()) : List.of());
-      } else if (!path.isLastStep()
-          && path.first().toString().chars().allMatch(Character::isDigit)) {
-        // As in items.0.serial, which would otherwise pass for a field that no writer has.
-        throw FieldPath.malformed(path.text());
-      } else {
-        here.add(path);
+      if (!(path.first() instanceof Integer wanted)) {
+        here = path.after(here);
+      } else if (wanted == position) {
+        here = path.rest().after(here);
       }
     }
     return here;
@@ -56,23 +61,13 @@ final class RemovalPaths {
     }
   }
 
-  /** In JSON, a carried {@code id.ssn} may lie beside a known {@code id}. */
-  static boolean hasDottedName(Origin origin, FieldPath path) {
-    return !path.hasPosition()
-        && origin.names().stream()
-            .anyMatch(name -> name.contains(".") && (path.dotted() + ".").startsWith(name + "."));
-  }
-
   /** Refuses a path that matches nothing here, and was clearly meant for records that are here. */
   static void refuseIfAstray(
       FieldPath path, RecordView holder, @Nullable Origin origin, boolean isPlacesOwn) {
-    if (path.isLastStep()) {
-      return;
-    }
     String step = path.first().toString();
     Set<String> within = new HashSet<>();
     for (int i = 0; i < holder.knownCount(); i++) {
-      addTypeNames(holder.get(i), within);
+      addTypeNames(holder.mayHoldRecords(i) ? holder.get(i) : null, within);
     }
     if (within.contains(step)) {
       throw new IllegalArgumentException(
@@ -89,16 +84,22 @@ final class RemovalPaths {
 
   /** Adds the simple type name of the value or, of a list or map, of what it holds. */
   private static void addTypeNames(@Nullable Object value, Set<String> names) {
-    if (value instanceof Map<?, ?> entries) {
-      addTypeNames(entries.values(), names);
-    } else if (value instanceof Collection<?> items) {
-      items.forEach(item -> addTypeNames(item, names));
-    } else if (value instanceof Object[] elements) {
-      addTypeNames(Arrays.asList(elements), names);
-    } else {
-      Object content = value instanceof Optional<?> optional ? optional.orElse(null) : value;
-      Stream.ofNullable(Records.typeName(content)).map(Names::simple).forEach(names::add);
+    if (value == null || Records.isImmutableScalar(value)) {
+      return;
     }
+    switch (Kind.of(value).sort) {
+      case MAP -> addTypeNames(((Map<?, ?>) value).values(), names);
+      case COLLECTION -> ((Collection<?>) value).forEach(item -> addTypeNames(item, names));
+      case ARRAY -> addTypeNames(Arrays.asList((Object[]) value), names);
+      case OPTIONAL -> addTypeNames(((Optional<?>) value).orElse(null), names);
+      default ->
+          Optional.ofNullable(Records.typeName(value)).map(Names::simple).ifPresent(names::add);
+    }
+  }
+
+  static List<FieldName> knownFields(RecordView view) {
+    int known = view.knownCount();
+    return known == view.size() ? view.fields() : view.fields().subList(0, known);
   }
 
   /** The known field that the path begins with, under its own name or its writer's, or -1. */
@@ -112,7 +113,7 @@ final class RemovalPaths {
       return exact;
     }
     String member = origin == null ? null : origin.readAs(step);
-    return FieldName.find(member != null ? member : step, fields);
+    return member != null ? FieldName.find(member, fields) : path.findIn(fields);
   }
 
   private static int indexOf(String name, List<FieldName> fields) {
@@ -136,31 +137,38 @@ final class RemovalPaths {
 
   /** Messages begin a path with the top-level type, as in {@code Order.ssn}. */
   static FieldPath withoutTypeName(
-      FieldPath path, @Nullable Object record, List<FieldName> fields, @Nullable Origin origin) {
+      FieldPath path, @Nullable Object record, @Nullable RecordView view, @Nullable Origin origin) {
     String first = path.first().toString();
-    if (path.isLastStep() || indexOf(first, fields) >= 0) {
+    if (path.isLastStep() || (view != null && indexOf(first, knownFields(view)) >= 0)) {
       return path;
     }
-    return Stream.concat(
-            Stream.of(record, origin == null ? null : origin.value())
-                .filter(Objects::nonNull)
-                .flatMap(RemovalPaths::typeNames),
-            Stream.ofNullable(origin == null ? null : origin.writerTypeName()))
-        .flatMap(name -> Stream.of(name, Names.simple(name)))
-        .filter(name -> path.dotted().startsWith(name + "."))
-        .filter(name -> origin == null || !origin.names().contains(first))
-        .findFirst()
-        .map(name -> path.skip(name.split("\\.", -1).length))
-        .orElse(path);
+    List<String> names = typeNames(record);
+    if (origin != null) {
+      names.addAll(typeNames(origin.value()));
+      Optional.ofNullable(origin.writerTypeName()).ifPresent(names::add);
+    }
+    for (String name : names) {
+      String given = begins(path, name) ? name : Names.simple(name);
+      if (begins(path, given) && (origin == null || !origin.names().contains(first))) {
+        return path.skip(given.split("\\.", -1).length);
+      }
+    }
+    return path;
   }
 
-  static Stream<String> typeNames(Object value) {
+  private static boolean begins(FieldPath path, String typeName) {
+    return path.dotted().startsWith(typeName) && path.dotted().startsWith(".", typeName.length());
+  }
+
+  /** All that a path may call a record's type, in a list that the caller may change. */
+  static List<String> typeNames(@Nullable Object value) {
+    List<String> names = new ArrayList<>();
     String name = Records.typeName(value);
-    return name == null
-        ? Stream.empty()
-        : Stream.concat(
-            Stream.of(name, value.getClass().getSimpleName()),
-            Naming.aliases(value.getClass(), Library.NONE).stream());
+    if (value != null && name != null) {
+      names.add(name);
+      names.addAll(Kind.of(value).otherNames);
+    }
+    return names;
   }
 
   /** Removing a known field would do nothing, and the caller would believe it gone. */
@@ -169,7 +177,22 @@ final class RemovalPaths {
         "\"" + path.text() + "\" is a field of the value's own type, so change it there");
   }
 
-  static boolean isKeyOfPlainData(Object step, Map.Entry<?, ?> entry) {
+  static void refuseKeyOf(Map<?, ?> entries, FieldPath path) {
+    for (Map.Entry<?, ?> entry : entries.entrySet()) {
+      // As in attributes.ssn, where the application has that very entry in hand.
+      if (isKeyOfPlainData(path.first(), entry)) {
+        throw known(path);
+      }
+      // As in spares.red.serial, which would pass for a field "red" that no writer has.
+      if (!path.isLastStep() && isKeyButNoField(path.first(), entry)) {
+        throw new IllegalArgumentException(
+            "\"%s\" names a key of a map. Leave it out to remove the field from every entry"
+                .formatted(path.text()));
+      }
+    }
+  }
+
+  private static boolean isKeyOfPlainData(Object step, Map.Entry<?, ?> entry) {
     if (!step.equals(entry.getKey()) || entry.getValue() == null) {
       return false;
     }
@@ -178,7 +201,7 @@ final class RemovalPaths {
     return records.isEmpty();
   }
 
-  static boolean isKeyButNoField(Object step, Map.Entry<?, ?> entry) {
+  private static boolean isKeyButNoField(Object step, Map.Entry<?, ?> entry) {
     if (!step.equals(String.valueOf(entry.getKey())) || entry.getValue() == null) {
       return false;
     }
@@ -192,7 +215,7 @@ final class RemovalPaths {
   static @Nullable Origin hideFromTop(
       @Nullable Origin origin, List<FieldPath> paths, @Nullable Object value) {
     for (FieldPath path : paths) {
-      origin = hideIn(origin, withoutTypeName(path, value, List.of(), origin));
+      origin = hideIn(origin, withoutTypeName(path, value, null, origin));
     }
     return origin;
   }

@@ -32,6 +32,8 @@ public final class StoredFields extends Origin.Unbound {
     Origin open(StoredForm form, Object record);
   }
 
+  private static final String WITHHELD = "withheld";
+
   private final StoredForm form;
 
   /** What {@code without} has asked for since. Without the schema it can only be noted. */
@@ -42,8 +44,20 @@ public final class StoredFields extends Origin.Unbound {
     this.removedSince = removedSince;
   }
 
+  /**
+   * What stands for a place whose values must not show. Even one that is empty today cannot be
+   * restored from that, so that the mistake shows before a writer adds a field.
+   */
+  public static String withhold(UnknownFields place) {
+    return PendingRemovals.originOf(place) == null ? "" : WITHHELD;
+  }
+
   public static UnknownFields restore(String text) {
     try {
+      if (text.equals(WITHHELD)) {
+        throw new Fault(
+            "the mapper that wrote the record left them out. To store them, give that mapper an UnknownFieldsModule. To do without them, mark the property @JsonIgnore");
+      }
       return text.isEmpty() ? none() : new StoredFields(StoredForm.parse(text), List.of());
     } catch (Fault fault) {
       throw fault.toBadRecord("Cannot restore unknown fields", null, null);
@@ -112,7 +126,7 @@ public final class StoredFields extends Origin.Unbound {
   @Nullable Origin open(Opener opener, Object record, List<FieldPath> paths) {
     paths.addAll(removedSince);
     String typeName = form.source().typeName();
-    if (RemovalPaths.typeNames(record).map(Names::simple).noneMatch(typeName::equals)) {
+    if (RemovalPaths.typeNames(record).stream().map(Names::simple).noneMatch(typeName::equals)) {
       if (form.isEmpty()) {
         return null;
       }

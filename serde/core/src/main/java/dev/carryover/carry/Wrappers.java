@@ -20,7 +20,7 @@ public final class Wrappers {
       CONSTRUCTOR =
           lookup.findConstructor(
               Carried.class, methodType(void.class, Object.class, UnknownFields.class));
-      LENT = lookup.findGetter(Carried.class, "lent", UnknownFields.class);
+      LENT = lookup.findVirtual(Carried.class, "offered", methodType(UnknownFields.class));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.getMessage(), e);
     }

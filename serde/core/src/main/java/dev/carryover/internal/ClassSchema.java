@@ -42,7 +42,7 @@ public record ClassSchema(SchemaText text, Map<String, SchemaText> referenced) {
     used.replace(jsonType, type);
     used.put(CarryoverConfig.REGISTRY_URL, "mock://" + UUID.randomUUID());
     Settings settings =
-        new Preset(used, type, isKey, Preset.Destination.TOPIC).over(Map.of(), isKey);
+        new Preset(used, type, null, isKey, Preset.Destination.TOPIC).over(Map.of(), isKey);
 
     Class<?> written = settings.type();
     if (written != null && UnionType.isUnion(written)) {

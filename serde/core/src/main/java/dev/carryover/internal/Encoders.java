@@ -6,6 +6,7 @@ import dev.carryover.bind.Conversions;
 import dev.carryover.bind.Library;
 import dev.carryover.bind.ListType;
 import dev.carryover.bind.classes.Structure;
+import dev.carryover.carry.KeySets;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
@@ -26,6 +27,7 @@ final class Encoders {
   private final Settings settings;
   private final Encoder.Options options;
   private final Format configured;
+  private final @Nullable KeySets keySets;
   private final Map<Format, Encoder> byFormat = new ConcurrentHashMap<>();
   private final BoundedCache<Class<?>, Choice> byClass = new BoundedCache<>();
 
@@ -34,6 +36,7 @@ final class Encoders {
     this.options = options;
     Class<?> type = settings.type();
     this.configured = settings.formatOf(type);
+    this.keySets = settings.isKey() ? new KeySets(configured.dialect().hasSets()) : null;
     if (type != null) {
       refuseSetInKey(type);
     }
@@ -43,6 +46,13 @@ final class Encoders {
     Class<?> type = value == null ? Object.class : value.getClass();
     Choice known = byClass.find(type);
     return known != null ? known : byClass.put(type, choose(type));
+  }
+
+  /** Refuses a key that holds a set which its type does not declare. */
+  void checkIfKey(@Nullable Object value) {
+    if (keySets != null) {
+      keySets.refuseIn(value);
+    }
   }
 
   /** Whether the plain classes in the value are written as Jackson sees them. */

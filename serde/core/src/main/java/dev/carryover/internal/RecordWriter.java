@@ -55,8 +55,10 @@ public final class RecordWriter implements AutoCloseable {
   // It saves two lookups, which the benchmarks of a person and of 200 types show.
   private final BoundedCache<ParsedSchema, Usual> usual = new BoundedCache<>();
 
-  /** Once set, a look at the top-level place saves an exception, which costs more than a write. */
-  private boolean hasRemoved;
+  // An encoder finds a place that needs core's work by throwing, which costs more than a write. So
+  // once it has found one, each later value is looked at first: its top, or all of it.
+  private boolean looksAtTop;
+  private boolean looksEverywhere;
 
   public RecordWriter(Settings settings) {
     this.settings = settings;
@@ -125,19 +127,29 @@ public final class RecordWriter implements AutoCloseable {
 
   private Written encodeRemoving(
       @Nullable String topic, @Nullable Object value, UnknownFields lent) {
-    if (!hasRemoved || !(lent instanceof PendingRemovals || PendingRemovals.isPendingIn(value))) {
+    encoders.checkIfKey(value);
+    if (!looksEverywhere) {
       try {
-        Origin origin = Origin.as(Origin.class, lent);
-        if (!(origin instanceof StoredFields)) {
-          return encode(topic, value, origin);
+        if (lent instanceof PendingRemovals
+            || lent instanceof StoredFields
+            || (looksAtTop && PendingRemovals.isPendingIn(value))) {
+          return encodeCopy(topic, value, lent, false);
         }
+        return encode(topic, value, PendingRemovals.originOf(lent));
       } catch (Origin.RemovalPending pending) {
-        hasRemoved = true;
+        if (looksAtTop || !PendingRemovals.isPendingIn(value)) {
+          looksEverywhere = true;
+        }
+        looksAtTop = true;
       }
     }
-    Removal.Result left =
-        Removal.apply(
-            value, lent, encoders.writesBeans(value, PendingRemovals.originOf(lent)), opener);
+    return encodeCopy(topic, value, lent, true);
+  }
+
+  private Written encodeCopy(
+      @Nullable String topic, @Nullable Object value, UnknownFields lent, boolean everywhere) {
+    boolean asBeans = encoders.writesBeans(value, PendingRemovals.originOf(lent));
+    Removal.Result left = Removal.apply(value, lent, asBeans, everywhere, opener);
     return encode(topic, left.value(), left.origin());
   }
 

@@ -59,7 +59,19 @@ public record FieldName(String name, Collection<String> aliases) {
    * @throws Fault if it could name two
    */
   public static int find(String step, List<FieldName> fields) {
-    return pair(List.of(new FieldName(step)), fields, true)[0];
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i).name.equals(step)) {
+        return i;
+      }
+    }
+    // Most steps name nothing here, and pairing is slow to find that out.
+    String spelling = plain(step);
+    for (FieldName field : fields) {
+      if (field.aliases.contains(step) || plain(field.name).equals(spelling)) {
+        return pair(List.of(new FieldName(step)), fields, true)[0];
+      }
+    }
+    return -1;
   }
 
   /** The name less its case and underscores. */

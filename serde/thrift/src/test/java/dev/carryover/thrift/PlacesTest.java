@@ -132,7 +132,7 @@ class PlacesTest {
   }
 
   @Test
-  void wrapperLendsItsFieldsOnlyToATopLevelValueThatHasNone() {
+  void wrapperLendsItsFieldsToAValueThatWasGivenNoneOnlyWhenTheyAreMoved() {
     String idl = ORDER.replace("items }", "items, 9: string door }");
     Carried<Order> first =
         topics.wrap(Order.class, topics.record(idl, items(item(1, "A")).with(9, "1"), true));
@@ -140,8 +140,9 @@ class PlacesTest {
         topics.read(Order.class, topics.record(idl, items(item(2, "B")).with(9, "2"), true));
 
     assertThat(topics.arrives(first.with(second))).isEqualTo(items(item(2, "B")).with(9, "2"));
-    assertThat(topics.arrives(first.with(new Order(List.of(new Item("x", 1, none())), none()))))
-        .isEqualTo(items(item(1, null)).with(9, "1"));
+    Order bare = new Order(List.of(new Item("x", 1, none())), none());
+    assertThat(topics.arrives(first.with(bare))).isEqualTo(items(item(1, null)));
+    assertThat(topics.arrives(first.moveTo(bare))).isEqualTo(items(item(1, null)).with(9, "1"));
   }
 
   @Test

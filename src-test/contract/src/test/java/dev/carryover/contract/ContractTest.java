@@ -18,8 +18,10 @@ import dev.carryover.contract.Old.Status;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaRegistry;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigException;
@@ -309,6 +311,23 @@ class ContractTest {
     assertThatThrownBy(() -> keys.deserializer().deserialize("in", in))
         .isInstanceOf(BadRecordException.class)
         .hasMessageContaining("key");
+  }
+
+  record Labels(@Tag(1) Collection<String> names) {}
+
+  record LabelKey(@Tag(1) List<Labels> labels) {}
+
+  @Test
+  void keyWithASetInACollectionIsRefused() {
+    Serde<LabelKey> keys = CarryoverSerde.forKeys(LabelKey.class, config);
+    LabelKey listed = new LabelKey(List.of(new Labels(List.of("a", "b"))));
+    LabelKey unordered = new LabelKey(List.of(new Labels(Set.of("a", "b"))));
+
+    assertThat(show(keys.serializer().serialize("keys", listed)))
+        .isEqualTo("labels.0.names.0=a labels.0.names.1=b");
+    assertThatThrownBy(() -> keys.serializer().serialize("keys", unordered))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("labels.names: the key holds a Set");
   }
 
   @Test

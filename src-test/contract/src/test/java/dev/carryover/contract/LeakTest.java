@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
+import dev.carryover.CarryoverCodec;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
@@ -17,6 +18,7 @@ import dev.carryover.contract.Type.Field;
 import dev.carryover.contract.Type.Shape;
 import dev.carryover.contract.Type.Text;
 import dev.carryover.registry.Compatibility;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
@@ -99,6 +101,98 @@ class LeakTest {
     assertThat(topics.show(topics.write("stats", Carried.of(new Stats(2))))).isEqualTo("count=2");
     assertThat(topics.show(topics.write("moved", carried.moveTo(new Stats(2)))))
         .isEqualTo("count=2 coupon=X");
+  }
+
+  @Test
+  void wrapperLendsNothingToARecordThatWasGivenNone() {
+    try (var serde = CarryoverSerde.wrapping(Order.class, topics.config)) {
+      Carried<Order> read = serde.deserializer().deserialize("in", in);
+      Carried<Order> bare = read.map(each -> each.with(UnknownFields.none()));
+
+      assertThat(bare.unknown().names()).isEmpty();
+      for (Carried<Order> less : List.of(bare, bare.map(each -> each.withId("b")))) {
+        assertThat(topics.show(topics.write("out", less))).contains("north").doesNotContain("X");
+      }
+      assertThat(
+              topics.show(topics.write("moved", read.moveTo(bare.value()).map(o -> o.withId("b")))))
+          .contains("coupon=X");
+    }
+  }
+
+  @SchemaName("Order")
+  static final class Mutable {
+    @Tag(1)
+    public String id = "";
+
+    UnknownFields unknown;
+  }
+
+  @Test
+  void wrapperLendsToAPlaceThatWasNeverSetButNotToOneThatWasEmptied() {
+    try (var serde = CarryoverSerde.wrapping(Mutable.class, topics.config)) {
+      Carried<Mutable> read = serde.deserializer().deserialize("in", in);
+
+      assertThat(topics.show(topics.write("kept", read.with(new Mutable()).edit(m -> m.id = "b"))))
+          .contains("coupon=X", "id=b");
+      assertThat(topics.show(topics.write("out", read.edit(m -> m.unknown = UnknownFields.none()))))
+          .isEqualTo("id=a");
+      read.value().unknown = UnknownFields.none();
+      assertThat(topics.show(topics.write("out", read))).isEqualTo("id=a");
+    }
+  }
+
+  @Test
+  void configuredDropWinsOverEveryFactory() {
+    Map<String, Object> drop = new HashMap<>(topics.config);
+    drop.put("carryover.unknown.fields", "drop");
+    try (var wrapping = CarryoverSerde.wrapping(Order.class, drop);
+        var codec = CarryoverCodec.wrapping(Order.class, "rows", drop);
+        var later = CarryoverSerde.of(Order.class, Map.of())) {
+      later.configure(drop, false);
+      Carried<Order> read = wrapping.deserializer().deserialize("in", in);
+
+      assertThat(read).isEqualTo(Carried.of(order.bare())).isEqualTo(codec.decode(in));
+      assertThat(
+              List.of(
+                  wrapping.serializer().serialize("out", Carried.of(order)),
+                  codec.encode(Carried.of(order)),
+                  later.serializer().serialize("out", order)))
+          .allSatisfy(
+              out -> assertThat(topics.show(out)).contains("tea").doesNotContain("X", "north"));
+    }
+  }
+
+  @Test
+  void pathInAPlaceStillHoldsAfterAWrapperHasAppliedIt() {
+    Order noted = order.with(order.unknown().without("items.warehouse"));
+    Order applied = Carried.of(noted).without("shipTo.doorCode").value();
+
+    assertThat(Topics.text(topics.write("out", applied.with(order.items()))))
+        .contains("tea")
+        .doesNotContain("north", "42");
+  }
+
+  /** A serializer looks for paths in more places once it has met some there. */
+  @Test
+  void whatASerializerWroteBeforeMakesNoDifference() {
+    Item first = order.items().get(0);
+    Order within = order.with(List.of(new Item("tea", 1, first.unknown().without("warehouse"))));
+    List<Order> values =
+        List.of(
+            order,
+            order.with(order.unknown().without("coupon")),
+            order.with(order.unknown().without("shipTo.doorCode")),
+            within.with(order.unknown().without("coupon")),
+            within);
+    try (var serde = CarryoverSerde.of(Order.class, topics.config)) {
+      for (int i = 0; i < 2 * values.size(); i++) {
+        Order value = values.get(i % values.size());
+        byte[] out = serde.serializer().serialize("out", value);
+
+        assertThat(out).isEqualTo(topics.write("out", value));
+        assertThat(Topics.text(out).contains("north")).isEqualTo(value.items().size() == 2);
+      }
+    }
   }
 
   record Invoice(@Tag(20) Address to, @Tag(21) List<Item> lines, UnknownFields unknown) {}

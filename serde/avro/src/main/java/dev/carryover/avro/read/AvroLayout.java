@@ -6,6 +6,7 @@ import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.SchemaResolution;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroInput;
+import dev.carryover.support.BoundedCache;
 import dev.carryover.support.FieldName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,6 +51,9 @@ public final class AvroLayout {
   public List<AvroLayout> dropping = List.of();
 
   @Nullable CarryingRecordType genericType;
+
+  /** The field that each step of a path names. Made on first use, and in a race twice. */
+  volatile @Nullable BoundedCache<String, Integer> fieldsByStep;
 
   /** The members whose bytes are only a blank, because the record was stored. */
   Set<String> blanks = Set.of();

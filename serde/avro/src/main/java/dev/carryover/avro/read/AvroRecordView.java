@@ -1,5 +1,7 @@
 package dev.carryover.avro.read;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.carryover.UnknownFields;
 import dev.carryover.avro.bind.ExtendedSchema;
 import dev.carryover.avro.bind.GeneratedClasses;
@@ -12,10 +14,13 @@ import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A generated or generic record, for core to copy or to remove fields from. */
 public final class AvroRecordView implements RecordView {
+  private static final Cache<Schema, List<FieldName>> NAMES =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
   private final IndexedRecord record;
   private final boolean isGenerated;
@@ -27,7 +32,7 @@ public final class AvroRecordView implements RecordView {
 
   public AvroRecordView(IndexedRecord record) {
     this.record = record;
-    this.isGenerated = GeneratedClasses.isGenerated(record.getClass());
+    this.isGenerated = record instanceof SpecificRecord;
     this.schema = CarryingRecord.schemaOf(record);
     this.extended = isGenerated ? null : ExtendedSchema.of(schema);
   }
@@ -35,9 +40,14 @@ public final class AvroRecordView implements RecordView {
   @Override
   public List<FieldName> fields() {
     if (fields == null) {
-      fields = SchemaTypes.names(schema.getFields());
+      fields = NAMES.get(schema, any -> SchemaTypes.names(any.getFields()));
     }
     return fields;
+  }
+
+  @Override
+  public int size() {
+    return schema.getFields().size();
   }
 
   @Override

@@ -32,6 +32,9 @@ public final class CarriedFields {
   /** The dotted paths, in the writer's names, of the unknown fields that were removed. */
   public final Set<String> hidden;
 
+  /** Whether the writer's schema still holds the record, with a default for each removed field. */
+  public final boolean fitsWriter;
+
   /** The paths as the application gave them, which may be in the output schema's names. */
   public final Set<String> removedPaths;
 
@@ -57,6 +60,7 @@ public final class CarriedFields {
     this.removedPaths = variant.removedPaths;
     this.isRestored = variant.isRestored;
     this.isDecoded = variant.isDecoded;
+    this.fitsWriter = hidden.isEmpty() || UnknownContent.haveDefaults(layout, hidden);
   }
 
   private CarriedFields shared(Variant variant) {

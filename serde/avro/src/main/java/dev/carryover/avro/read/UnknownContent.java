@@ -2,6 +2,7 @@ package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroMember;
 import dev.carryover.avro.schema.SchemaTypes;
+import dev.carryover.support.BoundedCache;
 import dev.carryover.support.FieldName;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -102,8 +103,21 @@ final class UnknownContent {
             .map(rest -> field.name() + "." + rest);
   }
 
+  /** Whether each path is one of the record's own fields that has a default. */
+  static boolean haveDefaults(AvroLayout layout, Set<String> paths) {
+    return !layout.isFallback()
+        && paths.stream()
+            .map(layout.wire::getField)
+            .allMatch(field -> field != null && field.hasDefaultValue());
+  }
+
   static @Nullable String readAs(AvroLayout layout, String step) {
-    int index = FieldName.find(step, SchemaTypes.names(layout.fields()));
+    BoundedCache<String, Integer> known = layout.fieldsByStep;
+    if (known == null) {
+      known = new BoundedCache<>();
+      layout.fieldsByStep = known;
+    }
+    int index = known.get(step, name -> FieldName.find(name, SchemaTypes.names(layout.fields())));
     AvroMember member = index < 0 ? null : layout.readers[index];
     return member == null ? null : member.name();
   }

@@ -115,8 +115,7 @@ final class AvroBody extends AvroOutput {
     if (span == null) {
       return null;
     }
-    needsSurvey |=
-        !isSurveyed && (span.source.decoder != expected || !span.carried().hidden.isEmpty());
+    needsSurvey |= !isSurveyed && (span.source.decoder != expected || !span.carried().fitsWriter);
     return span.marks == 0 || needsSurvey
         ? span
         : span.restoring(ValueRestorer.members(record, site.shapeOf(this, record), span));

@@ -90,7 +90,7 @@ final class OutputRoute {
     this.shape = shape;
     this.carried = CarriedFields.of(span);
     this.decoder = span == null ? null : span.source.decoder;
-    this.direct = span == null || (isAsRead(shape, span) && span.carried().hidden.isEmpty());
+    this.direct = span == null || (isAsRead(shape, span) && span.carried().fitsWriter);
     this.variants = new HashSet<>(nested);
     if (span != null && shape instanceof AvroRecord record) {
       variants.add(RecordVariant.of(record, span));
