@@ -1,5 +1,5 @@
 module dev.carryover {
-  requires com.fasterxml.jackson.databind;
+  requires transitive com.fasterxml.jackson.databind;
   requires com.github.benmanes.caffeine;
   requires transitive dev.carryover.registry;
   requires java.management;

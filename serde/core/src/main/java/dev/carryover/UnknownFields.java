@@ -26,10 +26,10 @@ import java.util.Set;
  * or field of this type, and pass it on when you rebuild the record: the serializer writes the
  * fields back. It holds the fields of that one record; those within it have their own.
  *
- * <p>Immutable and equal by content. It prints names, never values. Jackson and Java serialization
- * {@linkplain #store store} it, values and all.
+ * <p>Immutable and equal by content. It prints names, never values. Java serialization {@linkplain
+ * #store stores} it, values and all, and so does Jackson with an {@link UnknownFieldsModule}.
  */
-@JsonSerialize(using = JacksonPlaces.class)
+@JsonSerialize(using = JacksonPlaces.Withholding.class)
 @JsonTypeInfo(use = JsonTypeInfo.Id.NONE)
 public abstract class UnknownFields implements Serializable {
   private static final long serialVersionUID = 1;
@@ -93,6 +93,9 @@ public abstract class UnknownFields implements Serializable {
    * output has the field's default in its place or, if there is none, no such field. A path that no
    * writer had changes nothing.
    *
+   * <p>The records within stay as they are until then. If they may go on alone, use {@link
+   * Carried#without}.
+   *
    * @throws IllegalArgumentException if the path is malformed, or the application's own type has
    *     that field
    */
@@ -112,7 +115,6 @@ public abstract class UnknownFields implements Serializable {
    *
    * @throws BadRecordException if they cannot be stored without such a value
    */
-  @JsonValue
   public final String store() {
     return StoredFields.store(this);
   }
@@ -126,6 +128,13 @@ public abstract class UnknownFields implements Serializable {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static UnknownFields restore(String stored) {
     return StoredFields.restore(stored);
+  }
+
+  /** For Jackson 3, which reads only this one of the annotations here. */
+  @JsonValue
+  @SuppressWarnings("UnusedMethod")
+  private String withheld() {
+    return StoredFields.withhold(this);
   }
 
   /** Java serialization stores the text alone. */

@@ -1,6 +1,7 @@
 package dev.carryover.contract;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.carryover.UnknownFieldsModule;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -39,7 +40,7 @@ enum Storage {
     }
   };
 
-  static final ObjectMapper MAPPER = new ObjectMapper();
+  static final ObjectMapper MAPPER = new ObjectMapper().registerModule(new UnknownFieldsModule());
 
   abstract byte[] put(Object value) throws IOException;
 

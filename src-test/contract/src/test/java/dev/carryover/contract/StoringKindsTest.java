@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.UnknownFields;
@@ -134,6 +135,31 @@ class StoringKindsTest {
     assertThatThrownBy(() -> Storage.JAVA.put(order))
         .isInstanceOf(BadRecordException.class)
         .hasMessageContaining("Carried.of");
+  }
+
+  @Test
+  void mapperWithoutTheModuleShowsNothingAndItsTextIsNotReadBack() throws Exception {
+    Object order = service.read(input());
+    ObjectMapper web = new ObjectMapper().findAndRegisterModules();
+    String property = kind == Kind.JAVA_RECORD ? "unknown" : "carryover$unknown";
+    JsonNode response = web.valueToTree(order);
+
+    assertThat(response.findValuesAsText(property))
+        .hasSizeGreaterThanOrEqualTo(5)
+        .containsOnly("withheld");
+    assertThat(response.toString()).contains("own-id").doesNotContain("SPRING", "coupon", "AQAA");
+    assertThatThrownBy(() -> web.treeToValue(response, order.getClass()))
+        .hasMessageContaining("UnknownFieldsModule");
+    assertThat(UnknownFields.of(web.readValue(Storage.JACKSON.put(order), order.getClass())))
+        .isEqualTo(UnknownFields.of(order));
+  }
+
+  @Test
+  void notedPathIsStoredOnceAWrapperHasAppliedIt() throws Exception {
+    Object noted = kind.adapter.without(service.read(input()), "items.serial").orElseThrow();
+    Object applied = Carried.of(noted).without("items.serial").without("note").value();
+
+    assertThat(Storage.JAVA.exposed(applied)).contains("S3").doesNotContain("serial-", "private");
   }
 
   @Test

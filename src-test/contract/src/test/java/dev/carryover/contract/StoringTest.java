@@ -3,6 +3,8 @@ package dev.carryover.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.carryover.BadRecordException;
 import dev.carryover.CarryoverCodec;
@@ -198,15 +200,53 @@ class StoringTest {
     @Tag(5)
     public int weight;
 
-    @JsonProperty private UnknownFields unknown;
+    private UnknownFields unknown;
   }
 
   @Test
-  void plainClassShowsJacksonItsPlace() throws Exception {
+  void privatePlaceIsStored() throws Exception {
     Bean bean = Storage.JACKSON.andBack(read(Bean.class, SENT));
 
     assertThat(bean.unknown.names()).contains("note");
     assertThat(arrives(Sent.class, bean)).isEqualTo(SENT);
+  }
+
+  @SchemaName("Parcel")
+  static final class Renamed {
+    @Tag(5)
+    public int weight;
+
+    @JsonProperty("rest")
+    transient UnknownFields unknown;
+  }
+
+  @Test
+  void placeKeepsTheNameThatItIsGiven() throws Exception {
+    Renamed read = read(Renamed.class, SENT);
+
+    assertThat(Storage.MAPPER.valueToTree(read).fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder("weight", "rest");
+    assertThat(arrives(Sent.class, Storage.JACKSON.andBack(read))).isEqualTo(SENT);
+  }
+
+  @SchemaName("Parcel")
+  record Ignored(@Tag(5) int weight, @JsonIgnore UnknownFields unknown) {}
+
+  @SchemaName("Parcel")
+  @JsonIgnoreProperties("unknown")
+  static final class IgnoredInClass {
+    @Tag(5)
+    public int weight;
+
+    UnknownFields unknown;
+  }
+
+  @Test
+  void placeThatJacksonIgnoresIsRefused() {
+    for (Object value : List.of(read(Ignored.class, SENT), read(IgnoredInClass.class, SENT))) {
+      assertThatThrownBy(() -> Storage.JACKSON.put(value)).hasMessageContaining("would lose them");
+    }
   }
 
   record Box<T>(@Tag(1) T city, UnknownFields unknown) {}
