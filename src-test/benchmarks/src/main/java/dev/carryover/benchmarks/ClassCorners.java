@@ -120,7 +120,7 @@ final class ClassCorners {
   }
 
   /** Avro's reflect reader finds each class by the name of its type. */
-  private static Schema withClassNames(Schema writer) {
+  static Schema withClassNames(Schema writer) {
     String text = writer.toString();
     for (Class<?> type :
         List.of(WholeOrder.class, WholeAddress.class, WholeItem.class, Status.class)) {

@@ -38,6 +38,11 @@ enum Corner {
       () -> new Merge(List.of(Workload.ORDER.writer(), Schemas.orderWithSerials()))),
   WITHOUT("`without` a field of the order, Java record", OrderCorners::without),
   WITHOUT_NESTED("`without` a field of every item, Java record", OrderCorners::withoutInItems),
+  WITHOUT_WRAPPED(
+      "`Carried.without` a field of every item, generated", CarryCorners::withoutInGenerated),
+  WRAPPED("A Java record without a place, in a `Carried`", CarryCorners::wrapped),
+  CONVERTED("A Java record whose ids and prices have converters", CarryCorners::converted),
+  CODEC("`CarryoverCodec`, Java record", CarryCorners::codec),
   JAVA_RECORD("A Java record, beside Avro's reflect classes", ClassCorners::javaRecord),
   PLAIN_CLASS("A plain class, beside Avro's reflect classes", ClassCorners::plainClass),
   KOTLIN_CLASS("A Kotlin data class, beside Avro's reflect classes", ClassCorners::kotlinClass),
@@ -46,6 +51,8 @@ enum Corner {
   FIELDS_10X("1,000 fields, 900 of them known", () -> DataCorners.flat(1000)),
   BYTES_1X("100 KB in one field", () -> DataCorners.attachment(100_000)),
   BYTES_10X("1 MB in one field", () -> DataCorners.attachment(1_000_000)),
+  STORED_1X("10 items, through Jackson and back on both sides", () -> CarryCorners.stored(10)),
+  STORED_10X("100 items, through Jackson and back on both sides", () -> CarryCorners.stored(100)),
   LIST_1X("An order of 2,500 items (100 KB), Java record", () -> OrderCorners.items(2_500)),
   LIST_10X("An order of 25,000 items (1 MB), Java record", () -> OrderCorners.items(25_000)),
   REBUILT_1X(
@@ -71,7 +78,15 @@ enum Corner {
       case TYPES, TYPES_ENCODE -> 30;
       case FIELDS_10X -> 5;
       case RANDOM, BUILDER, ITEM_BUILDERS -> 4;
-      case VERSIONS, ZTF_GENERIC, MERGED_VERSIONS, WITHOUT, WITHOUT_NESTED -> 3;
+      case VERSIONS,
+          ZTF_GENERIC,
+          MERGED_VERSIONS,
+          WITHOUT,
+          WITHOUT_NESTED,
+          WITHOUT_WRAPPED,
+          STORED_1X,
+          STORED_10X ->
+          3;
       case ZTF_RECORD -> 2;
       default -> 1;
     };
