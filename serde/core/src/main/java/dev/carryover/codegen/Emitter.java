@@ -17,6 +17,7 @@ import dev.carryover.codegen.Expr.Routine;
 import dev.carryover.codegen.Expr.Var;
 import dev.carryover.support.Fault;
 import dev.carryover.support.IdentityKey;
+import dev.carryover.support.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.constant.ConstantDescs;
@@ -48,6 +49,8 @@ public final class Emitter {
   /** The system property that names a folder for a copy of each class. */
   private static final String DUMP = "carryover.dump.classes";
 
+  private static final int MAX_NAME = 40;
+
   private final ClassWriter writer =
       new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
         @Override
@@ -58,7 +61,7 @@ public final class Emitter {
   private final Map<IdentityKey, String> fields = new HashMap<>();
   private final List<Object> constants = new ArrayList<>();
   private final List<Class<?>> constantTypes = new ArrayList<>();
-  private final Map<Routine, String> methods = new IdentityHashMap<>();
+  private final IdentityHashMap<Routine, String> methods = new IdentityHashMap<>();
   private final List<Routine> routines = new ArrayList<>();
 
   /** The internal name of the class. */
@@ -67,8 +70,20 @@ public final class Emitter {
   final InliningStubs stubs;
 
   private Emitter(MethodHandles.Lookup lookup, String typeName) {
-    this.name = lookup.lookupClass().getPackageName().replace('.', '/') + "/Codec";
-    this.stubs = new InliningStubs(lookup, name, typeName);
+    String folder = lookup.lookupClass().getPackageName().replace('.', '/');
+    this.name = folder + "/Codec" + lettersOf(Names.simple(typeName));
+    this.stubs = new InliningStubs(lookup);
+  }
+
+  private static String lettersOf(String name) {
+    StringBuilder letters = new StringBuilder();
+    for (int i = 0; i < Math.min(name.length(), MAX_NAME); i++) {
+      char each = name.charAt(i);
+      if (each < 0x80 && Character.isLetterOrDigit(each)) {
+        letters.append(each);
+      }
+    }
+    return letters.toString();
   }
 
   /**
@@ -86,6 +101,7 @@ public final class Emitter {
     try {
       byte[] bytes = emitter.write(type, parameters, body);
       dump(bytes);
+      emitter.stubs.define();
       Class<?> hidden =
           lookup
               .defineHiddenClassWithClassData(bytes, emitter.constants.toArray(), true)

@@ -13,9 +13,10 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
@@ -24,35 +25,37 @@ import org.objectweb.asm.Type;
  * Keeps a codec's machine code small. Generated code reaches our primitives through methods that
  * only forward, and whose padding tells the JIT compilers whether to inline them.
  *
- * <p>The first compiler never may: with its counters, it made megabytes of the 1,000-field
- * benchmark, which then ran five times as slowly as in the interpreter. The second may until a
- * codec's budget is spent. Only the JVM's first few types have one, since the code of 200 types
- * would not stay in the processor's cache.
+ * <p>The first compiler never may: with a copy of each primitive and its counters, 200 types run
+ * five times as slowly. The second may until a codec's budget is spent, which gains up to a third.
+ * Codecs share their stubs, so that each is compiled once.
  */
 final class InliningStubs {
-  private record Use(String codecName, Method target) {}
+  private record Stub(String owner, String name, String descriptor) {}
 
   private static final int INLINED_CALLS = 600;
-  private static final int INLINED_TYPES = 32;
+  private static final AtomicInteger CLASSES = new AtomicInteger();
 
-  // Both guarded by the class's lock.
-  private static final Map<Use, String> CLASSES = new HashMap<>();
-  private static final Set<String> TYPES = new HashSet<>();
+  /** For each compiler, by target and padding. A race only defines a stub twice. */
+  private static final ClassValue<Map<List<?>, Stub>> DEFINED =
+      new ClassValue<>() {
+        @Override
+        protected Map<List<?>, Stub> computeValue(Class<?> compiler) {
+          return new ConcurrentHashMap<>();
+        }
+      };
 
   private final MethodHandles.Lookup lookup;
-  private final String codecName;
-  private int budget;
+  private final String className;
+  private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+  private final Map<List<?>, Stub> added = new HashMap<>();
+  private int budget = INLINED_CALLS;
 
-  /** For one codec of the type with this name. */
-  InliningStubs(MethodHandles.Lookup lookup, String codecName, String type) {
+  /** For one codec. */
+  InliningStubs(MethodHandles.Lookup lookup) {
     this.lookup = lookup;
-    this.codecName = codecName;
-    synchronized (InliningStubs.class) {
-      if (TYPES.size() < INLINED_TYPES) {
-        TYPES.add(type);
-      }
-      budget = TYPES.contains(type) ? INLINED_CALLS : 0;
-    }
+    this.className =
+        Type.getInternalName(lookup.lookupClass()) + "$Stubs" + CLASSES.incrementAndGet();
+    writer.visit(V17, ACC_FINAL, className, null, "java/lang/Object", null);
   }
 
   /** Others are called directly, so that each place has its own profile of the receiver's class. */
@@ -63,54 +66,54 @@ final class InliningStubs {
   }
 
   void call(MethodVisitor code, Method target) {
-    code.visitMethodInsn(
-        INVOKESTATIC,
-        classFor(target),
-        budget-- > 0 ? "inlined" : "called",
-        typeOf(target).toMethodDescriptorString(),
-        false);
-  }
-
-  private static MethodType typeOf(Method target) {
-    MethodType type = MethodType.methodType(target.getReturnType(), target.getParameterTypes());
-    return Modifier.isStatic(target.getModifiers())
-        ? type
-        : type.insertParameterTypes(0, target.getDeclaringClass());
-  }
-
-  private String classFor(Method target) {
-    synchronized (InliningStubs.class) {
-      return CLASSES.computeIfAbsent(new Use(codecName, target), unused -> define(target));
+    int padding = budget-- > 0 ? MethodCode.MAX_INLINED_BY_C1 : MethodCode.MAX_INLINED_BY_C2;
+    List<?> key = List.of(target, padding);
+    Stub stub = added.getOrDefault(key, DEFINED.get(lookup.lookupClass()).get(key));
+    if (stub == null) {
+      stub = forward(target, padding);
+      added.put(key, stub);
     }
+    code.visitMethodInsn(INVOKESTATIC, stub.owner, stub.name, stub.descriptor, false);
   }
 
-  private String define(Method target) {
-    String name = codecName + "$" + target.getName() + CLASSES.size();
-    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-    writer.visit(V17, ACC_FINAL, name, null, "java/lang/Object", null);
-    forward(writer, "inlined", MethodCode.MAX_INLINED_BY_C1, target);
-    forward(writer, "called", MethodCode.MAX_INLINED_BY_C2, target);
-    try {
-      // A method that is out of reach fails here, and not when a rare branch first calls it.
-      lookup.unreflect(target);
+  /** Loads the stubs that no earlier codec has needed, as one class. */
+  void define() throws IllegalAccessException {
+    if (!added.isEmpty()) {
       lookup.defineClass(writer.toByteArray());
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException("Cannot load a generated codec", e);
+      DEFINED.get(lookup.lookupClass()).putAll(added);
     }
-    return name;
   }
 
-  private static void forward(ClassWriter writer, String name, int padding, Method target) {
-    String descriptor = typeOf(target).toMethodDescriptorString();
-    MethodVisitor code = writer.visitMethod(ACC_STATIC, name, descriptor, null, null);
+  private Stub forward(Method target, int padding) {
+    checkAccess(target);
+    MethodType type = MethodType.methodType(target.getReturnType(), target.getParameterTypes());
+    if (!Modifier.isStatic(target.getModifiers())) {
+      type = type.insertParameterTypes(0, target.getDeclaringClass());
+    }
+    Stub stub =
+        new Stub(className, target.getName() + "$" + added.size(), type.toMethodDescriptorString());
+    MethodVisitor code = writer.visitMethod(ACC_STATIC, stub.name, stub.descriptor, null, null);
     MethodCode.pad(code, padding);
     int slot = 0;
-    for (Type parameter : Type.getArgumentTypes(descriptor)) {
+    for (Type parameter : Type.getArgumentTypes(stub.descriptor)) {
       code.visitVarInsn(parameter.getOpcode(ILOAD), slot);
       slot += parameter.getSize();
     }
     MethodCode.invoke(code, target.getDeclaringClass(), target);
-    code.visitInsn(Type.getReturnType(descriptor).getOpcode(IRETURN));
+    code.visitInsn(Type.getReturnType(stub.descriptor).getOpcode(IRETURN));
     code.visitMaxs(0, 0);
+    return stub;
+  }
+
+  /** A method that is out of reach fails here, and not when a rare branch first calls it. */
+  private void checkAccess(Method target) {
+    Class<?> owner = target.getDeclaringClass();
+    boolean isInReach =
+        owner.getPackageName().equals(lookup.lookupClass().getPackageName())
+            ? !Modifier.isPrivate(target.getModifiers())
+            : Modifier.isPublic(target.getModifiers() & owner.getModifiers());
+    if (!isInReach) {
+      throw new IllegalStateException("A generated codec cannot call " + target);
+    }
   }
 }

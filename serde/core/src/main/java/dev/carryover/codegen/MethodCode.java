@@ -31,7 +31,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -46,7 +45,7 @@ final class MethodCode {
 
   private final Emitter emitter;
   private final MethodVisitor method;
-  private final Map<Var, Integer> slots = new IdentityHashMap<>();
+  private final IdentityHashMap<Var, Integer> slots = new IdentityHashMap<>();
   private int nextSlot;
 
   private MethodCode(Emitter emitter, MethodVisitor method) {
