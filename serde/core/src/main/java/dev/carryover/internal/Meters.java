@@ -1,6 +1,9 @@
 package dev.carryover.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.carryover.spi.Decoder;
+import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,9 +25,13 @@ public final class Meters implements AutoCloseable {
   /** Past this many, schemas and fields are counted together as "other". */
   private static final int MAX_COUNTERS = 2000;
 
+  private static final long JMX_DELAY_MILLIS = 1000;
+
   // All guarded by the class's lock. The last user to close takes the metrics out of JMX.
   private static final Map<MetricName, Counter> COUNTERS = new HashMap<>();
-  private static @Nullable Metrics metrics;
+  private static final Map<MetricName, Measurable> MEASURES = new HashMap<>();
+  private static @Nullable Metrics published;
+  private static @Nullable Thread publisher;
   private static int users;
 
   private final String client;
@@ -38,7 +45,8 @@ public final class Meters implements AutoCloseable {
   }
 
   public static synchronized Map<MetricName, Metric> all() {
-    Map<MetricName, Metric> all = new HashMap<>(metrics == null ? Map.of() : metrics.metrics());
+    publish();
+    Map<MetricName, Metric> all = new HashMap<>(published == null ? Map.of() : published.metrics());
     all.keySet().removeIf(name -> !name.group().equals(GROUP));
     return all;
   }
@@ -109,25 +117,57 @@ public final class Meters implements AutoCloseable {
   }
 
   private void measure(MetricName name, Measurable value) {
-    if (metrics == null) {
-      JmxReporter jmx = new JmxReporter();
-      jmx.contextChange(new KafkaMetricsContext("carryover"));
-      metrics = new Metrics();
-      metrics.addReporter(jmx);
-    }
     if (!using) {
       using = true;
-      users++;
+      if (users++ == 0) {
+        publisher = publishSoon();
+      }
     }
-    metrics.addMetricIfAbsent(name, null, value);
+    if (MEASURES.putIfAbsent(name, value) == null && published != null) {
+      published.addMetricIfAbsent(name, null, value);
+    }
+  }
+
+  /** JMX takes long to start, so it waits until the first record has had the processors. */
+  private static Thread publishSoon() {
+    Runnable task =
+        () -> {
+          try {
+            Thread.sleep(JMX_DELAY_MILLIS);
+          } catch (InterruptedException closed) {
+            return;
+          }
+          ManagementFactory.getPlatformMBeanServer(); // The slow part, so it is outside the lock.
+          publish();
+        };
+    Thread thread = new Thread(task, "carryover-jmx");
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  private static synchronized void publish() {
+    if (published == null && users > 0) {
+      JmxReporter jmx = new JmxReporter();
+      jmx.contextChange(new KafkaMetricsContext("carryover"));
+      Metrics metrics = new Metrics();
+      MEASURES.forEach(metrics::addMetric);
+      metrics.addReporter(jmx);
+      published = metrics;
+    }
   }
 
   @Override
   public void close() {
     synchronized (Meters.class) {
-      if (using && --users == 0 && metrics != null) {
-        metrics.close();
-        metrics = null;
+      if (using && --users == 0) {
+        if (published != null) {
+          published.close();
+          published = null;
+        }
+        requireNonNull(publisher).interrupt();
+        publisher = null;
+        MEASURES.clear();
         COUNTERS.clear();
       }
       using = false;

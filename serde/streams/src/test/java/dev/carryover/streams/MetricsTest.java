@@ -19,12 +19,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class MetricsTest {
   private final String client = "app-" + UUID.randomUUID();
@@ -61,6 +63,23 @@ class MetricsTest {
       assertThat(
               ManagementFactory.getPlatformMBeanServer().getAttribute(bean, "fields-carried-total"))
           .isEqualTo(2.0);
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void metricsReachJmxUnaskedWithWhatWasCountedBefore() throws Exception {
+    MBeanServer jmx = ManagementFactory.getPlatformMBeanServer();
+    var read = new ObjectName("carryover:client=%s,mode=carry,*".formatted(client));
+    try (var serde = CarryoverSerde.of(Order.class, config(Map.of()))) {
+      serde.deserializer().deserialize("a", older);
+      while (jmx.queryNames(read, null).isEmpty()) {
+        Thread.sleep(20);
+      }
+      ObjectName bean = jmx.queryNames(read, null).iterator().next();
+      CarryoverSerde.metrics(); // Waits until the bean has all its attributes.
+
+      assertThat(jmx.getAttribute(bean, "records-read-total")).isEqualTo(1.0);
     }
   }
 
