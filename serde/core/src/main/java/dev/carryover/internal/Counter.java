@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.LongAdder;
 
 /**
  * An exact count that many threads add to. The first thread to reach a slot keeps it, and counts
- * there with plain stores: an atomic one costs a tenth of the person benchmark.
+ * there with plain stores: a {@link LongAdder} alone adds up to 3% to the person benchmark.
  */
 final class Counter {
   private static final int SLOTS = 8;

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the encoder for each class of value that one serializer is given. */
 final class Encoders {
-  /** If there is a conversion, its result is what to choose an encoder for. */
-  record Choice(Encoder encoder, @Nullable Conversion conversion) {}
+  /** One of the two. A conversion's result is what to choose an encoder for. */
+  record Choice(@Nullable Encoder encoder, @Nullable Conversion conversion) {}
 
   private final Settings settings;
   private final Encoder.Options options;
@@ -65,9 +65,9 @@ final class Encoders {
   }
 
   private Choice choose(Class<?> type) {
-    Conversions.Custom custom = Conversions.custom(type);
+    Conversions.Custom custom = Settings.conversionOf(type);
     if (custom != null) {
-      return new Choice(of(configured), custom.conversion());
+      return new Choice(null, custom.conversion());
     }
     refuseSetInKey(type);
     Format owner = Formats.owning(type);

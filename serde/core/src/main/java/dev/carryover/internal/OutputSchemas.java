@@ -1,96 +1,104 @@
 package dev.carryover.internal;
 
-import dev.carryover.CarryoverConfig;
-import dev.carryover.registry.RegistryException;
+import dev.carryover.CarryoverSerializer;
+import dev.carryover.internal.Verdicts.Refused;
+import dev.carryover.internal.Verdicts.Taken;
+import dev.carryover.internal.Verdicts.Verdict;
 import dev.carryover.registry.SchemaRefusedException;
-import dev.carryover.registry.SchemaText;
-import dev.carryover.registry.SchemaVersion;
-import dev.carryover.registry.internal.Contexts;
+import dev.carryover.spi.Body;
+import dev.carryover.spi.Encoder;
+import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
-import dev.carryover.support.BoundedCache;
+import dev.carryover.support.DoesNotFitSchemaException;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds or registers the id under which a natural schema may be written to a topic. */
+/**
+ * Writes a value under another schema than its natural one. A pinned schema comes first. Without
+ * one, a subject that neither has nor takes the natural schema is given the value under its latest,
+ * if that holds it.
+ */
 final class OutputSchemas {
-  private static final Logger LOG = LoggerFactory.getLogger(OutputSchemas.class);
+  private static final Logger LOG = LoggerFactory.getLogger(CarryoverSerializer.class);
 
-  /**
-   * The registry's answer.
-   *
-   * @param refusal why the subject does not have the schema, or null if it has, under {@code id}
-   * @param respelled the schema of that id, if a body needs another frame under it
-   * @param instead a schema to try in place of one that was refused
-   */
-  record Verdict(
-      String subject,
-      int id,
-      @Nullable String refusal,
-      @Nullable ParsedSchema respelled,
-      @Nullable ParsedSchema instead) {
-    Verdict(String subject, int id, @Nullable String refusal) {
-      this(subject, id, refusal, null, null);
-    }
-  }
+  /** What to write, and with which encoder. */
+  record Value(Encoder encoder, @Nullable Object value, @Nullable Origin origin) {}
 
-  private record Use(@Nullable String topic, ParsedSchema schema) {}
+  /** A body and the schema that it is written with. */
+  record Written(Body body, Taken under) {}
 
   private record Versions(
       String subject, @Nullable ParsedSchema latest, List<ParsedSchema> schemas) {}
 
   private final Settings settings;
   private final Schemas schemas;
-  private final Registrar registrar;
-  private final BoundedCache<Use, Verdict> verdicts = new BoundedCache<>();
-  private final BoundedCache<Use, Versions> versions = new BoundedCache<>();
+  private final Verdicts verdicts;
+  private final @Nullable PinnedSchema pinned;
+  private final TopicCache<ParsedSchema, Versions> versions = new TopicCache<>();
 
-  OutputSchemas(Settings settings, Schemas schemas) {
+  OutputSchemas(Settings settings, Schemas schemas, Verdicts verdicts) {
     this.settings = settings;
     this.schemas = schemas;
-    this.registrar = new Registrar(settings, schemas);
+    this.verdicts = verdicts;
+    this.pinned = PinnedSchema.of(settings, schemas);
   }
 
-  Verdict verdict(@Nullable String topic, ParsedSchema natural) {
-    Verdict known = verdicts.find(new Use(topic, natural));
-    return known != null ? known : askAgain(topic, natural);
+  /** Null if no schema is pinned for this value. */
+  @Nullable Written underPinned(
+      @Nullable String topic, Encoder encoder, @Nullable Object value, @Nullable Origin origin) {
+    return pinned == null ? null : underPinned(topic, pinned, new Value(encoder, value, origin));
   }
 
-  Verdict askAgain(@Nullable String topic, ParsedSchema natural) {
-    Verdict verdict =
-        topic == null || settings.isState(topic) ? forState(topic, natural) : offer(topic, natural);
-    if (verdict.refusal() == null) {
-      int id = verdict.id();
-      verdict =
-          new Verdict(
-              verdict.subject(), id, null, natural.respelledAs(() -> stored(id, topic)), null);
+  private @Nullable Written underPinned(@Nullable String topic, PinnedSchema pin, Value value) {
+    ParsedSchema schema = pin.schema(topic, value.encoder, value.value, value.origin);
+    while (schema != null) {
+      try {
+        return under(topic, schema, value, pin.isStrict());
+      } catch (DoesNotFitSchemaException misfit) {
+        ParsedSchema newer =
+            pin.refreshed(topic, value.encoder.typeName(value.value, value.origin));
+        if (newer == null || newer == schema) {
+          int id = idOf(schema, topic);
+          throw misfit.toBadRecord(
+              settings.cannotWrite(topic) + ", " + Frame.describe(id), topic, id);
+        }
+        schema = newer;
+      }
     }
-    return verdicts.put(new Use(topic, natural), verdict);
+    return null;
   }
 
-  private ParsedSchema stored(int id, @Nullable String topic) {
-    ParsedSchema stored = schemas.find(id, topic);
-    if (stored == null) {
-      throw new RegistryException(
-          "the registry lacks schema id " + id + ", which it just gave", null);
+  /**
+   * Writes under the subject's newest version that declares all of the value, if it has one. Trying
+   * only the latest would fail for good once this writer had registered its own, older schema.
+   */
+  @Nullable Written underDeclaring(@Nullable String topic, Body natural, Value value) {
+    if (topic == null || settings.isState(topic)) {
+      return null;
     }
-    return stored;
-  }
-
-  SchemaText textOf(ParsedSchema schema) {
-    return registrar.textToOffer(schema);
+    for (ParsedSchema schema : versions(topic, natural.schema())) {
+      try {
+        if (natural.isWholeUnder(schema)) {
+          return written(topic, natural, schema);
+        }
+        Body body = value.encoder.writeWhole(value.value, value.origin, schema);
+        natural.release();
+        return written(topic, body, schema);
+      } catch (DoesNotFitSchemaException misfit) {
+        // An earlier version may declare what this one lacks.
+      }
+    }
+    return null;
   }
 
   /**
    * The schemas of the value's subject that have its type, newest first and as fresh as the latest.
    */
-  List<ParsedSchema> versions(String topic, ParsedSchema natural) {
-    Versions known = versions.find(new Use(topic, natural));
+  private List<ParsedSchema> versions(String topic, ParsedSchema natural) {
+    Versions known = versions.find(topic, natural);
     String subject =
         known != null ? known.subject() : schemas.subjects().of(topic, natural.typeName());
     ParsedSchema latest = schemas.latest(subject);
@@ -102,118 +110,93 @@ final class OutputSchemas {
             .map(schemas::parse)
             .filter(schema -> schema.declares(natural.typeName()))
             .toList();
-    return versions.put(new Use(topic, natural), new Versions(subject, latest, all)).schemas();
+    return versions.put(topic, natural, new Versions(subject, latest, all)).schemas();
   }
 
-  /** State must always be writable, so a new schema gets a subject of its own. */
-  private Verdict forState(@Nullable String topic, ParsedSchema schema) {
-    SchemaText text = registrar.textOf(schema);
-    String context = Contexts.of(schemas.subjects().forIds(topic));
-    String subject = context + Registrar.stateSubject(text);
-    Integer known = schemas.knownId(schema, topic);
-    if (known != null) {
-      return new Verdict(subject, known, null);
+  /** For a value whose natural schema the subject has refused. */
+  Written underAnother(@Nullable String topic, ParsedSchema natural, Refused refused, Value value) {
+    String subject = refused.subject();
+    // Before the latest, whose names for renamed fields the writer's own readers do not know.
+    Written instead =
+        refused.instead() == null ? null : underIfTaken(topic, refused.instead(), value);
+    if (instead != null) {
+      return instead;
     }
-    // A schema that was found by its GUID has its id under the subject that it was read from.
-    SchemaVersion source = new History(schemas).sourceOf(schema, subject);
-    if (source != null && schemas.resolvesIn(topic, source)) {
-      return new Verdict(subject, source.id(), null);
-    }
-    SchemaVersion own;
-    try {
-      own = registrar.registerAlone(context, schema);
-    } catch (RegistryException e) {
-      throw new RegistryException(
-          "%s. State needs this schema under subject \"%s\":%n%s"
-              .formatted(e.getMessage(), subject, text.text()),
-          e);
-    }
-    return new Verdict(subject, readableId(topic, own), null);
-  }
-
-  private int readableId(@Nullable String topic, SchemaVersion version) {
-    if (!schemas.resolvesIn(topic, version)) {
-      throw new RegistryException(
-          "subject \"%s\" has the schema under id %d, which the topic's readers would look up in another context. End %s with /contexts/.NAME"
-              .formatted(version.subject(), version.id(), CarryoverConfig.REGISTRY_URL),
-          null);
-    }
-    return version.id();
-  }
-
-  private Verdict offer(String topic, ParsedSchema schema) {
-    String subject = schemas.subjects().of(topic, schema.typeName());
-    Optional<SchemaVersion> found = registrar.find(subject, schema);
-    if (found.isPresent()) {
-      SchemaVersion version = found.get();
-      boolean strayed = Contexts.strayed(subject, version.subject());
-      return new Verdict(subject, strayed ? readableId(topic, version) : version.id(), null);
-    }
-    if (!settings.is(CarryoverConfig.AUTO_REGISTER_SCHEMAS)) {
-      return new Verdict(
-          subject,
-          -1,
-          "it is not registered, and " + CarryoverConfig.AUTO_REGISTER_SCHEMAS + " is false");
-    }
-    if (settings.isKey()) {
-      refuseToMoveKeys(subject, schema);
-    }
-    String misread = schema.misreadBy(() -> schemas.fetchLatest(subject));
-    if (misread != null) {
-      return new Verdict(subject, -1, "its readers would misread it, because " + misread);
-    }
-    ParsedSchema writer = schema.mergedFrom();
-    String undone = writer == null ? null : schema.renameUndoneIn(versionsBeside(writer, subject));
-    if (undone != null) {
-      return new Verdict(subject, -1, undone, null, writer);
-    }
-    try {
-      registerEarlierVersions(subject, schema);
-      int id = registrar.register(subject, schema);
-      if (schema.isReprinted()) {
-        registrar.warn(subject, id);
-      }
-      return new Verdict(subject, id, null);
-    } catch (SchemaRefusedException e) {
-      return new Verdict(subject, -1, e.getMessage());
-    }
-  }
-
-  /** The versions of the output subject, and of the one that a writer's schema was read from. */
-  private List<ParsedSchema> versionsBeside(ParsedSchema writer, String output) {
-    SchemaVersion source = new History(schemas).sourceOf(writer, output);
-    return Stream.concat(Stream.of(output), Stream.ofNullable(source).map(SchemaVersion::subject))
-        .distinct()
-        .flatMap(subject -> schemas.versions(subject, writer.format()).stream())
-        .map(schemas::parse)
-        .toList();
-  }
-
-  /** A second spelling would get a second id, and equal keys would part without a sign. */
-  private void refuseToMoveKeys(String subject, ParsedSchema schema) {
-    Optional<SchemaVersion> theirs =
-        schema.isReprinted()
-            ? registrar.findAsConfluent(subject, schema)
-            : schemas
-                .registry()
-                .call(r -> r.latest(subject))
-                .filter(latest -> !Contexts.strayed(subject, latest.subject()))
-                .filter(latest -> latest.schema().type().equals(schema.text().type()))
-                .filter(latest -> schema.isTwinOf(schemas.parse(latest)));
-    if (theirs.isPresent()) {
-      throw new ConfigException(
-          "Subject \"%s\" has this key's schema in another spelling, such as Confluent's, and a new id would move keys to other partitions. Give the key serde use.schema.id=%d, or set %s=false"
-              .formatted(subject, theirs.get().id(), CarryoverConfig.AUTO_REGISTER_SCHEMAS));
-    }
-  }
-
-  private void registerEarlierVersions(String subject, ParsedSchema schema) {
-    for (SchemaText earlier : new History(schemas).before(schema, subject)) {
+    // The cached answers come first, so that this path costs no request for each record.
+    ParsedSchema latest = schemas.latest(subject);
+    if (latest != null) {
       try {
-        registrar.registerAgain(subject, earlier);
-      } catch (SchemaRefusedException e) {
-        LOG.debug("Subject {} refuses an earlier version of the schema", subject, e);
+        return under(topic, latest, value, false);
+      } catch (DoesNotFitSchemaException stale) {
+        LOG.debug(
+            "Asking again for subject {}, whose latest schema fails{}", subject, stale.describe());
       }
     }
+    Verdict verdict = verdicts.askAgain(topic, natural);
+    if (verdict instanceof Taken taken) {
+      return new Written(value.encoder.write(value.value, value.origin).settled(), taken);
+    }
+    String alternative = "The subject has no version to use in its place";
+    latest = schemas.fetchLatest(subject);
+    if (latest != null) {
+      try {
+        return under(topic, latest, value, false);
+      } catch (DoesNotFitSchemaException misfit) {
+        ParsedSchema successor = value.encoder.successorOf(latest, value.value, value.origin);
+        if (successor != null && verdicts.askAgain(topic, successor) instanceof Taken) {
+          schemas.fetchLatest(subject);
+          return under(topic, successor, value, false);
+        }
+        alternative =
+            "The subject's latest version, "
+                + Frame.describe(idOf(latest, topic))
+                + ", cannot hold the value"
+                + misfit.describe();
+      }
+    }
+    throw new SchemaRefusedException(
+        "subject \"%s\" does not have the value's schema: %s. %s. Register this schema, or one that holds all of it, under that subject:%n%s"
+            .formatted(
+                subject,
+                ((Refused) verdict).reason(),
+                alternative,
+                verdicts.textOf(natural).text()));
+  }
+
+  /** Null unless the schema holds the value, and the subject has or takes it. */
+  private @Nullable Written underIfTaken(@Nullable String topic, ParsedSchema schema, Value value) {
+    try {
+      Body body = value.encoder.write(value.value, value.origin, schema, false);
+      if (verdicts.on(topic, schema) instanceof Taken taken) {
+        return new Written(body, taken);
+      }
+      body.release();
+      return null;
+    } catch (DoesNotFitSchemaException misfit) {
+      return null;
+    }
+  }
+
+  private Written under(@Nullable String topic, ParsedSchema schema, Value value, boolean strict) {
+    return written(topic, value.encoder.write(value.value, value.origin, schema, strict), schema);
+  }
+
+  private Written written(@Nullable String topic, Body body, ParsedSchema schema) {
+    return new Written(body, verdicts.taken(idOf(schema, topic)));
+  }
+
+  /** A schema pinned by its GUID has an id only through the topic's subject. */
+  private int idOf(ParsedSchema schema, @Nullable String topic) {
+    Integer id = schemas.knownId(schema, topic);
+    if (id != null) {
+      return id;
+    }
+    Verdict verdict = verdicts.on(topic, schema);
+    if (verdict instanceof Refused refused) {
+      throw new SchemaRefusedException(
+          "subject \"%s\" does not have the pinned schema: %s"
+              .formatted(refused.subject(), refused.reason()));
+    }
+    return ((Taken) verdict).id();
   }
 }

@@ -55,6 +55,10 @@ final class PlaceCheck {
     Set<Class<?>> lacking = new LinkedHashSet<>();
     Set<Class<?>> nested = new LinkedHashSet<>();
     for (Class<?> type : types) {
+      Format owner = Formats.owning(type);
+      if (owner != null && owner.isGeneric(type)) {
+        continue;
+      }
       for (JavaType top : UnionType.alternativesOf(meaningOf(type))) {
         // A top-level enum has nowhere to keep an unknown symbol.
         if (mode == Mode.CARRY && (top.valueClass().isEnum() || lacksPlace(top))) {

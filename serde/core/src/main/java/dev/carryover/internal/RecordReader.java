@@ -114,7 +114,7 @@ public final class RecordReader implements AutoCloseable {
     try {
       return Frame.schemaName(bytes);
     } catch (Fault fault) {
-      throw fault.toBadRecord(cannotRead(topic) + where, topic, null);
+      throw fault.toBadRecord(settings.cannotRead(topic) + where, topic, null);
     }
   }
 
@@ -140,12 +140,12 @@ public final class RecordReader implements AutoCloseable {
       return mode == Mode.WRAP ? wrap((Origin) Objects.requireNonNull(value)) : converted(value);
     } catch (Fault fault) {
       throw fault.toBadRecord(
-          cannotRead(topic) + ", " + Frame.describe(name),
+          settings.cannotRead(topic) + ", " + Frame.describe(name),
           topic,
           name instanceof Integer id ? id : null);
     } catch (RegistryException e) {
       throw new RegistryException(
-          cannotRead(topic) + ", " + Frame.describe(name) + ": " + e.getMessage(), e);
+          settings.cannotRead(topic) + ", " + Frame.describe(name) + ": " + e.getMessage(), e);
     }
   }
 
@@ -218,10 +218,6 @@ public final class RecordReader implements AutoCloseable {
         decoder,
         mode.keepsUnknown() && decoder.keepsBytes(),
         meters.recordsRead(name, label, mode.keepsUnknown(), decoder));
-  }
-
-  private String cannotRead(@Nullable String topic) {
-    return "Cannot read " + settings.describe("from", topic);
   }
 
   public void setClusterId(String id) {

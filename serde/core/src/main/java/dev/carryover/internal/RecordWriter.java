@@ -1,5 +1,7 @@
 package dev.carryover.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.carryover.Carried;
 import dev.carryover.CarryoverConfig;
 import dev.carryover.CarryoverSerializer;
@@ -8,7 +10,11 @@ import dev.carryover.carry.PendingRemovals;
 import dev.carryover.carry.Removal;
 import dev.carryover.carry.StoredFields;
 import dev.carryover.carry.Wrappers;
-import dev.carryover.internal.OutputSchemas.Verdict;
+import dev.carryover.internal.OutputSchemas.Value;
+import dev.carryover.internal.OutputSchemas.Written;
+import dev.carryover.internal.Verdicts.Refused;
+import dev.carryover.internal.Verdicts.Taken;
+import dev.carryover.internal.Verdicts.Verdict;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.spi.Body;
@@ -16,9 +22,7 @@ import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
-import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
@@ -26,18 +30,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A configured serializer. A value goes out under the pinned schema if there is one; else under its
- * natural schema if the subject has or takes it; else under the subject's latest if that holds it.
- */
+/** A configured serializer: value, removals, encoder, output schema, frame, bytes. */
 public final class RecordWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CarryoverSerializer.class);
-
-  /** A body and the id of the schema that it is written with. */
-  private record Written(Body body, int id, Counter count) {}
-
-  /** The first topic that took a schema, which for most schemas is the only one. */
-  private record Usual(@Nullable String topic, int id, Counter count) {}
 
   private record Dropped(AtomicLong here, Counter metric) {}
 
@@ -45,15 +40,11 @@ public final class RecordWriter implements AutoCloseable {
   private final Meters meters;
   private final boolean writesHeader;
   private final Schemas schemas;
+  private final Verdicts verdicts;
   private final OutputSchemas outputs;
-  private final @Nullable PinnedSchema pinned;
   private final Encoders encoders;
   private final @Nullable PlaceOpener opener;
-  private final BoundedCache<Integer, Counter> records = new BoundedCache<>();
   private final BoundedCache<String, Dropped> dropped = new BoundedCache<>();
-
-  // It saves two lookups, which the benchmarks of a person and of 200 types show.
-  private final BoundedCache<ParsedSchema, Usual> usual = new BoundedCache<>();
 
   // An encoder finds a place that needs core's work by throwing, which costs more than a write. So
   // once it has found one, each later value is looked at first: its top, or all of it.
@@ -79,10 +70,10 @@ public final class RecordWriter implements AutoCloseable {
     this.encoders = new Encoders(settings, options);
     this.meters = new Meters(settings);
     this.schemas = new Schemas(settings, meters);
-    this.outputs = new OutputSchemas(settings, schemas);
+    this.verdicts = new Verdicts(settings, schemas, meters);
+    this.outputs = new OutputSchemas(settings, schemas, verdicts);
     this.opener =
         settings.mode().keepsUnknown() ? new PlaceOpener(schemas, settings.types()) : null;
-    this.pinned = PinnedSchema.of(settings, schemas);
   }
 
   public byte @Nullable [] write(
@@ -92,31 +83,17 @@ public final class RecordWriter implements AutoCloseable {
       return null;
     }
     try {
-      Written written =
-          data instanceof Carried<?> carried
-              ? encodeRemoving(topic, carried.value(), Wrappers.lentBy(carried))
-              : encodeRemoving(topic, data, UnknownFields.none());
-      // Only now, because a failed record goes to a dead-letter topic with these headers.
-      byte[] bytes = frame(topic, written, headers);
-      written.count().increment();
-      return bytes;
+      return data instanceof Carried<?> carried
+          ? encodeRemoving(topic, headers, carried.value(), Wrappers.lentBy(carried))
+          : encodeRemoving(topic, headers, data, UnknownFields.none());
     } catch (Fault fault) {
-      throw fault.toBadRecord(cannotWrite(topic), topic, null);
+      throw fault.toBadRecord(settings.cannotWrite(topic), topic, null);
     } catch (SchemaRefusedException e) {
-      throw new SchemaRefusedException(e.reason(), cannotWrite(topic) + ": " + e.getMessage());
+      throw new SchemaRefusedException(
+          e.reason(), settings.cannotWrite(topic) + ": " + e.getMessage());
     } catch (RegistryException e) {
-      throw new RegistryException(cannotWrite(topic) + ": " + e.getMessage(), e);
+      throw new RegistryException(settings.cannotWrite(topic) + ": " + e.getMessage(), e);
     }
-  }
-
-  private Written written(Body body, Verdict verdict) {
-    ParsedSchema respelled = verdict.respelled();
-    return written(respelled == null ? body : body.framedFor(respelled), verdict.id());
-  }
-
-  private Written written(Body body, int id) {
-    Counter count = records.find(id);
-    return new Written(body, id, count != null ? count : records.get(id, meters::recordsWritten));
   }
 
   private void removeInheritedHeader(@Nullable String topic, @Nullable Headers headers) {
@@ -125,17 +102,20 @@ public final class RecordWriter implements AutoCloseable {
     }
   }
 
-  private Written encodeRemoving(
-      @Nullable String topic, @Nullable Object value, UnknownFields lent) {
+  private byte[] encodeRemoving(
+      @Nullable String topic,
+      @Nullable Headers headers,
+      @Nullable Object value,
+      UnknownFields lent) {
     encoders.checkIfKey(value);
     if (!looksEverywhere) {
       try {
         if (lent instanceof PendingRemovals
             || lent instanceof StoredFields
             || (looksAtTop && PendingRemovals.isPendingIn(value))) {
-          return encodeCopy(topic, value, lent, false);
+          return encodeCopy(topic, headers, value, lent, false);
         }
-        return encode(topic, value, PendingRemovals.originOf(lent));
+        return encode(topic, headers, value, PendingRemovals.originOf(lent));
       } catch (Origin.RemovalPending pending) {
         if (looksAtTop || !PendingRemovals.isPendingIn(value)) {
           looksEverywhere = true;
@@ -143,185 +123,77 @@ public final class RecordWriter implements AutoCloseable {
         looksAtTop = true;
       }
     }
-    return encodeCopy(topic, value, lent, true);
+    return encodeCopy(topic, headers, value, lent, true);
   }
 
-  private Written encodeCopy(
-      @Nullable String topic, @Nullable Object value, UnknownFields lent, boolean everywhere) {
+  private byte[] encodeCopy(
+      @Nullable String topic,
+      @Nullable Headers headers,
+      @Nullable Object value,
+      UnknownFields lent,
+      boolean everywhere) {
     boolean asBeans = encoders.writesBeans(value, PendingRemovals.originOf(lent));
     Removal.Result left = Removal.apply(value, lent, asBeans, everywhere, opener);
-    return encode(topic, left.value(), left.origin());
+    return encode(topic, headers, left.value(), left.origin());
   }
 
-  private Written encode(@Nullable String topic, @Nullable Object value, @Nullable Origin origin) {
+  private byte[] encode(
+      @Nullable String topic,
+      @Nullable Headers headers,
+      @Nullable Object value,
+      @Nullable Origin origin) {
     Encoders.Choice choice = encoders.forValue(value);
     if (choice.conversion() != null) {
-      return encode(topic, choice.conversion().write(value), origin);
+      return encode(topic, headers, choice.conversion().write(value), origin);
     }
-    Encoder encoder = choice.encoder();
+    Encoder encoder = requireNonNull(choice.encoder());
+    Written pinned = outputs.underPinned(topic, encoder, value, origin);
     if (pinned != null) {
-      ParsedSchema schema = pinned.schema(topic, encoder, value, origin);
-      if (schema != null) {
-        return underPinned(pinned, schema, topic, new Value(encoder, value, origin));
-      }
+      return frame(topic, headers, pinned.body(), pinned.under());
     }
     Body body = encoder.write(value, origin);
     if (body.hasUndeclared()) {
-      Written declared =
-          topic == null || settings.isState(topic)
-              ? null
-              : underDeclaring(topic, body, new Value(encoder, value, origin));
+      Written declared = outputs.underDeclaring(topic, body, new Value(encoder, value, origin));
       if (declared != null) {
-        return declared;
+        return frame(topic, headers, declared.body(), declared.under());
       }
       body = body.settled();
     }
-    Usual known = usual.find(body.schema());
-    if (known != null && Objects.equals(known.topic(), topic)) {
-      return new Written(body, known.id(), known.count());
-    }
-    Verdict verdict = outputs.verdict(topic, body.schema());
-    if (verdict.refusal() == null) {
-      Written written = written(body, verdict);
-      if (known == null && verdict.respelled() == null) {
-        usual.put(body.schema(), new Usual(topic, written.id(), written.count()));
-      }
-      return written;
+    ParsedSchema natural = body.schema();
+    Verdict verdict = verdicts.on(topic, natural);
+    if (verdict instanceof Taken taken) {
+      return frame(topic, headers, body, taken);
     }
     body.release();
-    return underLatest(verdict, body.schema(), topic, new Value(encoder, value, origin));
+    Written other =
+        outputs.underAnother(topic, natural, (Refused) verdict, new Value(encoder, value, origin));
+    return frame(topic, headers, other.body(), other.under());
   }
 
-  /**
-   * Writes under the subject's newest version that declares all of the value. Trying only the
-   * latest would fail for good once this writer had registered its own, older schema.
-   */
-  private @Nullable Written underDeclaring(String topic, Body natural, Value value) {
-    for (ParsedSchema schema : outputs.versions(topic, natural.schema())) {
-      try {
-        if (natural.isWholeUnder(schema)) {
-          return written(natural, idOf(schema, topic));
-        }
-        Body body = value.encoder().writeWhole(value.value(), value.origin(), schema);
-        natural.release();
-        return written(body, idOf(schema, topic));
-      } catch (DoesNotFitSchemaException misfit) {
-        // An earlier version may declare what this one lacks.
-      }
-    }
-    return null;
-  }
-
-  private Written underPinned(
-      PinnedSchema pin, ParsedSchema schema, @Nullable String topic, Value value) {
-    try {
-      return under(schema, topic, value, pin.isStrict());
-    } catch (DoesNotFitSchemaException misfit) {
-      ParsedSchema newer =
-          pin.refreshed(topic, value.encoder().typeName(value.value(), value.origin()));
-      if (newer == null || newer == schema) {
-        int id = idOf(schema, topic);
-        throw misfit.toBadRecord(cannotWrite(topic) + ", " + Frame.describe(id), topic, id);
-      }
-      return underPinned(pin, newer, topic, value);
-    }
-  }
-
-  private Written underLatest(
-      Verdict refused, ParsedSchema natural, @Nullable String topic, Value value) {
-    String subject = refused.subject();
-    // Before the latest, whose names for renamed fields the writer's own readers do not know.
-    Written instead =
-        refused.instead() == null ? null : underIfTaken(refused.instead(), topic, value);
-    if (instead != null) {
-      return instead;
-    }
-    // The cached answers come first, so that this path costs no request for each record.
-    ParsedSchema latest = schemas.latest(subject);
-    if (latest != null) {
-      try {
-        return under(latest, topic, value, false);
-      } catch (DoesNotFitSchemaException stale) {
-        LOG.debug(
-            "Asking again for subject {}, whose latest schema fails{}", subject, stale.describe());
-      }
-    }
-    Verdict verdict = outputs.askAgain(topic, natural);
-    if (verdict.refusal() == null) {
-      return written(value.encoder().write(value.value(), value.origin()).settled(), verdict);
-    }
-    String alternative = "The subject has no version to use in its place";
-    latest = schemas.fetchLatest(subject);
-    if (latest != null) {
-      try {
-        return under(latest, topic, value, false);
-      } catch (DoesNotFitSchemaException misfit) {
-        ParsedSchema successor = value.encoder().successorOf(latest, value.value(), value.origin());
-        if (successor != null && outputs.askAgain(topic, successor).refusal() == null) {
-          schemas.fetchLatest(subject);
-          return under(successor, topic, value, false);
-        }
-        alternative =
-            "The subject's latest version, "
-                + Frame.describe(idOf(latest, topic))
-                + ", cannot hold the value"
-                + misfit.describe();
-      }
-    }
-    throw new SchemaRefusedException(
-        "subject \"%s\" does not have the value's schema: %s. %s. Register this schema, or one that holds all of it, under that subject:%n%s"
-            .formatted(subject, verdict.refusal(), alternative, outputs.textOf(natural).text()));
-  }
-
-  /** Null unless the schema holds the value, and the subject has or takes it. */
-  private @Nullable Written underIfTaken(ParsedSchema schema, @Nullable String topic, Value value) {
-    try {
-      Body body = value.encoder().write(value.value(), value.origin(), schema, false);
-      Verdict verdict = outputs.verdict(topic, schema);
-      if (verdict.refusal() == null) {
-        return written(body, verdict);
-      }
-      body.release();
-      return null;
-    } catch (DoesNotFitSchemaException misfit) {
-      return null;
-    }
-  }
-
-  private Written under(ParsedSchema schema, @Nullable String topic, Value value, boolean strict) {
-    return written(
-        value.encoder().write(value.value(), value.origin(), schema, strict), idOf(schema, topic));
-  }
-
-  private record Value(Encoder encoder, @Nullable Object value, @Nullable Origin origin) {}
-
-  /** A schema pinned by its GUID has an id only through the topic's subject. */
-  private int idOf(ParsedSchema schema, @Nullable String topic) {
-    Integer id = schemas.knownId(schema, topic);
-    if (id != null) {
-      return id;
-    }
-    Verdict verdict = outputs.verdict(topic, schema);
-    if (verdict.refusal() != null) {
-      throw new SchemaRefusedException(
-          "subject \"%s\" does not have the pinned schema: %s"
-              .formatted(verdict.subject(), verdict.refusal()));
-    }
-    return verdict.id();
-  }
-
-  private byte[] frame(@Nullable String topic, Written written, @Nullable Headers headers) {
-    if (!writesHeader || settings.isState(topic)) {
+  /** It comes last, because a failed record goes to a dead-letter topic with these headers. */
+  private byte[] frame(
+      @Nullable String topic, @Nullable Headers headers, Body written, Taken under) {
+    ParsedSchema respelled = under.respelled();
+    Body body = respelled == null ? written : written.framedFor(respelled);
+    byte[] bytes;
+    if (writesHeader && !settings.isState(topic)) {
+      bytes = frameInHeader(topic, headers, body, under.id());
+    } else {
       removeInheritedHeader(topic, headers);
-      return Frame.prefixed(written.body(), written.id());
+      bytes = Frame.prefixed(body, under.id());
     }
+    under.written().increment();
+    return bytes;
+  }
+
+  private byte[] frameInHeader(
+      @Nullable String topic, @Nullable Headers headers, Body body, int id) {
     if (headers == null) {
       throw new ConfigException(
           Config.ID_SERIALIZER.formatted(settings.side())
               + " asks for a record header, but the serializer was called without headers");
     }
-    return Frame.inHeader(
-        written.body(), schemas.guid(written.id(), topic), headers, settings.isKey());
+    return Frame.inHeader(body, schemas.guid(id, topic), headers, settings.isKey());
   }
 
   private void countDropped(String field) {
@@ -332,10 +204,6 @@ public final class RecordWriter implements AutoCloseable {
     if (Long.bitCount(count) == 1) {
       LOG.warn("Dropped {}, which the output schema has no place for ({} so far)", field, count);
     }
-  }
-
-  private String cannotWrite(@Nullable String topic) {
-    return "Cannot write " + settings.describe("for", topic);
   }
 
   public void setClusterId(String id) {

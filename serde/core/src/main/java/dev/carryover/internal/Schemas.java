@@ -37,15 +37,15 @@ final class Schemas implements AutoCloseable {
   /** The schema is null if the subject has no version. */
   private record Latest(@Nullable ParsedSchema schema, long expiresAt) {}
 
-  /** An id or a GUID, and what it turned out to name. */
-  private record Named(Object name, SchemaText text) {}
-
   private final Settings settings;
   private final RegistryLink registry;
   private final Subjects subjects;
   private final List<?> address;
   private final long latestNanos;
-  private final BoundedCache<Named, ParsedSchema> parsed = new BoundedCache<>();
+
+  /** By an id or a GUID, and the text that it turned out to name. */
+  private final BoundedCache<List<?>, ParsedSchema> parsed = new BoundedCache<>();
+
   private final TopicCache<Object, ParsedSchema> byName = new TopicCache<>();
   private final TopicCache<ParsedSchema, Integer> ids = new TopicCache<>();
   private final TopicCache<Integer, UUID> guids = new TopicCache<>();
@@ -209,7 +209,7 @@ final class Schemas implements AutoCloseable {
 
   private ParsedSchema parse(Object name, SchemaText text, String subject) {
     return parsed.get(
-        new Named(name, text),
+        List.of(name, text),
         unused -> {
           String which = Frame.describe(name).replace("schema ", "");
           Format format = Formats.forSchemaType(text.type());

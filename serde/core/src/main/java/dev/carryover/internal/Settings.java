@@ -1,6 +1,7 @@
 package dev.carryover.internal;
 
 import dev.carryover.CarryoverConfig;
+import dev.carryover.Convert;
 import dev.carryover.bind.Conversions;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.UnionType;
@@ -43,7 +44,8 @@ public final class Settings {
         refuseIfItMatters(key, value);
       } else if (value != null) {
         // Confluent's class names are only compared, but users may pass the class itself.
-        boolean named = value instanceof Class<?> && key.matches(".*\\.(strategy|.*serializer)");
+        boolean named =
+            value instanceof Class<?> && (key.endsWith(".strategy") || key.endsWith("serializer"));
         values.put(key, named ? ((Class<?>) value).getName() : value);
       }
     }
@@ -71,8 +73,8 @@ public final class Settings {
                       .toList()));
     }
     // An empty list or map prints as its brackets.
-    boolean harmless = String.valueOf(value).strip().matches("(?i)|null|false|\\[]|\\{}");
-    if (Config.UNSUPPORTED.contains(key) && !harmless) {
+    if (Config.UNSUPPORTED.contains(key)
+        && !String.valueOf(value).strip().matches("(?i)|null|false|\\[]|\\{}")) {
       throw new ConfigException(key + " would change the bytes, and Carryover does not support it");
     }
   }
@@ -91,7 +93,7 @@ public final class Settings {
 
   /** A key's value, on this side if the key has two. */
   @Nullable Object find(String key) {
-    return parsed.get(key.formatted(side()));
+    return parsed.get(key.replace("%s", side()));
   }
 
   String text(String key) {
@@ -129,7 +131,13 @@ public final class Settings {
 
   /** How to get the configured class from what is read, if it has a converter. */
   Conversions.@Nullable Custom conversion() {
-    return Conversions.custom(types().configuredClass());
+    return conversionOf(types().configuredClass());
+  }
+
+  static Conversions.@Nullable Custom conversionOf(Class<?> type) {
+    // A format's own values need none of the binding, which takes long to load.
+    boolean mayHaveOne = type.isAnnotationPresent(Convert.class) || Formats.owning(type) == null;
+    return mayHaveOne ? Conversions.custom(type) : null;
   }
 
   JavaTypes types() {
@@ -175,7 +183,7 @@ public final class Settings {
     Format format = formatOf(type());
     try {
       // Editors on Windows begin a file with a byte order mark, which Files.readString keeps.
-      String clean = text.replaceFirst("^\uFEFF", "");
+      String clean = text.startsWith("\uFEFF") ? text.substring(1) : text;
       return format.parse(new SchemaText(format.schemaType(), clean), Map.of(), null);
     } catch (Fault e) {
       boolean isAssumed = Formats.areSeveral() && !namesFormat() && type() == null;
@@ -223,8 +231,16 @@ public final class Settings {
     return destination == Preset.Destination.STORE || topic == null || kindOf(topic) == Kind.STORE;
   }
 
+  String cannotRead(@Nullable String topic) {
+    return "Cannot read " + describe("from", topic);
+  }
+
+  String cannotWrite(@Nullable String topic) {
+    return "Cannot write " + describe("for", topic);
+  }
+
   /** Such as {@code the value from topic "orders"}. */
-  String describe(String preposition, @Nullable String topic) {
+  private String describe(String preposition, @Nullable String topic) {
     if (namesSubjects()) {
       return "the value under subject \"" + topic + "\"";
     }

@@ -29,7 +29,9 @@ final class TopicCache<K, V> {
     String name = nameOf(topic);
     Entry<V> entry =
         entries.get(key, unused -> new Entry<>(name, value, new ConcurrentHashMap<>()));
-    if (!name.equals(entry.topic())) {
+    if (name.equals(entry.topic())) {
+      entries.put(key, new Entry<>(name, value, entry.otherTopics()));
+    } else {
       if (entry.otherTopics().size() >= MAX_TOPICS) {
         entry.otherTopics().clear();
       }

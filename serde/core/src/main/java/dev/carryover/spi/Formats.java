@@ -4,6 +4,8 @@ import dev.carryover.CarryoverConfig;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.UnionType;
 import dev.carryover.bind.classes.Structure;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
@@ -12,15 +14,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The formats on the class path. */
 public final class Formats {
-  private static final List<Format> ALL =
-      ServiceLoader.load(Format.class, Format.class.getClassLoader()).stream()
-          .map(ServiceLoader.Provider::get)
-          .toList();
+  private static final List<Format> ALL = load();
 
   /** The encodings of one format have a name each, and are equal. */
-  private static final long DISTINCT = ALL.stream().distinct().count();
+  private static final int DISTINCT = new HashSet<>(ALL).size();
 
   private Formats() {}
+
+  private static List<Format> load() {
+    List<Format> all = new ArrayList<>();
+    for (Format format : ServiceLoader.load(Format.class, Format.class.getClassLoader())) {
+      all.add(format);
+    }
+    return List.copyOf(all);
+  }
 
   public static boolean areSeveral() {
     return DISTINCT > 1;

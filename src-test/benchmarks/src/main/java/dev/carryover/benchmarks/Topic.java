@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.common.serialization.Serde;
@@ -16,8 +16,10 @@ import org.apache.kafka.common.serialization.Serde;
 final class Topic {
   static final String READER = "carryover.value.schema";
 
+  private static final AtomicInteger COUNT = new AtomicInteger();
+
   private final Map<String, Object> config =
-      Map.of("schema.registry.url", "mock://" + UUID.randomUUID());
+      Map.of("schema.registry.url", "mock://topic" + COUNT.incrementAndGet());
   final SchemaRegistry registry = SchemaRegistry.open(config);
 
   Map<String, Object> config() {

@@ -58,6 +58,9 @@ final class Candidate {
         catalog.versions(subject, includeDeleted).stream()
             .filter(version -> Metadata.matches(metadata, catalog.metadata(version)))
             .toList();
+    if (versions.isEmpty()) {
+      return Optional.empty();
+    }
     // An imported version has the text that another registry printed.
     return versions.stream()
         .filter(version -> version.schema().equals(schema) || version.schema().equals(asOffered))

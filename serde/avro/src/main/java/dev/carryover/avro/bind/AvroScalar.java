@@ -4,10 +4,8 @@ import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.bind.Epoch;
-import dev.carryover.bind.Scalar;
 import dev.carryover.bind.ScalarType;
 import java.nio.ByteBuffer;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericFixed;
@@ -27,8 +25,6 @@ public record AvroScalar(
     @Nullable ScalarType declared,
     @Nullable Adapter adapter)
     implements AvroShape {
-  private static final Set<Scalar> HAVE_UNITS =
-      Set.of(Scalar.INSTANT, Scalar.LOCAL_DATE_TIME, Scalar.LOCAL_TIME, Scalar.BIG_DECIMAL);
 
   /** How a scalar looks in Java. */
   public enum Form {
@@ -63,7 +59,12 @@ public record AvroScalar(
 
   /** Whether the schema's unit or scale is only a default, because no annotation gives one. */
   boolean hasDefaultUnit() {
-    return declared != null && !declared.isConstrained() && HAVE_UNITS.contains(declared.kind());
+    return declared != null
+        && !declared.isConstrained()
+        && switch (declared.kind()) {
+          case INSTANT, LOCAL_DATE_TIME, LOCAL_TIME, BIG_DECIMAL -> true;
+          default -> false;
+        };
   }
 
   /** How values of this logical type are stored under a schema, or null if nothing says. */

@@ -12,16 +12,17 @@ import org.jspecify.annotations.Nullable;
 final class ConnectTypes {
   static final String NAME = "connect.name";
 
-  private static final List<Scalar> TIMES =
-      List.of(Scalar.INSTANT, Scalar.LOCAL_DATE_TIME, Scalar.LOCAL_DATE, Scalar.LOCAL_TIME);
-
   /** Connect's decimal has no precision. This is the most that a PostgreSQL column may declare. */
   private static final int MAX_DIGITS = 1000;
 
   private ConnectTypes() {}
 
   static @Nullable LogicalCodec codecOf(Schema schema) {
-    for (Scalar kind : TIMES) {
+    if (schema.getProp(NAME) == null) {
+      return null;
+    }
+    for (Scalar kind :
+        List.of(Scalar.INSTANT, Scalar.LOCAL_DATE_TIME, Scalar.LOCAL_DATE, Scalar.LOCAL_TIME)) {
       LogicalCodec time = time(schema, kind);
       if (time != null) {
         return time;
