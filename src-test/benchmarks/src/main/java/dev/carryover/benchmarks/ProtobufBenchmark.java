@@ -1,20 +1,17 @@
 package dev.carryover.benchmarks;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
-import com.google.protobuf.Parser;
 import dev.carryover.Carried;
 import dev.carryover.CarryoverSerde;
 import dev.carryover.benchmarks.Contender.Kafka;
-import example.workload.proto.Click;
+import dev.carryover.benchmarks.ProtobufWorkload.Version;
 import example.workload.proto.Order;
-import example.workload.proto.Person;
-import example.workload.proto.Telemetry;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import org.apache.avro.generic.GenericRecord;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
@@ -23,165 +20,247 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** The records of each {@link Workload} in Protobuf, beside protobuf-java's generated code. */
-@State(Scope.Thread)
+/**
+ * Protobuf beside protobuf-java's own code. The operations {@code generated}, {@code older}, {@code
+ * dynamic} and {@code large} are each a republish.
+ */
 @OperationsPerInvocation(Data.RECORDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class ProtobufBenchmark {
-  @Param public Workload workload;
+  /** The writer's records, and a registry that has their schema. */
+  public abstract static class Input {
+    ProtobufWorkload classes;
+    Map<String, Object> config;
+    List<byte[]> bodies;
+    List<byte[]> payloads;
+    Kafka generated;
+    Kafka narrow;
 
-  List<Message> messages;
-  List<byte[]> bodies;
-  List<byte[]> payloads;
-
-  Map<String, Object> config;
-
-  private Parser<? extends Message> parser;
-  private Kafka generated;
-  private Kafka wrapped;
-  private Kafka narrow;
-
-  @Setup
-  public void setUp() {
-    Message prototype =
-        switch (workload) {
-          case PERSON -> Person.getDefaultInstance();
-          case ORDER -> Order.getDefaultInstance();
-          case WIDE -> Click.getDefaultInstance();
-          case TELEMETRY -> Telemetry.getDefaultInstance();
-        };
-    parser = prototype.getParserForType();
-    Apache avro = Apache.generic(workload.writer(), workload.writer());
-    bodies =
-        Data.bodies(workload.writer()).stream()
-            .map(
-                body ->
-                    convert((GenericRecord) avro.decode(body), prototype.newBuilderForType())
-                        .toByteArray())
-            .toList();
-    messages = bodies.stream().map(this::parse).toList();
-
-    config = Map.of("schema.registry.url", "mock://" + UUID.randomUUID());
-    generated = new Kafka(CarryoverSerde.of(prototype.getClass(), config));
-    wrapped = new Kafka(CarryoverSerde.wrapping(prototype.getClass(), config));
-    narrow = new Kafka(CarryoverSerde.of(workload.readerRecord, config));
-    payloads = messages.stream().map(generated::encode).toList();
-  }
-
-  private static Message convert(GenericRecord record, Message.Builder out) {
-    for (FieldDescriptor field : out.getDescriptorForType().getFields()) {
-      Object value = record.get(field.getIndex());
-      if (value instanceof Map<?, ?> map) {
-        List<FieldDescriptor> parts = field.getMessageType().getFields();
-        map.forEach(
-            (key, item) ->
-                out.addRepeatedField(
-                    field,
-                    out.newBuilderForField(field)
-                        .setField(parts.get(0), key.toString())
-                        .setField(parts.get(1), item.toString())
-                        .build()));
-      } else if (value instanceof List<?> items) {
-        items.forEach(item -> out.addRepeatedField(field, convert(item, field, out)));
-      } else if (value != null) {
-        out.setField(field, convert(value, field, out));
-      }
+    void load(Workload workload, List<Message> messages) {
+      classes = ProtobufWorkload.of(workload);
+      config = new Topic().config(Map.of());
+      generated = new Kafka(CarryoverSerde.of(classes.writer().prototype().getClass(), config));
+      narrow = new Kafka(CarryoverSerde.of(workload.readerRecord, config));
+      bodies = messages.stream().map(Message::toByteArray).toList();
+      payloads = messages.stream().map(generated::encode).toList();
     }
-    return out.build();
-  }
 
-  private static Object convert(Object value, FieldDescriptor field, Message.Builder owner) {
-    return switch (field.getJavaType()) {
-      case MESSAGE -> convert((GenericRecord) value, owner.newBuilderForField(field));
-      case ENUM -> field.getEnumType().findValueByName(value.toString());
-      case STRING -> value.toString();
-      default -> value;
-    };
-  }
+    byte[] throughRecord(byte[] payload) {
+      return narrow.encode(Contender.renamed(narrow.decode(payload)));
+    }
 
-  Message parse(byte[] body) {
-    try {
-      return parser.parseFrom(body);
-    } catch (InvalidProtocolBufferException e) {
-      throw new IllegalStateException(e);
+    static byte[] through(Kafka serde, Version version, byte[] payload) {
+      return serde.encode(version.rename().apply(serde.decode(payload)));
     }
   }
 
-  Message renamed(Object message) {
-    return switch (workload) {
-      case PERSON -> ((Person) message).toBuilder().setUserName(Contender.NEW_NAME).build();
-      case ORDER -> ((Order) message).toBuilder().setId(Contender.NEW_NAME).build();
-      case WIDE -> ((Click) message).toBuilder().setId(Contender.NEW_NAME).build();
-      case TELEMETRY -> ((Telemetry) message).toBuilder().setDeviceId(Contender.NEW_NAME).build();
-    };
+  @State(Scope.Thread)
+  public static class Each extends Input {
+    @Param public Workload workload;
+
+    /** The class with which protobuf-java republishes faster: see its other two rows. */
+    Version faster;
+
+    Kafka older;
+    Kafka wrapped;
+
+    @Setup
+    public void setUp() {
+      load(workload, ProtobufWorkload.messages(workload));
+      faster = workload == Workload.TELEMETRY ? classes.older() : classes.writer();
+      older = new Kafka(CarryoverSerde.of(classes.older().prototype().getClass(), config));
+      wrapped = new Kafka(CarryoverSerde.wrapping(classes.older().prototype().getClass(), config));
+    }
+
+    @SuppressWarnings("unchecked") // The serde wraps a message.
+    byte[] throughWrapped(byte[] payload) {
+      return wrapped.encode(
+          ((Carried<Object>) wrapped.decode(payload)).map(classes.older().rename()));
+    }
   }
 
-  byte[] throughGenerated(byte[] payload) {
-    return generated.encode(renamed(generated.decode(payload)));
+  /** Only the older schema's fields, on both sides. */
+  @State(Scope.Thread)
+  public static class Narrow extends Input {
+    @Param public Workload workload;
+
+    /** It skips the other fields, which is the least that protobuf-java can do. */
+    Version discarding;
+
+    /** They remember their sizes after the first round, which spares protobuf-java a pass. */
+    List<Message> messages;
+
+    List<Object> records;
+    Kafka fresh;
+
+    @Setup
+    public void setUp() {
+      load(workload, ProtobufWorkload.messages(workload));
+      Version older = classes.older();
+      discarding =
+          new Version(
+              older.prototype(), DiscardUnknownFieldsParser.wrap(older.parser()), older.rename());
+      messages = bodies.stream().map(discarding::parse).toList();
+      Kafka dropping = new Kafka(CarryoverSerde.dropping(workload.readerRecord, config));
+      records = payloads.stream().map(dropping::decode).map(Narrow::withOrdinaryLists).toList();
+      fresh =
+          new Kafka(
+              CarryoverSerde.of(
+                  workload.readerRecord,
+                  new Topic().config(Map.of("carryover.format", "protobuf"))));
+    }
+
+    /** A list of numbers that was read is faster to write than one that an application makes. */
+    private static Object withOrdinaryLists(Object record) {
+      return record instanceof ReaderRecords.Telemetry read
+          ? new ReaderRecords.Telemetry(
+              read.deviceId(),
+              read.startedAt(),
+              new ArrayList<>(read.samples()),
+              new ArrayList<>(read.offsets()),
+              read.unknown())
+          : record;
+    }
   }
 
-  @SuppressWarnings("unchecked") // The contender wraps a message.
-  byte[] throughWrapped(byte[] payload) {
-    return wrapped.encode(((Carried<Object>) wrapped.decode(payload)).map(this::renamed));
+  @State(Scope.Thread)
+  public static class Dynamic extends Input {
+    @Param("ORDER")
+    public Workload workload;
+
+    Version bare;
+    Kafka serde;
+
+    @Setup
+    public void setUp() {
+      load(workload, ProtobufWorkload.messages(workload));
+      bare =
+          Version.of(
+              DynamicMessage.getDefaultInstance(
+                  classes.writer().prototype().getDescriptorForType()),
+              message -> {
+                FieldDescriptor first = message.getDescriptorForType().findFieldByNumber(1);
+                return message.toBuilder().setField(first, Contender.NEW_NAME).build();
+              });
+      serde = new Kafka(CarryoverSerde.of(DynamicMessage.class, config));
+    }
   }
 
-  byte[] throughRecord(byte[] payload) {
-    return narrow.encode(Contender.renamed(narrow.decode(payload)));
+  /** One order with the items of all the others: about 12,000, in 600 kB. */
+  @State(Scope.Thread)
+  public static class Large extends Input {
+    @Param("ORDER")
+    public Workload workload;
+
+    @Setup
+    public void setUp() {
+      List<Message> orders = ProtobufWorkload.messages(workload);
+      Order.Builder all = ((Order) orders.get(0)).toBuilder().clearItems();
+      orders.forEach(order -> all.addAllItems(((Order) order).getItemsList()));
+      load(workload, List.of(all.build()));
+    }
   }
 
   @Benchmark
-  public void encodeBare(Blackhole sink) {
-    for (Message message : messages) {
+  public void republishBare(Each with, Blackhole sink) {
+    for (byte[] body : with.bodies) {
+      sink.consume(with.faster.republish(body));
+    }
+  }
+
+  @Benchmark
+  public void republishRecord(Each with, Blackhole sink) {
+    for (byte[] payload : with.payloads) {
+      sink.consume(with.throughRecord(payload));
+    }
+  }
+
+  @Benchmark
+  public void encodeBare(Narrow with, Blackhole sink) {
+    for (Message message : with.messages) {
       sink.consume(message.toByteArray());
     }
   }
 
   @Benchmark
-  public void encodeGenerated(Blackhole sink) {
-    for (Object message : messages) {
-      sink.consume(generated.encode(message));
+  public void encodeRecord(Narrow with, Blackhole sink) {
+    for (Object record : with.records) {
+      sink.consume(with.fresh.encode(record));
     }
   }
 
   @Benchmark
-  public void decodeBare(Blackhole sink) {
-    for (byte[] body : bodies) {
-      sink.consume(parse(body));
+  public void decodeBare(Narrow with, Blackhole sink) {
+    for (byte[] body : with.bodies) {
+      sink.consume(with.discarding.parse(body));
     }
   }
 
   @Benchmark
-  public void decodeGenerated(Blackhole sink) {
-    for (byte[] payload : payloads) {
-      sink.consume(generated.decode(payload));
+  public void decodeRecord(Narrow with, Blackhole sink) {
+    for (byte[] payload : with.payloads) {
+      sink.consume(with.narrow.decode(payload));
     }
   }
 
   @Benchmark
-  public void republishBare(Blackhole sink) {
-    for (byte[] body : bodies) {
-      sink.consume(renamed(parse(body)).toByteArray());
+  public void generatedBare(Each with, Blackhole sink) {
+    for (byte[] body : with.bodies) {
+      sink.consume(with.classes.writer().republish(body));
     }
   }
 
   @Benchmark
-  public void republishGenerated(Blackhole sink) {
-    for (byte[] payload : payloads) {
-      sink.consume(throughGenerated(payload));
+  public void generatedClass(Each with, Blackhole sink) {
+    for (byte[] payload : with.payloads) {
+      sink.consume(Input.through(with.generated, with.classes.writer(), payload));
     }
   }
 
   @Benchmark
-  public void republishWrapped(Blackhole sink) {
-    for (byte[] payload : payloads) {
-      sink.consume(throughWrapped(payload));
+  public void olderBare(Each with, Blackhole sink) {
+    for (byte[] body : with.bodies) {
+      sink.consume(with.classes.older().republish(body));
     }
   }
 
   @Benchmark
-  public void republishRecord(Blackhole sink) {
-    for (byte[] payload : payloads) {
-      sink.consume(throughRecord(payload));
+  public void olderClass(Each with, Blackhole sink) {
+    for (byte[] payload : with.payloads) {
+      sink.consume(Input.through(with.older, with.classes.older(), payload));
     }
+  }
+
+  @Benchmark
+  public void olderWrapped(Each with, Blackhole sink) {
+    for (byte[] payload : with.payloads) {
+      sink.consume(with.throughWrapped(payload));
+    }
+  }
+
+  @Benchmark
+  public void dynamicBare(Dynamic with, Blackhole sink) {
+    for (byte[] body : with.bodies) {
+      sink.consume(with.bare.republish(body));
+    }
+  }
+
+  @Benchmark
+  public void dynamicMessage(Dynamic with, Blackhole sink) {
+    for (byte[] payload : with.payloads) {
+      sink.consume(Input.through(with.serde, with.bare, payload));
+    }
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(1)
+  public byte[] largeBare(Large with) {
+    return with.classes.writer().republish(with.bodies.get(0));
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(1)
+  public byte[] largeRecord(Large with) {
+    return with.throughRecord(with.payloads.get(0));
   }
 }

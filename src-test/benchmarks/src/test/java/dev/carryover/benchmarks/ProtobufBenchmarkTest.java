@@ -2,57 +2,71 @@ package dev.carryover.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.Message;
+import dev.carryover.benchmarks.ProtobufBenchmark.Input;
 import java.util.Arrays;
-import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A time means something only if everyone does the same work. */
 class ProtobufBenchmarkTest {
+  private static final int FRAME = 6;
+
   @ParameterizedTest
   @EnumSource
   void everyoneRepublishesTheSameBytes(Workload workload) {
-    var benchmark = new ProtobufBenchmark();
-    benchmark.workload = workload;
-    benchmark.setUp();
+    var with = new ProtobufBenchmark.Each();
+    with.workload = workload;
+    with.setUp();
     for (int i = 0; i < 200; i++) {
-      byte[] payload = benchmark.payloads.get(i);
-      byte[] expected = benchmark.renamed(benchmark.parse(benchmark.bodies.get(i))).toByteArray();
-      for (byte[] out :
-          List.of(
-              benchmark.throughGenerated(payload),
-              benchmark.throughWrapped(payload),
-              benchmark.throughRecord(payload))) {
-        assertThat(out)
-            .startsWith(Arrays.copyOf(payload, 6))
-            .endsWith(expected)
-            .hasSize(6 + expected.length);
-      }
+      byte[] payload = with.payloads.get(i);
+      byte[] expected = with.classes.writer().republish(with.bodies.get(i));
+      assertFrames(with.throughRecord(payload), payload, expected);
+      assertFrames(
+          Input.through(with.generated, with.classes.writer(), payload), payload, expected);
+      byte[] older = with.classes.older().republish(with.bodies.get(i));
+      assertThat(bodyOf(Input.through(with.older, with.classes.older(), payload))).isEqualTo(older);
+      assertFrames(with.throughWrapped(payload), payload, older);
     }
   }
 
   @ParameterizedTest
   @EnumSource
-  void soDoesEveryoneWithOlderTypes(Workload workload) throws InvalidProtocolBufferException {
-    var benchmark = new OlderProtobufBenchmark();
-    benchmark.workload = workload;
-    benchmark.setUp();
+  void bothSidesEncodeAndDecodeTheSameFields(Workload workload) {
+    var with = new ProtobufBenchmark.Narrow();
+    with.workload = workload;
+    with.setUp();
     for (int i = 0; i < 200; i++) {
-      byte[] payload = benchmark.payloads.get(i);
-      byte[] body = benchmark.bodies.get(i);
-      assertFrames(benchmark.throughGenerated(payload), benchmark.throughBare(body));
-      assertFrames(benchmark.throughWrapped(payload), benchmark.throughBare(body));
-      assertFrames(benchmark.throughDynamic(payload), benchmark.throughBareDynamic(body));
-      byte[] fresh = benchmark.fresh.encode(benchmark.records.get(i));
-      Message expected = benchmark.messages.get(i);
-      assertThat(expected.getParserForType().parseFrom(fresh, 6, fresh.length - 6))
-          .isEqualTo(expected);
+      assertThat(with.classes.older().parse(bodyOf(with.fresh.encode(with.records.get(i)))))
+          .isEqualTo(with.messages.get(i));
     }
   }
 
-  private static void assertFrames(byte[] payload, byte[] body) {
-    assertThat(Arrays.copyOfRange(payload, 6, payload.length)).isEqualTo(body);
+  @Test
+  void soWithDynamicAndLargeMessages() {
+    var dynamic = new ProtobufBenchmark.Dynamic();
+    dynamic.workload = Workload.ORDER;
+    dynamic.setUp();
+    byte[] payload = dynamic.payloads.get(0);
+    assertFrames(
+        Input.through(dynamic.serde, dynamic.bare, payload),
+        payload,
+        dynamic.bare.republish(dynamic.bodies.get(0)));
+
+    var large = new ProtobufBenchmark.Large();
+    large.workload = Workload.ORDER;
+    large.setUp();
+    var benchmark = new ProtobufBenchmark();
+    assertThat(large.bodies.get(0)).hasSizeBetween(500_000, 700_000);
+    assertFrames(benchmark.largeRecord(large), large.payloads.get(0), benchmark.largeBare(large));
+  }
+
+  private static void assertFrames(byte[] out, byte[] in, byte[] body) {
+    assertThat(out).startsWith(Arrays.copyOf(in, FRAME));
+    assertThat(bodyOf(out)).isEqualTo(body);
+  }
+
+  private static byte[] bodyOf(byte[] payload) {
+    return Arrays.copyOfRange(payload, FRAME, payload.length);
   }
 }
