@@ -203,7 +203,9 @@ class DifferentialTest extends Fixture {
     Order o = read(serde, in);
 
     assertSame(o, expected.build());
-    assertThat(write(serde, o)).isEqualTo(in);
+    assertThat(arrived(write(serde, o))).isEqualTo(expected.build());
+    byte[] settled = framed(id(in), expected.build().toByteArray());
+    assertThat(republish(serde, settled, same -> same)).isEqualTo(settled);
 
     if (random.nextBoolean()) {
       o.deltas().add(0, -5L);

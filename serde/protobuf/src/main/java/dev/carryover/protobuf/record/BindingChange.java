@@ -3,6 +3,7 @@ package dev.carryover.protobuf.record;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.carryover.bind.ScalarType;
 import dev.carryover.protobuf.wire.ProtoFields;
+import dev.carryover.support.Handles;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -10,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What changes when a record that was read as one message type is written as another. Some bytes
+ * What changes when a record that was read with one binding is written with another. Some bytes
  * would mean something else if they were copied, though their fields' numbers and types agree: an
  * enum may number its values otherwise, or a time count another unit.
  */
@@ -20,20 +21,39 @@ final class BindingChange {
   /** The carried fields whose numbers the other type uses for something else. */
   final List<FieldDescriptor> clashes;
 
-  /** By the cell of the other binding's member. */
-  private final boolean[] reinterpreted;
+  private final MessageBinding from;
+  private final MessageBinding to;
+  private final RecordCompiler.Comparer comparer;
 
   BindingChange(Pair pair) {
-    this.clashes = clashes(pair.from, pair.to);
-    this.reinterpreted = new boolean[pair.to.mapping.cells];
-    for (FieldBinding is : pair.to.members) {
-      reinterpreted[is.cell] = differ(pair.from.member(is.number), is, new HashSet<>());
+    this.from = pair.from;
+    this.to = pair.to;
+    this.clashes = from.wire == to.wire ? List.of() : clashes(from, to);
+    this.comparer = RecordCompiler.comparer(this, to);
+  }
+
+  /** The first of the members that must be encoded anew, or null if all their bytes can stay. */
+  @Nullable ChangedMember changesIn(Object record, RecordOrigin origin) {
+    try {
+      return comparer.compare(record, origin.seen);
+    } catch (Throwable e) {
+      throw Handles.unchecked(e);
     }
   }
 
-  /** Whether the member must be written from its value, even if that is unchanged. */
-  boolean reinterprets(FieldBinding member) {
-    return reinterpreted[member.cell];
+  /** The member whose bytes stand for this one's value while that is unchanged, if any does. */
+  @Nullable FieldBinding copiedFrom(FieldBinding member) {
+    FieldBinding was = from.counterpart(member, to);
+    // Under another type, bytes that had no declaration need one.
+    return from.wire == to.wire
+            || (was != null && was.declared && !differ(was, member, new HashSet<>()))
+        ? was
+        : null;
+  }
+
+  /** Under another type, absence need not stand for the value that it stood for when read. */
+  boolean keepsAbsenceOf(FieldBinding was) {
+    return from.wire == to.wire || was.hasPresence;
   }
 
   private static List<FieldDescriptor> clashes(MessageBinding from, MessageBinding to) {

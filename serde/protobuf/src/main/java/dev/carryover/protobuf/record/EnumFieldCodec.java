@@ -26,6 +26,7 @@ final class EnumFieldCodec extends FieldCodec {
   private final Map<Integer, Object> constants = new HashMap<>();
   private final Map<Object, Integer> numbers = new HashMap<>();
   private final @Nullable Object fallback;
+  private final Integer zero;
 
   EnumFieldCodec(FieldDescriptor field, EnumType type) {
     super(field);
@@ -46,6 +47,11 @@ final class EnumFieldCodec extends FieldCodec {
     }
     EnumType.Symbol standIn = type.fallback();
     this.fallback = standIn == null ? null : standIn.constant();
+    this.zero =
+        (field.isRepeated()
+                ? wire.getValues().get(0)
+                : (EnumValueDescriptor) field.getDefaultValue())
+            .getNumber();
   }
 
   private static @Nullable EnumValueDescriptor namesake(
@@ -125,7 +131,7 @@ final class EnumFieldCodec extends FieldCodec {
 
   /** Whether the constant is the one that an absent field stands for, and no other number does. */
   boolean isZero(Object value) {
-    return zero().equals(numbers.get(value));
+    return zero.equals(numbers.get(value));
   }
 
   @Override
@@ -148,9 +154,6 @@ final class EnumFieldCodec extends FieldCodec {
 
   @Override
   Object zero() {
-    return (field.isRepeated()
-            ? field.getEnumType().getValues().get(0)
-            : (EnumValueDescriptor) field.getDefaultValue())
-        .getNumber();
+    return zero;
   }
 }

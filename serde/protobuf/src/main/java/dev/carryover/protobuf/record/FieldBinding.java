@@ -39,6 +39,9 @@ final class FieldBinding {
   final boolean plain;
   final boolean hasPresence;
 
+  /** Whether a zero is written, as it says something else than the field's absence. */
+  final boolean writesZero;
+
   /** Whether one record stands for all the messages of a repeated field. */
   final boolean mergesList;
 
@@ -72,6 +75,7 @@ final class FieldBinding {
     this.oneof = declared ? codec.field.getRealContainingOneof() : null;
     this.plain = codec.isPlain();
     this.hasPresence = codec.field.hasPresence() && !(codec instanceof RepeatedCodec);
+    this.writesZero = hasPresence || codec.field.isRepeated();
     this.mergesList = codec.field.isRepeated() && codec instanceof EmbeddedCodec.Records;
     this.primitive = slot.isPrimitive();
     this.mayBePacked = codec.field.isPackable() && !(codec instanceof RepeatedCodec);
@@ -105,6 +109,16 @@ final class FieldBinding {
     return isNull && !primitive ? null : codec.zero();
   }
 
+  /** Whether generated code may look out for the field, since its codec is all that it takes. */
+  boolean isExpected() {
+    return clash == null && oneof == null && number < WireInput.PEEKED_NUMBERS;
+  }
+
+  int usualTag() {
+    boolean packed = codec instanceof RepeatedCodec && codec.field.isPacked();
+    return number << 3 | (packed ? WireInput.SIZED : codec.wireType);
+  }
+
   @Nullable Object read(WireInput in, int tag, @Nullable Object before) {
     if (clash != null) {
       throw new Fault(clash);
@@ -122,12 +136,12 @@ final class FieldBinding {
     return last;
   }
 
-  @Nullable Object expose(@Nullable Object seen) {
-    if (seen == null && byDefault != null) {
+  /** What the application gets if the field is absent. */
+  @Nullable Object absentValue() {
+    if (byDefault != null) {
       return byDefault.value();
     }
-    Object shown = seen != null ? seen : absent;
-    return shown == null || plain ? shown : codec.expose(shown);
+    return absent == null || plain ? absent : codec.expose(absent);
   }
 
   boolean isSame(@Nullable Object value, @Nullable Object seen) {
@@ -146,22 +160,55 @@ final class FieldBinding {
     return value != null && !((primitive || !hasPresence) && isSame(value, null));
   }
 
-  void write(
-      ProtoRecordWriter writer, Descriptor wire, @Nullable Object value, @Nullable Object seen) {
+  /** Whether the codec is to write the record's value. It fails if that can have no place. */
+  boolean isWritten(
+      ProtoRecordWriter writer,
+      MessageBinding owner,
+      Object record,
+      @Nullable Object value,
+      @Nullable Object seen) {
     if (!declared) {
-      if (value != null && !isSame(value, null) && !isEmptyForNull(value)) {
-        if (clash != null) {
-          throw new DoesNotFitSchemaException(clash);
-        }
-        MessageTranscoder.noPlace(writer.unplaced, wire, slot.name(), null);
-      }
-    } else if (value == null) {
-      if (!hasPresence && !slot.nullable() && absent != null) {
-        throw new Fault("the value is null, and neither the member nor the field can be");
-      }
-    } else if (hasPresence || codec.field.isRepeated() || !isZero(value)) {
-      codec.write(writer, value, seen);
+      requireNoValue(writer, owner.wire, value);
+      return false;
     }
+    if (oneof != null && !claimsOneof(owner, record, value, seen)) {
+      return false;
+    }
+    if (value == null && !hasPresence && !slot.nullable() && absent != null) {
+      throw new Fault("the value is null, and neither the member nor the field can be");
+    }
+    return value != null && (writesZero || !isZero(value));
+  }
+
+  private void requireNoValue(ProtoRecordWriter writer, Descriptor wire, @Nullable Object value) {
+    if (value != null && !isSame(value, null) && !isEmptyForNull(value)) {
+      if (clash != null) {
+        throw new DoesNotFitSchemaException(clash);
+      }
+      MessageTranscoder.noPlace(writer.unplaced, wire, slot.name(), null);
+    }
+  }
+
+  private boolean claimsOneof(
+      MessageBinding owner, Object record, @Nullable Object value, @Nullable Object seen) {
+    boolean isSet = isSet(value);
+    if (!isSet && seen == null) {
+      return false;
+    }
+    for (FieldBinding rival : owner.members) {
+      // The alternatives of one sealed property cannot be set together.
+      if (rival.oneof == oneof
+          && !rival.slot.javaName().equals(slot.javaName())
+          && rival.isSet(rival.slot.valueIn(record))) {
+        if (isSet) {
+          throw new Fault(
+              "it is set beside %s, and the schema has both in one oneof"
+                  .formatted(rival.slot.name()));
+        }
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Protobuf cannot tell an empty list or map from a null one, so neither needs a field. */

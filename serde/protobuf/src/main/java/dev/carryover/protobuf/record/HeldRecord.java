@@ -17,16 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 record HeldRecord(MessageMapping mapping, MessageBinding binding, int member) {
   /** The kinds of all the records in a value that have an origin. */
-  static Set<HeldRecord> in(
-      MessageMapping mapping, @Nullable Object[] cells, @Nullable RecordOrigin origin) {
+  static Set<HeldRecord> in(MessageMapping mapping, Object record, @Nullable RecordOrigin origin) {
     Set<HeldRecord> held = new LinkedHashSet<>();
-    collect(mapping, cells, origin, held, 1);
+    collect(mapping, record, origin, held, 1);
     return held;
   }
 
   private static void collect(
       MessageMapping mapping,
-      @Nullable Object[] cells,
+      Object record,
       @Nullable RecordOrigin origin,
       Set<HeldRecord> held,
       int depth) {
@@ -37,7 +36,7 @@ record HeldRecord(MessageMapping mapping, MessageBinding binding, int member) {
       held.add(new HeldRecord(mapping, origin.binding, 0));
     }
     for (MessageMapping.Choice choice : mapping.choices) {
-      Object fallback = cells[choice.cell()];
+      Object fallback = choice.fallbackIn(record);
       if (fallback != null) {
         RecordOrigin unknown = RecordOrigin.ofFallback(choice, fallback, true);
         held.add(new HeldRecord(mapping, unknown.binding, unknown.member));
@@ -46,10 +45,9 @@ record HeldRecord(MessageMapping mapping, MessageBinding binding, int member) {
     for (MessageMapping.Slot slot : mapping.slots) {
       if (slot.elementType() instanceof ObjectType type) {
         MessageMapping inner = mapping.relative(type);
-        for (Object item : MessageMapping.valuesOf(cells[slot.cell()])) {
+        for (Object item : MessageMapping.valuesOf(slot.valueIn(record))) {
           if (item != null) {
-            @Nullable Object[] its = inner.cellsOf(item);
-            collect(inner, its, RecordOrigin.in(its[inner.unknownCell]), held, depth + 1);
+            collect(inner, item, inner.originOf(item), held, depth + 1);
           }
         }
       }

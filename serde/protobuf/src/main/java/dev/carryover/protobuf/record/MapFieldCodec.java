@@ -5,12 +5,11 @@ import dev.carryover.carry.UnknownSymbols;
 import dev.carryover.protobuf.wire.ByteRange;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.support.Fault;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A map in a map field. It is seen as a map from each key to what was seen of its value. */
+/** A map in a map field. It is seen as {@link SeenEntries}. */
 final class MapFieldCodec extends FieldCodec {
   private final FieldCodec key;
   private final FieldCodec value;
@@ -22,11 +21,9 @@ final class MapFieldCodec extends FieldCodec {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // The map is this method's own.
   Object read(WireInput in, int tag, @Nullable Object before) {
     expect(tag);
-    Map<Object, Object> seen =
-        before != null ? (Map<Object, Object>) before : new LinkedHashMap<>(4);
+    SeenEntries seen = before != null ? (SeenEntries) before : new SeenEntries();
     ByteRange rest = in.visit(in.content(tag));
     Object readKey = null;
     Object readValue = null;
@@ -38,7 +35,7 @@ final class MapFieldCodec extends FieldCodec {
         default -> in.skip(next);
       }
     }
-    seen.put(complete(in, key, readKey), complete(in, value, readValue));
+    seen.add(complete(in, key, readKey), complete(in, value, readValue));
     in.resume(rest);
     return seen;
   }
@@ -57,23 +54,29 @@ final class MapFieldCodec extends FieldCodec {
 
   @Override
   Object expose(Object seen) {
-    Map<Object, Object> values = new LinkedHashMap<>((Map<?, ?>) seen);
+    Map<Object, Object> values = ((SeenEntries) seen).toMap();
     if (!value.isPlain()) {
       values.replaceAll((unused, item) -> value.expose(item));
     }
     return values;
   }
 
+  /** Never, if an entry was overridden: a copy would bring back what was removed from its key. */
   @Override
   boolean isSame(Object now, Object seen) {
     Map<?, ?> entries = (Map<?, ?>) now;
-    Map<?, ?> before = (Map<?, ?>) seen;
+    SeenEntries before = (SeenEntries) seen;
     if (entries.size() != before.size()) {
       return false;
     }
-    for (Map.Entry<?, ?> entry : before.entrySet()) {
-      Object item = entries.get(entry.getKey());
-      if (item == null || !value.isSame(item, entry.getValue())) {
+    Map<Object, Object> byKey = null;
+    int index = 0;
+    for (Map.Entry<?, ?> entry : entries.entrySet()) {
+      if (byKey == null && !before.key(index).equals(entry.getKey())) {
+        byKey = before.toMap();
+      }
+      Object was = byKey == null ? before.value(index++) : byKey.get(entry.getKey());
+      if (was == null || entry.getValue() == null || !value.isSame(entry.getValue(), was)) {
         return false;
       }
     }
@@ -83,8 +86,10 @@ final class MapFieldCodec extends FieldCodec {
   @Override
   void write(ProtoRecordWriter writer, Object now, @Nullable Object seen) {
     Map<?, ?> entries = writer.isKey ? new TreeMap<>((Map<?, ?>) now) : (Map<?, ?>) now;
+    Map<?, ?> before = null;
     if (seen != null && value instanceof EnumFieldCodec symbols) {
-      refuseMovedSymbol(symbols, entries, (Map<?, ?>) seen);
+      before = ((SeenEntries) seen).toMap();
+      refuseMovedSymbol(symbols, entries, before);
     }
     for (Map.Entry<?, ?> entry : entries.entrySet()) {
       if (entry.getKey() == null || entry.getValue() == null) {
@@ -92,8 +97,7 @@ final class MapFieldCodec extends FieldCodec {
       }
       int mark = writer.out.begin(number, WireInput.SIZED);
       key.write(writer, entry.getKey(), null);
-      value.write(
-          writer, entry.getValue(), seen == null ? null : ((Map<?, ?>) seen).get(entry.getKey()));
+      value.write(writer, entry.getValue(), before == null ? null : before.get(entry.getKey()));
       writer.out.end(number, WireInput.SIZED, mark);
     }
   }
@@ -120,7 +124,7 @@ final class MapFieldCodec extends FieldCodec {
 
   @Override
   Object zero() {
-    return Map.of();
+    return new SeenEntries();
   }
 
   @Override

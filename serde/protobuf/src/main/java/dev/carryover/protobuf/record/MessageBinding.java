@@ -14,6 +14,7 @@ import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
+import dev.carryover.support.Handles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -51,6 +52,11 @@ public final class MessageBinding implements KnownFields {
   final List<FieldDescriptor> required;
   private final @Nullable Step[] dense;
   private final Map<Integer, Step> sparse = new HashMap<>();
+
+  // Each is generated at its first use. A race only makes two.
+  private RecordCompiler.@Nullable Reader reader;
+  private RecordCompiler.@Nullable Writer writer;
+  private @Nullable BindingChange unchanged;
 
   MessageBinding(MessageMapping mapping, Descriptor wire) {
     this.mapping = mapping;
@@ -146,32 +152,91 @@ public final class MessageBinding implements KnownFields {
     return step == null ? null : step.member;
   }
 
-  /** Reads the message to which the input is limited. */
-  RecordOrigin read(WireInput in, ByteRange range) {
-    in.enter();
-    @Nullable Object[] seen = new Object[mapping.cells];
-    boolean sorted = true;
-    int number = 0;
-    while (in.hasMore()) {
-      int tag = in.tag();
-      sorted &= tag >>> 3 >= number;
-      number = tag >>> 3;
-      try {
-        readField(in, tag, seen);
-      } catch (RuntimeException e) {
-        throw Fault.of(e).in(ProtoFields.nameOf(wire, number));
+  /** The member that read what the other binding's member holds, or null if none has its type. */
+  @Nullable FieldBinding counterpart(FieldBinding member, MessageBinding other) {
+    if (other == this) {
+      return member;
+    }
+    FieldBinding was = member(member.number);
+    return was != null && was.slot.holdsSameAs(member.slot) ? was : null;
+  }
+
+  BindingChange changeTo(MessageBinding other) {
+    BindingChange known = other == this ? unchanged : null;
+    if (known == null) {
+      known = other.mapping.change(this, other);
+      if (other == this) {
+        unchanged = known;
       }
     }
-    RecordOrigin origin = new RecordOrigin(this, range, seen, sorted, in.dropping);
-    if (in.mode == Mode.KEY && !origin.isEmpty()) {
-      throw MessageTypeReader.unknownInKey();
+    return known;
+  }
+
+  /** Writes every member of a record that has no origin. */
+  void writeAll(ProtoRecordWriter out, Object record) {
+    RecordCompiler.Writer code = writer;
+    if (code == null) {
+      code = RecordCompiler.writer(this);
+      writer = code;
     }
-    origin.finish(mapping.create(values(in, origin)));
+    try {
+      code.write(out, record);
+    } catch (Throwable e) {
+      throw Handles.unchecked(e);
+    }
+  }
+
+  /** Reads the message to which the input is limited. */
+  RecordOrigin read(WireInput in, ByteRange range) {
+    RecordCompiler.Reader code = reader;
+    if (code == null) {
+      code = RecordCompiler.reader(this);
+      reader = code;
+    }
+    in.enter();
+    RecordOrigin origin = new RecordOrigin(this, range, new Object[mapping.cells], in.dropping);
+    try {
+      origin.finish(code.read(in, origin));
+    } catch (Throwable e) {
+      throw Handles.unchecked(e);
+    }
     in.leave();
     return origin;
   }
 
-  private void readField(WireInput in, int tag, @Nullable Object[] seen) {
+  /** Called by generated code, after the last member that it expects. */
+  void readRest(WireInput in, RecordOrigin origin, int last) {
+    if (in.hasMore()) {
+      readBetween(in, origin, last, Integer.MAX_VALUE);
+    }
+    if (in.mode == Mode.KEY && !origin.isEmpty()) {
+      throw MessageTypeReader.unknownInKey();
+    }
+  }
+
+  /** Reads whatever comes after the field {@code last}, up to one numbered {@code next} or more. */
+  void readBetween(WireInput in, RecordOrigin origin, int last, int next) {
+    while (in.hasMore()) {
+      int start = in.position;
+      int tag = in.tag();
+      if (tag >>> 3 >= next) {
+        in.position = start;
+        return;
+      }
+      if (tag >>> 3 < last) {
+        origin.unsorted = true;
+      }
+      last = tag >>> 3;
+      try {
+        readField(in, tag, origin);
+      } catch (RuntimeException e) {
+        throw Fault.of(e).in(ProtoFields.nameOf(wire, last));
+      }
+    }
+  }
+
+  private void readField(WireInput in, int tag, RecordOrigin origin) {
+    @Nullable Object[] seen = origin.seen;
     Step step = step(tag >>> 3);
     FieldBinding member = step == null ? null : step.member;
     if (member != null) {
@@ -183,6 +248,7 @@ public final class MessageBinding implements KnownFields {
     }
     if (step != null) {
       for (int cell : step.clears) {
+        origin.hasOverridden |= seen[cell] != null;
         seen[cell] = null;
       }
       if (step.other != null) {
@@ -191,31 +257,17 @@ public final class MessageBinding implements KnownFields {
     }
   }
 
-  private @Nullable Object[] values(WireInput in, RecordOrigin origin) {
-    @Nullable Object[] seen = origin.seen;
-    @Nullable Object[] values = new Object[seen.length];
-    for (FieldBinding member : members) {
-      try {
-        Object read = seen[member.cell];
-        if (read != null && !member.plain) {
-          read = member.codec.finish(in, read);
-          seen[member.cell] = read;
-        }
-        values[member.cell] = member.expose(read);
-      } catch (RuntimeException e) {
-        throw Fault.of(e).in(member.codec.field.getName());
-      }
-    }
-    values[mapping.unknownCell] = placeOf(in, origin);
+  /** Called by generated code. The constructor's arguments, for a type with sealed properties. */
+  @Nullable Object[] withChoices(WireInput in, RecordOrigin origin, @Nullable Object[] values) {
     for (int i = 0; i < mapping.choices.size(); i++) {
       MessageMapping.Choice choice = mapping.choices.get(i);
-      if (seen[choice.cell()] instanceof Integer number) {
+      if (origin.seen[choice.cell()] instanceof Integer number) {
         RecordOrigin unknown = readFallback(in, origin.range, choice, number);
-        seen[choice.cell()] = unknown;
+        origin.seen[choice.cell()] = unknown;
         values[choice.cell()] = unknown.value();
       }
     }
-    return values;
+    return mapping.gatherChoices(values);
   }
 
   /** A member that a sealed property lacks must not pass for null. */
@@ -231,9 +283,11 @@ public final class MessageBinding implements KnownFields {
     MessageMapping fallback = MessageMapping.of(other);
     ByteRange bytes = OverriddenOneofs.entriesOf(wire.findFieldByNumber(number), message);
     RecordOrigin origin =
-        new RecordOrigin(fallback.binding(wire), bytes, new Object[1], true, in.dropping);
+        new RecordOrigin(fallback.binding(wire), bytes, new Object[1], in.dropping);
     origin.member = number;
-    origin.finish(fallback.create(new Object[] {placeOf(in, origin)}));
+    origin.finish(
+        Handles.construct(
+            other.spreadConstructor(), new Object[] {origin.binding.placeOf(in, origin)}));
     return origin;
   }
 
@@ -251,8 +305,8 @@ public final class MessageBinding implements KnownFields {
   }
 
   /** What goes in the place of the record that was read as this origin. */
-  private static UnknownFields placeOf(WireInput in, RecordOrigin origin) {
-    return in.mode.keepsUnknown() && !in.dropping.contains(origin.binding.mapping.javaClass)
+  UnknownFields placeOf(WireInput in, RecordOrigin origin) {
+    return in.mode.keepsUnknown() && !in.dropping.contains(mapping.javaClass)
         ? origin
         : UnknownFields.none();
   }

@@ -28,22 +28,28 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One of the application's records or classes as a message. This package calls both a record.
  *
- * <p>A record is taken apart into an array of <em>cells</em>: its properties, then its unknown
- * fields, and then one cell for each alternative of each sealed property. A oneof's members thus
- * have a cell each, like any other field.
+ * <p>Reading fills an array of <em>cells</em>: the record's properties, then its unknown fields,
+ * and then one cell for each alternative of each sealed property. A oneof's members thus have a
+ * cell each, like any other field.
  */
 public final class MessageMapping {
   private static final PerType<MessageMapping> BY_ROOT =
       new PerType<>(root -> ProtoSchemaDeriver.derive((ObjectType) root));
 
-  /** A property, or one alternative of a sealed property, and the field that it is. */
+  private static final MethodHandle IF_CHOSEN =
+      Handles.ownMethod(MethodHandles.lookup(), "ifChosen");
+
+  /**
+   * A property, or one alternative of a sealed property, and the field that it is.
+   *
+   * @param getter an alternative's gives null while the property holds another
+   */
   record Slot(
       int cell,
       int number,
@@ -52,7 +58,12 @@ public final class MessageMapping {
       JavaType type,
       boolean nullable,
       boolean isPrimitive,
-      @Nullable Constant defaultValue) {
+      @Nullable Constant defaultValue,
+      MethodHandle getter) {
+
+    @Nullable Object valueIn(Object record) {
+      return Handles.read(getter, record);
+    }
 
     boolean holdsSameAs(Slot other) {
       return type.equals(other.type) && isPrimitive == other.isPrimitive;
@@ -71,18 +82,17 @@ public final class MessageMapping {
    *
    * @param fallback the alternative that stands for the members which the sealed type lacks
    */
-  record Choice(int cell, String name, List<Slot> members, @Nullable ObjectType fallback) {
-    /** Null for the fallback. One alternative may extend another, so the exact class wins. */
-    @Nullable Slot memberFor(Object value) {
-      Slot inherited = null;
-      for (Slot member : members) {
-        Class<?> alternative = member.type.valueClass();
-        if (alternative == value.getClass()) {
-          return member;
-        }
-        inherited = alternative.isInstance(value) ? member : inherited;
-      }
-      return inherited;
+  record Choice(
+      int cell,
+      String name,
+      List<Slot> members,
+      @Nullable ObjectType fallback,
+      MethodHandle getter) {
+
+    /** The property's value if that is its fallback, and otherwise null. */
+    @Nullable Object fallbackIn(Object record) {
+      Object value = Handles.read(getter, record);
+      return value == null || alternativeOf(value, members) != null ? null : value;
     }
   }
 
@@ -100,8 +110,7 @@ public final class MessageMapping {
   /** The mappings of all the records that one top-level record reaches, which share a file. */
   private final Map<ObjectType, MessageMapping> family;
 
-  private final MethodHandle getters;
-  private final MethodHandle constructor;
+  private final MethodHandle place;
   private final BoundedCache<Descriptor, MessageBinding> bindings = new BoundedCache<>();
   private final BoundedCache<BindingChange.Pair, BindingChange> changes = new BoundedCache<>();
   private @Nullable ProtoSchema schema;
@@ -128,12 +137,7 @@ public final class MessageMapping {
     this.cells = next;
     this.slots = all.stream().sorted(Comparator.comparingInt(Slot::number)).toList();
     MethodHandle noPlace = MethodHandles.empty(methodType(Object.class, Object.class));
-    this.getters =
-        Handles.together(
-            Stream.concat(
-                properties.stream().map(Property::getter),
-                Stream.of(Objects.requireNonNullElse(type.place(), noPlace))));
-    this.constructor = type.spreadConstructor();
+    this.place = Objects.requireNonNullElse(type.place(), noPlace);
   }
 
   /**
@@ -154,7 +158,8 @@ public final class MessageMapping {
         property.type(),
         property.nullable(),
         property.isPrimitive(),
-        property.defaultValue());
+        property.defaultValue(),
+        property.getter());
   }
 
   private Choice choice(int cell, Property property, int firstCell) {
@@ -177,9 +182,35 @@ public final class MessageMapping {
               member,
               true,
               false,
-              standIn != null && standIn.getClass() == member.valueClass() ? byDefault : null));
+              standIn != null && standIn.getClass() == member.valueClass() ? byDefault : null,
+              MethodHandles.filterReturnValue(
+                  property.getter(),
+                  MethodHandles.insertArguments(IF_CHOSEN, 0, member.valueClass(), members))));
     }
-    return new Choice(cell, property.name(), members, fallback);
+    return new Choice(cell, property.name(), members, fallback, property.getter());
+  }
+
+  @SuppressWarnings("UnusedMethod") // Called through a handle.
+  private static @Nullable Object ifChosen(
+      Class<?> alternative, List<Slot> members, @Nullable Object value) {
+    boolean chosen =
+        value != null
+            && alternative.isInstance(value)
+            && (value.getClass() == alternative || alternativeOf(value, members) == alternative);
+    return chosen ? value : null;
+  }
+
+  /** Null for a fallback. One alternative may extend another, so the exact class wins. */
+  private static @Nullable Class<?> alternativeOf(Object value, List<Slot> members) {
+    Class<?> inherited = null;
+    for (Slot member : members) {
+      Class<?> alternative = member.type.valueClass();
+      if (alternative == value.getClass()) {
+        return alternative;
+      }
+      inherited = alternative.isInstance(value) ? alternative : inherited;
+    }
+    return inherited;
   }
 
   private static int numberOf(OptionalInt tag, String where) {
@@ -194,6 +225,9 @@ public final class MessageMapping {
 
   /** The elements of a list, the values of a map, or else the value itself. */
   static Collection<?> valuesOf(@Nullable Object value) {
+    if (value instanceof SeenEntries entries) {
+      return entries.toMap().values();
+    }
     if (value instanceof Map<?, ?> map) {
       return map.values();
     }
@@ -229,35 +263,19 @@ public final class MessageMapping {
     return known != null ? known : bindings.get(wire, unused -> new MessageBinding(this, wire));
   }
 
-  @Nullable Object[] cellsOf(Object record) {
-    @Nullable Object[] values;
+  /** What the record's place holds, or null for none. */
+  @Nullable RecordOrigin originOf(Object record) {
+    Object unknown;
     try {
-      values = (Object[]) getters.invokeExact(record);
+      unknown = (Object) place.invokeExact(record);
     } catch (Throwable e) {
       throw Handles.unchecked(e);
     }
-    return cells == values.length ? values : spreadChoices(Arrays.copyOf(values, cells));
+    return RecordOrigin.in(unknown);
   }
 
-  /** Moves the value of each sealed property to the cell of its alternative. */
-  private @Nullable Object[] spreadChoices(@Nullable Object[] values) {
-    for (Choice choice : choices) {
-      Object value = values[choice.cell];
-      Slot member = value == null ? null : choice.memberFor(value);
-      if (member != null) {
-        values[member.cell] = value;
-        values[choice.cell] = null;
-      }
-    }
-    return values;
-  }
-
-  Object create(@Nullable Object[] values) {
-    return Handles.construct(
-        constructor, cells == unknownCell + 1 ? values : gatherChoices(values));
-  }
-
-  private @Nullable Object[] gatherChoices(@Nullable Object[] values) {
+  /** The constructor's arguments, with each alternative's value in its sealed property's cell. */
+  @Nullable Object[] gatherChoices(@Nullable Object[] values) {
     for (Choice choice : choices) {
       for (Slot member : choice.members) {
         if (values[member.cell] != null) {

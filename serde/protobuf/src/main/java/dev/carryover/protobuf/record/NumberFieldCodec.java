@@ -6,6 +6,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import dev.carryover.protobuf.transcode.ProtobufBody;
 import dev.carryover.protobuf.wire.NumericTypes;
 import dev.carryover.protobuf.wire.WireInput;
+import dev.carryover.spi.Body;
 import org.jspecify.annotations.Nullable;
 
 /** A boxed number or boolean in a numeric field of any type, converted exactly. */
@@ -19,6 +20,11 @@ final class NumberFieldCodec extends FieldCodec {
 
   private final FieldDescriptor.JavaType box;
 
+  /** What is left of an int's bits if they are those of an unsigned one. */
+  private final long mask;
+
+  private final boolean zigzags;
+
   NumberFieldCodec(FieldDescriptor field, Type derived) {
     this(
         field,
@@ -31,6 +37,9 @@ final class NumberFieldCodec extends FieldCodec {
     this.wire = field.getType();
     this.box = box;
     this.own = own;
+    this.mask =
+        box == FieldDescriptor.JavaType.INT && NumericTypes.isUnsigned(own) ? 0xFFFFFFFFL : -1;
+    this.zigzags = NumericTypes.zigzags(wire);
   }
 
   /** For a {@code Long} that is the field's value itself, and never the bits of an unsigned one. */
@@ -39,12 +48,36 @@ final class NumberFieldCodec extends FieldCodec {
   }
 
   long readValue(WireInput in) {
-    long value = NumericTypes.decode(wire, in.number(wireType));
+    return valueOf(in.number(wireType));
+  }
+
+  /** Reads packed values, which the caller has counted. */
+  void readValues(WireInput in, long[] into, int from, int to) {
+    in.numbers(wireType, into, from, to);
+    if (wire != own || zigzags || !(NumericTypes.isWide(wire) || wire == Type.DOUBLE)) {
+      for (int i = from; i < to; i++) {
+        into[i] = valueOf(into[i]);
+      }
+    }
+  }
+
+  private long valueOf(long bits) {
+    long value = NumericTypes.decode(wire, bits);
     return wire == own ? value : NumericTypes.convert(wire, own, value);
   }
 
   void writeValue(ProtobufBody out, Object boxed) {
-    writeAsIs(out, NumericTypes.convert(own, wire, unbox(boxed)));
+    writeAsIs(out, fitted(unbox(boxed)));
+  }
+
+  /** Writes the tag and a primitive: an integer, 0 or 1, or the bits of a float or a double. */
+  void writeBits(ProtoRecordWriter writer, long bits) {
+    long value = fitted(bits);
+    writer.out.putNumber(number, wireType, zigzags ? Body.zigzag(value) : value);
+  }
+
+  private long fitted(long bits) {
+    return wire == own ? bits & mask : NumericTypes.convert(own, wire, bits & mask);
   }
 
   /** Whether the values that the other codec reads are values of this one's field. */
@@ -53,7 +86,7 @@ final class NumberFieldCodec extends FieldCodec {
   }
 
   void writeAsIs(ProtobufBody out, long value) {
-    out.putNumber(wireType, NumericTypes.encode(wire, value));
+    out.putNumber(wireType, zigzags ? Body.zigzag(value) : value);
   }
 
   Object box(long value) {
@@ -68,7 +101,7 @@ final class NumberFieldCodec extends FieldCodec {
 
   private long unbox(Object boxed) {
     return switch (box) {
-      case INT -> NumericTypes.isUnsigned(own) ? Integer.toUnsignedLong((int) boxed) : (int) boxed;
+      case INT -> (int) boxed & mask;
       case BOOLEAN -> (boolean) boxed ? 1 : 0;
       case FLOAT -> Float.floatToRawIntBits((float) boxed);
       case DOUBLE -> Double.doubleToRawLongBits((double) boxed);
@@ -89,8 +122,7 @@ final class NumberFieldCodec extends FieldCodec {
 
   @Override
   void write(ProtoRecordWriter writer, Object value, @Nullable Object seen) {
-    writer.out.putTag(number, wireType);
-    writeValue(writer.out, value);
+    writeBits(writer, unbox(value));
   }
 
   @Override

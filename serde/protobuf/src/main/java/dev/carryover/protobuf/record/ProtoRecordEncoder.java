@@ -57,21 +57,20 @@ public final class ProtoRecordEncoder {
       @Nullable List<String> unplaced) {
     MessageMapping mapping = mappingOf(value);
     try {
-      @Nullable Object[] cells = mapping.cellsOf(value);
-      RecordOrigin origin = originOf(mapping, cells, lent);
+      RecordOrigin origin = originOf(mapping, value, lent);
       MessageBinding base = natural(mapping, origin);
       if (mode == Mode.DROP && configured != null) {
-        return narrowed(cells, base, file, unplaced);
+        return narrowed(value, base, file, unplaced);
       }
       if (file == null) {
-        return underNatural(cells, origin, base);
+        return underNatural(value, origin, base);
       }
       MessageBinding given = mapping.binding(file.forType(base.wire).message());
       if (origin != null && origin.paths.isEmpty()) {
         StrayFieldsCheck.check(origin.range, origin.wire(), given.schema);
       }
       return new ProtoRecordWriter(new ProtobufBody(given.schema), mode, unplaced)
-          .whole(cells, origin, given);
+          .whole(value, origin, given);
     } catch (ConfigException e) {
       throw e;
     } catch (RuntimeException | StackOverflowError e) {
@@ -95,7 +94,7 @@ public final class ProtoRecordEncoder {
 
   /** Leaves out all that the configured schema lacks, also if the file has a place for it. */
   private ProtobufBody narrowed(
-      @Nullable Object[] cells,
+      Object value,
       MessageBinding narrow,
       @Nullable ProtoSchema file,
       @Nullable List<String> unplaced) {
@@ -103,63 +102,59 @@ public final class ProtoRecordEncoder {
     List<String> leftOut = new ArrayList<>();
     ProtobufBody body =
         new ProtoRecordWriter(new ProtobufBody(narrow.schema), mode, leftOut)
-            .whole(cells, null, narrow);
+            .whole(value, null, narrow);
     return MessageTranscoder.transcode(body, target, MessageTranscoder.Purpose.WRITE, unplaced);
   }
 
   private ProtobufBody underNatural(
-      @Nullable Object[] cells, @Nullable RecordOrigin origin, MessageBinding base) {
+      Object value, @Nullable RecordOrigin origin, MessageBinding base) {
     try {
-      return attempt(cells, origin, base, base.isDerived());
+      return attempt(value, origin, base, base.isDerived());
     } catch (DoesNotFitSchemaException misfit) {
       Set<HeldRecord> held =
-          mode.keepsUnknown() ? HeldRecord.in(base.mapping, cells, origin) : Set.of();
+          mode.keepsUnknown() ? HeldRecord.in(base.mapping, value, origin) : Set.of();
       if (!mode.keepsUnknown() || (held.isEmpty() && configured != null)) {
         throw misfit;
       }
-      return underGrown(cells, origin, base, held);
+      return underGrown(value, origin, base, held);
     }
   }
 
   /** Whether the value or a record within it was read, and so follows a writer's schema. */
   public boolean holdsReadRecord(Object value, @Nullable Origin lent) {
     MessageMapping mapping = mappingOf(value);
-    @Nullable Object[] cells = mapping.cellsOf(value);
     return mode.keepsUnknown()
-        && !HeldRecord.in(mapping, cells, originOf(mapping, cells, lent)).isEmpty();
+        && !HeldRecord.in(mapping, value, originOf(mapping, value, lent)).isEmpty();
   }
 
   /** The top-level record's own origin, or else the one that its wrapper lends it. */
   private @Nullable RecordOrigin originOf(
-      MessageMapping mapping, @Nullable Object[] cells, @Nullable Origin lent) {
+      MessageMapping mapping, Object value, @Nullable Origin lent) {
     if (!mode.keepsUnknown()) {
       return null;
     }
-    RecordOrigin own = RecordOrigin.in(cells[mapping.unknownCell]);
+    RecordOrigin own = mapping.originOf(value);
     return own != null ? own : RecordOrigin.in(Origin.ofWrapper(ProtobufOrigin.class, lent));
   }
 
   /** Writes under the first of ever larger schemas that holds the value. */
   private ProtobufBody underGrown(
-      @Nullable Object[] cells,
-      @Nullable RecordOrigin origin,
-      MessageBinding natural,
-      Set<HeldRecord> held) {
+      Object value, @Nullable RecordOrigin origin, MessageBinding natural, Set<HeldRecord> held) {
     MessageMapping mapping = natural.mapping;
     MessageBinding base = natural;
     if (natural.isDerived()) {
       base = mapping.binding(own(mapping, held, false).message());
       try {
-        return attempt(cells, origin, base, false);
+        return attempt(value, origin, base, false);
       } catch (DoesNotFitSchemaException misfit) {
         // A record carries a field, which the merge will declare.
       }
     }
     try {
-      return attempt(cells, origin, bindingOf(new Merge(base.schema, mapping, held, false)), false);
+      return attempt(value, origin, bindingOf(new Merge(base.schema, mapping, held, false)), false);
     } catch (DoesNotFitSchemaException misfit) {
       // The value may hold a constant that no writer has.
-      return attempt(cells, origin, bindingOf(new Merge(base.schema, mapping, held, true)), false);
+      return attempt(value, origin, bindingOf(new Merge(base.schema, mapping, held, true)), false);
     }
   }
 
@@ -186,14 +181,11 @@ public final class ProtoRecordEncoder {
   }
 
   private ProtobufBody attempt(
-      @Nullable Object[] cells,
-      @Nullable RecordOrigin origin,
-      MessageBinding to,
-      boolean onlyIfAllNew) {
+      Object value, @Nullable RecordOrigin origin, MessageBinding to, boolean onlyIfAllNew) {
     ProtoRecordWriter writer =
         new ProtoRecordWriter(new ProtobufBody(to.schema).mayRelax(), mode, null);
     writer.onlyIfAllNew = onlyIfAllNew;
-    return writer.whole(cells, origin, to).relaxed();
+    return writer.whole(value, origin, to).relaxed();
   }
 
   private MessageBinding natural(MessageMapping mapping, @Nullable RecordOrigin origin) {
@@ -217,6 +209,6 @@ public final class ProtoRecordEncoder {
 
   public String typeName(Object value, @Nullable Origin lent) {
     MessageMapping mapping = mappingOf(value);
-    return natural(mapping, originOf(mapping, mapping.cellsOf(value), lent)).wire.getFullName();
+    return natural(mapping, originOf(mapping, value, lent)).wire.getFullName();
   }
 }

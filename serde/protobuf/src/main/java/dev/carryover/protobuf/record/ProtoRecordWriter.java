@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * that changed are encoded, and all the others are copied, whether the record knows them or not.
  */
 final class ProtoRecordWriter {
-  private static final Object[] NO_CELLS = {};
-
   ProtobufBody out;
   boolean isKey;
   @Nullable List<String> unplaced;
@@ -50,7 +48,7 @@ final class ProtoRecordWriter {
 
   // The top-level record, from which a removal learns what the value's other writers call a field.
   private @Nullable MessageMapping top;
-  private @Nullable Object[] topCells = NO_CELLS;
+  private @Nullable Object topRecord;
   private @Nullable RecordOrigin topOrigin;
   private @Nullable Set<HeldRecord> held;
 
@@ -62,12 +60,12 @@ final class ProtoRecordWriter {
   }
 
   /** Writes the top-level record. */
-  ProtobufBody whole(@Nullable Object[] cells, @Nullable RecordOrigin origin, MessageBinding to) {
+  ProtobufBody whole(Object record, @Nullable RecordOrigin origin, MessageBinding to) {
     top = to.mapping;
-    topCells = cells;
+    topRecord = record;
     topOrigin = origin;
     try {
-      write(cells, origin, to);
+      write(record, origin, to);
       return out;
     } catch (Fault fault) {
       out.release();
@@ -76,27 +74,33 @@ final class ProtoRecordWriter {
   }
 
   void nested(Object record, MessageBinding to) {
-    @Nullable Object[] cells = to.mapping.cellsOf(record);
-    write(cells, carries ? RecordOrigin.in(cells[to.mapping.unknownCell]) : null, to);
+    write(record, carries ? to.mapping.originOf(record) : null, to);
   }
 
-  private void write(@Nullable Object[] cells, @Nullable RecordOrigin origin, MessageBinding to) {
+  private void write(Object record, @Nullable RecordOrigin origin, MessageBinding to) {
     if (++depth > Cursor.MAX_DEPTH) {
       throw Cursor.tooDeep();
     }
+    if (origin == null && to.mapping.choices.isEmpty() && to.required.isEmpty()) {
+      to.writeAll(this, record);
+    } else {
+      writeChecked(record, origin, to);
+    }
+    depth--;
+  }
+
+  private void writeChecked(Object record, @Nullable RecordOrigin origin, MessageBinding to) {
     if (origin != null && onlyIfAllNew) {
       throw new DoesNotFitSchemaException("the value holds a record that was read");
     }
     int mark = out.position();
-    RecordPatch patch = new RecordPatch(cells, origin, to, carries);
+    RecordPatch patch = new RecordPatch(record, origin, to, carries);
     Set<String> removed = removedFrom(origin, to);
     if (origin == null) {
-      for (FieldBinding member : to.members) {
-        writeMember(member, cells, null, to);
-      }
+      to.writeAll(this, record);
     } else {
       dropping = origin.dropping;
-      patch(cells, origin, to, patch, removed);
+      patch(record, origin, to, patch, removed);
     }
     for (int i = 0; i < patch.arrivals.size(); i++) {
       writeArrival(patch.arrivals.get(i).less(origin == null ? List.of() : origin.paths), to);
@@ -111,7 +115,6 @@ final class ProtoRecordWriter {
                   ? removed.contains(ProtoFields.nameOf(origin.wire(), number))
                   : to.member(number) == null && dropping.contains(to.mapping.javaClass));
     }
-    depth--;
   }
 
   /** The paths to leave out of the origin, once it is certain that none misses its field. */
@@ -154,7 +157,10 @@ final class ProtoRecordWriter {
    * that is written, and the writers' of the value's other records.
    */
   private List<Descriptor> otherVersions(RecordOrigin origin, MessageBinding to) {
-    held = held != null ? held : HeldRecord.in(requireNonNull(top), topCells, topOrigin);
+    held =
+        held != null
+            ? held
+            : HeldRecord.in(requireNonNull(top), requireNonNull(topRecord), topOrigin);
     return Stream.concat(
             Stream.of(to.wire),
             held.stream()
@@ -180,30 +186,32 @@ final class ProtoRecordWriter {
   }
 
   private void patch(
-      @Nullable Object[] cells,
+      Object record,
       RecordOrigin origin,
       MessageBinding to,
       RecordPatch patch,
       Set<String> removed) {
-    if (!removed.isEmpty() || !SameEncoding.holds(origin.wire(), to.wire, false)) {
+    ChangedMember next = patch.changed;
+    if (!removed.isEmpty()
+        || origin.hasOverridden
+        || !SameEncoding.holds(origin.wire(), to.wire, false)) {
       refit(origin, to, patch, removed);
-      for (int i = 0; i < patch.count; i++) {
-        writeMember(patch.changed[i], cells, origin, to);
+      for (; next != null; next = next.next) {
+        writeMember(next, record, origin, to);
       }
       return;
     }
     WireInput in = origin.range.input();
-    int last = patch.isEmpty() ? 0 : origin.sorted ? patch.lastNumber : Integer.MAX_VALUE;
+    int last = patch.isEmpty() ? 0 : origin.unsorted ? Integer.MAX_VALUE : patch.lastNumber;
     int kept = in.position;
-    int next = 0;
     while (last > 0 && in.hasMore()) {
       int start = in.position;
       int tag = in.tag();
       // A changed field takes its old place or, if it had none, the one that its number gives it.
-      for (; next < patch.count && patch.changed[next].number <= tag >>> 3; next++) {
+      for (; next != null && next.member.number <= tag >>> 3; next = next.next) {
         out.putRange(in.bytes, kept, start);
         kept = start;
-        writeMember(patch.changed[next], cells, origin, to);
+        writeMember(next, record, origin, to);
       }
       if (tag >>> 3 > last) {
         break;
@@ -215,8 +223,8 @@ final class ProtoRecordWriter {
       }
     }
     out.putRange(in.bytes, kept, in.limit);
-    for (; next < patch.count; next++) {
-      writeMember(patch.changed[next], cells, origin, to);
+    for (; next != null; next = next.next) {
+      writeMember(next, record, origin, to);
     }
   }
 
@@ -239,39 +247,22 @@ final class ProtoRecordWriter {
   }
 
   private void writeMember(
-      FieldBinding member,
-      @Nullable Object[] cells,
-      @Nullable RecordOrigin origin,
-      MessageBinding to) {
-    FieldBinding was = origin == null ? null : RecordPatch.counterpart(member, origin, to);
-    Object seen = origin == null || was == null ? null : origin.seen[was.cell];
-    if (seen == null && was != null && member.staysAbsent(was, cells[member.cell])) {
+      ChangedMember changed, Object record, RecordOrigin origin, MessageBinding to) {
+    FieldBinding member = changed.member;
+    Object value = changed.value;
+    FieldBinding was = origin.binding.counterpart(member, to);
+    Object seen = was == null ? null : origin.seen[was.cell];
+    if (seen == null && was != null && member.staysAbsent(was, value)) {
       return;
     }
     try {
-      if (member.oneof == null || claimsOneof(member, cells, seen, to)) {
-        member.write(this, to.wire, cells[member.cell], seen);
+      if (member.isWritten(this, to, record, value, seen)) {
+        member.codec.write(this, requireNonNull(value), seen);
       }
     } catch (ConfigException e) {
       throw e;
     } catch (RuntimeException e) {
       throw Fault.of(e).in(member.slot.name());
     }
-  }
-
-  private static boolean claimsOneof(
-      FieldBinding member, @Nullable Object[] cells, @Nullable Object seen, MessageBinding to) {
-    boolean isSet = member.isSet(cells[member.cell]);
-    for (FieldBinding rival : to.members) {
-      if (rival != member && rival.oneof == member.oneof && rival.isSet(cells[rival.cell])) {
-        if (isSet) {
-          throw new Fault(
-              "it is set beside %s, and the schema has both in one oneof"
-                  .formatted(rival.slot.name()));
-        }
-        return false;
-      }
-    }
-    return isSet || seen != null;
   }
 }

@@ -23,16 +23,20 @@ import org.jspecify.annotations.Nullable;
 final class RecordOrigin extends ProtobufOrigin {
   private static final ByteRange NOTHING = ByteRange.of(new byte[0]);
 
-  final MessageBinding binding;
+  // Only reading sets these. Final fields would cost each record a memory fence.
+  MessageBinding binding;
 
   /** By cell; null for a field that was absent. */
-  final @Nullable Object[] seen;
+  @Nullable Object[] seen;
 
-  /** Whether the fields came in the order of their numbers. */
-  final boolean sorted;
+  /** Whether any field came after one with a higher number. */
+  boolean unsorted;
+
+  /** Whether a member of a oneof overrode another, whose bytes must then not be copied. */
+  boolean hasOverridden;
 
   /** The record types whose unknown fields the deserializer dropped. */
-  final Set<Class<?>> dropping;
+  Set<Class<?>> dropping;
 
   /** In the fallback of a oneof, the number of the one member that the bytes hold. Otherwise 0. */
   int member;
@@ -40,15 +44,10 @@ final class RecordOrigin extends ProtobufOrigin {
   private @Nullable Object value;
 
   RecordOrigin(
-      MessageBinding binding,
-      ByteRange range,
-      @Nullable Object[] seen,
-      boolean sorted,
-      Set<Class<?>> dropping) {
+      MessageBinding binding, ByteRange range, @Nullable Object[] seen, Set<Class<?>> dropping) {
     super(range, List.of());
     this.binding = binding;
     this.seen = seen;
-    this.sorted = sorted;
     this.dropping = dropping;
   }
 
@@ -76,14 +75,18 @@ final class RecordOrigin extends ProtobufOrigin {
 
   /** What a wrapper gets in place of this origin if the record's type drops its unknown fields. */
   RecordOrigin dropped() {
-    RecordOrigin empty =
-        new RecordOrigin(binding, NOTHING, new Object[seen.length], true, dropping);
+    RecordOrigin empty = new RecordOrigin(binding, NOTHING, new Object[seen.length], dropping);
     empty.value = value;
     return empty;
   }
 
   private boolean isDropped() {
     return range == NOTHING;
+  }
+
+  /** Called by generated code. */
+  @Nullable Object[] seen() {
+    return seen;
   }
 
   void finish(Object record) {
@@ -130,7 +133,9 @@ final class RecordOrigin extends ProtobufOrigin {
   }
 
   RecordOrigin less(List<String> more) {
-    RecordOrigin less = new RecordOrigin(binding, range, seen, sorted, dropping);
+    RecordOrigin less = new RecordOrigin(binding, range, seen, dropping);
+    less.unsorted = unsorted;
+    less.hasOverridden = hasOverridden;
     less.paths = pathsAnd(more);
     less.member = member;
     less.value = value;
@@ -163,23 +168,20 @@ final class RecordOrigin extends ProtobufOrigin {
   /** Whether these bytes are what writing the record would say, so that they may be copied. */
   boolean standsFor(Object record) {
     MessageMapping mapping = binding.mapping;
-    if (record.getClass() != mapping.javaClass) {
+    if (record.getClass() != mapping.javaClass || hasOverridden) {
       return false;
     }
-    @Nullable Object[] cells = mapping.cellsOf(record);
-    RecordOrigin own = in(cells[mapping.unknownCell]);
+    RecordOrigin own = mapping.originOf(record);
     // A copy must not bring back what a dropping type has lost.
     if (own != this && !(own == null && dropping.contains(mapping.javaClass) && isEmpty())) {
       return false;
     }
-    for (FieldBinding known : binding.members) {
-      if (!known.isSame(cells[known.cell], seen[known.cell])) {
-        return false;
-      }
+    if (binding.changeTo(binding).changesIn(record, this) != null) {
+      return false;
     }
     for (int i = 0; i < mapping.choices.size(); i++) {
       MessageMapping.Choice choice = mapping.choices.get(i);
-      Object fallback = cells[choice.cell()];
+      Object fallback = choice.fallbackIn(record);
       if (seen[choice.cell()] != (fallback == null ? null : ofFallback(choice, fallback, true))) {
         return false;
       }

@@ -22,12 +22,7 @@ import org.jspecify.annotations.Nullable;
  * All other bytes are copied.
  */
 final class RecordPatch {
-  private static final FieldBinding[] NONE = {};
-
-  /** The first {@link #count} are in use, in the order of their numbers. */
-  FieldBinding[] changed = NONE;
-
-  int count;
+  @Nullable ChangedMember changed;
   int lastNumber;
 
   /** The origins of the fallbacks that came from elsewhere, whose members are to be added. */
@@ -39,11 +34,10 @@ final class RecordPatch {
   /** Carried fields whose numbers the record's new type or schema uses for something else. */
   private @Nullable Map<Integer, Supplier<Fault>> clashes;
 
-  RecordPatch(
-      @Nullable Object[] cells, @Nullable RecordOrigin origin, MessageBinding to, boolean carries) {
+  RecordPatch(Object record, @Nullable RecordOrigin origin, MessageBinding to, boolean carries) {
     for (int i = 0; i < to.mapping.choices.size(); i++) {
       MessageMapping.Choice choice = to.mapping.choices.get(i);
-      Object fallback = cells[choice.cell()];
+      Object fallback = choice.fallbackIn(record);
       try {
         compare(
             choice,
@@ -57,17 +51,19 @@ final class RecordPatch {
     if (origin == null) {
       return;
     }
-    BindingChange move = origin.wire() == to.wire ? null : to.mapping.change(origin.binding, to);
-    for (FieldBinding member : to.members) {
-      if ((move != null && move.reinterprets(member))
-          || !isUnchanged(member, cells[member.cell], origin, to)) {
-        change(member, cells, origin, to);
-      }
+    BindingChange move = origin.binding.changeTo(to);
+    changed = move.changesIn(record, origin);
+    for (ChangedMember each = changed; each != null; each = each.next) {
+      change(each.member, each.value, origin, to);
     }
-    if (move != null) {
-      for (FieldDescriptor carried : move.clashes) {
-        refuse(carried.getNumber(), () -> ProtoFields.clash(carried, to.wire));
-      }
+    if (origin.binding != to) {
+      move(move, origin, to);
+    }
+  }
+
+  private void move(BindingChange move, RecordOrigin origin, MessageBinding to) {
+    for (FieldDescriptor carried : move.clashes) {
+      refuse(carried.getNumber(), () -> ProtoFields.clash(carried, to.wire));
     }
     if (origin.binding.mapping.type != to.mapping.type) {
       // What the reading type knew comes only from the current value.
@@ -84,56 +80,29 @@ final class RecordPatch {
     }
   }
 
-  /** The member that read what this one now holds, or null if there is none of its type. */
-  static @Nullable FieldBinding counterpart(
-      FieldBinding member, RecordOrigin origin, MessageBinding to) {
-    if (origin.binding == to) {
-      return member;
-    }
-    FieldBinding was = origin.binding.member(member.number);
-    return was != null && was.slot.holdsSameAs(member.slot) ? was : null;
-  }
-
-  private static boolean isUnchanged(
-      FieldBinding member, @Nullable Object value, RecordOrigin origin, MessageBinding to) {
-    FieldBinding was = counterpart(member, origin, to);
-    if (was == null) {
-      return false;
-    }
-    Object seen = origin.seen[was.cell];
-    // Under another type, absence need not stand for the value that it stood for here, and bytes
-    // that had no declaration need one.
-    boolean means = origin.wire() == to.wire || (was.declared && (seen != null || was.hasPresence));
-    return means && was.isSame(value, seen);
-  }
-
   private void change(
-      FieldBinding member, @Nullable Object[] cells, RecordOrigin origin, MessageBinding to) {
-    if (count == changed.length) {
-      changed = Arrays.copyOf(changed, Math.max(4, 2 * count));
-    }
-    changed[count++] = member;
+      FieldBinding member, @Nullable Object value, RecordOrigin origin, MessageBinding to) {
     lastNumber = Math.max(lastNumber, member.number);
     FieldBinding was = origin.binding == to ? member : origin.binding.member(member.number);
     // A member without a value wins over the carried field. With one, it may be a mistake.
     if (was == null
-        && member.isSet(cells[member.cell])
+        && member.isSet(value)
         && !ProtoFields.areAlike(
             ProtoFields.nameOf(origin.wire(), member.number), member.slot.name())) {
       refuse(
           member.number, () -> ProtoFields.clash(origin.wire(), member.number, member.slot.name()));
     }
-    if (was != null && origin.wire() != to.wire && counterpart(member, origin, to) != null) {
-      BindingChange.checkSymbols(was, member, cells[member.cell], origin.seen[was.cell]);
+    if (was != null && origin.wire() != to.wire && origin.binding.counterpart(member, to) != null) {
+      BindingChange.checkSymbols(was, member, value, origin.seen[was.cell]);
     }
-    if (was != null && was.mergesList && cells[member.cell] != null) {
+    if (was != null && was.mergesList && value != null) {
       requireSingle(was, origin);
     }
     boolean wasSet = was != null && origin.seen[was.cell] != null;
-    if (was != null && was.oneof != null && (wasSet || member.isSet(cells[member.cell]))) {
+    if (was != null && was.oneof != null && (wasSet || member.isSet(value))) {
       clear(was.oneof, origin);
     }
-    if (member.oneof != null && member.isSet(cells[member.cell])) {
+    if (member.oneof != null && member.isSet(value)) {
       clear(member.oneof, origin);
     }
   }
@@ -212,8 +181,10 @@ final class RecordPatch {
     if (clash != null) {
       throw clash.get();
     }
-    for (int i = 0; i < count; i++) {
-      if (changed[i].number == number) {
+    for (ChangedMember each = changed;
+        each != null && each.member.number <= number;
+        each = each.next) {
+      if (each.member.number == number) {
         return true;
       }
     }

@@ -31,7 +31,7 @@ final class RepeatedCodec extends FieldCodec {
             ? (List<Object>) before
             : element instanceof NumberFieldCodec codec
                 ? new UnboxedList(codec)
-                : new ArrayList<>();
+                : new ArrayList<>(6);
     if (packable && (tag & 7) == WireInput.SIZED) {
       ByteRange rest = in.visit(in.content(tag));
       if (seen instanceof UnboxedList numbers) {
@@ -65,9 +65,13 @@ final class RepeatedCodec extends FieldCodec {
     if (seen instanceof UnboxedList numbers) {
       return numbers.view();
     }
-    List<Object> values = new ArrayList<>((List<?>) seen);
-    if (!element.isPlain()) {
-      values.replaceAll(element::expose);
+    List<?> items = listOf(seen);
+    if (element.isPlain()) {
+      return new ArrayList<>(items);
+    }
+    List<Object> values = new ArrayList<>(items.size());
+    for (int i = 0; i < items.size(); i++) {
+      values.add(element.expose(items.get(i)));
     }
     return values;
   }

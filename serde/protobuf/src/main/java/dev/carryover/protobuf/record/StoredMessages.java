@@ -100,7 +100,8 @@ public final class StoredMessages {
         Object read = seen[member.cell];
         seen[member.cell] = read == null || member.plain ? read : member.codec.finish(in, read);
       }
-      RecordOrigin origin = new RecordOrigin(binding, ByteRange.of(body), seen, false, Set.of());
+      RecordOrigin origin = new RecordOrigin(binding, ByteRange.of(body), seen, Set.of());
+      origin.unsorted = true;
       origin.member = fallbackMember;
       origin.finish(record);
       return origin;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class UnboxedList extends AbstractList<Object> implements RandomAccess, Serializable {
   private static final long[] NONE = {};
 
-  private final NumberFieldCodec codec;
+  private NumberFieldCodec codec;
   private long[] values = NONE;
   private int count;
   private @Nullable List<Object> changed;
@@ -41,10 +41,7 @@ final class UnboxedList extends AbstractList<Object> implements RandomAccess, Se
             ? in.countVarints()
             : size / (codec.wireType == WireInput.FIXED64 ? 8 : 4);
     reserve(coming);
-    long[] into = values;
-    for (int i = count; i < count + coming; i++) {
-      into[i] = codec.readValue(in);
-    }
+    codec.readValues(in, values, count, count + coming);
     count += coming;
   }
 

@@ -53,8 +53,7 @@ final class WellKnownCodecs {
 
   private static void put(ProtobufBody out, int number, long value) {
     if (value != 0) {
-      out.putTag(number, WireInput.VARINT);
-      out.putNumber(WireInput.VARINT, value);
+      out.putNumber(number, WireInput.VARINT, value);
     }
   }
 

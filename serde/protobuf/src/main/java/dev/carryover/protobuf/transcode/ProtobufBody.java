@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A body being written in Protobuf's wire format, after its message indexes. */
 public final class ProtobufBody extends Body {
+  private static final int MAX_VARINT = 10;
   private static final BoundedCache<List<?>, ProtoSchema> RELAXED = new BoundedCache<>();
 
   private ProtoSchema schema;
@@ -37,7 +38,7 @@ public final class ProtobufBody extends Body {
     this.schema = schema;
     byte[] indexes = schema.indexes();
     if (indexes.length == 1) {
-      putVarint(0);
+      buffer[position++] = 0;
     } else {
       putRange(indexes, 0, indexes.length);
     }
@@ -151,53 +152,57 @@ public final class ProtobufBody extends Body {
   }
 
   public void putTag(int number, int wireType) {
-    putVarint(Integer.toUnsignedLong(number << 3 | wireType));
+    position = putTag(reserve(MAX_VARINT), number, wireType);
   }
 
-  private void putVarint(long value) {
-    if (value >>> 7 == 0) {
-      reserve(1)[position++] = (byte) value;
-    } else {
-      position = putVarint(reserve(10), position, value);
+  /** Writes a tag into the buffer, which has room for it, and returns where it ends. */
+  private int putTag(byte[] out, int number, int wireType) {
+    int tag = number << 3 | wireType;
+    if (tag >>> 7 != 0) {
+      return putVarint(out, position, Integer.toUnsignedLong(tag));
     }
+    out[position] = (byte) tag;
+    return position + 1;
+  }
+
+  public void putNumber(int number, int wireType, long bits) {
+    byte[] out = reserve(2 * MAX_VARINT);
+    position = putNumber(out, putTag(out, number, wireType), wireType, bits);
   }
 
   public void putNumber(int wireType, long bits) {
+    position = putNumber(reserve(MAX_VARINT), position, wireType, bits);
+  }
+
+  private static int putNumber(byte[] out, int at, int wireType, long bits) {
     if (wireType == WireInput.VARINT) {
-      position = putVarint(reserve(10), position, bits);
-    } else {
-      Cursor.LONG.set(reserve(8), position, bits);
-      position += wireType == WireInput.FIXED64 ? 8 : 4;
+      return putVarint(out, at, bits);
     }
+    Cursor.LONG.set(out, at, bits);
+    return at + (wireType == WireInput.FIXED64 ? 8 : 4);
   }
 
   public void putBytes(int number, byte[] bytes) {
-    putTag(number, WireInput.SIZED);
-    putSized(bytes);
-  }
-
-  private void putSized(byte[] bytes) {
-    putVarint(bytes.length);
+    byte[] out = reserve(2 * MAX_VARINT);
+    position = putVarint(out, putTag(out, number, WireInput.SIZED), bytes.length);
     putRange(bytes, 0, bytes.length);
   }
 
   public void putText(int number, String text) {
-    putTag(number, WireInput.SIZED);
-    byte[] out = reserve(Cursor.SHORT_TEXT + 1);
-    if (copyShortAscii(text, out, position + 1)) {
-      out[position] = (byte) text.length();
-      position += text.length() + 1;
+    byte[] out = reserve(MAX_VARINT + Cursor.SHORT_TEXT);
+    int at = putTag(out, number, WireInput.SIZED);
+    if (copyShortAscii(text, out, at + 1)) {
+      out[at] = (byte) text.length();
+      position = at + 1 + text.length();
     } else {
-      putSized(utf8(text));
+      putBytes(number, utf8(text));
     }
   }
 
   /** Begins a sized value or a group, and returns the mark to {@link #end} it with. */
   public int begin(int number, int wireType) {
-    putTag(number, wireType);
-    if (wireType == WireInput.SIZED) {
-      putVarint(0);
-    }
+    position =
+        putTag(reserve(MAX_VARINT), number, wireType) + (wireType == WireInput.SIZED ? 1 : 0);
     return position;
   }
 
@@ -208,12 +213,14 @@ public final class ProtobufBody extends Body {
     }
     // One byte was left for the length. Longer content moves up, which beats sizing it first.
     int length = position - mark;
-    int more = CodedOutputStream.computeUInt32SizeNoTag(length) - 1;
-    if (more > 0) {
-      byte[] bytes = reserve(more);
-      System.arraycopy(bytes, mark, bytes, mark + more, length);
-      position += more;
+    if (length < 0x80) {
+      buffer[mark - 1] = (byte) length;
+      return;
     }
+    int more = CodedOutputStream.computeUInt32SizeNoTag(length) - 1;
+    byte[] bytes = reserve(more);
+    System.arraycopy(bytes, mark, bytes, mark + more, length);
+    position += more;
     for (int i = 0; i <= more; i++) {
       buffer[mark - 1 + i] = (byte) (((length >>> (7 * i)) & 0x7F) | (i < more ? 0x80 : 0));
     }

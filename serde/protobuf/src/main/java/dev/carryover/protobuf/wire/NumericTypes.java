@@ -27,7 +27,11 @@ public final class NumericTypes {
   }
 
   public static long encode(Type type, long value) {
-    return type == Type.SINT32 || type == Type.SINT64 ? Body.zigzag(value) : value;
+    return zigzags(type) ? Body.zigzag(value) : value;
+  }
+
+  public static boolean zigzags(Type type) {
+    return type == Type.SINT32 || type == Type.SINT64;
   }
 
   /** Whether a varint is a value of the type, and not one that a parser would cut down to it. */

@@ -20,6 +20,9 @@ public final class WireInput extends Cursor {
   public static final int GROUP_END = WireFormat.WIRETYPE_END_GROUP;
   static final int FIXED32 = WireFormat.WIRETYPE_FIXED32;
 
+  /** Field numbers below this have a tag of at most two bytes. */
+  public static final int PEEKED_NUMBERS = 2048;
+
   /** How many times over the input may be copied to join messages that come in pieces. */
   private static final int MAX_JOINS = 16;
 
@@ -65,6 +68,33 @@ public final class WireInput extends Cursor {
     return (int) tag;
   }
 
+  /** Moves past the next tag if it is this one, whose number is among {@link #PEEKED_NUMBERS}. */
+  public boolean takes(int tag) {
+    int at = position;
+    if (tag < 0x80) {
+      if (at >= limit || bytes[at] != tag) {
+        return false;
+      }
+      position = at + 1;
+    } else {
+      if (at + 1 >= limit || bytes[at] != (byte) (tag | 0x80) || bytes[at + 1] != tag >>> 7) {
+        return false;
+      }
+      position = at + 2;
+    }
+    return true;
+  }
+
+  /** Whether the next tag has at most two bytes, and a lower number than this. */
+  public boolean isBefore(int number) {
+    int at = position;
+    if (at + 1 >= limit) {
+      return false;
+    }
+    int first = bytes[at];
+    return (first >= 0 ? first : (first & 0x7F) | (bytes[at + 1] & 0xFF) << 7) >>> 3 < number;
+  }
+
   /** A tag or length, which nearly always takes one or two bytes. */
   private long small() {
     int at = position;
@@ -93,6 +123,20 @@ public final class WireInput extends Cursor {
       throw truncated();
     }
     return bits;
+  }
+
+  /** The bits of several numbers, which the caller has seen to end before the limit. */
+  public void numbers(int wireType, long[] into, int from, int to) {
+    if (wireType == FIXED64) {
+      int start = take(8 * (to - from));
+      for (int i = from; i < to; i++) {
+        into[i] = (long) LONG.get(bytes, start + 8 * (i - from));
+      }
+    } else {
+      for (int i = from; i < to; i++) {
+        into[i] = wireType == VARINT ? readVarint() : number(wireType);
+      }
+    }
   }
 
   /** How many varints end before the limit. */
