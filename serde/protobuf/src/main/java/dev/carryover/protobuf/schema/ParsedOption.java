@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * @param value a ByteString if it was quoted, any other word as a String, a List or a Map
  */
 record ParsedOption(List<String> path, Object value) {
-  private static final int MAX_NESTING = 100;
+  private static final int MAX_NESTING = 1000;
   private static final ExtensionRegistry JAVA_FEATURES = ExtensionRegistry.newInstance();
 
   static {
