@@ -1,18 +1,23 @@
 package dev.carryover.benchmarks;
 
+import com.alibaba.fastjson2.JSON;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.networknt.schema.Schema;
-import com.networknt.schema.SpecificationVersion;
+import com.fasterxml.jackson.module.blackbird.BlackbirdModule;
 import dev.carryover.CarryoverSerde;
-import dev.carryover.UnknownFields;
 import dev.carryover.benchmarks.Contender.Kafka;
+import dev.carryover.benchmarks.WriterBeans.Renamable;
 import dev.carryover.registry.SchemaRegistry;
 import dev.carryover.registry.SchemaText;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,91 +31,119 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Each {@link Workload} in JSON and MessagePack, beside Jackson. */
+/**
+ * Each {@link Workload} in JSON and MessagePack, beside fastjson2 and Jackson. They bind {@link
+ * WriterBeans}, and neither keep a number's spelling nor notice a duplicate key.
+ */
 @State(Scope.Thread)
 @OperationsPerInvocation(Data.RECORDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class JsonBenchmark {
-  static final ObjectMapper JSON = new ObjectMapper();
+  static final ObjectMapper JACKSON = jackson(true);
   static final ObjectMapper PACK = new ObjectMapper(new MessagePackFactory());
-
-  static {
-    JSON.configOverride(UnknownFields.class).setIsIgnoredType(true);
-    JSON.setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
-  }
 
   @Param public Workload workload;
 
   List<byte[]> json;
-  List<byte[]> packed;
+  List<Object> values;
   Kafka narrow;
   Kafka validated;
   Kafka tree;
   Kafka whole;
-  List<Object> values;
+  private Map<String, Object> config;
   private String firstField;
-  private Schema schema;
+  private Class<? extends Renamable> bean;
+  private ObjectReader reader;
+  private ObjectWriter writer;
+
+  /** Apart, so that the JIT compiler sees only one syntax in the rows for JSON. */
+  @State(Scope.Thread)
+  public static class Packed {
+    List<byte[]> payloads;
+
+    @Setup
+    public void setUp(JsonBenchmark benchmark) {
+      Map<String, Object> config = new HashMap<>(benchmark.config);
+      config.put("carryover.format", "msgpack");
+      Kafka serde = new Kafka(CarryoverSerde.of(benchmark.workload.writerRecord, config));
+      payloads = benchmark.values.stream().map(serde::encode).toList();
+    }
+  }
+
+  @State(Scope.Thread)
+  public static class Beans {
+    List<Renamable> values;
+
+    @Setup
+    public void setUp(JsonBenchmark benchmark) {
+      values = benchmark.json.stream().map(benchmark::boundByFastjson).toList();
+    }
+  }
+
+  /** Jackson's table of names pays, unless a map's keys flood it. */
+  private static ObjectMapper jackson(boolean keepsNames) {
+    return new ObjectMapper(
+            JsonFactory.builder()
+                .configure(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES, keepsNames)
+                .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+                .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+                .build())
+        .registerModule(new BlackbirdModule())
+        .setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
+  }
 
   @Setup
   public void setUp() {
-    Map<String, Object> config =
-        new HashMap<>(Map.of("schema.registry.url", "mock://" + UUID.randomUUID()));
+    setUp(Data.bodies(workload.writer()));
+  }
+
+  /** Takes the workload's records in Avro. */
+  void setUp(List<byte[]> bodies) {
+    config = new HashMap<>(Map.of("schema.registry.url", "mock://" + UUID.randomUUID()));
     int id =
         SchemaRegistry.open(config)
             .register("avro", new SchemaText("AVRO", workload.writer().toString()));
     Kafka avro = new Kafka(CarryoverSerde.dropping(workload.writerRecord, config));
-    values =
-        Data.bodies(workload.writer()).stream()
-            .map(body -> avro.decode(Data.framed(id, body)))
-            .toList();
+    values = bodies.stream().map(body -> avro.decode(Data.framed(id, body))).toList();
     firstField = workload.writer().getFields().get(0).name();
 
     validated = new Kafka(CarryoverSerde.of(workload.readerRecord, config));
     config.put("json.fail.invalid.schema", false);
     narrow = new Kafka(CarryoverSerde.of(workload.readerRecord, config));
     tree = new Kafka(CarryoverSerde.of(JsonNode.class, config));
-    config.put("carryover.format", "msgpack");
-    packed =
-        values.stream()
-            .map(new Kafka(CarryoverSerde.of(workload.writerRecord, config))::encode)
-            .toList();
     config.put("carryover.format", "json");
     whole = new Kafka(CarryoverSerde.of(workload.writerRecord, config));
     json = values.stream().map(whole::encode).toList();
-    String text =
-        SchemaRegistry.open(config)
-            .schema(ByteBuffer.wrap(json.get(0)).getInt(1))
-            .orElseThrow()
-            .text();
-    schema =
-        com.networknt.schema.SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
-            .getSchema(text);
+
+    bean = WriterBeans.of(workload);
+    ObjectMapper mapper = jackson(workload != Workload.ORDER);
+    reader = mapper.readerFor(bean);
+    writer = mapper.writerFor(bean);
   }
 
-  /**
-   * With Jackson's defaults, so it neither keeps a number's spelling nor notices a duplicate key.
-   */
-  byte[] throughTree(ObjectMapper mapper, byte[] payload) throws IOException {
-    return mapper.writeValueAsBytes(renamed(mapper.readTree(payload, 5, payload.length - 5)));
+  Renamable boundByFastjson(byte[] payload) {
+    return JSON.parseObject(payload, 5, payload.length - 5, StandardCharsets.UTF_8, bean);
   }
 
-  /** With the validator that Carryover uses. */
-  byte[] throughValidatedTree(byte[] payload) throws IOException {
-    JsonNode changed = renamed(JSON.readTree(payload, 5, payload.length - 5));
-    Task.check(schema.validate(changed), List.of());
-    return JSON.writeValueAsBytes(changed);
+  byte[] throughFastjson(byte[] payload) {
+    return JSON.toJSONBytes(boundByFastjson(payload).renamed(Contender.NEW_NAME));
+  }
+
+  byte[] throughJackson(byte[] payload) throws IOException {
+    Renamable value = reader.readValue(payload, 5, payload.length - 5);
+    return writer.writeValueAsBytes(value.renamed(Contender.NEW_NAME));
+  }
+
+  byte[] throughPackedTree(byte[] payload) throws IOException {
+    return PACK.writeValueAsBytes(renamed(PACK.readTree(payload, 5, payload.length - 5)));
   }
 
   byte[] throughOurTree(byte[] payload) {
     return tree.encode(renamed(tree.decode(payload)));
   }
 
-  private JsonNode renamed(Object object) {
+  JsonNode renamed(Object object) {
     return ((ObjectNode) object).put(firstField, Contender.NEW_NAME);
-  }
-
-  Object bound(byte[] payload) throws IOException {
-    return JSON.readValue(payload, 5, payload.length - 5, workload.writerRecord);
   }
 
   static byte[] through(Kafka serde, byte[] payload) {
@@ -118,58 +151,58 @@ public class JsonBenchmark {
   }
 
   @Benchmark
-  public void jsonBare(Blackhole sink) throws IOException {
+  public void republishBareFastjson(Blackhole sink) {
     for (byte[] payload : json) {
-      sink.consume(throughTree(JSON, payload));
+      sink.consume(throughFastjson(payload));
     }
   }
 
   @Benchmark
-  public void jsonRecord(Blackhole sink) {
+  public void republishBareJackson(Blackhole sink) throws IOException {
+    for (byte[] payload : json) {
+      sink.consume(throughJackson(payload));
+    }
+  }
+
+  @Benchmark
+  public void republishRecord(Blackhole sink) {
     for (byte[] payload : json) {
       sink.consume(through(narrow, payload));
     }
   }
 
   @Benchmark
-  public void validatedRecord(Blackhole sink) {
+  public void republishValidated(Blackhole sink) {
     for (byte[] payload : json) {
       sink.consume(through(validated, payload));
     }
   }
 
   @Benchmark
-  public void msgpackBare(Blackhole sink) throws IOException {
-    for (byte[] payload : packed) {
-      sink.consume(throughTree(PACK, payload));
-    }
-  }
-
-  @Benchmark
-  public void msgpackRecord(Blackhole sink) {
-    for (byte[] payload : packed) {
-      sink.consume(through(narrow, payload));
-    }
-  }
-
-  @Benchmark
-  public void validatedBare(Blackhole sink) throws IOException {
-    for (byte[] payload : json) {
-      sink.consume(throughValidatedTree(payload));
-    }
-  }
-
-  @Benchmark
-  public void jsonTree(Blackhole sink) {
+  public void republishTree(Blackhole sink) {
     for (byte[] payload : json) {
       sink.consume(throughOurTree(payload));
     }
   }
 
   @Benchmark
-  public void encodeBare(Blackhole sink) throws IOException {
-    for (Object value : values) {
-      sink.consume(JSON.writeValueAsBytes(value));
+  public void msgpackBare(Packed packed, Blackhole sink) throws IOException {
+    for (byte[] payload : packed.payloads) {
+      sink.consume(throughPackedTree(payload));
+    }
+  }
+
+  @Benchmark
+  public void msgpackRecord(Packed packed, Blackhole sink) {
+    for (byte[] payload : packed.payloads) {
+      sink.consume(through(narrow, payload));
+    }
+  }
+
+  @Benchmark
+  public void encodeBareFastjson(Beans beans, Blackhole sink) {
+    for (Object value : beans.values) {
+      sink.consume(JSON.toJSONBytes(value));
     }
   }
 
@@ -181,9 +214,9 @@ public class JsonBenchmark {
   }
 
   @Benchmark
-  public void decodeBare(Blackhole sink) throws IOException {
+  public void decodeBareFastjson(Blackhole sink) {
     for (byte[] payload : json) {
-      sink.consume(bound(payload));
+      sink.consume(boundByFastjson(payload));
     }
   }
 
