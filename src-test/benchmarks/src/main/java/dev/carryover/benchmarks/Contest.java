@@ -5,7 +5,6 @@ import dev.carryover.benchmarks.Feed.Message;
 import dev.carryover.registry.Compatibility;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -39,13 +38,12 @@ final class Contest implements Rivals {
   }
 
   private final IntFunction<Feed> feed;
-  private final BiFunction<Topic, List<Schema>, List<Service>> carryover;
+  private final Function<Topic, Service> carryover;
   private UnaryOperator<Object> effect = Contender::renamed;
   private Function<Schema, Service> peer = w -> new Service(Apache.generic(w, w), effect);
   private boolean encodeOnly;
 
-  private Contest(
-      IntFunction<Feed> feed, BiFunction<Topic, List<Schema>, List<Service>> carryover) {
+  private Contest(IntFunction<Feed> feed, Function<Topic, Service> carryover) {
     this.feed = feed;
     this.carryover = carryover;
   }
@@ -60,14 +58,7 @@ final class Contest implements Rivals {
 
   /** With one serde for all the writers. */
   static Contest of(IntFunction<Feed> feed, Function<Topic, Service> carryover) {
-    return new Contest(
-        feed, (topic, writers) -> Collections.nCopies(writers.size(), carryover.apply(topic)));
-  }
-
-  static Contest withSerdeForEach(List<Schema> all, BiFunction<Topic, Schema, Service> carryover) {
-    return new Contest(
-        records -> Feed.of(all, records),
-        (topic, writers) -> writers.stream().map(w -> carryover.apply(topic, w)).toList());
+    return new Contest(feed, carryover);
   }
 
   /** Says what the job does to a generic record, by which both sides are checked. */
@@ -107,7 +98,7 @@ final class Contest implements Rivals {
         input.writers().stream().map(w -> topic.register(w.getFullName(), w.toString())).toList();
     return task(
         input,
-        carryover.apply(topic, input.writers()),
+        Collections.nCopies(ids.size(), carryover.apply(topic)),
         message -> Data.framed(ids.get(message.writer()), message.body()),
         Topic::body);
   }

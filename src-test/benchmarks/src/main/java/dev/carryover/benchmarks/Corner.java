@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 enum Corner {
   ZTF_GENERIC("ZTF alerts, as a `GenericRecord` of schema 2.0", DataCorners::alertsAsGeneric),
   ZTF_RECORD("ZTF alerts, as a Java record of three fields", DataCorners::alertsAsRecord),
-  RANDOM("20 random schemas, each with its own serde", DataCorners::randomSchemas),
+  REORDERED("Four fields, all known and read in another order", DataCorners::reordered),
   RECURSIVE("A recursive tree, with an unknown field in each node", DataCorners::tree),
   TEXT("Non-ASCII text as `String`, Java record", DataCorners::text),
   TEXT_ENCODE("Non-ASCII text as `String`, Java record, encode", DataCorners::freshText),
@@ -77,7 +77,7 @@ enum Corner {
     return switch (this) {
       case TYPES, TYPES_ENCODE -> 30;
       case FIELDS_10X -> 5;
-      case RANDOM, BUILDER, ITEM_BUILDERS -> 4;
+      case BUILDER, ITEM_BUILDERS -> 4;
       case VERSIONS,
           ZTF_GENERIC,
           MERGED_VERSIONS,

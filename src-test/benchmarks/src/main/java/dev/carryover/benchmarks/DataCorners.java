@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
@@ -78,14 +79,8 @@ final class DataCorners {
     return alert;
   }
 
-  static Contest randomSchemas() {
-    return Contest.withSerdeForEach(
-        Schemas.random(20),
-        (topic, writer) ->
-            new Service(
-                generic(
-                    topic,
-                    Map.of(STRATEGY, BY_NAME, Topic.READER, Schemas.older(writer).toString()))));
+  static Contest reordered() {
+    return new SchemaPair(Schemas.tagged(), new Random(1), false).contest();
   }
 
   static Contest manyTypes() {

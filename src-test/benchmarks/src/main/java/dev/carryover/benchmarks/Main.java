@@ -17,8 +17,9 @@ import org.openjdk.jmh.runner.options.CommandLineOptions;
 public final class Main {
   private static final Path RESULTS = Path.of("src-test/benchmarks/target/results");
 
-  /** The quick mode keeps one of the four workloads. */
-  private static final Pattern NOT_QUICK = Pattern.compile("/(person|wide|telemetry)(/|$)");
+  /** The quick mode keeps one of the four workloads, and ten of the random pairs. */
+  private static final Pattern NOT_QUICK =
+      Pattern.compile("/(person|wide|telemetry)(/|$)|^pair/.*/[1-9]./");
 
   private Main() {}
 
@@ -43,7 +44,7 @@ public final class Main {
       rows.forEach(row -> System.out.println(row.name()));
     } else {
       Map<String, Figure> figures = time(rows, timer);
-      report(figures);
+      report(figures, RandomPairs.of(timer.given()));
       System.exit(figures.size() == rows.size() ? 0 : 1);
     }
   }
@@ -71,7 +72,7 @@ public final class Main {
     return figures;
   }
 
-  private static void report(Map<String, Figure> figures) throws IOException {
+  private static void report(Map<String, Figure> figures, RandomPairs pairs) throws IOException {
     HeadlineTables headline = new HeadlineTables(figures);
     String tables =
         "%s %s, %s, %d cores.\n"
@@ -81,6 +82,7 @@ public final class Main {
                     System.getProperty("os.arch"),
                     Runtime.getRuntime().availableProcessors())
             + headline.markdown()
+            + pairs.markdown(figures)
             + new CornerTables(figures).markdown()
             + StartBenchmark.markdown(figures)
             + PeerTable.markdown(figures);

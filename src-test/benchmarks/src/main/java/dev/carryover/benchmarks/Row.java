@@ -26,6 +26,9 @@ record Row(
     PLAIN,
     TWO_THREADS,
 
+    /** One of many, which gets about two seconds. */
+    BRIEF,
+
     /** One invocation in each of several new JVMs. */
     COLD
   }

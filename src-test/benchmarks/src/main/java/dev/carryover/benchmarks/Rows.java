@@ -21,6 +21,7 @@ final class Rows {
 
   static List<Row> all(Options given) {
     List<Row> rows = new ArrayList<>(tasks());
+    RandomPairs.of(given).rows().forEach(name -> rows.add(taskRow(name, Kind.BRIEF, 1, false)));
     rows.addAll(StartBenchmark.rows());
     rows.addAll(otherFormats(given));
     return rows;
@@ -63,10 +64,12 @@ final class Rows {
 
   static Task task(String row, int records) {
     String[] parts = row.toUpperCase(Locale.ROOT).replace('-', '_').split("/", -1);
-    if (parts[0].equals("CORNER")) {
-      Corner corner = Corner.valueOf(parts[1]);
-      Rivals rivals = corner.rivals.get();
-      return row.equals(corner.apacheRow()) ? rivals.apache(records) : rivals.carryover(records);
+    if (!parts[0].equals("AVRO")) {
+      Rivals rivals =
+          parts[0].equals("CORNER")
+              ? Corner.valueOf(parts[1]).rivals.get()
+              : SchemaPair.random(Long.parseLong(parts[1]), Integer.parseInt(parts[2])).contest();
+      return row.endsWith("/apache") ? rivals.apache(records) : rivals.carryover(records);
     }
     return new Headline(Workload.valueOf(parts[2]), Contender.valueOf(parts[3]), records)
         .task(Operation.valueOf(parts[1]));

@@ -1,6 +1,7 @@
 package dev.carryover.benchmarks;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -117,13 +118,25 @@ final class Schemas {
     return IntStream.range(0, count).mapToObj(i -> record("Type" + i, random, 0)).toList();
   }
 
+  /** A record of that many fields, of which the string {@code id} may be any. */
+  static Schema random(Random random, int count) {
+    List<Field> fields = fields("Pair", count - 1, random, 0);
+    Collections.swap(fields, 0, random.nextInt(count));
+    return Schema.createRecord("Pair", null, null, false, fields);
+  }
+
   private static Schema record(String name, Random random, int depth) {
+    int count = 2 + random.nextInt(depth == 0 ? 12 : 4);
+    return Schema.createRecord(name, null, null, false, fields(name, count, random, depth));
+  }
+
+  private static List<Field> fields(String name, int besidesId, Random random, int depth) {
     List<Field> fields = new ArrayList<>(List.of(id()));
-    for (int i = 2 + random.nextInt(depth == 0 ? 12 : 4); i > 0; i--) {
+    for (int i = besidesId; i > 0; i--) {
       Schema type = type(name + "_" + i, random, depth + 1);
       fields.add(new Field("field" + i, random.nextInt(3) == 0 ? nullable(type) : type));
     }
-    return Schema.createRecord(name, null, null, false, fields);
+    return fields;
   }
 
   private static Schema type(String name, Random random, int depth) {
@@ -141,24 +154,41 @@ final class Schemas {
     };
   }
 
-  /** A random schema without every third field, at every level. */
-  static Schema older(Schema type) {
+  /**
+   * The schema with the fields of each record shuffled, and about one in three left out or none.
+   */
+  static Schema reader(Schema type, Random random, boolean drops) {
     return switch (type.getType()) {
-      case RECORD ->
-          Schema.createRecord(
-              type.getName(),
-              null,
-              null,
-              false,
-              type.getFields().stream()
-                  .filter(field -> field.pos() % 3 != 2)
-                  .map(field -> new Field(field, older(field.schema())))
-                  .toList());
-      case ARRAY -> Schema.createArray(older(type.getElementType()));
-      case MAP -> Schema.createMap(older(type.getValueType()));
-      case UNION -> nullable(older(type.getTypes().get(1)));
+      case RECORD -> {
+        List<Field> fields = new ArrayList<>();
+        for (Field field : type.getFields()) {
+          if (!drops || field.name().equals("id") || random.nextInt(3) > 0) {
+            fields.add(new Field(field, reader(field.schema(), random, drops)));
+          }
+        }
+        Collections.shuffle(fields, random);
+        yield Schema.createRecord(type.getName(), null, null, false, fields);
+      }
+      case ARRAY -> Schema.createArray(reader(type.getElementType(), random, drops));
+      case MAP -> Schema.createMap(reader(type.getValueType(), random, drops));
+      case UNION -> nullable(reader(type.getTypes().get(1), random, drops));
       default -> type;
     };
+  }
+
+  /** Small, with little in it that can be left undecoded. */
+  static Schema tagged() {
+    return parse(
+        """
+        {"type": "record", "name": "Tagged", "fields": [
+          {"name": "id", "type": "string"},
+          {"name": "states", "type": {"type": "array", "items":
+            {"type": "enum", "name": "State", "symbols": ["A", "B", "C"]}}},
+          {"name": "part", "type": {"type": "record", "name": "Part", "fields": [
+            {"name": "name", "type": "string"},
+            {"name": "state", "type": "State"},
+            {"name": "content", "type": "bytes"}]}},
+          {"name": "count", "type": "long"}]}""");
   }
 
   private static Field id() {

@@ -60,13 +60,14 @@ record Timer(Options given, boolean quick) {
   }
 
   private Figure warm(ChainedOptionsBuilder options, Row row) throws RunnerException {
-    int warmUps = quick ? 3 * Math.min(row.warmUps(), 2) : 5 * row.warmUps();
-    int iterations = given.getMeasurementIterations().orElse(quick ? 3 : 5);
-    TimeValue each = given.getMeasurementTime().orElse(TimeValue.milliseconds(quick ? 100 : 120));
+    boolean brief = quick || row.kind() == Kind.BRIEF;
+    int warmUps = brief ? 3 * Math.min(row.warmUps(), 2) : 5 * row.warmUps();
+    int iterations = given.getMeasurementIterations().orElse(brief ? 3 : 5);
+    TimeValue each = given.getMeasurementTime().orElse(TimeValue.milliseconds(brief ? 100 : 120));
     options
         .mode(Mode.AverageTime)
         .warmupIterations(given.getWarmupIterations().orElse(warmUps))
-        .warmupTime(given.getWarmupTime().orElse(TimeValue.milliseconds(quick ? 400 : 450)))
+        .warmupTime(given.getWarmupTime().orElse(TimeValue.milliseconds(brief ? 400 : 450)))
         .measurementIterations(iterations)
         .measurementTime(each)
         .forks(given.getForkCount().orElse(1))

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A time means something only if everyone does the same work. */
 class RowsTest {
   static Stream<String> rows() {
-    return Rows.tasks().stream().map(Row::name);
+    return Stream.concat(Rows.tasks().stream().map(Row::name), new RandomPairs(1).rows());
   }
 
   @ParameterizedTest
