@@ -29,6 +29,7 @@ public class Cursor {
   public boolean irregular;
 
   private int depth;
+  private int deepest;
 
   protected Cursor(byte[] bytes, int position) {
     this.bytes = bytes;
@@ -39,6 +40,12 @@ public class Cursor {
     if (++depth > MAX_DEPTH) {
       throw tooDeep();
     }
+    deepest = Math.max(deepest, depth);
+  }
+
+  /** The greatest depth so far. */
+  public final int deepest() {
+    return deepest;
   }
 
   public final int depth() {

@@ -20,11 +20,6 @@ public record AvroMember(
     return field.name();
   }
 
-  public boolean isScalar() {
-    return shape.alternatives().stream()
-        .allMatch(each -> each instanceof AvroScalar || each instanceof AvroEnum);
-  }
-
   public @Nullable Object get(Object record) {
     return property == null ? ((IndexedRecord) record).get(field.pos()) : property.get(record);
   }

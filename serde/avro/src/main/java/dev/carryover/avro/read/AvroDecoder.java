@@ -110,7 +110,7 @@ public final class AvroDecoder implements Decoder {
   /** Reads a body and returns the span of its top-level value. */
   private AvroSpan track(byte[] bytes, int start) {
     AvroMessage source = new AvroMessage(this, bytes, start);
-    TrackingInput in = new TrackingInput(source);
+    TrackingInput in = new TrackingInput(source, start);
     Object value = readAll(in);
     AvroSpan root = in.last;
     if (root == null || root.value() != value) {
@@ -118,7 +118,8 @@ public final class AvroDecoder implements Decoder {
       root.finish(value, in.position, in.marks);
     }
     root.top = true;
-    source.irregular = in.irregular;
+    source.irregular |= in.irregular;
+    source.depth = in.deepest();
     return root;
   }
 

@@ -55,6 +55,12 @@ public final class AvroLayout {
   /** The field that each step of a path names. Made on first use, and in a race twice. */
   volatile @Nullable BoundedCache<String, Integer> fieldsByStep;
 
+  /**
+   * Set once one of its generic records is written after being touched. Later ones note where their
+   * fields lie, which would be wasted on an application that only reads.
+   */
+  boolean isPatched;
+
   /** The members whose bytes are only a blank, because the record was stored. */
   Set<String> blanks = Set.of();
 
@@ -129,17 +135,13 @@ public final class AvroLayout {
     return members;
   }
 
-  /**
-   * Whether a record's bytes stand for it for as long as it is untouched: it has only scalars, all
-   * from its writer, and it is generic, and so notices a look, or else cannot change.
-   */
+  /** Whether its Java records cannot change, and have all their values from their writer. */
   boolean isCopyable() {
     return shape != null
         && !shape.isFallback
         && defaulted.isEmpty()
-        && (genericType != null
-            ? shape.members().stream().allMatch(AvroMember::isScalar)
-            : shape.members().size() <= WideConstructor.THRESHOLD && shape.cannotChange());
+        && shape.members().size() <= WideConstructor.THRESHOLD
+        && shape.cannotChange();
   }
 
   public CarriedFields carried() {

@@ -4,7 +4,9 @@ import dev.carryover.avro.bind.AvroArray;
 import dev.carryover.avro.bind.AvroMap;
 import dev.carryover.avro.bind.AvroMember;
 import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.bind.AvroScalar;
 import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.bind.AvroUnion;
 import dev.carryover.avro.bind.SchemaResolution;
 import dev.carryover.avro.bind.WriterUnits;
 import dev.carryover.avro.schema.SchemaTypes;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,8 @@ public final class AvroLayouts {
   private final Map<IdentityKey, AvroLayout> byPair = new LinkedHashMap<>();
   private final Set<AvroLayout> nested = new HashSet<>();
   private final List<AvroLayout> dropping = new ArrayList<>();
+
+  private final Map<IdentityKey, LazyCollection.Site> sites = new ConcurrentHashMap<>();
 
   /** Whether the top-level record may have another name than its writer's. */
   final boolean mayRenameTop;
@@ -114,6 +119,49 @@ public final class AvroLayouts {
 
   AvroLayout of(Schema wire, AvroRecord shape) {
     return Objects.requireNonNull(byPair.get(new IdentityKey(wire, shape)));
+  }
+
+  LazyCollection.Site site(Schema wire, AvroShape shape) {
+    return sites.computeIfAbsent(
+        new IdentityKey(wire, shape), unused -> new LazyCollection.Site(wire, shape, this));
+  }
+
+  /**
+   * Whether values of the shape say just what their bytes do, for as long as nobody sees them: none
+   * of the application's code has a part in making them, and none of their records drops a field.
+   */
+  boolean mirrorsBytes(AvroShape shape) {
+    return (dropping.isEmpty() || !shape.holdsRecords()) && runsNoCode(shape, new HashSet<>());
+  }
+
+  private static boolean runsNoCode(AvroShape shape, Set<AvroRecord> seen) {
+    if (shape instanceof AvroScalar scalar) {
+      return scalar.adapter() == null || scalar.adapter().isExact();
+    } else if (shape instanceof AvroArray list) {
+      return runsNoCode(list.element(), seen);
+    } else if (shape instanceof AvroMap map) {
+      return map.key().adapter() == null && runsNoCode(map.value(), seen);
+    } else if (shape instanceof AvroUnion) {
+      return shape.alternatives().stream().allMatch(each -> runsNoCode(each, seen));
+    }
+    return !(shape instanceof AvroRecord record)
+        || !seen.add(record)
+        || (record.javaType == null
+            && record.members().stream().allMatch(member -> runsNoCode(member.shape(), seen)));
+  }
+
+  /**
+   * The layout that generic records of this shape are likely to have been read with, if their bytes
+   * stand for each field that the application has not touched. Otherwise null.
+   */
+  public @Nullable AvroLayout mirrored(AvroRecord shape, @Nullable CarriedFields carried) {
+    Schema known = shape.extended == null ? shape.schema() : shape.extended.known();
+    return all().stream()
+        .filter(layout -> carried == null ? !layout.carries : layout.carried() == carried)
+        .filter(layout -> shape.type == null && shapeOf(layout).token() == known)
+        .findFirst()
+        .filter(layout -> mirrorsBytes(shapeOf(layout)))
+        .orElse(null);
   }
 
   /** Those whose unknown fields are lost, as the owner of their type chose. */

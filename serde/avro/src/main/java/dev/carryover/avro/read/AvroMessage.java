@@ -11,6 +11,9 @@ public final class AvroMessage {
   /** See {@link AvroInput#irregular}. */
   public boolean irregular;
 
+  /** How deep its records are nested. */
+  public int depth;
+
   AvroMessage(AvroDecoder decoder, byte[] bytes, int start) {
     this.decoder = decoder;
     this.bytes = bytes;

@@ -152,10 +152,7 @@ public final class CarriedFields {
     return of(span) == expected;
   }
 
-  /**
-   * Whether an untouched record's bytes may stand for it under the target. Copying the address and
-   * the items as they came saves a tenth of the order benchmark.
-   */
+  /** Whether the bytes of the very Java record that was read may stand for it under the target. */
   public boolean mayBeCopied(AvroRecord shape, Schema target) {
     return this == layout.carried()
         && shape.isSameType(layout.shape)

@@ -27,8 +27,16 @@ public final class CarryingRecord extends GenericData.Record {
   /** Whether the application has had the chance to change a field. */
   private boolean touched;
 
-  CarryingRecord(CarryingRecordType genericType, AvroSpan span) {
+  /**
+   * Where each known field begins and ends in the message, or null. The beginning gets the sign bit
+   * once the field is touched. One word of flags would not do, since threads that only read could
+   * overwrite each other's.
+   */
+  private int @Nullable [] bounds;
+
+  CarryingRecord(CarryingRecordType genericType, AvroSpan span, int @Nullable [] bounds) {
     super(genericType.schema());
+    this.bounds = bounds;
     this.genericType = genericType;
     this.span = span;
     this.knownCount = genericType.knownCount();
@@ -37,9 +45,26 @@ public final class CarryingRecord extends GenericData.Record {
     }
   }
 
-  /** Called by generated code. */
-  public static boolean isUntouched(Object record) {
-    return record instanceof CarryingRecord carrying && !carrying.touched;
+  public boolean isTouched() {
+    return touched;
+  }
+
+  /** See {@link #bounds}. Asking has the records that are read from now on keep them. */
+  public int @Nullable [] bounds() {
+    if (!span.layout.isPatched) {
+      span.layout.isPatched = true;
+    }
+    return bounds;
+  }
+
+  private void touch(int position) {
+    touched = true;
+    int[] known = bounds;
+    if (known != null && position < knownCount) {
+      known[2 * position] |= Integer.MIN_VALUE;
+    } else if (known != null) {
+      bounds = null;
+    }
   }
 
   /** Called by generated code. What the place holds of any record in a generic value. */
@@ -90,7 +115,7 @@ public final class CarryingRecord extends GenericData.Record {
 
   @Override
   public @Nullable Object get(int position) {
-    touched = true;
+    touch(position);
     return LazyCollection.resolved(slot(position));
   }
 
@@ -109,13 +134,18 @@ public final class CarryingRecord extends GenericData.Record {
   }
 
   /** Called by generated code, for a known field. */
-  void fill(int position, @Nullable Object value) {
+  void fill(int position, int from, @Nullable Object value, int to) {
     super.put(position, value);
+    int[] known = bounds;
+    if (known != null) {
+      known[2 * position] = from;
+      known[2 * position + 1] = to;
+    }
   }
 
   @Override
   public void put(int position, @Nullable Object value) {
-    touched = true;
+    touch(position);
     if (position >= knownCount && !open) {
       open();
     }
@@ -142,7 +172,7 @@ public final class CarryingRecord extends GenericData.Record {
 
   /** A record like this one for the caller to fill, with the writer's fields too if it is open. */
   CarryingRecord blankCopy(AvroSpan of) {
-    CarryingRecord copy = new CarryingRecord(genericType, of);
+    CarryingRecord copy = new CarryingRecord(genericType, of, null);
     copy.open = open;
     copy.touched = true;
     return copy;
@@ -151,7 +181,8 @@ public final class CarryingRecord extends GenericData.Record {
   /** An open record for the caller to fill, in place of one that Avro copied. */
   static CarryingRecord forCopy(Schema schema, AvroSpan span) {
     CarryingRecord copy =
-        new CarryingRecord(Objects.requireNonNull(span.layout.genericType).under(schema), span);
+        new CarryingRecord(
+            Objects.requireNonNull(span.layout.genericType).under(schema), span, null);
     copy.open = true;
     copy.touched = true;
     return copy;

@@ -3,8 +3,9 @@ package dev.carryover.avro.read;
 import dev.carryover.avro.bind.AvroArray;
 import dev.carryover.avro.bind.AvroMap;
 import dev.carryover.avro.bind.AvroShape;
+import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroInput;
-import dev.carryover.avro.wire.AvroOutput;
+import dev.carryover.support.IdentityKey;
 import dev.carryover.support.ReadWithoutNulls;
 import dev.carryover.support.Values;
 import java.io.Serializable;
@@ -23,8 +24,8 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list or map of plain scalars that was checked but not decoded. Until the application looks
- * inside, it is written by copying its bytes.
+ * A list or map that was checked but not decoded. Until the application looks inside, it is written
+ * by copying its bytes.
  */
 public final class LazyCollection {
   private static final AtomicReferenceFieldUpdater<LazyCollection, Object> DECODED =
@@ -34,49 +35,75 @@ public final class LazyCollection {
    * A field that holds such a value. If the application keeps reading it, it is decoded at once.
    */
   static final class Site {
-    static final int MAX_DECODED = 256;
+    private static final int MAX_DECODED = 256;
+
+    /** Each level of a tree is checked again when it is decoded, and takes the stack to decode. */
+    private static final int MAX_DEPTH = 32;
 
     private final Schema wire;
     private final AvroShape shape;
-    private final Schema.Type element;
-    private volatile ReadCompiler.@Nullable Reader reader;
-    private int decoded; // A race only loses a count.
+    private final AvroLayouts layouts;
+    private final boolean holdsRecords;
 
-    Site(Schema wire, AvroShape shape) {
+    // A race only compiles twice, loses a count or compares two schemas again.
+    private ReadCompiler.@Nullable Reader reader;
+    private int decoded;
+    private @Nullable IdentityKey alike;
+
+    Site(Schema wire, AvroShape shape, AvroLayouts layouts) {
       this.wire = wire;
       this.shape = shape;
-      this.element = elementOf(wire).getType();
+      this.layouts = layouts;
+      this.holdsRecords = shape.holdsRecords();
     }
 
     /** Called by generated code. */
-    boolean defers() {
-      return decoded < MAX_DECODED;
+    boolean defers(TrackingInput in) {
+      return decoded < MAX_DECODED && isOrdinary(in);
     }
 
-    /** Called by generated code, after it has skipped the value. */
-    Object defer(TrackingInput in, int from) {
-      LazyCollection value = new LazyCollection(this, in.source, from, in.position);
-      if (shape instanceof AvroMap && (in.marks & AvroInput.REDUCED) != 0) {
-        return value.decoded(); // Keys that are not UTF-8 may merge, which must fail the read.
+    /** A record with marks has all its values compared with their bytes when it is written. */
+    private static boolean isOrdinary(TrackingInput in) {
+      return in.marks == 0 && in.deepest() <= MAX_DEPTH;
+    }
+
+    /** Called by generated code, after it has checked the value. */
+    @Nullable Object defer(TrackingInput in, int from, int emptyValues) {
+      if (!isOrdinary(in)) {
+        in.rewind(from, emptyValues);
+        return reader().read(in);
       }
+      LazyCollection value = new LazyCollection(this, in.source, from, in.position);
       return shape instanceof AvroArray ? new AsList(value) : new AsMap(value);
     }
 
-    private Object decode(AvroInput in) {
+    /** Called by generated code. */
+    ReadCompiler.Reader reader() {
       ReadCompiler.Reader known = reader;
       if (known == null) {
-        known = ReadCompiler.plain(wire, shape);
+        known = ReadCompiler.part(wire, shape, layouts);
         reader = known;
       }
-      decoded = Math.min(decoded + 1, MAX_DECODED);
-      return Objects.requireNonNull(known.read(in));
+      return known;
+    }
+
+    private boolean isAlike(Schema own, Schema target) {
+      IdentityKey known = alike;
+      if ((target == wire && own == shape.schema())
+          || (known != null && known.first() == own && known.second() == target)) {
+        return true;
+      }
+      boolean same =
+          SchemaTypes.sameEncoding(wire, target) && SchemaTypes.sameEncoding(shape.schema(), own);
+      alike = same ? new IdentityKey(own, target) : known;
+      return same;
     }
   }
 
   private Site site;
-  private AvroMessage source;
-  private int from;
-  private int to;
+  public AvroMessage source;
+  public int from;
+  public int to;
 
   @SuppressWarnings("UnusedVariable") // Set through DECODED.
   private volatile @Nullable Object decoded;
@@ -88,24 +115,21 @@ public final class LazyCollection {
     this.to = to;
   }
 
-  /** Whether the shape is a list or map that holds just what the schema's bytes say. */
-  public static boolean suits(Schema wire, AvroShape shape) {
-    return switch (wire.getType()) {
-      case ARRAY ->
-          shape instanceof AvroArray list
-              && ScalarReads.isAsWritten(elementOf(wire), list.element());
-      case MAP ->
-          shape instanceof AvroMap map
-              && map.key().adapter() == null
-              && ScalarReads.isAsWritten(elementOf(wire), map.value());
-      default -> false;
-    };
+  /** Whether the shape is a list or map whose decoding can wait. */
+  static boolean suits(Schema wire, AvroShape shape, AvroLayouts layouts) {
+    return (shape instanceof AvroArray || shape instanceof AvroMap)
+        && layouts.mirrorsBytes(shape)
+        && !(shape.kind() == AvroShape.Kind.DERIVED && holdsNull(wire));
   }
 
-  public static Schema elementOf(Schema container) {
-    return container.getType() == Schema.Type.MAP
-        ? container.getValueType()
-        : container.getElementType();
+  /** A class may rule nulls out, and takes {@link ReadWithoutNulls} at its word. */
+  private static boolean holdsNull(Schema type) {
+    return switch (type.getType()) {
+      case ARRAY -> holdsNull(type.getElementType());
+      case MAP -> holdsNull(type.getValueType());
+      case UNION -> type.getTypes().stream().anyMatch(LazyCollection::holdsNull);
+      default -> type.getType() == Schema.Type.NULL;
+    };
   }
 
   /** The ordinary list or map that a value stands for, or any other value itself. */
@@ -129,29 +153,28 @@ public final class LazyCollection {
     return new LazyCollection(site, source, from, to);
   }
 
-  /** Called by generated code. Writes a list's bytes if they stand for it, and tells if so. */
-  public static boolean copyList(AvroOutput out, @Nullable Object value, Schema.Type element) {
-    return value instanceof AsList list && list.value.copyTo(out, element);
+  /**
+   * The value's bytes, if it is still undecoded and they mean the same under the target.
+   *
+   * @param own the schema of the member that holds the value now
+   */
+  public static @Nullable LazyCollection bytesOf(
+      @Nullable Object value, Schema own, Schema target) {
+    LazyCollection lazy =
+        value instanceof AsList list ? list.value : value instanceof AsMap map ? map.value : null;
+    return lazy != null && lazy.decoded == null && lazy.site.isAlike(own, target) ? lazy : null;
   }
 
-  /** Called by generated code. A key's entries are sorted, so they are never copied. */
-  public static boolean copyMap(AvroOutput out, @Nullable Object value, Schema.Type element) {
-    return value instanceof AsMap map && !out.sortsMaps && map.value.copyTo(out, element);
-  }
-
-  private boolean copyTo(AvroOutput out, Schema.Type element) {
-    boolean copies = decoded == null && site.element == element && !source.irregular;
-    if (copies) {
-      out.putRange(source.bytes, from, to);
-    }
-    return copies;
+  public boolean holdsRecords() {
+    return site.holdsRecords;
   }
 
   /** Threads may share a value that none of them changes, so all get the same copy. */
   private Object decoded() {
     if (decoded == null) {
-      AvroInput in = new AvroInput(source.bytes, from);
-      Object value = site.decode(in);
+      AvroInput in = new TrackingInput(source, from);
+      Object value = site.reader().read(in);
+      site.decoded = Math.min(site.decoded + 1, Site.MAX_DECODED);
       if (in.irregular) {
         source.irregular = true; // Skipping cannot see that a map repeats a key.
       }

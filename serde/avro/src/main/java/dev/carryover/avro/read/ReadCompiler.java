@@ -56,6 +56,7 @@ final class ReadCompiler {
   private final Var in;
   private final ReadLoops traversals;
   private final Map<AvroLayout, Routine> records = new HashMap<>();
+  private final Map<AvroLayout, Routine> checks = new HashMap<>();
 
   private ReadCompiler(AvroLayouts layouts, Mode mode) {
     this.layouts = layouts;
@@ -66,14 +67,23 @@ final class ReadCompiler {
 
   static Reader compile(Schema wire, AvroShape shape, AvroLayouts layouts, Mode mode) {
     ReadCompiler compiler = new ReadCompiler(layouts, mode);
+    return compiler.implement(wire, compiler.read(wire, shape, Object.class, layouts.mayRenameTop));
+  }
+
+  /** The reader of a list or map whose decoding can wait. */
+  static Reader part(Schema wire, AvroShape shape, AvroLayouts layouts) {
+    ReadCompiler compiler = new ReadCompiler(layouts, Mode.CARRY);
+    return compiler.implement(wire, compiler.readAs(wire, shape));
+  }
+
+  private Reader implement(Schema wire, Expr body) {
     Var given = new Var(AvroInput.class);
-    Expr body = compiler.read(wire, shape, Object.class, layouts.mayRenameTop);
     return Emitter.implement(
         MethodHandles.lookup(),
         Reader.class,
         wire.getFullName(),
         List.of(given),
-        Expr.compiledAlone(sequence(compiler.in.set(given), body)));
+        Expr.compiledAlone(sequence(in.set(given), body)));
   }
 
   /** A reader that keeps nothing but the value, for a part of a message that was read before. */
@@ -87,10 +97,11 @@ final class ReadCompiler {
   }
 
   private Expr read(Schema wire, AvroShape shape, Class<?> type, boolean mayRename) {
-    return read(wire, shape, type, mayRename, this::readAs);
+    return traversals.union(wire, cases(wire, shape, type, mayRename, this::readAs), type);
   }
 
-  private Expr read(
+  /** The code for each of the writer's branches. */
+  private List<Expr> cases(
       Schema wire,
       AvroShape shape,
       Class<?> type,
@@ -110,10 +121,9 @@ final class ReadCompiler {
               && !(reader instanceof AvroRecord)
               && SchemaResolution.branch(reader, branches, mayRename) != cases.size();
       cases.add(
-          (respelled ? sequence(in.call("mark", constant(AvroInput.RESPELLED)), value) : value)
-              .as(type));
+          respelled ? sequence(in.call("mark", constant(AvroInput.RESPELLED)), value) : value);
     }
-    return traversals.union(wire, cases, type);
+    return cases;
   }
 
   private Expr unread(Schema branch, AvroShape shape, Class<?> type, boolean inUnion) {
@@ -159,22 +169,70 @@ final class ReadCompiler {
   }
 
   private Expr readOrDefer(Schema wire, AvroShape shape) {
-    Expr read = readAs(wire, shape);
-    if (!LazyCollection.suits(wire, shape)) {
-      return read;
+    if (!LazyCollection.suits(wire, shape, layouts)) {
+      return readAs(wire, shape);
     }
-    Schema element = LazyCollection.elementOf(wire);
-    Expr check =
-        shape instanceof AvroMap map
-            ? traversals.skipMap(
-                ScalarReads.check(in, map.key().schema(), map.key()),
-                ScalarReads.check(in, element, map.value()))
-            : traversals.skipList(
-                element, ScalarReads.check(in, element, ((AvroArray) shape).element()));
-    Expr site = constant(new LazyCollection.Site(wire, shape), LazyCollection.Site.class);
+    Expr site = constant(layouts.site(wire, shape), LazyCollection.Site.class);
     Var from = new Var(int.class);
-    Expr defer = sequence(from.set(in.call("position")), check, site.call("defer", in, from));
-    return Expr.outlined(List.of(in), Expr.when(site.call("defers"), defer, read));
+    Var empties = new Var(int.class);
+    Expr defer =
+        sequence(
+            from.set(in.call("position")),
+            empties.set(in.call("emptyValues")),
+            checkAs(wire, shape),
+            site.call("defer", in, from, empties));
+    return Expr.when(site.call("defers", in), defer, site.call("reader").call("read", in));
+  }
+
+  /** Fails wherever reading would, and makes no list, map or record. */
+  private Expr check(Schema wire, AvroShape shape, Class<?> type) {
+    boolean mayRename = SchemaResolution.mayRename(wire, shape);
+    return traversals.union(wire, cases(wire, shape, type, mayRename, this::checkAs), void.class);
+  }
+
+  private Expr checkAs(Schema wire, AvroShape shape) {
+    if (shape instanceof AvroScalar scalar) {
+      return ScalarReads.check(in, wire, scalar);
+    }
+    if (shape instanceof AvroArray list) {
+      Schema element = wire.getElementType();
+      return ScalarReads.isPlain(element, list.element())
+          ? traversals.skip(wire)
+          : traversals.skipList(element, check(element, list.element(), Object.class));
+    }
+    if (shape instanceof AvroMap map) {
+      return traversals.skipMap(
+          ScalarReads.check(in, map.key().schema(), map.key()),
+          check(wire.getValueType(), map.value(), Object.class));
+    }
+    if (shape instanceof AvroRecord record) {
+      return checks
+          .computeIfAbsent(
+              layouts.of(wire, record),
+              layout -> new Routine(void.class, List.of(in), () -> checkRecord(layout)))
+          .call(in);
+    }
+    return readAs(wire, shape).as(void.class);
+  }
+
+  private Expr checkRecord(AvroLayout layout) {
+    FieldSteps steps = new FieldSteps();
+    layout.defaulted.forEach(member -> steps.add(member.name(), defaultOf(member)));
+    for (Field field : layout.fields()) {
+      AvroMember member = layout.readers[field.pos()];
+      steps.add(
+          member == null ? field.name() : member.name(),
+          member == null || cannotFail(field.schema(), member.shape())
+              ? traversals.skip(field.schema())
+              : check(field.schema(), member.shape(), typeOf(member)));
+    }
+    return traversals.skipRecord(layout.wire, layout.defaulted.size(), steps.split(List.of(in)));
+  }
+
+  private static boolean cannotFail(Schema wire, AvroShape shape) {
+    return SchemaTypes.branches(wire).stream()
+        .allMatch(
+            each -> ScalarReads.isAsWritten(each, SchemaResolution.reader(each, shape, false)));
   }
 
   private Expr readList(Schema wire, AvroArray list) {
@@ -234,20 +292,19 @@ final class ReadCompiler {
                 : Expr.call(
                     ReadCompiler.class, "newRecord", constant(shape.schema(), Schema.class));
     FieldSteps steps =
-        fields(
-            layout,
-            (member, value) ->
-                Expr.call(
-                    layout.genericType == null ? IndexedRecord.class : CarryingRecord.class,
-                    layout.genericType == null ? "put" : "fill",
-                    RECORD,
-                    constant(member.field().pos()),
-                    value));
+        fields(layout, (member, value) -> put(layout, constant(member.field().pos()), value));
     Places.Place place = layout.fillsPlace && shape.type != null ? Places.of(shape.type) : null;
     return sequence(
         RECORD.set(create),
         place == null ? Expr.NOTHING : Expr.invoke(place.setter(), List.of(RECORD, SPAN)),
         steps.split(List.of(in, RECORD, SPAN)));
+  }
+
+  private Expr put(AvroLayout layout, Expr position, Expr value) {
+    Expr offset = in.call("position");
+    return layout.genericType == null
+        ? Expr.call(IndexedRecord.class, "put", RECORD, position, value)
+        : Expr.call(CarryingRecord.class, "fill", RECORD, position, offset, value, offset);
   }
 
   /** Called by generated code. */
@@ -329,12 +386,12 @@ final class ReadCompiler {
     boolean mayDefer =
         mode.keepsUnknown()
             && (AvroLayouts.shapeOf(layout).type != null || layout.genericType != null);
-    return read(
+    Class<?> type = typeOf(member);
+    boolean mayRename = SchemaResolution.mayRename(wire, member.shape());
+    return traversals.union(
         wire,
-        member.shape(),
-        typeOf(member),
-        SchemaResolution.mayRename(wire, member.shape()),
-        mayDefer ? this::readOrDefer : this::readAs);
+        cases(wire, member.shape(), type, mayRename, mayDefer ? this::readOrDefer : this::readAs),
+        type);
   }
 
   private Expr skipRun(AvroLayout layout, int index) {

@@ -38,7 +38,7 @@ public final class ReadLoops {
   /** The case for the branch on the wire, or the only case if the schema is no union. */
   Expr union(Schema wire, List<Expr> cases, Class<?> type) {
     if (!wire.isUnion()) {
-      return cases.get(0);
+      return cases.get(0).as(type);
     }
     // No index is valid in an empty union, so its one case is never reached.
     List<Expr> reachable =
@@ -112,9 +112,15 @@ public final class ReadLoops {
   /** Skipping checks what reading does, so that nothing broken is ever carried on. */
   Expr skip(Schema wire) {
     return switch (wire.getType()) {
-      case UNION -> union(wire, wire.getTypes().stream().map(this::skip).toList(), void.class);
-      case ARRAY -> skipList(wire.getElementType(), skip(wire.getElementType()));
-      case MAP -> skipMap(in.call("skipBytes"), skip(wire.getValueType()));
+      case UNION -> skipUnion(wire);
+      case ARRAY -> {
+        NumberKind numbers = NumberKind.of(wire.getElementType().getType());
+        yield numbers == null
+            ? skipList(wire.getElementType(), skip(wire.getElementType()))
+            : constant(numbers, NumberKind.class).call("skipList", in);
+      }
+      case MAP ->
+          skipMap(in.call("skipBytes", constant(AvroInput.PRESENT)), skip(wire.getValueType()));
       case RECORD ->
           skippers
               .computeIfAbsent(
@@ -124,15 +130,27 @@ public final class ReadLoops {
     };
   }
 
+  private Expr skipUnion(Schema wire) {
+    List<Schema> branches = wire.getTypes();
+    Integer nullIndex = wire.getIndexNamed("null");
+    Expr optional =
+        nullIndex == null
+                || branches.size() != 2
+                || branches.get(nullIndex).getType() != Schema.Type.NULL
+            ? null
+            : ScalarReads.skipIfPresent(
+                in, branches.get(1 - nullIndex), in.call("readPresence", constant(nullIndex)));
+    return optional != null
+        ? optional
+        : union(wire, branches.stream().map(this::skip).toList(), void.class);
+  }
+
   Expr skipMap(Expr key, Expr value) {
     return skipItems(1, sequence(key, value));
   }
 
   Expr skipList(Schema element, Expr item) {
-    NumberKind numbers = NumberKind.of(element.getType());
-    return numbers == null
-        ? skipItems(isEmpty(element) ? 0 : 1, item)
-        : constant(numbers, NumberKind.class).call("skipList", in);
+    return skipItems(isEmpty(element) ? 0 : 1, item);
   }
 
   private Expr skipItems(int itemSize, Expr item) {
@@ -145,8 +163,11 @@ public final class ReadLoops {
   }
 
   private Expr skipRecord(Schema wire) {
-    return sequence(
-        in.call("enter"), countEmpty(wire, 0), skipFields(wire.getFields()), in.call("leave"));
+    return skipRecord(wire, 0, skipFields(wire.getFields()));
+  }
+
+  Expr skipRecord(Schema wire, int defaults, Expr fields) {
+    return sequence(in.call("enter"), countEmpty(wire, defaults), fields, in.call("leave"));
   }
 
   Expr skipFields(List<Field> fields) {

@@ -21,48 +21,54 @@ public final class ScalarReads {
   private ScalarReads() {}
 
   static Expr skip(Expr in, Schema wire) {
-    Expr skip =
-        switch (wire.getType()) {
-          case BOOLEAN -> in.call("readBoolean");
-          case INT -> in.call("readInt");
-          case LONG -> in.call("readLong");
-          case FLOAT -> in.call("take", constant(4));
-          case DOUBLE -> in.call("take", constant(8));
-          case FIXED ->
-              wire.getFixedSize() == 0
-                  ? in.call("countEmpty", constant(AvroInput.EMPTY_OBJECT))
-                  : in.call("take", constant(wire.getFixedSize()));
-          case STRING, BYTES -> in.call("skipBytes");
-          case ENUM -> in.call("readIndex", constant(wire.getEnumSymbols().size()));
-          default -> Expr.NOTHING;
-        };
-    return skip.as(void.class);
+    Expr skip = skipIfPresent(in, wire, constant(AvroInput.PRESENT));
+    if (skip != null) {
+      return skip;
+    }
+    return switch (wire.getType()) {
+      case FIXED -> in.call("countEmpty", constant(AvroInput.EMPTY_OBJECT));
+      case ENUM -> in.call("readIndex", constant(wire.getEnumSymbols().size())).as(void.class);
+      default -> Expr.NOTHING;
+    };
+  }
+
+  /** Null for a type that cannot be skipped so; see {@link AvroInput#readPresence}. */
+  static @Nullable Expr skipIfPresent(Expr in, Schema wire, Expr presence) {
+    return switch (wire.getType()) {
+      case BOOLEAN -> in.call("skipBoolean", presence);
+      case INT -> in.call("skipVarint", constant(true), presence);
+      case LONG -> in.call("skipVarint", constant(false), presence);
+      case FLOAT -> in.call("skipFixed", constant(4), presence);
+      case DOUBLE -> in.call("skipFixed", constant(8), presence);
+      case FIXED ->
+          wire.getFixedSize() == 0
+              ? null
+              : in.call("skipFixed", constant(wire.getFixedSize()), presence);
+      case STRING, BYTES -> in.call("skipBytes", presence);
+      default -> null;
+    };
   }
 
   /** Whether values of the shape are the wire's own primitives, with nothing to convert. */
   public static boolean isPlain(Schema wire, AvroShape shape) {
+    return isAsWritten(wire, shape) && ((AvroScalar) shape).form() == Form.PRIMITIVE;
+  }
+
+  /** Whether they are the wire's own numbers, text or bytes, so that reading one cannot fail. */
+  static boolean isAsWritten(Schema wire, @Nullable AvroShape shape) {
     return shape instanceof AvroScalar scalar
-        && scalar.form() == Form.PRIMITIVE
+        && scalar.form() != Form.LOGICAL
         && scalar.adapter() == null
         && wire.getType() == scalar.schema().getType()
         && !converts(scalar.logical(), scalar.codecFor(wire));
   }
 
-  /**
-   * Whether they are such primitives or plain text, so that reading what was skipped cannot fail.
-   */
-  static boolean isAsWritten(Schema wire, AvroShape shape) {
-    return isPlain(wire, shape)
-        || (shape instanceof AvroScalar scalar
-            && wire.getType() == Schema.Type.STRING
-            && (scalar.form() == Form.UTF8 || scalar.form() == Form.STRING)
-            && scalar.adapter() == null
-            && scalar.logical() == null);
-  }
-
-  /** Skips such a value, and marks it as reading it would. */
-  static Expr check(Expr in, Schema wire, AvroShape shape) {
-    return ((AvroScalar) shape).form() == Form.STRING ? in.call("checkString") : skip(in, wire);
+  /** Fails and marks as reading the value would, and makes it only where that takes making it. */
+  static Expr check(Expr in, Schema wire, AvroScalar shape) {
+    if (!isAsWritten(wire, shape)) {
+      return read(in, wire, shape).as(void.class);
+    }
+    return shape.form() == Form.STRING ? in.call("checkString") : skip(in, wire);
   }
 
   public static boolean converts(@Nullable LogicalCodec one, @Nullable LogicalCodec other) {
@@ -166,7 +172,7 @@ public final class ScalarReads {
   private static byte[] readVariableScale(AvroInput in) {
     int start = in.position;
     in.readInt();
-    in.skipBytes();
+    in.skipBytes(AvroInput.PRESENT);
     return Arrays.copyOfRange(in.bytes, start, in.position);
   }
 

@@ -10,9 +10,20 @@ final class TrackingInput extends AvroInput {
   /** The span that ended last, which after a whole message is that of its top-level record. */
   @Nullable AvroSpan last;
 
-  TrackingInput(AvroMessage source) {
-    super(source.bytes, source.start);
+  TrackingInput(AvroMessage source, int position) {
+    super(source.bytes, position);
     this.source = source;
+  }
+
+  int emptyValues() {
+    return emptyValues;
+  }
+
+  /** Goes back to a point at which nothing was marked, to read what has only been checked. */
+  void rewind(int earlier, int emptyValuesThen) {
+    position = earlier;
+    emptyValues = emptyValuesThen;
+    marks = 0;
   }
 
   /** Begins a record, and returns the marks of the one around it. */

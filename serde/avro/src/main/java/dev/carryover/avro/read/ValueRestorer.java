@@ -68,7 +68,9 @@ public final class ValueRestorer {
       AvroMember was = layout.readers[field.pos()];
       AvroMember is = members[field.pos()];
       // An unknown symbol of one enum means nothing in another.
-      if (was != null && is != null && was.shape().enumNames().equals(is.shape().enumNames())) {
+      if (was != null
+          && is != null
+          && (was == is || was.shape().enumNames().equals(is.shape().enumNames()))) {
         try {
           restored[is.field().pos()] =
               value(

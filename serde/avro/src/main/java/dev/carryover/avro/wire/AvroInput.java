@@ -31,11 +31,14 @@ public class AvroInput extends Cursor {
   /** A value holds less than the writer put in: a symbol, digits or invalid text. */
   public static final int REDUCED = 2;
 
+  /** See {@link #readPresence}. */
+  public static final int PRESENT = -1;
+
   /** {@link #RESPELLED} and {@link #REDUCED}, for the record being read. */
   public int marks;
 
   private int emptyItems;
-  private int emptyValues;
+  protected int emptyValues;
 
   public AvroInput(byte[] bytes, int position) {
     super(bytes, position);
@@ -58,11 +61,8 @@ public class AvroInput extends Cursor {
   }
 
   public final boolean readBoolean() {
-    int value = bytes[take(1)];
-    if ((value & ~1) != 0) {
-      throw new Fault("a boolean is neither 0 nor 1");
-    }
-    return value != 0;
+    skipBoolean(PRESENT);
+    return bytes[position - 1] != 0;
   }
 
   public final int readInt() {
@@ -77,30 +77,90 @@ public class AvroInput extends Cursor {
     return unzigzag(readVarint());
   }
 
-  /** Counts the ends of varints a word at a time, for as long as all are plainly valid. */
-  public final void skipVarints(int count, boolean ints) {
-    int left = count;
-    while (left > 0) {
-      if (left >= 8 && position <= bytes.length - 8) {
-        long word = (long) LONG.get(bytes, position);
-        long more = word & HIGH_BITS;
-        long zeros = (word - (HIGH_BITS >>> 7)) & ~word & HIGH_BITS;
-        long stops = more ^ HIGH_BITS;
-        // Four bytes that continue may overflow an int, and a zero after one is padding.
-        long pairs = ints ? more & (more << 8) : 0;
-        if (((pairs & (pairs << 16)) | (zeros & (more << 8))) == 0 && stops != 0) {
-          left -= Long.bitCount(stops);
-          position += 8 - (Long.numberOfLeadingZeros(stops) >>> 3);
-          continue;
-        }
-      }
-      if (ints) {
-        readInt();
-      } else {
-        readLong();
-      }
-      left--;
+  /**
+   * Reads the index of a union of null and one scalar, as a mask for the methods that skip: {@link
+   * #PRESENT} or 0. They then need no branch on it, which no predictor could learn.
+   */
+  public final int readPresence(int nullIndex) {
+    return -(readIndex(2) ^ nullIndex);
+  }
+
+  public final void skipBoolean(int presence) {
+    take(1 & presence);
+    if ((bytes[position - 1] & presence & ~1) != 0) {
+      throw new Fault("a boolean is neither 0 nor 1");
     }
+  }
+
+  public final void skipFixed(int size, int presence) {
+    take(size & presence);
+  }
+
+  public final void skipBytes(int presence) {
+    int at = position;
+    int first = at < bytes.length ? bytes[at] & presence : -1;
+    int size = (first >> 1) - presence;
+    if ((first & 0x81) == 0 && size <= bytes.length - at) {
+      position = at + size;
+    } else if (presence != 0) {
+      take(readLength());
+    }
+  }
+
+  public final void skipVarint(boolean isInt, int presence) {
+    int at = position;
+    long word = at <= bytes.length - 8 ? (long) LONG.get(bytes, at) & presence : -1;
+    int last = Long.numberOfTrailingZeros(~word & HIGH_BITS) >>> 3;
+    // A fifth byte may overflow an int, and a zero after the first is padding.
+    if (last < (isInt ? 4 : 8) && (((word | 1) >>> (8 * last)) & 0x7F) != 0) {
+      position = at + last - presence;
+    } else if (presence != 0 && isInt) {
+      readInt();
+    } else if (presence != 0) {
+      readLong();
+    }
+  }
+
+  public final void skipVarints(int count, boolean ints) {
+    for (int left = count; left > 0; left--) {
+      left -= skipPlainVarints(left, ints);
+      skipVarint(ints, PRESENT);
+    }
+  }
+
+  /**
+   * Counts the ends of fewer than that many varints, a word at a time, for as long as all are
+   * plainly valid: none is padded with a zero, and none is long enough to overflow.
+   */
+  private int skipPlainVarints(int limit, boolean ints) {
+    byte[] in = bytes;
+    int at = position;
+    int count = 0;
+    // In the word before, the bytes that end a row of so many bytes that continue.
+    long ones = 0;
+    long twos = 0;
+    long fours = 0;
+    for (; at <= in.length - 8; at += 8) {
+      long word = (long) LONG.get(in, at);
+      long follows = (word << 8 | ones >>> 56) & HIGH_BITS;
+      ones = word & HIGH_BITS;
+      long two = ones & follows;
+      long four = two & (two << 16 | twos >>> 48);
+      long tooLong = ints ? four : four & (four << 32 | fours >>> 32);
+      long padding = (word - (HIGH_BITS >>> 7)) & ~word & follows;
+      int counted = count + 8 - Long.bitCount(ones);
+      if ((tooLong | padding) != 0 || counted >= limit) {
+        break;
+      }
+      count = counted;
+      twos = two;
+      fours = four;
+    }
+    while (at > position && in[at - 1] < 0) {
+      at--;
+    }
+    position = at;
+    return count;
   }
 
   /** A length, count or index, which nearly always takes one byte. */
@@ -217,11 +277,6 @@ public class AvroInput extends Cursor {
       mark(RESPELLED);
     }
     return text;
-  }
-
-  public final void skipBytes() {
-    int length = readLength();
-    position += length;
   }
 
   /** The number of items in a list's or map's first block, each of at least that many bytes. */

@@ -1,7 +1,11 @@
 package dev.carryover.avro.write;
 
 import dev.carryover.avro.read.AvroDecoder;
+import dev.carryover.avro.read.AvroLayout;
+import dev.carryover.avro.read.AvroMessage;
 import dev.carryover.avro.read.AvroSpan;
+import dev.carryover.avro.read.CarryingRecord;
+import dev.carryover.avro.read.LazyCollection;
 import dev.carryover.avro.read.NumberList;
 import dev.carryover.avro.read.ValueRestorer;
 import dev.carryover.avro.schema.AvroSchema;
@@ -54,6 +58,9 @@ final class AvroBody extends AvroOutput {
   private @Nullable List<String> unplaced;
   private boolean listsUnplaced;
   private int depth;
+
+  /** In a record that is being patched, where the bytes begin that are still to be copied. */
+  private int uncopied;
 
   boolean needsSurvey;
 
@@ -127,6 +134,73 @@ final class AvroBody extends AvroOutput {
 
   void putWhole(AvroSpan span) {
     putRange(span.source.bytes, span.start, span.end);
+  }
+
+  /** Whether any part of the message, put here, is what writing its values would give. */
+  private boolean mayCopyFrom(AvroMessage source) {
+    return !source.irregular && !sortsMaps && depth + source.depth <= AvroInput.MAX_DEPTH;
+  }
+
+  /** Copies the bytes of a list or map if they stand for it, and tells whether it did. */
+  boolean putUndecoded(@Nullable Object value, Schema own, Schema target) {
+    LazyCollection lazy = LazyCollection.bytesOf(value, own, target);
+    // The records of another reading must be surveyed or stripped.
+    if (lazy == null
+        || !mayCopyFrom(lazy.source)
+        || (lazy.holdsRecords() && lazy.source.decoder != expected)) {
+      return false;
+    }
+    putRange(lazy.source.bytes, lazy.from, lazy.to);
+    return true;
+  }
+
+  private boolean isAsRead(CarryingRecord record, @Nullable AvroSpan span, AvroLayout layout) {
+    AvroSpan own = record.span();
+    return own == span && own.layout == layout && mayCopyFrom(own.source);
+  }
+
+  /** Copies the bytes of a generic record if they stand for it, and tells whether it did. */
+  boolean putUntouched(Object value, @Nullable AvroSpan span, AvroLayout layout) {
+    if (value instanceof CarryingRecord record
+        && !record.isTouched()
+        && isAsRead(record, span, layout)) {
+      putWhole(record.span());
+      return true;
+    }
+    return false;
+  }
+
+  /** A generic record's {@link CarryingRecord#bounds}, or null if each field must be written. */
+  int @Nullable [] boundsOf(Object value, @Nullable AvroSpan span, AvroLayout layout) {
+    return value instanceof CarryingRecord record && isAsRead(record, span, layout)
+        ? record.bounds()
+        : null;
+  }
+
+  void beginPatch(AvroSpan span) {
+    uncopied = span.start;
+  }
+
+  /** Whether a field must be written. If so, this copies the untouched ones before it. */
+  boolean beginField(int @Nullable [] bounds, AvroSpan span, int position) {
+    if (bounds == null) {
+      return true;
+    }
+    int from = bounds[2 * position];
+    if (from < 0) {
+      putSlice(span.source.bytes, uncopied, from & Integer.MAX_VALUE);
+    }
+    return from < 0;
+  }
+
+  void endField(int @Nullable [] bounds, int position) {
+    if (bounds != null) {
+      uncopied = bounds[2 * position + 1];
+    }
+  }
+
+  void endPatch(AvroSpan span) {
+    putRange(span.source.bytes, uncopied, span.end);
   }
 
   /** An unknown field's value, for when its bytes cannot be copied. */

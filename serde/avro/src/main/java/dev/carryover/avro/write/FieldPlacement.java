@@ -25,7 +25,17 @@ final class FieldPlacement {
   /** A member of the value or, if {@code isCarried}, of the writer's exact record. */
   record Value(AvroMember member, FieldName name, boolean isCarried) {}
 
-  sealed interface Step {}
+  sealed interface Step {
+    /** The field's name for a fault's path, or an empty one. */
+    default String name() {
+      if (this instanceof Put put) {
+        return put.value.member.name();
+      }
+      return this instanceof Fill fill
+          ? fill.target.name()
+          : this instanceof Unplaced unplaced ? unplaced.value.member.name() : "";
+    }
+  }
 
   record Put(Value value, Field target) implements Step {}
 

@@ -19,6 +19,7 @@ import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.ExtendedSchema;
 import dev.carryover.avro.bind.SchemaResolution;
 import dev.carryover.avro.read.AvroDecoder;
+import dev.carryover.avro.read.AvroLayout;
 import dev.carryover.avro.read.AvroSpan;
 import dev.carryover.avro.read.CarriedFields;
 import dev.carryover.avro.read.CarryingRecord;
@@ -28,6 +29,7 @@ import dev.carryover.avro.schema.FieldDefaults;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.write.CompiledWriters.Site;
 import dev.carryover.avro.write.CompiledWriters.Writer;
+import dev.carryover.avro.write.FieldPlacement.Step;
 import dev.carryover.codegen.Emitter;
 import dev.carryover.codegen.Expr;
 import dev.carryover.codegen.Expr.Routine;
@@ -39,6 +41,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.generic.IndexedRecord;
@@ -65,7 +68,7 @@ final class WriteCompiler {
 
   static final Var OUT = new Var(AvroBody.class);
   static final Var VALUE = new Var(Object.class);
-  private static final Var SPAN = new Var(AvroSpan.class);
+  static final Var SPAN = new Var(AvroSpan.class);
   private static final List<Var> PARAMETERS = List.of(OUT, VALUE, SPAN);
 
   private final boolean carries;
@@ -308,46 +311,46 @@ final class WriteCompiler {
                 ? Context.RESTORED
                 : shape.extended != null ? Context.COPY : Context.APPLICATION;
     boolean mayClash = carried == null && (exact || shape.javaType != null);
+    Function<Step, Expr> write = step -> writeStep(step, shape, target, context, mayClash);
+    Expr check =
+        shape.extended == null
+            ? Expr.NOTHING
+            : constant(shape.extended, ExtendedSchema.class).call("check", VALUE);
+    List<Step> placed = FieldPlacement.of(shape, carried, target);
+    AvroLayout read = exact || decoder == null ? null : decoder.layouts.mirrored(shape, carried);
+    if (read != null && RecordPatch.suits(read, placed, target)) {
+      return RecordPatch.write(read, placed, check, write);
+    }
     FieldSteps steps = new FieldSteps();
-    if (shape.extended != null) {
-      steps.add("", constant(shape.extended, ExtendedSchema.class).call("check", VALUE));
-    }
-    for (FieldPlacement.Step step : FieldPlacement.of(shape, carried, target)) {
-      if (step instanceof FieldPlacement.Put put) {
-        Field own = put.value().member().field();
-        Expr write = writeValue(put.value(), put.target().schema(), context);
-        // A new record made from a carrying one's schema leaves the writer's fields unset.
-        boolean mayBeUnset =
-            shape.extended != null
-                && own.pos() >= shape.extended.known().getFields().size()
-                && !own.schema().isNullable();
-        steps.add(
-            own.name(),
-            mayBeUnset
-                ? when(
-                    Expr.call(IndexedRecord.class, "get", VALUE, constant(own.pos())),
-                    write.as(void.class),
-                    writeDefault(put.target(), ""))
-                : write);
-      } else if (step instanceof FieldPlacement.Copy copy) {
-        steps.add("", OUT.call("putRun", SPAN, constant(copy.run())));
-      } else if (step instanceof FieldPlacement.Fill fill) {
-        steps.add(
-            fill.target().name(), writeDefault(fill.target(), mayClash ? nameClash(target) : ""));
-      } else {
-        FieldPlacement.Value value = ((FieldPlacement.Unplaced) step).value();
-        steps.add(value.member().name(), leaveOut(value, target, context));
-      }
-    }
-    Expr each = sequence(OUT.call("enter"), steps.split(PARAMETERS), OUT.call("leave"));
+    placed.forEach(step -> steps.add(step.name(), write.apply(step)));
+    Expr each = sequence(OUT.call("enter"), check, steps.split(PARAMETERS), OUT.call("leave"));
     return carried == null || !carried.mayBeCopied(shape, target)
         ? each
-        : when(
-            shape.type == null
-                ? Expr.call(CarryingRecord.class, "isUntouched", VALUE)
-                : SPAN.call("standsFor", VALUE),
-            OUT.call("putWhole", SPAN),
-            each);
+        : when(SPAN.call("standsFor", VALUE), OUT.call("putWhole", SPAN), each);
+  }
+
+  private Expr writeStep(
+      Step step, AvroRecord shape, Schema target, Context context, boolean mayClash) {
+    if (step instanceof FieldPlacement.Put put) {
+      Field own = put.value().member().field();
+      Expr write = writeValue(put.value(), put.target().schema(), context);
+      // A new record made from a carrying one's schema leaves the writer's fields unset.
+      boolean mayBeUnset =
+          shape.extended != null
+              && own.pos() >= shape.extended.known().getFields().size()
+              && !own.schema().isNullable();
+      return mayBeUnset
+          ? when(
+              Expr.call(IndexedRecord.class, "get", VALUE, constant(own.pos())),
+              write.as(void.class),
+              writeDefault(put.target(), ""))
+          : write;
+    } else if (step instanceof FieldPlacement.Copy copy) {
+      return OUT.call("putRun", SPAN, constant(copy.run()));
+    } else if (step instanceof FieldPlacement.Fill fill) {
+      return writeDefault(fill.target(), mayClash ? nameClash(target) : "");
+    }
+    return leaveOut(((FieldPlacement.Unplaced) step).value(), target, context);
   }
 
   private Expr writeValue(FieldPlacement.Value value, Schema target, Context context) {

@@ -9,7 +9,6 @@ import static dev.carryover.codegen.Expr.when;
 import dev.carryover.avro.bind.AvroArray;
 import dev.carryover.avro.bind.AvroMap;
 import dev.carryover.avro.bind.AvroShape;
-import dev.carryover.avro.read.LazyCollection;
 import dev.carryover.avro.read.ScalarReads;
 import dev.carryover.avro.wire.NumberKind;
 import dev.carryover.codegen.Expr;
@@ -41,7 +40,7 @@ final class WriteLoops {
       Expr kind = constant(numbers, NumberKind.class);
       each = when(OUT.call("putNumbers", value, kind), Expr.NOTHING, each);
     }
-    return unlessCopied("copyList", list, target, value, each);
+    return unlessCopied(list, target, value, each);
   }
 
   static Expr map(AvroMap map, Schema target, Expr value, UnaryOperator<Expr> write) {
@@ -57,16 +56,13 @@ final class WriteLoops {
                     ScalarWrites.write(OUT, map.key(), map.key().schema(), entry.call("getKey")),
                     write.apply(entry.call("getValue"))),
             value);
-    return unlessCopied("copyMap", map, target, value, each);
+    return unlessCopied(map, target, value, each);
   }
 
-  private static Expr unlessCopied(
-      String copy, AvroShape shape, Schema target, Expr value, Expr each) {
-    if (!LazyCollection.suits(target, shape)) {
-      return each;
-    }
-    Expr element = constant(LazyCollection.elementOf(target).getType(), Schema.Type.class);
-    return when(Expr.call(LazyCollection.class, copy, OUT, value, element), Expr.NOTHING, each);
+  private static Expr unlessCopied(AvroShape shape, Schema target, Expr value, Expr each) {
+    Expr own = constant(shape.schema(), Schema.class);
+    return when(
+        OUT.call("putUndecoded", value, own, constant(target, Schema.class)), Expr.NOTHING, each);
   }
 
   private static Expr writeItems(Expr begin, Expr more, UnaryOperator<Expr> item, Expr value) {
