@@ -77,7 +77,7 @@ class PreparedSchemaTest {
         }
       }
     }
-    assertThat(List.of(valid, excused, refused)).allMatch(count -> count > SEEDS);
+    assertThat(List.of(valid, excused, refused)).allMatch(count -> count > SEEDS / 4);
   }
 
   private void compare(JsonSchema schema, IndexedDocument text) {

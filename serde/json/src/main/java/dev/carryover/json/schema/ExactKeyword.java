@@ -1,6 +1,7 @@
 package dev.carryover.json.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaContext;
@@ -28,6 +29,7 @@ enum ExactKeyword implements Keyword {
   EXCLUSIVE_MINIMUM("exclusiveMinimum"),
   EXCLUSIVE_MAXIMUM("exclusiveMaximum"),
   MULTIPLE_OF("multipleOf"),
+  CONST("const"),
   ENUM("enum"),
   UNIQUE_ITEMS("uniqueItems");
 
@@ -70,6 +72,7 @@ enum ExactKeyword implements Keyword {
       case EXCLUSIVE_MINIMUM -> rule.isBoolean() ? any -> true : bound(rule, 1, true);
       case EXCLUSIVE_MAXIMUM -> rule.isBoolean() ? any -> true : bound(rule, -1, true);
       case MULTIPLE_OF -> multipleOf(rule.decimalValue());
+      case CONST -> listed(JsonNodeFactory.instance.arrayNode().add(rule));
       case ENUM -> listed(rule);
       case UNIQUE_ITEMS -> value -> !rule.booleanValue() || !value.isArray() || isUnique(value);
     };
