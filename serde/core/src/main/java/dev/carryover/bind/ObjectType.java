@@ -3,6 +3,7 @@ package dev.carryover.bind;
 import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
 import dev.carryover.bind.classes.Lineage;
+import dev.carryover.bind.classes.PlainRecords;
 import dev.carryover.bind.classes.Structure;
 import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.support.Fault;
@@ -77,6 +78,11 @@ public final class ObjectType extends DeclaredType {
    */
   public boolean isFinal() {
     return resolved().isFinal();
+  }
+
+  /** Whether an instance holds just what it is given, and making one runs no code that can fail. */
+  public boolean isPlain() {
+    return !resolved().converts() && PlainRecords.isPlain(valueClass());
   }
 
   /**

@@ -22,7 +22,8 @@ import java.util.Set;
 import org.apache.kafka.common.config.ConfigException;
 
 /** Turns the members of a class into the properties that one format sees. */
-record Properties(List<Property> list, Construction construction, boolean isFinal) {
+record Properties(
+    List<Property> list, Construction construction, boolean isFinal, boolean converts) {
   private static final MethodHandle REFUSE_SUBCLASS =
       Handles.ownMethod(MethodHandles.lookup(), "refuseSubclass");
   private static final PerClass<Long> FIELD_COUNTS =
@@ -39,6 +40,7 @@ record Properties(List<Property> list, Construction construction, boolean isFina
     List<Construction.Argument> arguments = new ArrayList<>();
     boolean isFinal =
         Lineage.fields(type).stream().allMatch(field -> Modifier.isFinal(field.getModifiers()));
+    boolean converts = false;
     Set<String> names = new HashSet<>();
     for (Member member : structure.members()) {
       Naming.Decision naming =
@@ -57,6 +59,7 @@ record Properties(List<Property> list, Construction construction, boolean isFina
       MethodHandle getter = member.getter().asType(member.getter().type().erase());
       if (conversion != null) {
         getter = conversion.after(getter, naming.name());
+        converts = true;
         isFinal &= conversion.isOfImmutableValue();
       }
       if (list.isEmpty() && !Modifier.isFinal(type.getModifiers())) {
@@ -92,7 +95,8 @@ record Properties(List<Property> list, Construction construction, boolean isFina
         && !Lineage.all(type).anyMatch(UnionType::isUnion)) {
       throw new ConfigException(type.getName() + " has no properties to write");
     }
-    return new Properties(List.copyOf(list), new Construction(structure, arguments), isFinal);
+    return new Properties(
+        List.copyOf(list), new Construction(structure, arguments), isFinal, converts);
   }
 
   /** Java puts these on the field alone if the type is spelled with its package or outer class. */

@@ -15,7 +15,6 @@ import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.common.header.Headers;
@@ -127,12 +126,13 @@ public final class RecordReader implements AutoCloseable {
     try {
       Metered known = readsLatest ? null : proven.find(topic, name);
       Metered metered = known != null ? known : decoder(topic, name);
-      byte[] bytes =
-          metered.keepsBytes() && !owned ? Arrays.copyOf(payload, payload.length) : payload;
+      Decoder decoder = metered.decoder();
+      int size = Frame.sizeOf(name);
+      boolean isBorrowed = metered.keepsBytes() && !owned;
       Object value =
-          header == null
-              ? metered.decoder().read(bytes, Frame.sizeOf(name))
-              : metered.decoder().read(header, Frame.sizeOf(name), bytes);
+          header != null
+              ? decoder.read(header, size, isBorrowed ? payload.clone() : payload)
+              : isBorrowed ? decoder.readBorrowed(payload, size) : decoder.read(payload, size);
       if (known == null) {
         noteRead(topic, name, metered);
       }

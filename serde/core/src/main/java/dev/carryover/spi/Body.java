@@ -131,7 +131,7 @@ public abstract class Body {
    * The JIT reduces this loop to a look at how the string is stored. With {@code charAt}, whose
    * profile the whole JVM shares, that of JDK 25 does not.
    */
-  private static boolean isLatin1(String text) {
+  protected static boolean isLatin1(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (text.codePointAt(i) > 0xFF) {
         return false;
@@ -140,36 +140,51 @@ public abstract class Body {
     return true;
   }
 
-  /** The JDK would write half of a surrogate pair as a question mark. */
   public static byte[] utf8(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    if (mayHaveQuestionMark(bytes) && hasHalfAPair(text)) {
-      throw new Fault("the text holds half of a surrogate pair, which UTF-8 cannot");
+    if (isLatin1(text)) {
+      return text.getBytes(UTF_8);
     }
-    return bytes;
+    byte[] bytes = new byte[roomFor(text)];
+    return Arrays.copyOf(bytes, putUtf8(text, bytes, 0));
   }
 
-  private static boolean hasHalfAPair(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))
-          && Character.isBmpCodePoint(text.codePointAt(i++))) {
-        return true;
-      }
-    }
-    return false;
+  protected static int roomFor(String text) {
+    return (int) Math.min(MAX_SIZE, 3L * text.length() + 16);
   }
 
   /**
-   * Cheaper than a search for surrogates, whose branches the non-ASCII benchmark cannot predict.
+   * Needs {@link #roomFor} the text, and returns its end. The JDK would write half of a surrogate
+   * pair as a question mark, and branches on each letter's width.
    */
-  private static boolean mayHaveQuestionMark(byte[] bytes) {
-    long ones = Cursor.HIGH_BITS >>> 7;
-    long zeros = bytes.length < 8 ? Cursor.HIGH_BITS : 0;
-    for (int at = 0; at < bytes.length && bytes.length >= 8; at += 8) {
-      long word = (long) Cursor.LONG.get(bytes, Math.min(at, bytes.length - 8)) ^ (ones * '?');
-      zeros |= (word - ones) & ~word;
+  protected static int putUtf8(String text, byte[] out, int start) {
+    int at = start;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (Character.isSurrogate(c)) {
+        Cursor.INT.set(out, at, fourBytes(text.codePointAt(i++)));
+        at += 4;
+      } else {
+        // Masks for the letters that take at least two bytes, and three.
+        int two = (0x7F - c) >> 31;
+        int three = (0x7FF - c) >> 31;
+        int inTwo = 0x80C0 | (c >> 6) | ((c & 0x3F) << 8);
+        int inThree = 0x8080E0 | (c >> 12) | ((c << 2) & 0x3F00) | ((c & 0x3F) << 16);
+        Cursor.INT.set(out, at, (c & ~two) | (inTwo & two & ~three) | (inThree & three));
+        at += 1 - two - three;
+      }
     }
-    return (zeros & Cursor.HIGH_BITS) != 0;
+    return at;
+  }
+
+  private static int fourBytes(int point) {
+    if (Character.isBmpCodePoint(point)) {
+      throw new Fault("the text holds half of a surrogate pair, which UTF-8 cannot");
+    }
+    return 0x808080F0
+        | (point >> 18)
+        | ((point >> 4) & 0x3F00)
+        | ((point << 10) & 0x3F0000)
+        | ((point & 0x3F) << 24);
   }
 
   /** The bytes from {@code from} on: 0 to include the room for the frame, or {@link #START}. */

@@ -28,8 +28,9 @@ public class Cursor {
   /** Whether equal values would be written with other varints, blocks or map entries. */
   public boolean irregular;
 
-  private int depth;
-  private int deepest;
+  // Short, since each byte of an object that is made for each record shows in the benchmarks.
+  private short depth;
+  private short deepest;
 
   protected Cursor(byte[] bytes, int position) {
     this.bytes = bytes;
@@ -40,7 +41,7 @@ public class Cursor {
     if (++depth > MAX_DEPTH) {
       throw tooDeep();
     }
-    deepest = Math.max(deepest, depth);
+    deepest = (short) Math.max(deepest, depth);
   }
 
   /** The greatest depth so far. */

@@ -2,6 +2,7 @@ package dev.carryover.spi;
 
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.bind.Places;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -18,6 +19,11 @@ public interface Decoder {
    * @throws Fault if the bytes are bad or the reader cannot hold them
    */
   @Nullable Object read(byte[] bytes, int start);
+
+  /** The same for an array that the caller may use again, in a mode that keeps unknown fields. */
+  default @Nullable Object readBorrowed(byte[] bytes, int start) {
+    return read(Arrays.copyOf(bytes, bytes.length), start);
+  }
 
   /**
    * Reads a body whose frame is a record header, in which the schema's name ends at {@code end}.

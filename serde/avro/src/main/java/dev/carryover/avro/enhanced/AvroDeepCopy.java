@@ -1,6 +1,6 @@
 package dev.carryover.avro.enhanced;
 
-import dev.carryover.avro.read.LazyCollection;
+import dev.carryover.avro.read.LazyPart;
 import dev.carryover.avro.read.NumberList;
 import dev.carryover.avro.read.TextMap;
 import dev.carryover.bind.Places;
@@ -112,8 +112,7 @@ public final class AvroDeepCopy {
   }
 
   private static Object copyList(GenericData model, Schema schema, Object value) {
-    Object undecoded =
-        value instanceof NumberList list ? list.copy() : LazyCollection.copyOf(value);
+    Object undecoded = value instanceof NumberList list ? list.copy() : LazyPart.copyOf(value);
     if (undecoded != null) {
       return undecoded;
     }
@@ -128,7 +127,7 @@ public final class AvroDeepCopy {
   }
 
   private static Object copyMap(GenericData model, Schema schema, Object value) {
-    Object undecoded = LazyCollection.copyOf(value);
+    Object undecoded = LazyPart.copyOf(value);
     if (undecoded != null) {
       return undecoded;
     }

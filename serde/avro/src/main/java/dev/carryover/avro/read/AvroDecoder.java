@@ -3,6 +3,7 @@ package dev.carryover.avro.read;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.ReaderShapes;
 import dev.carryover.avro.schema.AvroSchema;
+import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
 import dev.carryover.spi.Decoder;
@@ -28,6 +29,9 @@ public final class AvroDecoder implements Decoder {
   /** For a top-level value that is no record. */
   public final AvroLayout whole;
 
+  /** Whether to keep every message, and not only those whose values turn out to need theirs. */
+  private boolean keepsMessages;
+
   private final ReadCompiler.Reader reader;
   private volatile ReadCompiler.@Nullable Reader plainReader;
 
@@ -47,7 +51,34 @@ public final class AvroDecoder implements Decoder {
       layouts.prepareToCarry(mode, fillsPlace);
       CarryingRecordType.attach(layouts, writer, shape.schema());
     }
+    this.keepsMessages = mode != Mode.CARRY || !hasAllThatTheWriterHas();
     this.reader = ReadCompiler.compile(wire, shape, layouts, mode);
+  }
+
+  /**
+   * Whether the two have the same records with the same fields, so that none is carried or added.
+   */
+  private boolean hasAllThatTheWriterHas() {
+    if (writer.schema.getType() != Schema.Type.RECORD) {
+      return false;
+    }
+    for (AvroLayout layout : layouts.all()) {
+      if (layout.carries || !layout.defaulted.isEmpty()) {
+        return false;
+      }
+    }
+    int records = 0;
+    for (Schema type : SchemaTypes.within(shape.schema())) {
+      records += type.getType() == Schema.Type.RECORD ? 1 : 0;
+    }
+    return records == layouts.all().size() && StoredSpans.needsNoValues(writer.schema);
+  }
+
+  /** An application that writes what it has read gains from copying bytes. Others gain nothing. */
+  public void noteWritten() {
+    if (!keepsMessages) {
+      keepsMessages = true;
+    }
   }
 
   /** Serdes that read one registry's schema in the same way get the same decoder. */
@@ -74,9 +105,16 @@ public final class AvroDecoder implements Decoder {
   @Override
   public @Nullable Object read(byte[] bytes, int start) {
     if (writer.schema.getType() == Schema.Type.BYTES) {
-      return readBody(withLength(bytes, start), 0);
+      return readBody(withLength(bytes, start), 0, false);
     }
-    return readBody(bytes, start);
+    return readBody(bytes, start, false);
+  }
+
+  @Override
+  public @Nullable Object readBorrowed(byte[] bytes, int start) {
+    return keepsMessages
+        ? read(Arrays.copyOf(bytes, bytes.length), start)
+        : readBody(bytes, start, true);
   }
 
   @Override
@@ -89,11 +127,13 @@ public final class AvroDecoder implements Decoder {
     return layouts.dropping().stream().mapToInt(layout -> layout.unknown.size()).sum();
   }
 
-  private @Nullable Object readBody(byte[] bytes, int start) {
+  private @Nullable Object readBody(byte[] bytes, int start, boolean isBorrowed) {
     if (!mode.keepsUnknown()) {
       return readAll(new AvroInput(bytes, start));
     }
-    AvroSpan root = track(bytes, start);
+    AvroMessage in = new AvroMessage(this, bytes, start);
+    in.isBorrowed = isBorrowed;
+    AvroSpan root = in.finish(readAll(in));
     return mode == Mode.WRAP ? root : root.value();
   }
 
@@ -105,22 +145,6 @@ public final class AvroDecoder implements Decoder {
       plainReader = plain;
     }
     return plain.read(new AvroInput(top.source.bytes, top.start));
-  }
-
-  /** Reads a body and returns the span of its top-level value. */
-  private AvroSpan track(byte[] bytes, int start) {
-    AvroMessage source = new AvroMessage(this, bytes, start);
-    TrackingInput in = new TrackingInput(source, start);
-    Object value = readAll(in);
-    AvroSpan root = in.last;
-    if (root == null || root.value() != value) {
-      root = new AvroSpan(source, whole, start);
-      root.finish(value, in.position, in.marks);
-    }
-    root.top = true;
-    source.irregular |= in.irregular;
-    source.depth = in.deepest();
-    return root;
   }
 
   private @Nullable Object readAll(AvroInput in) {

@@ -32,7 +32,7 @@ public final class AvroLayouts {
   private final Set<AvroLayout> nested = new HashSet<>();
   private final List<AvroLayout> dropping = new ArrayList<>();
 
-  private final Map<IdentityKey, LazyCollection.Site> sites = new ConcurrentHashMap<>();
+  private final Map<IdentityKey, LazyPart.Site> sites = new ConcurrentHashMap<>();
 
   /** Whether the top-level record may have another name than its writer's. */
   final boolean mayRenameTop;
@@ -121,9 +121,9 @@ public final class AvroLayouts {
     return Objects.requireNonNull(byPair.get(new IdentityKey(wire, shape)));
   }
 
-  LazyCollection.Site site(Schema wire, AvroShape shape) {
+  LazyPart.Site site(Schema wire, AvroShape shape) {
     return sites.computeIfAbsent(
-        new IdentityKey(wire, shape), unused -> new LazyCollection.Site(wire, shape, this));
+        new IdentityKey(wire, shape), unused -> new LazyPart.Site(wire, shape, this));
   }
 
   /**
@@ -146,7 +146,7 @@ public final class AvroLayouts {
     }
     return !(shape instanceof AvroRecord record)
         || !seen.add(record)
-        || (record.javaType == null
+        || ((record.javaType == null || (record.javaType.isPlain() && !record.isFallback))
             && record.members().stream().allMatch(member -> runsNoCode(member.shape(), seen)));
   }
 

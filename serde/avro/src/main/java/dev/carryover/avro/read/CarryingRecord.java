@@ -28,15 +28,14 @@ public final class CarryingRecord extends GenericData.Record {
   private boolean touched;
 
   /**
-   * Where each known field begins and ends in the message, or null. The beginning gets the sign bit
-   * once the field is touched. One word of flags would not do, since threads that only read could
-   * overwrite each other's.
+   * Where each known field ends in the message, or null. A field gets the sign bit once it is
+   * touched. One word of flags would not do, since threads that only read could undo each other's.
    */
-  private int @Nullable [] bounds;
+  private int @Nullable [] ends;
 
-  CarryingRecord(CarryingRecordType genericType, AvroSpan span, int @Nullable [] bounds) {
+  CarryingRecord(CarryingRecordType genericType, AvroSpan span, int @Nullable [] ends) {
     super(genericType.schema());
-    this.bounds = bounds;
+    this.ends = ends;
     this.genericType = genericType;
     this.span = span;
     this.knownCount = genericType.knownCount();
@@ -49,21 +48,21 @@ public final class CarryingRecord extends GenericData.Record {
     return touched;
   }
 
-  /** See {@link #bounds}. Asking has the records that are read from now on keep them. */
-  public int @Nullable [] bounds() {
+  /** See {@link #ends}. Asking has the records that are read from now on keep them. */
+  public int @Nullable [] ends() {
     if (!span.layout.isPatched) {
       span.layout.isPatched = true;
     }
-    return bounds;
+    return ends;
   }
 
   private void touch(int position) {
     touched = true;
-    int[] known = bounds;
+    int[] known = ends;
     if (known != null && position < knownCount) {
-      known[2 * position] |= Integer.MIN_VALUE;
+      known[position] |= Integer.MIN_VALUE;
     } else if (known != null) {
-      bounds = null;
+      ends = null;
     }
   }
 
@@ -116,10 +115,10 @@ public final class CarryingRecord extends GenericData.Record {
   @Override
   public @Nullable Object get(int position) {
     touch(position);
-    return LazyCollection.resolved(slot(position));
+    return LazyPart.resolved(slot(position));
   }
 
-  /** Called by generated code. A record's field, which may still be {@link LazyCollection}. */
+  /** Called by generated code. A record's field, which may still be {@link LazyPart}. */
   public static @Nullable Object peek(Object record, int position) {
     return record instanceof CarryingRecord carrying
         ? carrying.slot(position)
@@ -134,12 +133,11 @@ public final class CarryingRecord extends GenericData.Record {
   }
 
   /** Called by generated code, for a known field. */
-  void fill(int position, int from, @Nullable Object value, int to) {
+  void fill(int position, @Nullable Object value, int end) {
     super.put(position, value);
-    int[] known = bounds;
+    int[] known = ends;
     if (known != null) {
-      known[2 * position] = from;
-      known[2 * position + 1] = to;
+      known[position] = end;
     }
   }
 

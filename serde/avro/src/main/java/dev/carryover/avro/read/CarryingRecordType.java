@@ -41,7 +41,7 @@ record CarryingRecordType(
 
   /** Called by generated code. */
   Object create(AvroSpan span) {
-    return new CarryingRecord(this, span, span.layout.isPatched ? new int[2 * knownCount] : null);
+    return new CarryingRecord(this, span, span.layout.isPatched ? new int[knownCount] : null);
   }
 
   /** This type for records of an equal schema. */

@@ -46,8 +46,7 @@ public final class NumberList extends AbstractList<Object>
   /** Called by generated code. */
   static Object read(AvroInput in, Schema schema, NumberKind kind) {
     NumberList list = new NumberList(schema, kind);
-    // Only a tracking input owns its bytes.
-    boolean owned = in instanceof TrackingInput;
+    boolean owned = in instanceof AvroMessage message && message.hasBytes();
     list.encodedFrom = in.position;
     for (int n = in.firstBlock(kind.leastBytes); n > 0; n = in.nextBlock(kind.leastBytes)) {
       if (owned && list.size == 0 && !kind.isVarint()) {

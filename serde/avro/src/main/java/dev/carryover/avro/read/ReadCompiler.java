@@ -61,7 +61,7 @@ final class ReadCompiler {
   private ReadCompiler(AvroLayouts layouts, Mode mode) {
     this.layouts = layouts;
     this.mode = mode;
-    this.in = new Var(mode.keepsUnknown() ? TrackingInput.class : AvroInput.class);
+    this.in = new Var(mode.keepsUnknown() ? AvroMessage.class : AvroInput.class);
     this.traversals = new ReadLoops(in);
   }
 
@@ -70,7 +70,7 @@ final class ReadCompiler {
     return compiler.implement(wire, compiler.read(wire, shape, Object.class, layouts.mayRenameTop));
   }
 
-  /** The reader of a list or map whose decoding can wait. */
+  /** The reader of a part whose decoding can wait. */
   static Reader part(Schema wire, AvroShape shape, AvroLayouts layouts) {
     ReadCompiler compiler = new ReadCompiler(layouts, Mode.CARRY);
     return compiler.implement(wire, compiler.readAs(wire, shape));
@@ -168,19 +168,14 @@ final class ReadCompiler {
         .call(in);
   }
 
-  private Expr readOrDefer(Schema wire, AvroShape shape) {
-    if (!LazyCollection.suits(wire, shape, layouts)) {
+  private Expr readOrDefer(Schema wire, AvroShape shape, boolean inGeneric) {
+    if (!LazyPart.suits(wire, shape, inGeneric, layouts) || traversals.countsEmpty(wire)) {
       return readAs(wire, shape);
     }
-    Expr site = constant(layouts.site(wire, shape), LazyCollection.Site.class);
+    Expr site = constant(layouts.site(wire, shape), LazyPart.Site.class);
     Var from = new Var(int.class);
-    Var empties = new Var(int.class);
     Expr defer =
-        sequence(
-            from.set(in.call("position")),
-            empties.set(in.call("emptyValues")),
-            checkAs(wire, shape),
-            site.call("defer", in, from, empties));
+        sequence(from.set(in.call("position")), checkAs(wire, shape), site.call("defer", in, from));
     return Expr.when(site.call("defers", in), defer, site.call("reader").call("read", in));
   }
 
@@ -301,10 +296,9 @@ final class ReadCompiler {
   }
 
   private Expr put(AvroLayout layout, Expr position, Expr value) {
-    Expr offset = in.call("position");
     return layout.genericType == null
         ? Expr.call(IndexedRecord.class, "put", RECORD, position, value)
-        : Expr.call(CarryingRecord.class, "fill", RECORD, position, offset, value, offset);
+        : Expr.call(CarryingRecord.class, "fill", RECORD, position, value, in.call("position"));
   }
 
   /** Called by generated code. */
@@ -383,15 +377,14 @@ final class ReadCompiler {
 
   private Expr readMember(AvroLayout layout, Schema wire, AvroMember member) {
     // Avro's own generic record would hand out a deferred value as it is, and users cast those.
+    boolean inGeneric = layout.genericType != null;
     boolean mayDefer =
-        mode.keepsUnknown()
-            && (AvroLayouts.shapeOf(layout).type != null || layout.genericType != null);
+        inGeneric || (mode.keepsUnknown() && AvroLayouts.shapeOf(layout).type != null);
+    BiFunction<Schema, AvroShape, Expr> read =
+        mayDefer ? (branch, shape) -> readOrDefer(branch, shape, inGeneric) : this::readAs;
     Class<?> type = typeOf(member);
     boolean mayRename = SchemaResolution.mayRename(wire, member.shape());
-    return traversals.union(
-        wire,
-        cases(wire, member.shape(), type, mayRename, mayDefer ? this::readOrDefer : this::readAs),
-        type);
+    return traversals.union(wire, cases(wire, member.shape(), type, mayRename, read), type);
   }
 
   private Expr skipRun(AvroLayout layout, int index) {

@@ -3,6 +3,7 @@ package dev.carryover.avro.read;
 import static dev.carryover.codegen.Expr.constant;
 import static dev.carryover.codegen.Expr.sequence;
 
+import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.NumberKind;
 import dev.carryover.codegen.Expr;
@@ -181,15 +182,36 @@ public final class ReadLoops {
    * with its defaults if it holds only those and other records. Most types need no counting.
    */
   Expr countEmpty(Schema wire, int defaults) {
+    int count = emptyValues(wire, defaults);
+    return count == 0 ? Expr.NOTHING : in.call("countEmpty", constant(count));
+  }
+
+  /** Whether any value within is counted as empty, and so must not be gone over twice. */
+  boolean countsEmpty(Schema wire) {
+    for (Schema type : SchemaTypes.within(wire)) {
+      boolean counts =
+          switch (type.getType()) {
+            case ARRAY -> isEmpty(type.getElementType());
+            case FIXED -> isEmpty(type);
+            default -> emptyValues(type, 0) > 0;
+          };
+      if (counts) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private int emptyValues(Schema wire, int defaults) {
     if (wire.getType() != Schema.Type.RECORD) {
-      return Expr.NOTHING;
+      return 0;
     }
     List<Schema> types = wire.getFields().stream().map(Field::schema).toList();
     int count = (int) types.stream().filter(type -> type.getType() == Schema.Type.NULL).count();
     if (types.stream().allMatch(type -> type.getType() == Schema.Type.RECORD || isEmpty(type))) {
       count += AvroInput.EMPTY_OBJECT + defaults;
     }
-    return count == 0 ? Expr.NOTHING : in.call("countEmpty", constant(count));
+    return count;
   }
 
   private boolean isEmpty(Schema schema) {

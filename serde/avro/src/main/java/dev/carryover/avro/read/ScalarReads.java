@@ -78,7 +78,7 @@ public final class ScalarReads {
   static Expr read(Expr in, Schema wire, AvroScalar shape) {
     LogicalCodec own = shape.logical();
     // Only a value that will be written back needs to know whether its spelling was unusual.
-    boolean tracks = in.type == TrackingInput.class;
+    boolean tracks = in.type == AvroMessage.class;
     Expr value =
         own != null && (shape.form() == Form.LOGICAL || converts(own, shape.codecFor(wire)))
             ? Expr.apply(logicalReader(wire, shape, own, tracks), in)

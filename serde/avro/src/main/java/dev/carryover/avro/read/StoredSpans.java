@@ -48,7 +48,7 @@ public final class StoredSpans {
     List<String> notes = new ArrayList<>(List.of(span.top ? TOP : "nested", nameOf(layout.wire)));
     Map<Schema.Field, List<String>> symbols = new HashMap<>();
     int count = ValueRestorer.unknownSymbols(span, symbols::put).size();
-    Object kept = less(span.exact(), hidden);
+    Object kept = span.source.hasBytes() ? less(span.exact(), hidden) : blank(layout.wire, null);
     if (!layout.isFallback()) {
       IndexedRecord written = (IndexedRecord) requireNonNull(kept);
       IndexedRecord record = new GenericData.Record(layout.wire);
@@ -146,7 +146,8 @@ public final class StoredSpans {
       case MAP -> Map.of();
       case RECORD ->
           copyOf(
-              (IndexedRecord) requireNonNull(real), (field, part) -> blank(field.schema(), part));
+              real == null ? new GenericData.Record(type) : (IndexedRecord) real,
+              (field, part) -> blank(field.schema(), part));
       case UNION ->
           blank(
               type.getTypes().stream()
@@ -155,6 +156,17 @@ public final class StoredSpans {
                   .orElseGet(() -> ((IndexedRecord) requireNonNull(real)).getSchema()),
               real);
     };
+  }
+
+  /** Whether every {@link #blank} within the schema can be made without the real value. */
+  static boolean needsNoValues(Schema schema) {
+    for (Schema type : SchemaTypes.within(schema)) {
+      if (type.isUnion()
+          && type.getTypes().stream().allMatch(each -> each.getType() == Schema.Type.RECORD)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static IndexedRecord copyOf(

@@ -74,7 +74,7 @@ public final class ValueRestorer {
         try {
           restored[is.field().pos()] =
               value(
-                  LazyCollection.resolved(is.get(record)),
+                  LazyPart.resolved(is.get(record)),
                   seen.get(was.field().pos()),
                   was.shape(),
                   field.schema(),

@@ -35,10 +35,10 @@ public class AvroInput extends Cursor {
   public static final int PRESENT = -1;
 
   /** {@link #RESPELLED} and {@link #REDUCED}, for the record being read. */
-  public int marks;
+  public byte marks;
 
   private int emptyItems;
-  protected int emptyValues;
+  private int emptyValues;
 
   public AvroInput(byte[] bytes, int position) {
     super(bytes, position);
@@ -57,7 +57,7 @@ public class AvroInput extends Cursor {
   }
 
   public final void mark(int mark) {
-    marks |= mark;
+    marks |= (byte) mark;
   }
 
   public final boolean readBoolean() {
@@ -82,7 +82,13 @@ public class AvroInput extends Cursor {
    * #PRESENT} or 0. They then need no branch on it, which no predictor could learn.
    */
   public final int readPresence(int nullIndex) {
-    return -(readIndex(2) ^ nullIndex);
+    int at = position;
+    int first = at < bytes.length ? bytes[at] : -1;
+    if ((first & ~2) != 0) {
+      return -(readIndex(2) ^ nullIndex);
+    }
+    position = at + 1;
+    return (first << 30 >> 31) ^ -nullIndex;
   }
 
   public final void skipBoolean(int presence) {
@@ -98,25 +104,26 @@ public class AvroInput extends Cursor {
 
   public final void skipBytes(int presence) {
     int at = position;
-    int first = at < bytes.length ? bytes[at] & presence : -1;
-    int size = (first >> 1) - presence;
-    if ((first & 0x81) == 0 && size <= bytes.length - at) {
+    int first = at < bytes.length ? bytes[at] : -1;
+    int size = ((first >> 1) + 1) & presence;
+    if ((first & presence & 0x81) == 0 && size <= bytes.length - at) {
       position = at + size;
-    } else if (presence != 0) {
+    } else {
       take(readLength());
     }
   }
 
   public final void skipVarint(boolean isInt, int presence) {
     int at = position;
-    long word = at <= bytes.length - 8 ? (long) LONG.get(bytes, at) & presence : -1;
-    int last = Long.numberOfTrailingZeros(~word & HIGH_BITS) >>> 3;
+    long word = at <= bytes.length - 8 ? (long) LONG.get(bytes, at) : -1;
+    int stop = Long.numberOfTrailingZeros(~word & HIGH_BITS);
+    int last = stop & presence & ~7;
     // A fifth byte may overflow an int, and a zero after the first is padding.
-    if (last < (isInt ? 4 : 8) && (((word | 1) >>> (8 * last)) & 0x7F) != 0) {
-      position = at + last - presence;
-    } else if (presence != 0 && isInt) {
+    if (last < (isInt ? 32 : 64) && (((word | 1) >>> last) & 0x7F) != 0) {
+      position = at + (((stop + 1) >>> 3) & presence);
+    } else if (isInt) {
       readInt();
-    } else if (presence != 0) {
+    } else {
       readLong();
     }
   }
@@ -319,7 +326,7 @@ public class AvroInput extends Cursor {
   }
 
   /** Of two entries with one key, only one is written. */
-  public final void noteSize(int size, int entries, Map<?, ?> map) {
+  public void noteSize(int size, int entries, Map<?, ?> map) {
     if (size != entries) {
       irregular = true;
       refuseMergedKeys(map);

@@ -1,6 +1,7 @@
 package dev.carryover.avro.wire;
 
 import static dev.carryover.spi.Cursor.SHORT_TEXT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.carryover.spi.Body;
 import dev.carryover.support.DoesNotFitSchemaException;
@@ -213,10 +214,22 @@ public abstract class AvroOutput extends Body {
     if (copyShortAscii(text, out, position + 1)) {
       out[position] = (byte) (text.length() << 1);
       position += text.length() + 1;
-    } else {
-      byte[] bytes = utf8(text);
+    } else if (isLatin1(text)) {
+      byte[] bytes = text.getBytes(UTF_8);
       putSized(bytes, bytes.length);
+    } else {
+      putWideText(text);
     }
+  }
+
+  /** Writes the text after room for the longest length, and then moves it up to its own. */
+  private void putWideText(String text) {
+    byte[] out = reserve(roomFor(text));
+    int from = position + 10;
+    int length = putUtf8(text, out, from) - from;
+    int at = putLong(out, position, length);
+    System.arraycopy(out, from, out, at, length);
+    position = at + length;
   }
 
   public final void putAsBytes(@Nullable Object value) {

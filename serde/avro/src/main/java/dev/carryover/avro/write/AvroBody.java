@@ -5,7 +5,7 @@ import dev.carryover.avro.read.AvroLayout;
 import dev.carryover.avro.read.AvroMessage;
 import dev.carryover.avro.read.AvroSpan;
 import dev.carryover.avro.read.CarryingRecord;
-import dev.carryover.avro.read.LazyCollection;
+import dev.carryover.avro.read.LazyPart;
 import dev.carryover.avro.read.NumberList;
 import dev.carryover.avro.read.ValueRestorer;
 import dev.carryover.avro.schema.AvroSchema;
@@ -138,12 +138,15 @@ final class AvroBody extends AvroOutput {
 
   /** Whether any part of the message, put here, is what writing its values would give. */
   private boolean mayCopyFrom(AvroMessage source) {
-    return !source.irregular && !sortsMaps && depth + source.depth <= AvroInput.MAX_DEPTH;
+    return source.hasBytes()
+        && !source.irregular
+        && !sortsMaps
+        && depth + source.deepest() <= AvroInput.MAX_DEPTH;
   }
 
-  /** Copies the bytes of a list or map if they stand for it, and tells whether it did. */
+  /** Copies the bytes of a {@link LazyPart} if they stand for it, and tells whether it did. */
   boolean putUndecoded(@Nullable Object value, Schema own, Schema target) {
-    LazyCollection lazy = LazyCollection.bytesOf(value, own, target);
+    LazyPart lazy = LazyPart.bytesOf(value, own, target);
     // The records of another reading must be surveyed or stripped.
     if (lazy == null
         || !mayCopyFrom(lazy.source)
@@ -170,10 +173,10 @@ final class AvroBody extends AvroOutput {
     return false;
   }
 
-  /** A generic record's {@link CarryingRecord#bounds}, or null if each field must be written. */
-  int @Nullable [] boundsOf(Object value, @Nullable AvroSpan span, AvroLayout layout) {
+  /** A generic record's {@link CarryingRecord#ends}, or null if each field must be written. */
+  int @Nullable [] endsOf(Object value, @Nullable AvroSpan span, AvroLayout layout) {
     return value instanceof CarryingRecord record && isAsRead(record, span, layout)
-        ? record.bounds()
+        ? record.ends()
         : null;
   }
 
@@ -181,22 +184,21 @@ final class AvroBody extends AvroOutput {
     uncopied = span.start;
   }
 
-  /** Whether a field must be written. If so, this copies the untouched ones before it. */
-  boolean beginField(int @Nullable [] bounds, AvroSpan span, int position) {
-    if (bounds == null) {
-      return true;
-    }
-    int from = bounds[2 * position];
-    if (from < 0) {
-      putSlice(span.source.bytes, uncopied, from & Integer.MAX_VALUE);
-    }
-    return from < 0;
+  static boolean mustWrite(int @Nullable [] ends, int position) {
+    return ends == null || ends[position] < 0;
   }
 
-  void endField(int @Nullable [] bounds, int position) {
-    if (bounds != null) {
-      uncopied = bounds[2 * position + 1];
-    }
+  static int endOf(int[] ends, int position) {
+    return ends[position] & Integer.MAX_VALUE;
+  }
+
+  /** Copies the untouched fields before a touched one. */
+  void copyUpTo(AvroSpan span, int offset) {
+    putSlice(span.source.bytes, uncopied, offset);
+  }
+
+  void resumeAt(int offset) {
+    uncopied = offset;
   }
 
   void endPatch(AvroSpan span) {

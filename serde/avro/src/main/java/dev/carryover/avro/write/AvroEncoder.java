@@ -184,6 +184,9 @@ public final class AvroEncoder implements Encoder {
     AvroBody out = new AvroBody(writers, isKey);
     try {
       AvroSpan span = spanOf(value, shape, lent);
+      if (span != null) {
+        span.source.decoder.noteWritten();
+      }
       if (narrowsTo != null && target == null) {
         out.begin(narrowsTo, null, Unplaced.LIST);
         writers.get(shape, null, null, narrowsTo.schema, false).write(out, value, null);

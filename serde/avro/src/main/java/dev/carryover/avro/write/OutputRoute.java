@@ -231,6 +231,9 @@ final class OutputRoute {
   /** Whether a body under the writer's schema says what was read; if so, it becomes those bytes. */
   private static boolean isUnchanged(AvroBody out, AvroSpan span) {
     AvroMessage source = span.source;
+    if (!source.hasBytes()) {
+      return false;
+    }
     int from = span.top ? source.start : span.start;
     if (out.wrote(AvroBody.START, source.bytes, from, span.end)) {
       return true;

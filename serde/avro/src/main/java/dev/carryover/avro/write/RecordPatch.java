@@ -18,14 +18,13 @@ import dev.carryover.codegen.FieldSteps;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The code that writes only those fields of a generic record that the application has touched, and
  * copies the bytes between them. For a record that cannot tell, the same code writes every field.
  */
 final class RecordPatch {
-  private static final Var BOUNDS = new Var(int[].class);
+  private static final Var ENDS = new Var(int[].class);
 
   private RecordPatch() {}
 
@@ -56,38 +55,52 @@ final class RecordPatch {
       if (step instanceof FieldPlacement.Unplaced) {
         unplaced.add(step.name(), code);
       } else {
-        fields.add(step.name(), ifTouched(readerOf(layout, step), code));
+        fields.add(step.name(), ifTouched(layout, step, code));
       }
     }
     Expr read = constant(layout, AvroLayout.class);
-    List<Var> shared = List.of(OUT, VALUE, SPAN, BOUNDS);
+    List<Var> shared = List.of(OUT, VALUE, SPAN, ENDS);
     return when(
         OUT.call("putUntouched", VALUE, SPAN, read),
         Expr.NOTHING,
         sequence(
             OUT.call("enter"),
             check,
-            BOUNDS.set(OUT.call("boundsOf", VALUE, SPAN, read)),
+            ENDS.set(OUT.call("endsOf", VALUE, SPAN, read)),
             unplaced.split(shared),
-            when(BOUNDS, OUT.call("beginPatch", SPAN), Expr.NOTHING),
+            when(ENDS, OUT.call("beginPatch", SPAN), Expr.NOTHING),
             fields.split(shared),
-            when(BOUNDS, OUT.call("endPatch", SPAN), Expr.NOTHING),
+            when(ENDS, OUT.call("endPatch", SPAN), Expr.NOTHING),
             OUT.call("leave")));
   }
 
-  private static @Nullable AvroMember readerOf(AvroLayout layout, Step step) {
-    return step instanceof FieldPlacement.Put put ? layout.readers[put.target().pos()] : null;
+  private static Expr ifTouched(AvroLayout layout, Step step, Expr write) {
+    int at = step instanceof FieldPlacement.Put put ? put.target().pos() : -1;
+    AvroMember known = at < 0 ? null : layout.readers[at];
+    if (known == null) {
+      return when(ENDS, Expr.NOTHING, write); // Touching an unknown field takes the ends away.
+    }
+    return when(
+        Expr.call(AvroBody.class, "mustWrite", ENDS, constant(known.field().pos())),
+        sequence(
+            at == 0
+                ? Expr.NOTHING
+                : when(ENDS, OUT.call("copyUpTo", SPAN, endOf(layout, at - 1)), Expr.NOTHING),
+            write,
+            when(ENDS, OUT.call("resumeAt", endOf(layout, at)), Expr.NOTHING)),
+        Expr.NOTHING);
   }
 
-  /** Touching an unknown field takes the record's bounds away. */
-  private static Expr ifTouched(@Nullable AvroMember known, Expr write) {
-    if (known == null) {
-      return when(BOUNDS, Expr.NOTHING, write);
+  /** Where one of the writer's fields ends, which is known or the last of its run. */
+  private static Expr endOf(AvroLayout layout, int at) {
+    AvroMember known = layout.readers[at];
+    if (known != null) {
+      return Expr.call(AvroBody.class, "endOf", ENDS, constant(known.field().pos()));
     }
-    Expr position = constant(known.field().pos());
-    return when(
-        OUT.call("beginField", BOUNDS, SPAN, position),
-        sequence(write, OUT.call("endField", BOUNDS, position)),
-        Expr.NOTHING);
+    int run = 0;
+    while (layout.runs.get(run).to() <= at) {
+      run++;
+    }
+    return SPAN.call("cutAt", constant(2 * run + 1));
   }
 }

@@ -23,6 +23,7 @@ import dev.carryover.avro.read.AvroLayout;
 import dev.carryover.avro.read.AvroSpan;
 import dev.carryover.avro.read.CarriedFields;
 import dev.carryover.avro.read.CarryingRecord;
+import dev.carryover.avro.read.LazyPart;
 import dev.carryover.avro.read.ReadLoops;
 import dev.carryover.avro.read.ValueRestorer;
 import dev.carryover.avro.schema.FieldDefaults;
@@ -226,7 +227,13 @@ final class WriteCompiler {
               other);
     }
     Expr body = sequence(SPAN.set(spanOf(shape, site)), write);
-    return new Routine(void.class, List.of(OUT, VALUE), () -> body).call(OUT, value);
+    if (shape.type == null) {
+      Expr decoded = sequence(VALUE.set(Expr.call(LazyPart.class, "resolved", VALUE)), body);
+      // The bytes of a part do not include the index of its branch.
+      body = target.isUnion() ? decoded : WriteLoops.unlessCopied(shape, target, VALUE, decoded);
+    }
+    Expr whole = body;
+    return new Routine(void.class, List.of(OUT, VALUE), () -> whole).call(OUT, value);
   }
 
   private Expr spanOf(AvroRecord shape, Expr site) {

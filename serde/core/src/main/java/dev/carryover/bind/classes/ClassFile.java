@@ -59,6 +59,10 @@ public final class ClassFile {
 
   private ClassFile(Class<?> type) {
     this.type = type;
+    visit(type, new Reader());
+  }
+
+  static void visit(Class<?> type, ClassVisitor visitor) {
     try (InputStream in =
         type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
       // A class that was made at run time has no file.
@@ -66,7 +70,7 @@ public final class ClassFile {
         byte[] bytes = in.readAllBytes();
         // ASM refuses versions that are newer than itself, though it can read these parts of them.
         bytes[VERSION] = (byte) Math.min(bytes[VERSION], Opcodes.V17);
-        new ClassReader(bytes).accept(new Reader(), ClassReader.SKIP_FRAMES);
+        new ClassReader(bytes).accept(visitor, ClassReader.SKIP_FRAMES);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

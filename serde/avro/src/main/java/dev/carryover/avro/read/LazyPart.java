@@ -2,9 +2,9 @@ package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroArray;
 import dev.carryover.avro.bind.AvroMap;
+import dev.carryover.avro.bind.AvroRecord;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.schema.SchemaTypes;
-import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.support.IdentityKey;
 import dev.carryover.support.ReadWithoutNulls;
 import dev.carryover.support.Values;
@@ -21,15 +21,16 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list or map that was checked but not decoded. Until the application looks inside, it is written
- * by copying its bytes.
+ * A list, a map or a generic record within another, which was checked but not decoded. Until the
+ * application looks inside, it is written by copying its bytes.
  */
-public final class LazyCollection {
-  private static final AtomicReferenceFieldUpdater<LazyCollection, Object> DECODED =
-      AtomicReferenceFieldUpdater.newUpdater(LazyCollection.class, Object.class, "decoded");
+public sealed class LazyPart {
+  private static final AtomicReferenceFieldUpdater<LazyPart, Object> DECODED =
+      AtomicReferenceFieldUpdater.newUpdater(LazyPart.class, Object.class, "decoded");
 
   /**
    * A field that holds such a value. If the application keeps reading it, it is decoded at once.
@@ -58,22 +59,27 @@ public final class LazyCollection {
     }
 
     /** Called by generated code. */
-    boolean defers(TrackingInput in) {
+    boolean defers(AvroMessage in) {
       return decoded < MAX_DECODED && isOrdinary(in);
     }
 
     /** A record with marks has all its values compared with their bytes when it is written. */
-    private static boolean isOrdinary(TrackingInput in) {
+    private static boolean isOrdinary(AvroMessage in) {
       return in.marks == 0 && in.deepest() <= MAX_DEPTH;
     }
 
     /** Called by generated code, after it has checked the value. */
-    @Nullable Object defer(TrackingInput in, int from, int emptyValues) {
+    @Nullable Object defer(AvroMessage in, int from) {
       if (!isOrdinary(in)) {
-        in.rewind(from, emptyValues);
+        in.position = from;
+        in.marks = 0;
         return reader().read(in);
       }
-      LazyCollection value = new LazyCollection(this, in.source, from, in.position);
+      in.keepBytes();
+      if (shape instanceof AvroRecord) {
+        return new AsRecord(this, in, from, in.position);
+      }
+      LazyPart value = new LazyPart(this, in, from, in.position);
       return shape instanceof AvroArray ? new AsList(value) : new AsMap(value);
     }
 
@@ -108,16 +114,22 @@ public final class LazyCollection {
   @SuppressWarnings("UnusedVariable") // Set through DECODED.
   private volatile @Nullable Object decoded;
 
-  private LazyCollection(Site site, AvroMessage source, int from, int to) {
+  private LazyPart(Site site, AvroMessage source, int from, int to) {
     this.site = site;
     this.source = source;
     this.from = from;
     this.to = to;
   }
 
-  /** Whether the shape is a list or map whose decoding can wait. */
-  static boolean suits(Schema wire, AvroShape shape, AvroLayouts layouts) {
-    return (shape instanceof AvroArray || shape instanceof AvroMap)
+  /**
+   * Whether the value's decoding can wait.
+   *
+   * @param inGeneric whether a generic record holds it, which decodes it before handing it out
+   */
+  static boolean suits(Schema wire, AvroShape shape, boolean inGeneric, AvroLayouts layouts) {
+    return (shape instanceof AvroArray
+            || shape instanceof AvroMap
+            || (inGeneric && shape instanceof AvroRecord record && record.type == null))
         && layouts.mirrorsBytes(shape)
         && !(shape.kind() == AvroShape.Kind.DERIVED && holdsNull(wire));
   }
@@ -127,16 +139,24 @@ public final class LazyCollection {
     return switch (type.getType()) {
       case ARRAY -> holdsNull(type.getElementType());
       case MAP -> holdsNull(type.getValueType());
-      case UNION -> type.getTypes().stream().anyMatch(LazyCollection::holdsNull);
+      case UNION -> type.getTypes().stream().anyMatch(LazyPart::holdsNull);
       default -> type.getType() == Schema.Type.NULL;
     };
   }
 
-  /** The ordinary list or map that a value stands for, or any other value itself. */
-  static @Nullable Object resolved(@Nullable Object value) {
-    return value instanceof AsList list
-        ? list.items()
-        : value instanceof AsMap map ? map.entries() : value;
+  /** The ordinary list, map or record that a value stands for, or any other value itself. */
+  public static @Nullable Object resolved(@Nullable Object value) {
+    LazyPart lazy = of(value);
+    return lazy == null ? value : lazy.decoded();
+  }
+
+  private static @Nullable LazyPart of(@Nullable Object value) {
+    if (value instanceof AsList list) {
+      return list.value;
+    }
+    return value instanceof AsMap map
+        ? map.value
+        : value instanceof AsRecord record ? record : null;
   }
 
   /** A copy of a list or map that is still undecoded, or null for any other value. */
@@ -149,8 +169,8 @@ public final class LazyCollection {
         : null;
   }
 
-  private LazyCollection twin() {
-    return new LazyCollection(site, source, from, to);
+  private LazyPart twin() {
+    return new LazyPart(site, source, from, to);
   }
 
   /**
@@ -158,10 +178,8 @@ public final class LazyCollection {
    *
    * @param own the schema of the member that holds the value now
    */
-  public static @Nullable LazyCollection bytesOf(
-      @Nullable Object value, Schema own, Schema target) {
-    LazyCollection lazy =
-        value instanceof AsList list ? list.value : value instanceof AsMap map ? map.value : null;
+  public static @Nullable LazyPart bytesOf(@Nullable Object value, Schema own, Schema target) {
+    LazyPart lazy = of(value);
     return lazy != null && lazy.decoded == null && lazy.site.isAlike(own, target) ? lazy : null;
   }
 
@@ -170,25 +188,73 @@ public final class LazyCollection {
   }
 
   /** Threads may share a value that none of them changes, so all get the same copy. */
-  private Object decoded() {
+  final Object decoded() {
     if (decoded == null) {
-      AvroInput in = new TrackingInput(source, from);
-      Object value = site.reader().read(in);
+      DECODED.compareAndSet(this, null, source.readPart(site.reader(), from));
       site.decoded = Math.min(site.decoded + 1, Site.MAX_DECODED);
-      if (in.irregular) {
-        source.irregular = true; // Skipping cannot see that a map repeats a key.
-      }
-      DECODED.compareAndSet(this, null, value);
     }
     return Objects.requireNonNull(decoded);
+  }
+
+  /**
+   * Only a shallow copy by {@code GenericData.Record}'s constructor shows this to an application.
+   */
+  private static final class AsRecord extends LazyPart implements GenericRecord {
+    AsRecord(Site site, AvroMessage source, int from, int to) {
+      super(site, source, from, to);
+    }
+
+    private GenericRecord record() {
+      return (GenericRecord) decoded();
+    }
+
+    @Override
+    public Schema getSchema() {
+      return record().getSchema();
+    }
+
+    @Override
+    public @Nullable Object get(int position) {
+      return record().get(position);
+    }
+
+    @Override
+    public @Nullable Object get(String name) {
+      return record().get(name);
+    }
+
+    @Override
+    public void put(int position, @Nullable Object value) {
+      record().put(position, value);
+    }
+
+    @Override
+    public void put(String name, @Nullable Object value) {
+      record().put(name, value);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return record().equals(resolved(other));
+    }
+
+    @Override
+    public int hashCode() {
+      return record().hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return record().toString();
+    }
   }
 
   @SuppressWarnings("serial") // It is replaced when serialized.
   private static final class AsList extends AbstractList<Object>
       implements RandomAccess, Serializable, ReadWithoutNulls {
-    private LazyCollection value;
+    private LazyPart value;
 
-    AsList(LazyCollection value) {
+    AsList(LazyPart value) {
       this.value = value;
     }
 
@@ -255,9 +321,9 @@ public final class LazyCollection {
   @SuppressWarnings("serial") // It is replaced when serialized.
   private static final class AsMap extends AbstractMap<Object, Object>
       implements Serializable, Values.SpecialMap, ReadWithoutNulls {
-    private LazyCollection value;
+    private LazyPart value;
 
-    AsMap(LazyCollection value) {
+    AsMap(LazyPart value) {
       this.value = value;
     }
 
