@@ -118,6 +118,7 @@ final class CsvIT {
         name,units/a,1.000 | could be 1.000 or 1000
         name,units/a,12% | expected a number, and found "12%"
         name,day/a,01-02-2026 | --date-order
+        name,day/a,03.04.2026 | --date-order
         name,day/a,14-03-26 | century
         name,day/a,20260301 | expected a date like 2026-03-01
         name,day/a,30.02.2026 | no valid date
@@ -158,6 +159,17 @@ final class CsvIT {
       var run = sales().reading("name,unit_price\n" + rows).run("produce", topic, "--csv");
       assertThat(run.failed(1)).contains("line 3", "1.234", "--decimal-mark");
     }
+    assertThat(cli.run("consume", topic).ok()).contains("1.500").doesNotContain("1.234");
+  }
+
+  @Test
+  void rowsThatWaitForALookAtTheRestKeepTheirOrderAndLines() throws IOException {
+    String rows = "name,unit_price\na,1.234\n\n\"Zoë\nZ\",2.5\nc,x\nd,3";
+
+    var run = sales().reading(rows).run("produce", topic, "--csv");
+
+    assertThat(run.failed(1)).contains("line 6", "expected a number", "Sent 2 records");
+    assertThat(cli.run("consume", topic).ok()).containsSubsequence("1.234", "Zoë\\nZ", "2.500");
   }
 
   @Test

@@ -73,6 +73,10 @@ final class Column {
     };
   }
 
+  boolean isNumeric() {
+    return kind == Kind.NUMBER || kind == Kind.EXACT_NUMBER;
+  }
+
   /** Throws a {@link Fault} for a value that no cell would give back. */
   String print(JsonNode value) {
     if (value.equals(whenEmpty)) {

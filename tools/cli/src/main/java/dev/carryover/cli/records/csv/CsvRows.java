@@ -29,6 +29,7 @@ public final class CsvRows implements Rows {
   private final TimeCells times;
 
   private @Nullable Table table;
+  private @Nullable HeldRows held;
   private long line = 1;
   private long nextLine = 1;
   private long characters;
@@ -58,10 +59,38 @@ public final class CsvRows implements Rows {
     }
     for (var cells = nextRow(table.parser()); cells != null; cells = nextRow(table.parser())) {
       if (!cells.stream().allMatch(String::isBlank)) {
-        return record(table, cells);
+        JsonNode record = record(table, cells);
+        if (held == null && table.numbers().reliesOnCustom()) {
+          readAhead(table);
+        }
+        return record;
       }
     }
     return null;
+  }
+
+  /** A row with 1.234 must not be sent before it is known that no later row has 1,5. */
+  private void readAhead(Table from) throws IOException {
+    long current = line;
+    long position = characters;
+    HeldRows rest = new HeldRows();
+    held = rest;
+    for (var cells = parseRow(from.parser()); cells != null; cells = parseRow(from.parser())) {
+      for (int i = 0; i < Math.min(cells.size(), from.columns().size()); i++) {
+        Column column = from.columns().get(i);
+        if (column != null && column.isNumeric()) {
+          try {
+            var unused = column.read(cells.get(i), from.numbers(), times);
+          } catch (Fault reportedInItsTurn) {
+            from.numbers().requireOneMark();
+          }
+        }
+      }
+      rest.add(new HeldRows.Row(line, characters, cells));
+    }
+    rest.rewind();
+    line = current;
+    characters = position;
   }
 
   private Table readHeader() throws IOException {
@@ -103,6 +132,19 @@ public final class CsvRows implements Rows {
   }
 
   private @Nullable List<String> nextRow(CsvParser parser) throws IOException {
+    if (held == null) {
+      return parseRow(parser);
+    }
+    HeldRows.Row row = held.next();
+    if (row == null) {
+      return null;
+    }
+    line = row.line();
+    characters = row.position();
+    return row.cells();
+  }
+
+  private @Nullable List<String> parseRow(CsvParser parser) throws IOException {
     line = nextLine;
     List<String> cells;
     try {
@@ -166,6 +208,8 @@ public final class CsvRows implements Rows {
 
   @Override
   public void close() throws IOException {
-    text.close();
+    try (HeldRows unused = held) {
+      text.close();
+    }
   }
 }

@@ -65,17 +65,26 @@ final class NumberCells {
     } else if (byPoint == null && byComma != null) {
       againstCustom = cell;
     }
-    if (byCustom != null && againstCustom != null) {
-      throw new Fault(
-          "the file has %s, so the point in %s may only group digits. Give --decimal-mark point or comma"
-              .formatted(againstCustom, byCustom));
-    }
+    requireOneMark();
     String number = byPoint != null ? byPoint : byComma;
     if (number == null) {
       throw new Fault("expected a number, and found " + Column.quoted(cell));
     }
     boolean isWhole = number.chars().noneMatch(c -> c == '.' || c == 'e' || c == 'E');
     return isWhole ? JsonText.parse(number) : JsonText.number(number);
+  }
+
+  /** Whether a cell's reading holds only while the file has no decimal comma. */
+  boolean reliesOnCustom() {
+    return byCustom != null;
+  }
+
+  void requireOneMark() {
+    if (byCustom != null && againstCustom != null) {
+      throw new Fault(
+          "the file has %s, so the point in %s may only group digits. Give --decimal-mark point or comma"
+              .formatted(againstCustom, byCustom));
+    }
   }
 
   /** The number as JSON spells it, or null if the cell is not spelled in this way. */

@@ -32,7 +32,7 @@ record TimeCells(CsvOptions options) {
   /** A date is three words or numbers, the time follows it, and either may be missing. */
   private static final Pattern SPELLED =
       Pattern.compile(
-          "(?i)(?:(?<a>\\d{1,4}|[a-z]{3,9})(?<mark>[-/.]|\\h)\\h?(?<b>\\d{1,2}|[a-z]{3,9})"
+          "(?i)(?:(?<a>\\d{1,4}|[a-z]{3,9})(?:[-/.]|\\h)\\h?(?<b>\\d{1,2}|[a-z]{3,9})"
               + "(?:[-/.,]\\h?|\\h)(?<c>\\d{1,4})(?:T|,?\\h+|$))?"
               + "(?:(?<time>\\d{1,2}:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?)(?:\\h?(?<half>[ap])m)?"
               + "\\h?(?<zone>Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)?)?");
@@ -132,8 +132,8 @@ record TimeCells(CsvOptions options) {
   private boolean isDayFirst(Matcher parts, int first, int second) {
     if (options.dateOrder != null) {
       return options.dateOrder == CsvOptions.DateOrder.DMY;
-    } else if (parts.group("mark").equals(".") || first > 12 || first == second) {
-      return true; // Where dates have dots, the day comes first.
+    } else if (first > 12 || first == second) {
+      return true;
     } else if (second > 12) {
       return false;
     }
