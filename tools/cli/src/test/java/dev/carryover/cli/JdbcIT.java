@@ -319,6 +319,20 @@ class JdbcIT {
     assertThat(result.err()).contains("Sent 200 records");
   }
 
+  @Test
+  void hugeRowsMayFollowSmallOnes() throws Exception {
+    open("postgres");
+    sql(
+        """
+        CREATE VIEW t AS SELECT n, repeat('x', CASE WHEN n > 700 THEN 500000 ELSE 1 END) AS "the ""text\"""
+        FROM generate_series(1, 900) n""");
+
+    Cli.Result result =
+        cluster.cli().runInHeap("80m", "produce", topic, "--jdbc", url, "--table", "t");
+
+    assertThat(result.err()).contains("Sent 900 records");
+  }
+
   private void sql(String statements) throws SQLException {
     try (Statement statement = database.createStatement()) {
       statement.execute(statements);

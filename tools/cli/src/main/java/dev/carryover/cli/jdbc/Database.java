@@ -14,7 +14,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
@@ -22,7 +21,6 @@ import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -150,16 +148,21 @@ final class Database implements AutoCloseable {
     return found.get(0);
   }
 
+  boolean isPostgres() throws SQLException {
+    return connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
+  }
+
   /** The table's name in SQL. */
   String quoted(Table table) throws SQLException {
+    return (table.schema() == null ? "" : quoted(table.schema()) + ".") + quoted(table.name());
+  }
+
+  String quoted(String name) throws SQLException {
     String quote = connection.getMetaData().getIdentifierQuoteString();
     if (quote.isBlank()) {
       throw new Failure("The database cannot quote a table's name");
     }
-    return Stream.of(table.schema(), table.name())
-        .filter(Objects::nonNull)
-        .map(name -> quote + name.replace(quote, quote + quote) + quote)
-        .collect(Collectors.joining("."));
+    return quote + name.replace(quote, quote + quote) + quote;
   }
 
   @Override

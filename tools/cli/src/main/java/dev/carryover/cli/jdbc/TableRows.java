@@ -13,6 +13,7 @@ import dev.carryover.registry.SchemaText;
 import dev.carryover.schema.TypeView.ScalarView;
 import dev.carryover.support.Fault;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class TableRows implements Rows {
   private static final int FIRST_FETCH = 8;
   private static final int MAX_FETCH = 1_000;
+  private static final int SHORT_COLUMN = 256;
   private static final int CHARACTERS_PER_FETCH = 4 << 20;
 
   private final Database database;
@@ -33,6 +35,7 @@ final class TableRows implements Rows {
   private final List<TableColumn> columns = new ArrayList<>();
   private final LoadedSchema schema;
   private final long total;
+  private final int mostRows;
   private long number;
   private long largestRow = 1;
 
@@ -46,7 +49,8 @@ final class TableRows implements Rows {
     Statement statement = database.connection.createStatement();
     statement.setEscapeProcessing(false);
     total = counts ? count(statement.executeQuery("SELECT COUNT(*)" + from)) : 0;
-    statement.setFetchSize(FIRST_FETCH);
+    mostRows = database.isPostgres() ? rowsThatFit(statement, from) : MAX_FETCH;
+    statement.setFetchSize(Math.min(FIRST_FETCH, mostRows));
     rows = statement.executeQuery("SELECT *" + from);
     Map<String, ScalarView> fields = new LinkedHashMap<>();
     for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
@@ -66,6 +70,35 @@ final class TableRows implements Rows {
             .findFirst()
             .orElseThrow();
     schema = new LoadedSchema("the schema of table " + table.fullName(), text, Map.of(), null);
+  }
+
+  /**
+   * PostgreSQL's driver holds a whole fetch in memory, and the largest rows may all be in one. So
+   * this is how many of them fit a small part of the heap.
+   */
+  private int rowsThatFit(Statement statement, String from) throws SQLException {
+    List<String> sizes = new ArrayList<>();
+    ResultSetMetaData all = statement.executeQuery("SELECT *" + from + " LIMIT 0").getMetaData();
+    for (int i = 1; i <= all.getColumnCount(); i++) {
+      if (all.getColumnDisplaySize(i) > SHORT_COLUMN) {
+        String column = database.quoted(all.getColumnLabel(i));
+        sizes.add("coalesce(octet_length(%s::text)::bigint, 0)".formatted(column));
+      }
+    }
+    if (sizes.isEmpty()) {
+      return MAX_FETCH;
+    }
+    ResultSet largest =
+        statement.executeQuery(
+            "SELECT " + String.join(" + ", sizes) + from + " ORDER BY 1 DESC LIMIT " + MAX_FETCH);
+    long room = Runtime.getRuntime().maxMemory() / 16;
+    for (int fit = 0; largest.next(); fit++) {
+      room -= largest.getLong(1);
+      if (room < 0) {
+        return Math.max(1, fit);
+      }
+    }
+    return MAX_FETCH;
   }
 
   private static long count(ResultSet result) throws SQLException {
@@ -94,8 +127,7 @@ final class TableRows implements Rows {
       // Drivers fetch by rows and not by bytes, so go by the largest row so far.
       largestRow = Math.max(largestRow, size);
       long fetch =
-          Math.min(
-              Math.min(MAX_FETCH, FIRST_FETCH * number), CHARACTERS_PER_FETCH / largestRow + 1);
+          Math.min(Math.min(mostRows, FIRST_FETCH * number), CHARACTERS_PER_FETCH / largestRow + 1);
       rows.setFetchSize((int) fetch);
       return row;
     } catch (SQLException e) {
