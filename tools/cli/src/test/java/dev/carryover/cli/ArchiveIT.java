@@ -192,10 +192,10 @@ class ArchiveIT {
         other.register("s" + i, new SchemaText("JSON", "{\"const\":%d}".formatted(i)));
       }
 
-      Cli.Result result = elsewhere(url).run("restore", file, copy.name());
+      assertThat(elsewhere(url).run("restore", file, copy.name()).failed(1))
+          .contains("Nothing was sent", "--repartition", "--keep-partitions");
+      elsewhere(url).run("restore", file, copy.name(), "--keep-partitions").ok();
 
-      result.ok();
-      assertThat(result.err()).contains("--repartition");
       var before = source.read();
       var after = copy.read();
       assertThat(meaning(other, after.get(0).key()))

@@ -51,6 +51,11 @@ public final class RestoreCommand implements Callable<Integer> {
       description = "Place records by their keys, and not in the partitions that they came from.")
   boolean repartition;
 
+  @Option(
+      names = "--keep-partitions",
+      description = "Keep records in their partitions even if their keys get other schema ids.")
+  boolean keepPartitions;
+
   @Option(names = "--new-timestamps", description = "Give the records the present time.")
   boolean newTimestamps;
 
@@ -65,6 +70,9 @@ public final class RestoreCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (repartition && keepPartitions) {
+      throw Failure.misuse("Give --repartition or --keep-partitions, not both");
+    }
     try (Connection opened = connection;
         ContainerFile file = new ContainerFile(path);
         Restorable records = Restorable.of(file, opened, topic)) {
@@ -84,11 +92,6 @@ public final class RestoreCommand implements Callable<Integer> {
       }
       long sent = send(config, file, records);
       terminal.note("Restored %s to topic \"%s\".".formatted(count(sent, "record"), topic));
-      if (records.changesKeys() && !repartition) {
-        terminal.note(
-            "The keys have other schema ids here, so a producer may choose other partitions for"
-                + " them. --repartition places them as it would.");
-      }
     }
     return 0;
   }
@@ -111,6 +114,14 @@ public final class RestoreCommand implements Callable<Integer> {
         }
       }
       records.register();
+      boolean hasChoice = (partitions > 0 ? partitions : needs.partitions()) > 1;
+      if (records.changesKeys() && hasChoice && !repartition && !keepPartitions) {
+        // A key in two partitions keeps an old value through compaction, and misses its joins.
+        throw new Failure(
+                "The keys have other schema ids here, so producers will choose other partitions for them")
+            .advising(
+                "Nothing was sent. Give --repartition if the topic will take new records, and otherwise --keep-partitions.");
+      }
       if (partitions == 0) {
         destination.create(
             Optional.of(needs.partitions()).filter(n -> n > 0), settings(batchLimit));
