@@ -39,6 +39,29 @@ class GenerateTest {
   }
 
   @Test
+  void schemasShareAPackageOnlyWhileTheyAgreeOnItsTypes() throws IOException {
+    Path address = folder.resolve("a/Address.java");
+    generate("Order", "int zip;").ok();
+    generate("Order", "string zip;").ok();
+    String first = Files.readString(address);
+
+    assertThat(generate("Invoice", "string city;").failed(1))
+        .contains("Address.java was generated for Order", "another package");
+    assertThat(address).hasContent(first);
+    assertThat(folder.resolve("a/Invoice.java")).doesNotExist();
+
+    Files.writeString(address, first.replace("\n", "\r\n"));
+    generate("Invoice", "string zip;").ok();
+    assertThat(generate("Order", "long zip;").failed(1)).contains("generated for Invoice");
+  }
+
+  private Cli.Result generate(String type, String addressFields) throws IOException {
+    String text = "schema %1$s; record Address { %2$s } record %1$s { Address to; }";
+    Path schema = Files.writeString(folder.resolve("a.avdl"), text.formatted(type, addressFields));
+    return Cli.OFFLINE.run("generate", schema, "--package", "a", "--out", folder);
+  }
+
+  @Test
   void saysWhatItLeftOutAndWhatItRefuses() throws IOException {
     Path schema =
         Files.writeString(folder.resolve("a.thrift"), "struct A { 1: i32 kept, -1: i32 old }");

@@ -1,6 +1,7 @@
 package dev.carryover.generator;
 
 import dev.carryover.schema.SchemaView;
+import dev.carryover.schema.TypeView.NamedView;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,7 @@ public record TypeGenerator(
         files.put(folder.resolve(each.name + ".kt"), KotlinSource.of(each));
       }
     }
-    return new Sources(files, planner.notes());
+    String name = schema.root() instanceof NamedView top ? top.declaration().fullName() : "";
+    return new Sources(name.isEmpty() ? untitled : name, files, planner.notes());
   }
 }
