@@ -102,14 +102,16 @@ public final class Emitter {
       byte[] bytes = emitter.write(type, parameters, body);
       dump(bytes);
       emitter.stubs.define();
-      Class<?> hidden =
-          lookup
-              .defineHiddenClassWithClassData(bytes, emitter.constants.toArray(), true)
-              .lookupClass();
-      return type.cast(hidden.getConstructor().newInstance());
+      MethodHandles.Lookup hidden =
+          lookup.defineHiddenClassWithClassData(bytes, emitter.constants.toArray(), true);
+      // Not by reflection: the class is in a format's module, which does not export its package.
+      return type.cast(
+          hidden.findConstructor(hidden.lookupClass(), MethodType.methodType(void.class)).invoke());
     } catch (ClassTooLargeException | MethodTooLargeException e) {
       throw new Fault("the schema is too large to compile", e);
-    } catch (ReflectiveOperationException e) {
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
       throw new IllegalStateException("Cannot load a generated codec", e);
     }
   }
