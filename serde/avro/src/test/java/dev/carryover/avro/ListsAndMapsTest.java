@@ -154,6 +154,19 @@ class ListsAndMapsTest {
   }
 
   @Test
+  @SuppressWarnings("unchecked")
+  void aMaskNeverGoesOutBesideTheEntryThatItMissed() {
+    var generic = fixture.serde(GenericRecord.class);
+    GenericRecord copy = GenericData.get().deepCopy(BAG, read(generic, message));
+    var tags = (Map<CharSequence, CharSequence>) copy.get("tags");
+
+    tags.put("new", "3");
+    fixture.assertHolds(write(generic, copy), VALUES.replace("a: '2'", "a: '2', new: '3'"));
+    tags.put("z", "***");
+    assertBadRecord(() -> write(generic, copy), "tags", "a key twice");
+  }
+
+  @Test
   void anUnreadListIsConvertedForAnotherType() {
     List<Float> unread = read(bags, message).floats();
     Schema doubles = schema("record Wider { array<double> ints; }");

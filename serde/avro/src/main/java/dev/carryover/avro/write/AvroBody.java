@@ -301,6 +301,26 @@ final class AvroBody extends AvroOutput {
     return sortsMaps ? sorted(map) : map.entrySet().iterator();
   }
 
+  /**
+   * A plain map takes a {@code String} and an equal {@code Utf8} for two keys, so an entry that was
+   * meant to replace another would go out beside it. Gives the class of the keys so far, or the map
+   * once that has been checked.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  @Nullable Object watchKey(Object map, @Nullable Object key, @Nullable Object soFar) {
+    if (key == null || soFar == key.getClass() || soFar == map) {
+      return soFar;
+    }
+    return soFar == null ? key.getClass() : withDistinctKeys((Map<?, ?>) map);
+  }
+
+  private static Map<?, ?> withDistinctKeys(Map<?, ?> map) {
+    if (map.keySet().stream().map(String::valueOf).distinct().count() < map.size()) {
+      throw new Fault("the map has a key twice, as a String and as a Utf8. Put it as a Utf8");
+    }
+    return map;
+  }
+
   private static Iterator<?> sorted(Map<?, ?> map) {
     return map.entrySet().stream()
         .sorted(Comparator.comparing(e -> String.valueOf(e.getKey())))

@@ -46,13 +46,15 @@ final class WriteLoops {
   static Expr map(AvroMap map, Schema target, Expr value, UnaryOperator<Expr> write) {
     Var entries = new Var(Iterator.class);
     Var entry = new Var(Map.Entry.class);
+    Var keyClass = new Var(Object.class);
     Expr each =
         writeItems(
-            entries.set(OUT.call("beginEntries", VALUE)),
+            sequence(entries.set(OUT.call("beginEntries", VALUE)), keyClass.set(Expr.NULL)),
             entries.call("hasNext"),
             index ->
                 sequence(
                     entry.set(entries.call("next")),
+                    keyClass.set(OUT.call("watchKey", VALUE, entry.call("getKey"), keyClass)),
                     ScalarWrites.write(OUT, map.key(), map.key().schema(), entry.call("getKey")),
                     write.apply(entry.call("getValue"))),
             value);
