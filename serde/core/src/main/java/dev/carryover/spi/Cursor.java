@@ -102,6 +102,41 @@ public class Cursor {
     }
   }
 
+  /**
+   * Counts the ends of fewer than that many varints, a word at a time, for as long as all are
+   * plainly valid: none is padded with a zero, and none is long enough to overflow.
+   */
+  protected final int skipPlainVarints(int limit, boolean ints) {
+    byte[] in = bytes;
+    int at = position;
+    int count = 0;
+    // In the word before, the bytes that end a row of so many bytes that continue.
+    long ones = 0;
+    long twos = 0;
+    long fours = 0;
+    for (; at <= in.length - 8; at += 8) {
+      long word = (long) LONG.get(in, at);
+      long follows = (word << 8 | ones >>> 56) & HIGH_BITS;
+      ones = word & HIGH_BITS;
+      long two = ones & follows;
+      long four = two & (two << 16 | twos >>> 48);
+      long tooLong = ints ? four : four & (four << 32 | fours >>> 32);
+      long padding = (word - (HIGH_BITS >>> 7)) & ~word & follows;
+      int counted = count + 8 - Long.bitCount(ones);
+      if ((tooLong | padding) != 0 || counted >= limit) {
+        break;
+      }
+      count = counted;
+      twos = two;
+      fours = four;
+    }
+    while (at > position && in[at - 1] < 0) {
+      at--;
+    }
+    position = at;
+    return count;
+  }
+
   public static long unzigzag(long value) {
     return (value >>> 1) ^ -(value & 1);
   }

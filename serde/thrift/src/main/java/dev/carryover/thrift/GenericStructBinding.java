@@ -117,8 +117,18 @@ final class GenericStructBinding extends StructBinding {
   }
 
   @Override
+  protected @Nullable Object get(Object value, int member) {
+    return ((ThriftStruct) value).values[member];
+  }
+
+  @Override
   protected Object create(@Nullable Object[] values, UnknownFields unknown) {
     return new ThriftStruct(this, values, unknown);
+  }
+
+  @Override
+  protected boolean isNullIfAbsent(StructMember member) {
+    return true;
   }
 
   String typeName() {

@@ -78,13 +78,17 @@ final class ThriftPeer {
     }
   }
 
-  /** See {@link ThriftRecords#sum}. */
+  /** See {@link ThriftRecords#sumOfLists}. */
   long sumOfLists(Object value) {
-    long sum = 0;
-    for (TFieldIdEnum list : lists) {
-      sum += ThriftRecords.sum((List<?>) struct(value).getFieldValue(list));
-    }
-    return sum;
+    return switch (lists.length) {
+      case 0 -> 0;
+      case 1 -> ThriftRecords.sum(list(value, 0));
+      default -> ThriftRecords.sum(list(value, 0), list(value, 1), list(value, 2));
+    };
+  }
+
+  private List<?> list(Object value, int index) {
+    return (List<?>) struct(value).getFieldValue(lists[index]);
   }
 
   @SuppressWarnings("unchecked") // It is given only its own class's field ids.

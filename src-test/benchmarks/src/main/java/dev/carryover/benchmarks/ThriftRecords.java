@@ -64,20 +64,34 @@ final class ThriftRecords {
    * Carryover decodes a list of scalars when it is first used, and all else at once. So a row that
    * decodes goes through those lists, and its peer does too.
    */
-  static long sum(List<?> scalars) {
-    long sum = 0;
-    for (Object item : scalars) {
-      sum += item instanceof String text ? text.length() : item.hashCode();
-    }
-    return sum;
-  }
-
   static long sumOfLists(Object record) {
     if (record instanceof WriterRecords.Person person) {
       return sum(person.interests());
     } else if (record instanceof WriterRecords.Telemetry telemetry) {
-      return sum(telemetry.samples()) + sum(telemetry.offsets()) + sum(telemetry.quality());
+      return sum(telemetry.samples(), telemetry.offsets(), telemetry.quality());
     }
     return record instanceof WriterRecords.Order order ? sum(order.channels()) : 0;
+  }
+
+  static long sum(List<?> texts) {
+    long sum = 0;
+    for (Object text : texts) {
+      sum += ((String) text).length();
+    }
+    return sum;
+  }
+
+  static long sum(List<?> doubles, List<?> longs, List<?> ints) {
+    long sum = 0;
+    for (Object number : doubles) {
+      sum += Double.doubleToRawLongBits((Double) number);
+    }
+    for (Object number : longs) {
+      sum += (Long) number;
+    }
+    for (Object number : ints) {
+      sum += (Integer) number;
+    }
+    return sum;
   }
 }

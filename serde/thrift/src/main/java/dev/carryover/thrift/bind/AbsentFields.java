@@ -35,7 +35,7 @@ final class AbsentFields {
     StructMember read = origin.counterpart(binding, member);
     if (read == null || binding.isMarkedAsSet(value, member)) {
       return false;
-    } else if (read.snapshot().matches(origin.snapshots[read.index()], part)) {
+    } else if (origin.holds(read, part)) {
       return true;
     }
     Object absent = readAs(binding, member, origin);

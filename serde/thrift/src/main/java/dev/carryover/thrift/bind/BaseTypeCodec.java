@@ -1,7 +1,6 @@
 package dev.carryover.thrift.bind;
 
 import dev.carryover.bind.Scalar;
-import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
@@ -66,13 +65,31 @@ public enum BaseTypeCodec implements ThriftCodec {
 
   @Override
   public Object read(StructReader reader, IdlType written) {
-    ProtocolReader in = reader.in;
-    if (written != type) {
-      return convert(reader, written);
-    } else if (this == STRING) {
-      return text(in.bytes, in.blob(), in.position);
+    return written == type ? read(reader.in) : convert(reader, written);
+  }
+
+  /** Reads its own type. These tests cost less than a switch over an enum. */
+  Object read(ProtocolReader in) {
+    if (this == STRING) {
+      return in.string();
+    } else if (this == LONG) {
+      return in.i64();
+    } else if (this == INT) {
+      return in.i32();
     }
-    return this == LONG ? (Object) in.integer(TType.I64) : read(in, type.wire());
+    return this == DOUBLE ? (Object) in.f64() : read(in, type.wire());
+  }
+
+  /** The method that both {@link ProtocolReader} and {@link ProtocolWriter} have for it, if any. */
+  @Nullable String protocolMethod() {
+    return switch (this) {
+      case BOOLEAN -> "bool";
+      case INT -> "i32";
+      case LONG -> "i64";
+      case DOUBLE -> "f64";
+      case STRING -> "string";
+      default -> null;
+    };
   }
 
   private Object convert(StructReader reader, IdlType written) {
@@ -92,8 +109,8 @@ public enum BaseTypeCodec implements ThriftCodec {
     return switch (this) {
       case BOOLEAN -> in.bool();
       case BYTE, SHORT, INT, LONG -> integer(in.integer(wire));
-      case DOUBLE, FLOAT -> real(Double.longBitsToDouble(in.real()));
-      case STRING -> text(in.bytes, in.blob(), in.position);
+      case DOUBLE, FLOAT -> real(in.f64());
+      case STRING -> in.string();
       case BYTES -> Arrays.copyOfRange(in.bytes, in.blob(), in.position);
       case BUFFER -> ByteBuffer.wrap(Arrays.copyOfRange(in.bytes, in.blob(), in.position));
       case ID -> in.uuid();
@@ -102,6 +119,22 @@ public enum BaseTypeCodec implements ThriftCodec {
 
   @Override
   public void write(StructWriter writer, IdlType target, Object value) {
+    if (target != type) {
+      writeOther(writer, target, value);
+    } else if (this == STRING) {
+      writer.out.string((String) value);
+    } else if (this == LONG) {
+      writer.out.i64(whole(value));
+    } else if (this == INT) {
+      writer.out.integer(TType.I32, whole(value));
+    } else if (this == DOUBLE) {
+      writer.out.f64((Double) value);
+    } else {
+      writeOther(writer, target, value);
+    }
+  }
+
+  private void writeOther(StructWriter writer, IdlType target, Object value) {
     ProtocolWriter out = writer.out;
     if (!suits(target)) {
       if (this != ID || target != BaseType.STRING) {
@@ -113,11 +146,12 @@ public enum BaseTypeCodec implements ThriftCodec {
     switch (this) {
       case BOOLEAN -> out.bool((Boolean) value);
       case BYTE, SHORT, INT, LONG -> out.integer(target.wire(), whole(value));
-      case DOUBLE -> out.real(Double.doubleToRawLongBits((Double) value));
-      case FLOAT -> out.real(Double.doubleToRawLongBits((Float) value));
-      case STRING, BYTES, BUFFER -> {
-        byte[] bytes = this == STRING ? Body.utf8((String) value) : bytes(value);
-        if (this != STRING && !suitsText(target, bytes) && !writer.wasRead(content(bytes))) {
+      case DOUBLE -> out.f64((Double) value);
+      case FLOAT -> out.f64((Float) value);
+      case STRING -> out.string((String) value);
+      case BYTES, BUFFER -> {
+        byte[] bytes = bytes(value);
+        if (!suitsText(target, bytes) && !writer.wasRead(content(bytes))) {
           throw new DoesNotFitSchemaException(
               "the bytes are not UTF-8, which the schema's string needs");
         }
@@ -180,14 +214,6 @@ public enum BaseTypeCodec implements ThriftCodec {
       return number;
     }
     return value instanceof Short number ? number : (Byte) value;
-  }
-
-  private static String text(byte[] bytes, int from, int to) {
-    String text = Cursor.text(bytes, from, to - from);
-    if (Cursor.hasReplaced(text, bytes, from, to - from)) {
-      throw new Fault("the string is not UTF-8");
-    }
-    return text;
   }
 
   /** Generated classes take a buffer and give an array. */

@@ -2,6 +2,7 @@ package dev.carryover.thrift.bind;
 
 import dev.carryover.support.Fault;
 import dev.carryover.thrift.idl.IdlType;
+import dev.carryover.thrift.protocol.RawValue;
 import org.jspecify.annotations.Nullable;
 
 /** What lists, sets and maps share in reading and writing their elements. */
@@ -14,6 +15,17 @@ final class ContainerElements {
       return reader.read(codec, written);
     } catch (Fault fault) {
       throw fault.inElement(index);
+    }
+  }
+
+  static void writePart(
+      StructWriter writer, ThriftCodec codec, IdlType target, @Nullable Object item) {
+    if (item instanceof RawValue kept) {
+      writer.transcoder().kept(kept, target);
+    } else if (codec instanceof BaseTypeCodec leaf) {
+      leaf.write(writer, target, present(item));
+    } else {
+      codec.write(writer, target, present(item));
     }
   }
 

@@ -15,19 +15,21 @@ import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlStruct.Presence;
 import dev.carryover.thrift.idl.ThriftSchema;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TEnum;
@@ -37,26 +39,30 @@ import org.apache.thrift.TUnion;
 import org.apache.thrift.meta_data.FieldMetaData;
 import org.jspecify.annotations.Nullable;
 
-/** A class from Thrift's compiler, which is reached through {@link TBase} alone. */
+/** A class from Thrift's compiler, whose fields are reached through their getters and setters. */
 @SuppressWarnings({"unchecked", "rawtypes"}) // TBase's parameters name the class itself.
-final class GeneratedStructBinding extends ClassStructBinding {
+final class GeneratedStructBinding extends CompiledStructBinding {
 
   /** Null unless the class is enhanced. */
   private final @Nullable Place place;
 
-  private final Constructor<?> constructor;
+  private final MethodHandle constructor;
   private final TBase pristine;
   private final List<TFieldIdEnum> ids = new ArrayList<>();
 
-  /** The primitives that generated code writes whether or not they were set. */
-  private final BitSet alwaysWritten = new BitSet();
+  private final List<MethodHandle> setters = new ArrayList<>();
+
+  /** Made on first use. A race only makes two. */
+  private StructCompiler.@Nullable Creator creator;
 
   GeneratedStructBinding(Class<?> type) {
     super(type, keyword(type), Naming.of(type));
     place = Places.of(type);
     try {
-      constructor = type.getConstructor();
-      pristine = (TBase) constructor.newInstance();
+      Constructor<?> made = type.getConstructor();
+      made.setAccessible(true);
+      constructor = erased(MethodHandles.lookup().unreflectConstructor(made));
+      pristine = (TBase) made.newInstance();
     } catch (ReflectiveOperationException e) {
       throw new IllegalArgumentException(type.getName() + " is not a generated class", e);
     }
@@ -75,20 +81,15 @@ final class GeneratedStructBinding extends ClassStructBinding {
     fields.forEach(
         (id, field) -> {
           // The metadata gives no type for a typedef or a forward reference, but the getter does.
-          java.lang.reflect.Type javaType = getter(field.fieldName).getGenericReturnType();
-          ThriftCodec codec = codecs.apply(meaningOf(javaType));
+          Method getter = getter(field.fieldName);
+          ThriftCodec codec = codecs.apply(meaningOf(getter.getGenericReturnType()));
           Presence presence =
               switch (field.requirementType) {
                 case TFieldRequirementType.REQUIRED -> Presence.REQUIRED;
                 case TFieldRequirementType.OPTIONAL -> Presence.OPTIONAL;
                 default -> Presence.UNSPECIFIED;
               };
-          alwaysWritten.set(
-              ids.size(),
-              javaType instanceof Class<?> plain
-                  && plain.isPrimitive()
-                  && presence != Presence.OPTIONAL
-                  && !struct.isUnion);
+          addAccessors(id, getter, presence);
           ids.add(id);
 
           int number = id.getThriftFieldId();
@@ -96,6 +97,41 @@ final class GeneratedStructBinding extends ClassStructBinding {
           made.add(codec);
         });
     setMembers(made);
+  }
+
+  private void addAccessors(TFieldIdEnum id, Method getter, Presence presence) {
+    Class<?> held = getter.getReturnType();
+    // The compiler's option nocamel spells them get_note, set_note and is_set_note.
+    String suffix = getter.getName().replaceFirst("^(get|is)", "");
+    String isSet = (suffix.startsWith("_") && !has("isSet" + suffix) ? "is_set" : "isSet") + suffix;
+    setters.add(method("set" + suffix, held == byte[].class ? ByteBuffer.class : held));
+    if (struct.isUnion) {
+      // A union's getter of a binary member would replace it with a copy.
+      MethodHandle get = method("getFieldValue", TFieldIdEnum.class);
+      accessors.add(new Accessor(MethodHandles.insertArguments(get, 1, id), method(isSet)));
+    } else {
+      // Generated code writes the other primitives whether or not they were set.
+      boolean asks = held.isPrimitive() && presence == Presence.OPTIONAL;
+      accessors.add(new Accessor(method(getter.getName()), asks ? method(isSet) : null));
+    }
+  }
+
+  private boolean has(String method) {
+    return Stream.of(type.getMethods()).anyMatch(each -> each.getName().equals(method));
+  }
+
+  private MethodHandle method(String name, Class<?>... parameters) {
+    try {
+      Method method = type.getMethod(name, parameters);
+      method.setAccessible(true);
+      return erased(MethodHandles.lookup().unreflect(method));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException(type.getName() + " has no public method " + name, e);
+    }
+  }
+
+  private static MethodHandle erased(MethodHandle handle) {
+    return handle.asType(handle.type().erase());
   }
 
   private static JavaType meaningOf(java.lang.reflect.Type type) {
@@ -114,13 +150,13 @@ final class GeneratedStructBinding extends ClassStructBinding {
   }
 
   private Method getter(String field) {
-    String loose = field.replace("_", "");
+    Pattern loose = Pattern.compile("(get|is)(?i)" + field.replace("_", ""));
     Predicate<Method> exact =
         method ->
             method.getName().endsWith(field.substring(1)) && !method.getName().startsWith("isSet");
     return Arrays.stream(type.getDeclaredMethods())
         .filter(method -> method.getParameterCount() == 0)
-        .filter(method -> method.getName().replace("_", "").matches("(get|is)(?i)" + loose))
+        .filter(method -> loose.matcher(method.getName().replace("_", "")).matches())
         .max(comparing(exact::test))
         .orElseThrow(
             () -> new IllegalArgumentException(type.getName() + " has no getter for " + field));
@@ -148,20 +184,6 @@ final class GeneratedStructBinding extends ClassStructBinding {
   }
 
   @Override
-  public @Nullable Object[] values(Object value) {
-    @Nullable Object[] values = new Object[ids.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = get((TBase) value, i);
-    }
-    return values;
-  }
-
-  private @Nullable Object get(TBase value, int index) {
-    TFieldIdEnum id = ids.get(index);
-    return alwaysWritten.get(index) || value.isSet(id) ? value.getFieldValue(id) : null;
-  }
-
-  @Override
   protected @Nullable Object absent(StructMember member, IdlStruct written, StructReader reader) {
     return get(pristine, member.index());
   }
@@ -184,19 +206,16 @@ final class GeneratedStructBinding extends ClassStructBinding {
 
   @Override
   protected Object create(@Nullable Object[] values, UnknownFields unknown) {
-    TBase value = fresh(unknown);
-    for (int i = 0; i < ids.size(); i++) {
-      // What the record lacks stays as the constructor left it, and shares nothing.
-      if (values[i] != null && !(values[i] == NO_SYMBOL && struct.isUnion)) {
-        value.setFieldValue(ids.get(i), values[i] == NO_SYMBOL ? null : values[i]);
-      }
+    StructCompiler.Creator known = creator;
+    if (known == null) {
+      creator = known = StructCompiler.creator(this, constructor, setters, place);
     }
-    return value;
+    return known.create(values, unknown == UnknownFields.none() ? null : unknown);
   }
 
   @Override
   Object copy(Object original, List<@Nullable Object> values, UnknownFields unknown) {
-    TBase copy = fresh(unknown);
+    TBase copy = (TBase) create(new Object[ids.size()], unknown);
     for (int i = 0; i < ids.size(); i++) {
       Object part = values.get(i);
       // Setting a primitive marks it as set, which the original's may not be.
@@ -207,17 +226,5 @@ final class GeneratedStructBinding extends ClassStructBinding {
       }
     }
     return copy;
-  }
-
-  private TBase fresh(UnknownFields unknown) {
-    try {
-      TBase value = (TBase) constructor.newInstance();
-      if (place != null && unknown != UnknownFields.none()) {
-        place.set(value, unknown);
-      }
-      return value;
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

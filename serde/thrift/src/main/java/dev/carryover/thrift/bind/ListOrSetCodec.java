@@ -5,7 +5,6 @@ import dev.carryover.support.Fault;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.IdlType.ListOrSet;
-import dev.carryover.thrift.protocol.RawValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,6 +46,19 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element, boolean keepsRe
     }
     int size = reader.in.items();
     reader.expectElements(reader.in.elementType, items.element(), size);
+    if (!isSet
+        && reader.keepsUnknown()
+        && element instanceof BaseTypeCodec scalar
+        && scalar.type() == items.element()) {
+      EncodedList encoded = EncodedList.read(reader.in, scalar, size);
+      if (encoded != null) {
+        return encoded;
+      }
+    }
+    return readEach(reader, items, size);
+  }
+
+  private Object readEach(StructReader reader, ListOrSet items, int size) {
     // A false size must not be allocated at every level of a deep value.
     Collection<Object> values =
         isSet ? new LinkedHashSet<>() : new ArrayList<>(Math.min(size, 1024));
@@ -72,6 +84,11 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element, boolean keepsRe
     if (!(target instanceof ListOrSet items)) {
       throw cannotWrite(target);
     }
+    if (value instanceof EncodedList list
+        && !items.isSet()
+        && list.copyTo(writer.out, element, items.element())) {
+      return;
+    }
     // A test for a class is faster than one for an interface.
     Collection<?> values = value instanceof ArrayList<?> list ? list : (Collection<?>) value;
     int[] starts = writer.isKey() && value instanceof Set ? new int[values.size()] : null;
@@ -86,11 +103,7 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element, boolean keepsRe
         starts[index] = writer.out.position();
       }
       try {
-        if (item instanceof RawValue kept) {
-          writer.transcoder().kept(kept, items.element());
-        } else {
-          element.write(writer, items.element(), ContainerElements.present(item));
-        }
+        ContainerElements.writePart(writer, element, items.element(), item);
         index++;
       } catch (Fault fault) {
         throw fault.inElement(index);

@@ -33,39 +33,45 @@ enum MemberSnapshot {
             || codec.type() instanceof IdlType.Enumeration);
   }
 
+  boolean isOfContainer() {
+    return this == ITEMS || this == ENTRIES;
+  }
+
+  /** The value itself, unless it is a container that would not show a change. */
   @Nullable Object take(@Nullable Object value) {
-    if (this == VALUE) {
+    if (value == null || !isOfContainer() || value instanceof EncodedList) {
       return value;
-    } else if (value instanceof ArrayList<?> list) {
+    } else if (this == ITEMS) {
       // A test for a class is faster than one for an interface.
-      return this == ITEMS ? list.toArray() : null;
-    } else if (this == ITEMS && value instanceof Collection<?> items) {
-      return items.toArray();
-    } else if (this == ENTRIES && value instanceof Map<?, ?> map) {
-      Object[] parts = new Object[2 * map.size()];
-      int at = 0;
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
-        parts[at++] = entry.getKey();
-        parts[at++] = entry.getValue();
-      }
-      return parts;
+      return value instanceof ArrayList<?> list
+          ? list.toArray()
+          : ((Collection<?>) value).toArray();
     }
-    return null;
+    Map<?, ?> map = (Map<?, ?>) value;
+    Object[] parts = new Object[2 * map.size()];
+    int at = 0;
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      parts[at++] = entry.getKey();
+      parts[at++] = entry.getValue();
+    }
+    return parts;
   }
 
   /** False also when it cannot tell. */
   boolean matches(@Nullable Object taken, @Nullable Object value) {
-    if (taken == null || this == VALUE) {
-      return taken != null && taken.equals(value);
+    if (taken == null || value == null || this == NONE) {
+      return taken == null && value == null;
     }
-    Object[] parts = (Object[]) taken;
-    if (this == ITEMS && value instanceof ArrayList<?> list) {
-      int same = 0;
-      while (same < parts.length && same < list.size() && parts[same] == list.get(same)) {
-        same++;
-      }
-      return same == parts.length && same == list.size();
+    return this == VALUE ? taken == value || taken.equals(value) : holdsSame(taken, value);
+  }
+
+  private boolean holdsSame(Object taken, Object value) {
+    if (taken instanceof EncodedList list) {
+      return list.isAsRead() && (list == value || list.equals(value));
     }
-    return Arrays.equals(parts, (Object[]) take(value));
+    // A generic value may hold anything.
+    return (this == ITEMS ? value instanceof Collection : value instanceof Map)
+        && take(value) instanceof Object[] parts
+        && Arrays.equals((Object[]) taken, parts);
   }
 }

@@ -75,13 +75,8 @@ final class MemberWriter extends FieldWriter {
           origin.struct.isChoice
               && (origin.isOfType(binding) || target.isUnion)
               && AbsentFields.setsAnotherMember(binding, value, values, origin);
-      verbatim =
-          isAsRead(binding, target, origin) && !replaced && origin.message.compact == out.compact;
+      verbatim = !replaced && origin.canBeCopied(binding, target, out);
     }
-  }
-
-  private static boolean isAsRead(StructBinding binding, IdlStruct target, StructOrigin origin) {
-    return origin.struct == target && origin.binding == binding && origin.removed.isEmpty();
   }
 
   private static boolean mayFill(
@@ -89,8 +84,7 @@ final class MemberWriter extends FieldWriter {
     return target != binding.struct
         && (origin == null
             ? ThriftTranscoder.mayFill(target, target)
-            : !isAsRead(binding, target, origin)
-                && ThriftTranscoder.mayFill(origin.struct, target));
+            : !origin.isReadAs(binding, target) && ThriftTranscoder.mayFill(origin.struct, target));
   }
 
   /** Writes up to the next member's value, or else to the end of the struct and gives null. */
@@ -129,7 +123,7 @@ final class MemberWriter extends FieldWriter {
       for (; step < read.steps(); step++) {
         int index = read.member(step);
         if (index != StructOrigin.UNKNOWN) {
-          if (!binding.snapshots[index].matches(read.snapshots[index], values[index])) {
+          if (!read.holds(binding.byIndex[index], values[index])) {
             break;
           }
           values[index] = WRITTEN;

@@ -1,6 +1,5 @@
 package dev.carryover.thrift.bind;
 
-import static java.lang.invoke.MethodType.genericMethodType;
 import static java.util.Objects.requireNonNull;
 
 import dev.carryover.Tag;
@@ -29,12 +28,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A record or class of the application's, whose members have a {@link Tag}. */
-final class ObjectStructBinding extends ClassStructBinding {
+final class ObjectStructBinding extends CompiledStructBinding {
   private final ObjectType object;
   private final List<Property> properties;
   private final Set<String> simpleNames;
   private final MethodHandle constructor;
-  private final MethodHandle getters;
   private final @Nullable MethodHandle place;
 
   /** By member, the default if it is the same every time and cannot change in place. */
@@ -49,8 +47,7 @@ final class ObjectStructBinding extends ClassStructBinding {
     properties = object.properties();
     simpleNames = object.names().stream().map(Names::simple).collect(Collectors.toSet());
     constructor = object.spreadConstructor();
-    getters =
-        Handles.together(properties.stream().map(Property::getter)).asType(genericMethodType(1));
+    properties.forEach(property -> accessors.add(new Accessor(property.getter(), null)));
     place = object.place();
     sharedDefaults = new Object[properties.size()];
   }
@@ -108,7 +105,7 @@ final class ObjectStructBinding extends ClassStructBinding {
     Property property = properties.get(member.index());
     Constant byDefault = property.defaultValue();
     Field theirs = written.field(member.id());
-    if (theirs != null && property.nullable()) {
+    if (theirs != null && isNullIfAbsent(member)) {
       return null;
     } else if (theirs != null && theirs.byDefault() != null) {
       return reader.readDefault(member.codec(), written, theirs);
@@ -121,6 +118,11 @@ final class ObjectStructBinding extends ClassStructBinding {
               .formatted(member.id()));
     }
     return property.isPrimitive() ? ((BaseTypeCodec) member.codec()).zero : null;
+  }
+
+  @Override
+  protected boolean isNullIfAbsent(StructMember member) {
+    return properties.get(member.index()).nullable();
   }
 
   @Override
@@ -158,12 +160,11 @@ final class ObjectStructBinding extends ClassStructBinding {
 
   @Override
   protected @Nullable UnknownFields placeOf(Object value) {
-    return place == null ? null : (UnknownFields) get(place, value);
-  }
-
-  @Override
-  public @Nullable Object[] values(Object value) {
-    return (Object[]) requireNonNull(get(getters, value));
+    try {
+      return place == null ? null : (UnknownFields) (Object) place.invokeExact(value);
+    } catch (Throwable e) {
+      throw Fault.of(Handles.unchecked(e));
+    }
   }
 
   @Override
@@ -171,14 +172,6 @@ final class ObjectStructBinding extends ClassStructBinding {
     values[values.length - 1] = carried;
     try {
       return (Object) constructor.invokeExact(values);
-    } catch (Throwable e) {
-      throw Fault.of(Handles.unchecked(e));
-    }
-  }
-
-  private static @Nullable Object get(MethodHandle getter, Object record) {
-    try {
-      return (Object) getter.invokeExact(record);
     } catch (Throwable e) {
       throw Fault.of(Handles.unchecked(e));
     }

@@ -7,6 +7,7 @@ import dev.carryover.bind.JavaType;
 import dev.carryover.bind.ObjectType;
 import dev.carryover.bind.UnionType;
 import dev.carryover.support.Fault;
+import dev.carryover.thrift.bind.StructBinding.StructMember;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlStruct.Presence;
@@ -87,18 +88,28 @@ final class SealedUnionBinding extends ClassStructBinding {
   @Override
   public @Nullable Object[] values(Object value) {
     @Nullable Object[] values = new Object[alternatives.size()];
+    int chosen = alternativeOf(value);
+    if (chosen >= 0) {
+      values[chosen] = value;
+    }
+    return values;
+  }
+
+  @Override
+  protected @Nullable Object get(Object value, int member) {
+    return alternativeOf(value) == member ? value : null;
+  }
+
+  private int alternativeOf(Object value) {
     int chosen = -1;
-    for (int i = 0; i < values.length; i++) {
+    for (int i = 0; i < alternatives.size(); i++) {
       Class<?> alternative = alternatives.get(i).type;
       // An alternative that is not final may be the superclass of another.
       if (alternative == value.getClass() || (chosen < 0 && alternative.isInstance(value))) {
         chosen = i;
       }
     }
-    if (chosen >= 0) {
-      values[chosen] = value;
-    }
-    return values;
+    return chosen;
   }
 
   @Override

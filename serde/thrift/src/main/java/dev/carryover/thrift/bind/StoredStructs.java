@@ -121,11 +121,11 @@ public final class StoredStructs extends FieldWriter {
       int id = 0;
       for (int start = 0, wire; (wire = in.field(id)) != TType.STOP; start = in.position) {
         StructMember member = binding.member(in.id);
-        origin.addStep(member == null ? StructOrigin.UNKNOWN : member.index(), start, id);
+        origin.addField(member == null ? StructOrigin.UNKNOWN : member.index(), start, id);
         id = in.id;
         in.skip(wire);
       }
-      origin.addStep(StructOrigin.UNKNOWN, in.position - 1, id);
+      origin.addEnd(in.position - 1, id);
       return origin;
     };
   }

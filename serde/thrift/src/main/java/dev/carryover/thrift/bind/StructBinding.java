@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingInt;
 import dev.carryover.UnknownFields;
 import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
+import dev.carryover.support.BoundedCache;
 import dev.carryover.support.FieldName;
 import dev.carryover.thrift.idl.IdTable;
 import dev.carryover.thrift.idl.IdlStruct;
@@ -49,6 +50,7 @@ public abstract class StructBinding implements ThriftCodec {
   public final IdlStruct struct;
   public final List<StructMember> members = new ArrayList<>();
   private final IdTable<StructMember> byId = new IdTable<>();
+  private final BoundedCache<IdlStruct, StructPairing> pairings = new BoundedCache<>();
 
   /** The members in the order in which libthrift writes them. */
   StructMember[] inIdOrder = {};
@@ -56,8 +58,7 @@ public abstract class StructBinding implements ThriftCodec {
   /** Whether a value has room for exactly one field, whatever the writer's struct allows. */
   boolean needsOneField;
 
-  /** The members' snapshots, by index. */
-  MemberSnapshot[] snapshots = {};
+  StructMember[] byIndex = {};
 
   /** The members with enums whose numbers are only positions. */
   final List<StructMember> untagged = new ArrayList<>();
@@ -86,7 +87,7 @@ public abstract class StructBinding implements ThriftCodec {
         untagged.add(member);
       }
     }
-    snapshots = members.stream().map(StructMember::snapshot).toArray(MemberSnapshot[]::new);
+    byIndex = members.toArray(StructMember[]::new);
     inIdOrder =
         members.stream().sorted(comparingInt(StructMember::id)).toArray(StructMember[]::new);
   }
@@ -98,6 +99,11 @@ public abstract class StructBinding implements ThriftCodec {
   public final @Nullable StructMember member(String name) {
     Field field = struct.field(name);
     return field == null ? null : member(field.id());
+  }
+
+  final StructPairing pairedWith(IdlStruct other) {
+    StructPairing known = pairings.find(other);
+    return known != null ? known : pairings.get(other, key -> new StructPairing(this, key));
   }
 
   final IdlType typeOf(StructMember member) {
@@ -133,6 +139,20 @@ public abstract class StructBinding implements ThriftCodec {
   /** The members' values, with null for those not set, in an array that the caller may change. */
   public abstract @Nullable Object[] values(Object value);
 
+  /** One of {@link #values}. */
+  protected abstract @Nullable Object get(Object value, int member);
+
+  /** The members that differ from their snapshots, for {@link StructPatcher}. */
+  long changes(Object value, @Nullable Object[] snapshots) {
+    @Nullable Object[] values = values(value);
+    long changes = 0;
+    for (StructMember member : byIndex) {
+      int index = member.index();
+      changes = StructPatcher.with(changes, snapshots, index, member.snapshot(), values[index]);
+    }
+    return changes;
+  }
+
   /** Takes an array that is one longer than the list of members, and may keep it. */
   protected abstract Object create(@Nullable Object[] values, UnknownFields unknown);
 
@@ -144,6 +164,11 @@ public abstract class StructBinding implements ThriftCodec {
   /** What a member reads as when a record of the writer's struct lacks it. */
   protected abstract @Nullable Object absent(
       StructMember member, IdlStruct written, StructReader reader);
+
+  /** Whether {@link #absent} is sure to give null for a field that the writer declares. */
+  protected boolean isNullIfAbsent(StructMember member) {
+    return false;
+  }
 
   /** Whether {@link #create} puts in what {@link #absent} gives, and takes {@link #NO_SYMBOL}. */
   boolean fillsItself() {

@@ -12,6 +12,7 @@ import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.ThriftSchema;
 import dev.carryover.thrift.protocol.ProtocolReader;
+import dev.carryover.thrift.protocol.ProtocolWriter;
 import dev.carryover.thrift.protocol.ThriftMessage;
 import java.util.Arrays;
 import java.util.Collections;
@@ -38,8 +39,8 @@ public final class StructOrigin extends Origin {
   public StructBinding binding;
   public @Nullable Object value;
 
-  /** For each member, the {@link MemberSnapshot} of what it was read as. */
-  @Nullable Object[] snapshots;
+  /** For each member, the {@link MemberSnapshot} of what it was read as. Null if it was stored. */
+  @Nullable Object @Nullable [] snapshots;
 
   /** What {@code without} took away, as dotted paths of the writer's own names. */
   Set<String> removed = Set.of();
@@ -54,27 +55,52 @@ public final class StructOrigin extends Origin {
   private Set<Integer> withUnknownSymbols = Set.of();
 
   /** For each step, and then for the end: the member, the offset, and the id before it. */
-  private int[] steps;
+  private long[] steps;
 
   private int size;
+  private boolean isInRun;
 
   public StructOrigin(ThriftMessage message, IdlStruct struct, StructBinding binding) {
     this.message = message;
     this.struct = struct;
     this.binding = binding;
     // A union has one field set, and a very wide struct seldom has all.
-    int expected = struct.isUnion ? 1 : Math.min(binding.inIdOrder.length, 256);
-    this.steps = new int[3 * (expected + 3)];
-    this.snapshots = new Object[binding.inIdOrder.length];
+    int most = Math.min(struct.fields.size(), 2 * binding.byIndex.length + 1);
+    this.steps = new long[1 + (struct.isUnion ? 1 : Math.min(most, 256))];
   }
 
-  void addStep(int member, int offset, int previousId) {
-    if (3 * size == steps.length) {
-      steps = Arrays.copyOf(steps, 2 * steps.length);
+  /** Notes the field whose header is at the offset. */
+  void addField(int member, int offset, int previousId) {
+    if (member != UNKNOWN || !isInRun) {
+      addStep(member, offset, previousId);
+      isInRun = member == UNKNOWN;
     }
-    steps[3 * size] = member;
-    steps[3 * size + 1] = offset;
-    steps[3 * size++ + 2] = previousId;
+  }
+
+  void addEnd(int offset, int lastId) {
+    addStep(UNKNOWN, offset, lastId);
+  }
+
+  private void addStep(int member, int offset, int previousId) {
+    if (size == steps.length) {
+      steps = Arrays.copyOf(steps, 2 * size);
+    }
+    steps[size++] = (long) previousId << 48 | (long) (member + 1) << 31 | offset;
+  }
+
+  /** Whether a member still has the value that it was read as. False also when it cannot tell. */
+  boolean holds(StructMember member, @Nullable Object now) {
+    return snapshots != null && member.snapshot().matches(snapshots[member.index()], now);
+  }
+
+  /** Whether it is to be written as the type and struct that it was read with, and whole. */
+  boolean isReadAs(StructBinding other, IdlStruct target) {
+    return struct == target && binding == other && removed.isEmpty();
+  }
+
+  /** Whether the bytes of its unchanged fields are right for this output. */
+  boolean canBeCopied(StructBinding other, IdlStruct target, ProtocolWriter out) {
+    return isReadAs(other, target) && message.compact == out.compact;
   }
 
   void addUnknownSymbolIn(StructMember member) {
@@ -120,15 +146,15 @@ public final class StructOrigin extends Origin {
   }
 
   public int member(int step) {
-    return steps[3 * step];
+    return (int) (steps[step] >>> 31 & 0x1FFFF) - 1;
   }
 
   int offset(int step) {
-    return steps[3 * step + 1];
+    return (int) steps[step] & Integer.MAX_VALUE;
   }
 
   int idBefore(int step) {
-    return steps[3 * step + 2];
+    return (int) (steps[step] >> 48);
   }
 
   /** An input at the value of a step that is a known field. */

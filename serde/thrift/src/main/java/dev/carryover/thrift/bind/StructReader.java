@@ -35,8 +35,8 @@ public final class StructReader {
   private long defaultBytesLeft;
   private long fieldsLeft;
 
-  /** The origin of the struct being read, if it keeps its unknown fields. */
-  private @Nullable StructOrigin current;
+  /** Whether the struct being read keeps its unknown fields. */
+  private boolean hasOrigin;
 
   public StructReader(ProtocolReader in, ThriftMessage message, Mode mode) {
     this.in = in;
@@ -58,44 +58,32 @@ public final class StructReader {
   /** Fills in the origin, if there is one. */
   public Object read(StructBinding binding, IdlStruct written, @Nullable StructOrigin origin) {
     in.enter();
-    fieldsLeft = FieldBudget.spend(fieldsLeft, binding.inIdOrder.length);
-    StructOrigin parent = current;
+    fieldsLeft = FieldBudget.spend(fieldsLeft, binding.byIndex.length);
+    boolean parentHasOrigin = hasOrigin;
     boolean parentsSymbol = hasMetUnknownSymbol;
-    current = origin;
-    @Nullable Object[] values = new Object[binding.inIdOrder.length + 1];
-    int id = 0;
+    int parentsField = in.id;
+    hasOrigin = origin != null;
+    hasMetUnknownSymbol = false;
+    in.id = 0;
+
+    StructPairing pairing = binding.pairedWith(written);
+    @Nullable Object[] values = new Object[binding.byIndex.length + 1];
+    pairing.reader().read(this, in, values, origin);
     int count = 0;
-    boolean inRun = false;
-    for (int start = in.position, wire; (wire = in.field(id)) != TType.STOP; start = in.position) {
-      StructMember member = binding.member(in.id);
-      if (origin != null && (member != null || !inRun)) {
-        origin.addStep(member == null ? StructOrigin.UNKNOWN : member.index(), start, id);
-      }
-      id = in.id;
-      inRun = member == null;
-      count++;
-      try {
-        if (member != null) {
-          readMember(member, written, wire, values);
-        } else if (mode == Mode.KEY) {
-          throw lostInKey();
-        } else {
-          droppedFields += origin == null ? 1 : 0;
-          in.skip(wire);
-        }
-      } catch (Fault fault) {
-        throw fault.in(member == null ? written.nameOf(id) : member.name());
-      }
+    for (; !in.takeStop(); count++) {
+      readField(binding, written, values, origin);
     }
     if ((written.isUnion || binding.needsOneField) && count != 1) {
       throw new Fault("a union has " + count + " members set, and needs one");
     }
     if (origin != null) {
-      origin.addStep(StructOrigin.UNKNOWN, in.position - 1, id);
+      origin.addEnd(in.position - 1, in.id);
     }
-    Object value = create(binding, written, values, origin);
-    current = parent;
+    Object value = create(binding, written, pairing.toFinish, values, origin);
+
+    hasOrigin = parentHasOrigin;
     hasMetUnknownSymbol = parentsSymbol;
+    in.id = parentsField;
     in.leave();
     return value;
   }
@@ -107,43 +95,83 @@ public final class StructReader {
         : codec.read(this, written);
   }
 
-  private void readMember(
-      StructMember member, IdlStruct written, int wire, @Nullable Object[] values) {
-    Field field = written.field(member.id());
-    if (field == null) {
-      throw new Fault("the bytes hold this field, but the writer's schema does not declare it");
-    } else if (field.wire() != wire) {
-      throw undeclared();
+  /** Reads whichever field comes next. */
+  private void readField(
+      StructBinding binding,
+      IdlStruct written,
+      @Nullable Object[] values,
+      @Nullable StructOrigin origin) {
+    int start = in.position;
+    int previousId = in.id;
+    int wire = in.field(previousId);
+    int id = in.id;
+    StructMember member = binding.member(id);
+    if (origin != null) {
+      origin.addField(member == null ? StructOrigin.UNKNOWN : member.index(), start, previousId);
     }
-    if (values[member.index()] != null) {
-      throw new Fault("the field occurs twice");
+    try {
+      if (member == null) {
+        metUnknownField(origin);
+        in.skip(wire);
+        return;
+      }
+      Field field = written.field(id);
+      if (field == null) {
+        throw new Fault("the bytes hold this field, but the writer's schema does not declare it");
+      } else if (field.wire() != wire) {
+        throw undeclared();
+      } else if (values[member.index()] != null) {
+        throw new Fault("the field occurs twice");
+      }
+      store(values, origin, member, read(member.codec(), field.type()));
+    } catch (Fault fault) {
+      throw fault.in(member == null ? written.nameOf(id) : member.name());
+    }
+  }
+
+  void metUnknownField(@Nullable StructOrigin origin) {
+    if (origin == null) {
+      if (mode == Mode.KEY) {
+        throw lostInKey();
+      }
+      droppedFields++;
+    }
+  }
+
+  void store(
+      @Nullable Object[] values,
+      @Nullable StructOrigin origin,
+      StructMember member,
+      @Nullable Object value) {
+    values[member.index()] = value == null ? StructBinding.NO_SYMBOL : value;
+    if (hasMetUnknownSymbol && origin != null) {
+      origin.addUnknownSymbolIn(member);
     }
     hasMetUnknownSymbol = false;
-    Object value = read(member.codec(), field.type());
-    values[member.index()] = value == null ? StructBinding.NO_SYMBOL : value;
-    if (hasMetUnknownSymbol && current != null) {
-      current.addUnknownSymbolIn(member);
-    }
   }
 
   private Object create(
       StructBinding binding,
       IdlStruct written,
+      StructMember[] toFinish,
       @Nullable Object[] values,
       @Nullable StructOrigin origin) {
     int set = 0;
-    for (StructMember member : binding.inIdOrder) {
-      Object value = values[member.index()];
+    @Nullable Object[] snapshots = values;
+    for (StructMember member : toFinish) {
+      int index = member.index();
+      Object value = values[index];
       if (value == null) {
-        value = values[member.index()] = absent(binding, member, written);
-      } else if (value == StructBinding.NO_SYMBOL) {
-        values[member.index()] = binding.fillsItself() ? value : null;
-        continue;
-      } else {
+        value = snapshots[index] = values[index] = absent(binding, member, written);
+      } else if (value != StructBinding.NO_SYMBOL) {
         set++;
+      } else if (!binding.fillsItself()) {
+        value = snapshots[index] = values[index] = null;
       }
-      if (origin != null) {
-        origin.snapshots[member.index()] = member.snapshot().take(value);
+      Object taken = origin == null ? value : member.snapshot().take(value);
+      if (taken != value) {
+        snapshots = snapshots == values ? values.clone() : snapshots;
+        snapshots[index] = taken;
       }
     }
     if (binding.struct.isUnion && set > 1) {
@@ -151,6 +179,7 @@ public final class StructReader {
     }
     Object value = binding.create(values, origin != null ? origin : UnknownFields.none());
     if (origin != null) {
+      origin.snapshots = snapshots;
       origin.value = value;
     }
     return value;
@@ -190,7 +219,7 @@ public final class StructReader {
    * A map's entry that the reader cannot show is kept as bytes, which must hold nothing dropped.
    */
   void leftOutEntry(int droppedBefore) {
-    if (current != null && droppedFields > droppedBefore) {
+    if (hasOrigin && droppedFields > droppedBefore) {
       throw new Fault(
           "an entry with an enum value that the reader lacks can only be kept whole, and it holds"
               + " a struct whose unknown fields are to be dropped");

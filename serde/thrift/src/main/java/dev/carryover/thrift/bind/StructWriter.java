@@ -7,6 +7,7 @@ import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
 import dev.carryover.thrift.bind.StructBinding.StructMember;
 import dev.carryover.thrift.idl.IdlStruct;
+import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.protocol.ProtocolWriter;
 import dev.carryover.thrift.protocol.ThriftMessage;
 import dev.carryover.thrift.protocol.ThriftTranscoder;
@@ -77,24 +78,38 @@ public final class StructWriter {
     }
     ThriftMessage around = message;
     message = origin != null ? origin.message : around;
-    MemberWriter members =
-        new MemberWriter(
-            this,
-            binding,
-            target,
-            value,
-            origin == null || !origin.hasPaths()
-                ? origin
-                : origin.writtenAs(binding, versionsOf(binding, target)));
-    for (StructMember member; (member = members.next()) != null; ) {
-      try {
-        member.codec().write(this, members.type, members.part);
-      } catch (RuntimeException e) {
-        throw e instanceof ConfigException ? e : Fault.of(e).in(member.name());
+    StructOrigin left =
+        origin == null || !origin.hasPaths()
+            ? origin
+            : origin.writtenAs(binding, versionsOf(binding, target));
+    boolean isWritten =
+        left == null
+            ? writeFresh(binding, target, value)
+            : left.canBeCopied(binding, target, out) && StructPatcher.write(this, value, left);
+    if (!isWritten) {
+      MemberWriter members = new MemberWriter(this, binding, target, value, left);
+      for (StructMember member; (member = members.next()) != null; ) {
+        writeMember(member, members.type, members.part);
       }
     }
     message = around;
     depth--;
+  }
+
+  void writeMember(StructMember member, IdlType target, Object part) {
+    try {
+      member.codec().write(this, target, part);
+    } catch (RuntimeException e) {
+      throw e instanceof ConfigException ? e : Fault.of(e).in(member.name());
+    }
+  }
+
+  private boolean writeFresh(StructBinding binding, IdlStruct target, Object value) {
+    int around = out.lastId;
+    out.lastId = 0;
+    boolean isWritten = binding.pairedWith(target).writer().write(this, out, value);
+    out.lastId = around;
+    return isWritten;
   }
 
   /** The struct that is written, and the writers' of all the value's parts of this type. */

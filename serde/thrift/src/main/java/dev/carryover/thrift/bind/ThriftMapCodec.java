@@ -4,7 +4,6 @@ import dev.carryover.support.Fault;
 import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.IdlType.MapOf;
-import dev.carryover.thrift.protocol.RawValue;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -59,16 +58,8 @@ public record ThriftMapCodec(ThriftCodec key, ThriftCodec element) implements Th
         starts[index] = writer.out.position();
       }
       try {
-        if (entry.getKey() instanceof RawValue kept) {
-          writer.transcoder().kept(kept, entries.key());
-        } else {
-          key.write(writer, entries.key(), ContainerElements.present(entry.getKey()));
-        }
-        if (entry.getValue() instanceof RawValue kept) {
-          writer.transcoder().kept(kept, entries.value());
-        } else {
-          element.write(writer, entries.value(), ContainerElements.present(entry.getValue()));
-        }
+        ContainerElements.writePart(writer, key, entries.key(), entry.getKey());
+        ContainerElements.writePart(writer, element, entries.value(), entry.getValue());
         index++;
       } catch (Fault fault) {
         throw fault.inElement(index);

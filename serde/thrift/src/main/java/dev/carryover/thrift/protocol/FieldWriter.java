@@ -6,7 +6,6 @@ import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import java.util.HashSet;
 import java.util.Set;
-import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of one struct being written: their headers, and whether they make a valid struct. */
@@ -65,7 +64,7 @@ public class FieldWriter {
       throw new DoesNotFitSchemaException(
           "the union %s has %d members set, and needs one".formatted(target.name, count));
     }
-    out.putByte(TType.STOP);
+    out.stop();
   }
 
   private void fill(Field field) {

@@ -68,6 +68,37 @@ public final class ProtocolReader extends Cursor {
     return type(header & 15);
   }
 
+  /**
+   * Reads the next header if it is this field's, spelled as it would be written after {@link #id}.
+   * It leaves one in the last three bytes to {@link #field}.
+   */
+  public boolean takeField(int wanted, int type) {
+    int at = position;
+    if (at > bytes.length - 4) {
+      return false;
+    }
+    long header = FieldHeader.of(type, wanted, id, compact);
+    int length = FieldHeader.length(header);
+    int excess = ((int) INT.get(bytes, at) - (int) header) & (-1 >>> (32 - 8 * length));
+    boolean holdsValue = type == TType.BOOL && compact;
+    if ((holdsValue ? excess >>> 1 : excess) != 0) {
+      return false;
+    }
+    if (holdsValue) {
+      headerBool = 1 + excess;
+    }
+    position = at + length;
+    id = wanted;
+    return true;
+  }
+
+  /** Reads the end of the struct, if that is next. */
+  public boolean takeStop() {
+    boolean stops = position < bytes.length && bytes[position] == TType.STOP;
+    position += stops ? 1 : 0;
+    return stops;
+  }
+
   /** Reads the header of a list or set and returns its size. */
   public int items() {
     int header = bytes[take(1)] & 0xFF;
@@ -107,11 +138,19 @@ public final class ProtocolReader extends Cursor {
   }
 
   public long integer(int type) {
-    int width = IdlType.width(type);
-    if (!compact || width == 1) {
-      return fixed(width);
-    }
-    long value = unzigzag(readVarint());
+    return type == TType.I64 ? i64() : type == TType.BYTE ? fixed(1) : narrow(IdlType.width(type));
+  }
+
+  public long i64() {
+    return compact ? unzigzag(readVarint()) : fixed(8);
+  }
+
+  public int i32() {
+    return (int) narrow(4);
+  }
+
+  private long narrow(int width) {
+    long value = compact ? unzigzag(readVarint()) : fixed(width);
     if (!fits(value, width)) {
       throw new Fault("an integer has more bits than its type");
     }
@@ -123,13 +162,30 @@ public final class ProtocolReader extends Cursor {
     return compact ? (long) LONG.get(bytes, take(8)) : fixed(8);
   }
 
+  public double f64() {
+    return Double.longBitsToDouble(real());
+  }
+
+  public String string() {
+    int from = blob();
+    int length = position - from;
+    String text = text(bytes, from, length);
+    if (hasReplaced(text, bytes, from, length)) {
+      throw new Fault("the string is not UTF-8");
+    }
+    return text;
+  }
+
   public UUID uuid() {
     return new UUID(fixed(8), fixed(8));
   }
 
   /** Passes over a string or binary and returns where it begins. */
   public int blob() {
-    return take(size("length"));
+    int length = size("length");
+    int from = position;
+    position = from + length;
+    return from;
   }
 
   public void skip(int type) {
@@ -144,13 +200,35 @@ public final class ProtocolReader extends Cursor {
     }
   }
 
+  public void skipElements(int type, int count) {
+    boolean isInteger = type == TType.I32 || type == TType.I64;
+    if (isInteger && compact) {
+      for (int left = count; left > 0; left--) {
+        left -= skipPlainVarints(left, type == TType.I32);
+        integer(type);
+      }
+    } else if (isInteger || type == TType.DOUBLE) {
+      take((int) Math.min(Integer.MAX_VALUE, (type == TType.I32 ? 4L : 8L) * count));
+    } else {
+      for (int i = 0; i < count; i++) {
+        if (type == TType.STRING) {
+          blob();
+        } else {
+          skip(type);
+        }
+      }
+    }
+  }
+
   private void skipNested(int type) {
     if (type == TType.STRUCT) {
       enter();
+      int own = id;
       for (int previous = 0, next; (next = field(previous)) != TType.STOP; ) {
         previous = id;
         skip(next);
       }
+      id = own;
       leave();
       return;
     }
@@ -160,11 +238,13 @@ public final class ProtocolReader extends Cursor {
     if (++containerDepth > MAX_DEPTH) {
       throw new Fault("containers are nested more than " + MAX_DEPTH + " deep, which is the limit");
     }
-    for (int i = 0; i < size; i++) {
-      if (type == TType.MAP) {
+    if (type == TType.MAP) {
+      for (int i = 0; i < size; i++) {
         skip(key);
+        skip(element);
       }
-      skip(element);
+    } else {
+      skipElements(element, size);
     }
     containerDepth--;
   }
@@ -228,7 +308,14 @@ public final class ProtocolReader extends Cursor {
 
   /** Every element takes a byte at least, so a size is checked before anything is allocated. */
   private int size(String what) {
-    long size = compact ? readVarint() : fixed(4);
+    long size;
+    if (!compact) {
+      size = fixed(4);
+    } else if (position < bytes.length && bytes[position] >= 0) {
+      size = bytes[position++];
+    } else {
+      size = readVarint();
+    }
     if (size < 0 || size > bytes.length - position) {
       throw impossible(what, size);
     }
@@ -237,12 +324,12 @@ public final class ProtocolReader extends Cursor {
 
   private long fixed(int width) {
     int at = take(width);
-    return switch (width) {
-      case 1 -> bytes[at];
-      case 2 -> bytes[at] << 8 | (bytes[at + 1] & 0xFF);
-      case 4 -> Integer.reverseBytes((int) INT.get(bytes, at));
-      default -> Long.reverseBytes((long) LONG.get(bytes, at));
-    };
+    if (width == 8) {
+      return Long.reverseBytes((long) LONG.get(bytes, at));
+    } else if (width == 4) {
+      return Integer.reverseBytes((int) INT.get(bytes, at));
+    }
+    return width == 1 ? bytes[at] : bytes[at] << 8 | (bytes[at + 1] & 0xFF);
   }
 
   private static int type(int code) {

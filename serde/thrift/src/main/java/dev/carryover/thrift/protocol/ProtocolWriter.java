@@ -20,15 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes either protocol, byte for byte as libthrift does. Types are {@link TType} codes. */
 public final class ProtocolWriter extends Body {
-  /** The compact protocol's codes, by type. */
-  private static final byte[] CODES = {0, 0, 1, 3, 7, 0, 4, 0, 5, 0, 6, 8, 12, 11, 10, 9, 13};
-
   public boolean compact = true;
 
   /** The required fields that a struct went without, so that the schema must make them optional. */
   public Set<IdlMerger.Gap> gaps = Set.of();
 
   public @Nullable ThriftSchema schema;
+
+  /** The id that {@link #nextField} counts from. */
+  public int lastId;
+
   private int bodyStart;
 
   /** The position of a compact header that still needs its bool field's value, or 0. */
@@ -60,18 +61,21 @@ public final class ProtocolWriter extends Body {
   }
 
   public void field(int type, int id, int previousId) {
-    if (!compact) {
-      putByte(type);
-      fixed(id, 2);
-      return;
+    long header = FieldHeader.of(type, id, previousId, compact);
+    if (type == TType.BOOL && compact) {
+      boolHeader = position;
     }
-    boolHeader = type == TType.BOOL ? position : 0;
-    if (id > previousId && id - previousId <= 15) {
-      putByte((id - previousId) << 4 | CODES[type]);
-    } else {
-      putByte(CODES[type]);
-      putVarint(zigzag(id));
-    }
+    Cursor.INT.set(reserve(4), position, (int) header);
+    position += FieldHeader.length(header);
+  }
+
+  public void nextField(int type, int id) {
+    field(type, id, lastId);
+    lastId = id;
+  }
+
+  public void stop() {
+    putByte(TType.STOP);
   }
 
   public void items(int element, int size) {
@@ -117,6 +121,32 @@ public final class ProtocolWriter extends Body {
     } else {
       fixed(value, width);
     }
+  }
+
+  public void i32(int value) {
+    integer(TType.I32, value);
+  }
+
+  public void i64(long value) {
+    integer(TType.I64, value);
+  }
+
+  public void f64(double value) {
+    real(Double.doubleToRawLongBits(value));
+  }
+
+  public void string(String text) {
+    int at = position + (compact ? 1 : 4);
+    if (!copyShortAscii(text, reserve(4 + Cursor.SHORT_TEXT), at)) {
+      byte[] bytes = utf8(text);
+      blob(bytes, 0, bytes.length);
+      return;
+    } else if (compact) {
+      buffer[position] = (byte) text.length();
+    } else {
+      Cursor.INT.set(buffer, position, Integer.reverseBytes(text.length()));
+    }
+    position = at + text.length();
   }
 
   public void real(long bits) {
@@ -197,9 +227,9 @@ public final class ProtocolWriter extends Body {
   }
 
   private static int code(int type) {
-    if (type < 0 || type >= CODES.length || CODES[type] == 0) {
+    if (type < 0 || type >= FieldHeader.CODES.length || FieldHeader.CODES[type] == 0) {
       throw new Fault("a container's elements have a type that Thrift lacks");
     }
-    return CODES[type];
+    return FieldHeader.CODES[type];
   }
 }
