@@ -1,5 +1,7 @@
 package dev.carryover.benchmarks;
 
+import org.openjdk.jmh.annotations.Level;
+import java.util.function.ToLongFunction;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.DynamicMessage;
@@ -22,7 +24,7 @@ import org.openjdk.jmh.infra.Blackhole;
 
 /**
  * Protobuf beside protobuf-java's own code. The operations {@code generated}, {@code older}, {@code
- * dynamic} and {@code large} are each a republish.
+ * dynamic} and {@code large} are each a republish. A decode also reads every field.
  */
 @OperationsPerInvocation(Data.RECORDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
@@ -87,11 +89,8 @@ public class ProtobufBenchmark {
     /** It skips the other fields, which is the least that protobuf-java can do. */
     Version discarding;
 
-    /** They remember their sizes after the first round, which spares protobuf-java a pass. */
-    List<Message> messages;
-
-    List<Object> records;
-    Kafka fresh;
+    ToLongFunction<Object> readMessage;
+    ToLongFunction<Object> readRecord;
 
     @Setup
     public void setUp() {
@@ -100,14 +99,49 @@ public class ProtobufBenchmark {
       discarding =
           new Version(
               older.prototype(), DiscardUnknownFieldsParser.wrap(older.parser()), older.rename());
-      messages = bodies.stream().map(discarding::parse).toList();
-      Kafka dropping = new Kafka(CarryoverSerde.dropping(workload.readerRecord, config));
-      records = payloads.stream().map(dropping::decode).map(Narrow::withOrdinaryLists).toList();
-      fresh =
-          new Kafka(
-              CarryoverSerde.of(
-                  workload.readerRecord,
-                  new Topic().config(Map.of("carryover.format", "protobuf"))));
+      readMessage = ProtobufReads.older(workload);
+      readRecord = RecordReads.older(workload);
+    }
+  }
+
+  /** A message remembers its size, so each is written only once, as a fresh one is. */
+  @State(Scope.Thread)
+  public static class FreshMessages {
+    private List<byte[]> bodies;
+    List<Message> messages;
+
+    @Setup
+    public void setUp(Narrow with) {
+      bodies = with.bodies.stream().map(body -> with.discarding.parse(body).toByteArray()).toList();
+    }
+
+    @Setup(Level.Invocation)
+    public void renew(Narrow with) {
+      messages = bodies.stream().map(with.discarding::parse).toList();
+    }
+  }
+
+  /** Made anew in the same way, so that both sides find as much in the processor's cache. */
+  @State(Scope.Thread)
+  public static class FreshRecords {
+    private List<byte[]> payloads;
+    private Kafka dropping;
+    List<Object> records;
+    Kafka serde;
+
+    @Setup
+    public void setUp(Narrow with) {
+      Class<?> type = with.workload.readerRecord;
+      Map<String, Object> config = new Topic().config(Map.of("carryover.format", "protobuf"));
+      Kafka writers = new Kafka(CarryoverSerde.dropping(type, with.config));
+      serde = new Kafka(CarryoverSerde.of(type, config));
+      dropping = new Kafka(CarryoverSerde.dropping(type, config));
+      payloads = with.payloads.stream().map(writers::decode).map(serde::encode).toList();
+    }
+
+    @Setup(Level.Invocation)
+    public void renew() {
+      records = payloads.stream().map(dropping::decode).map(FreshRecords::withOrdinaryLists).toList();
     }
 
     /** A list of numbers that was read is faster to write than one that an application makes. */
@@ -176,30 +210,30 @@ public class ProtobufBenchmark {
   }
 
   @Benchmark
-  public void encodeBare(Narrow with, Blackhole sink) {
+  public void encodeBare(FreshMessages with, Blackhole sink) {
     for (Message message : with.messages) {
       sink.consume(message.toByteArray());
     }
   }
 
   @Benchmark
-  public void encodeRecord(Narrow with, Blackhole sink) {
+  public void encodeRecord(FreshRecords with, Blackhole sink) {
     for (Object record : with.records) {
-      sink.consume(with.fresh.encode(record));
+      sink.consume(with.serde.encode(record));
     }
   }
 
   @Benchmark
   public void decodeBare(Narrow with, Blackhole sink) {
     for (byte[] body : with.bodies) {
-      sink.consume(with.discarding.parse(body));
+      sink.consume(with.readMessage.applyAsLong(with.discarding.parse(body)));
     }
   }
 
   @Benchmark
   public void decodeRecord(Narrow with, Blackhole sink) {
     for (byte[] payload : with.payloads) {
-      sink.consume(with.narrow.decode(payload));
+      sink.consume(with.readRecord.applyAsLong(with.narrow.decode(payload)));
     }
   }
 

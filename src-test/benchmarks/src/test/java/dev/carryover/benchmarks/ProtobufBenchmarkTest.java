@@ -36,9 +36,17 @@ class ProtobufBenchmarkTest {
     var with = new ProtobufBenchmark.Narrow();
     with.workload = workload;
     with.setUp();
+    var bare = new ProtobufBenchmark.FreshMessages();
+    bare.setUp(with);
+    bare.renew(with);
+    var ours = new ProtobufBenchmark.FreshRecords();
+    ours.setUp(with);
+    ours.renew();
     for (int i = 0; i < 200; i++) {
-      assertThat(with.classes.older().parse(bodyOf(with.fresh.encode(with.records.get(i)))))
-          .isEqualTo(with.messages.get(i));
+      assertThat(with.classes.older().parse(bodyOf(ours.serde.encode(ours.records.get(i)))))
+          .isEqualTo(bare.messages.get(i));
+      assertThat(with.readRecord.applyAsLong(with.narrow.decode(with.payloads.get(i))))
+          .isEqualTo(with.readMessage.applyAsLong(with.discarding.parse(with.bodies.get(i))));
     }
   }
 

@@ -13,8 +13,8 @@ final class ShadowFields {
   private ShadowFields() {}
 
   /** The message less its shadows, at any depth. */
-  static Message without(Message message) {
-    return UnknownFieldProbe.of(message).findsShadow(message)
+  static Message without(Message message, UnknownFieldProbe probe) {
+    return probe.findsShadow(message)
         ? MessageCleaner.rebuilt(message, ShadowFields::clear)
         : message;
   }

@@ -18,7 +18,7 @@ final class NumberFieldCodec extends FieldCodec {
    */
   private final Type own;
 
-  private final FieldDescriptor.JavaType box;
+  final FieldDescriptor.JavaType box;
 
   /** What is left of an int's bits if they are those of an unsigned one. */
   private final long mask;
@@ -49,6 +49,11 @@ final class NumberFieldCodec extends FieldCodec {
 
   long readValue(WireInput in) {
     return valueOf(in.number(wireType));
+  }
+
+  /** Whether the rest of the input is packed values that {@link #readValues} cannot refuse. */
+  boolean surelyReads(WireInput in) {
+    return wire == own && in.hasOnlyNumbers(wireType, WireInput.SAFE_VARINT);
   }
 
   /** Reads packed values, which the caller has counted. */

@@ -30,12 +30,13 @@ final class RepeatedCodec extends FieldCodec {
         before != null
             ? (List<Object>) before
             : element instanceof NumberFieldCodec codec
-                ? new UnboxedList(codec)
+                ? new SeenNumbers(codec)
                 : new ArrayList<>(6);
     if (packable && (tag & 7) == WireInput.SIZED) {
-      ByteRange rest = in.visit(in.content(tag));
-      if (seen instanceof UnboxedList numbers) {
-        numbers.readPacked(in);
+      ByteRange packed = in.content(tag);
+      ByteRange rest = in.visit(packed);
+      if (seen instanceof SeenNumbers numbers) {
+        numbers.readPacked(in, packed);
       }
       while (in.hasMore()) {
         readElement(in, wireType, seen);
@@ -49,7 +50,7 @@ final class RepeatedCodec extends FieldCodec {
 
   private void readElement(WireInput in, int tag, List<Object> seen) {
     try {
-      if (seen instanceof UnboxedList numbers) {
+      if (seen instanceof SeenNumbers numbers) {
         expect(tag);
         numbers.read(in);
       } else {
@@ -62,8 +63,8 @@ final class RepeatedCodec extends FieldCodec {
 
   @Override
   Object expose(Object seen) {
-    if (seen instanceof UnboxedList numbers) {
-      return numbers.view();
+    if (seen instanceof SeenNumbers numbers) {
+      return new UnboxedList(numbers);
     }
     List<?> items = listOf(seen);
     if (element.isPlain()) {
@@ -78,7 +79,7 @@ final class RepeatedCodec extends FieldCodec {
 
   @Override
   boolean isSame(Object value, Object seen) {
-    if (value instanceof UnboxedList numbers && numbers.isViewOf(seen)) {
+    if (UnboxedList.unchanged(value) == seen) {
       return true;
     }
     List<?> items = listOf(value);
@@ -118,9 +119,10 @@ final class RepeatedCodec extends FieldCodec {
             && field.isPacked()
             && (element instanceof NumberFieldCodec || element instanceof EnumFieldCodec);
     int mark = packs ? writer.out.begin(number, WireInput.SIZED) : 0;
+    SeenNumbers numbers = UnboxedList.unchanged(items);
     boolean copied =
         packs
-            && items instanceof UnboxedList numbers
+            && numbers != null
             && element instanceof NumberFieldCodec codec
             && numbers.copyTo(writer.out, codec);
     for (int i = 0; !copied && i < items.size(); i++) {

@@ -1,5 +1,9 @@
 package dev.carryover.protobuf.record;
 
+import java.util.ConcurrentModificationException;
+import java.util.NoSuchElementException;
+import java.util.Iterator;
+import dev.carryover.support.ReadWithoutNulls;
 import dev.carryover.protobuf.transcode.ProtobufBody;
 import dev.carryover.protobuf.wire.WireInput;
 import java.io.Serializable;
@@ -12,76 +16,101 @@ import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list of numbers that stay unboxed as they were read, which speeds up long lists such as
- * telemetry. The first change copies them to an ordinary list, so that writing can still compare
- * with what was read.
+ * The application's list of numbers that were read. The first change copies them to an ordinary
+ * list, so that writing can still compare with what was seen.
  */
-final class UnboxedList extends AbstractList<Object> implements RandomAccess, Serializable {
-  private static final long[] NONE = {};
-
-  private NumberFieldCodec codec;
-  private long[] values = NONE;
-  private int count;
+@SuppressWarnings("serial") // It is replaced when serialized.
+final class UnboxedList extends AbstractList<Object>
+    implements RandomAccess, Serializable, ReadWithoutNulls {
+  private SeenNumbers seen;
   private @Nullable List<Object> changed;
 
-  UnboxedList(NumberFieldCodec codec) {
-    this.codec = codec;
+  UnboxedList(SeenNumbers seen) {
+    this.seen = seen;
   }
 
-  void read(WireInput in) {
-    reserve(1);
-    long value = codec.readValue(in);
-    values[count++] = value;
-  }
-
-  void readPacked(WireInput in) {
-    int size = in.limit - in.position;
-    int coming =
-        codec.wireType == WireInput.VARINT
-            ? in.countVarints()
-            : size / (codec.wireType == WireInput.FIXED64 ? 8 : 4);
-    reserve(coming);
-    codec.readValues(in, values, count, count + coming);
-    count += coming;
-  }
-
-  private void reserve(int more) {
-    if (more > values.length - count) {
-      values = Arrays.copyOf(values, Math.max(count + more, 2 * count));
-    }
-  }
-
-  /** The list for the application. */
-  UnboxedList view() {
-    UnboxedList view = new UnboxedList(codec);
-    view.values = values;
-    view.count = count;
-    return view;
-  }
-
-  /** Writes the numbers, without tags, if that takes no conversion, and tells whether it did. */
-  boolean copyTo(ProtobufBody out, NumberFieldCodec to) {
-    boolean copies = changed == null && to.takesAsIs(codec);
-    for (int i = 0; copies && i < count; i++) {
-      to.writeAsIs(out, values[i]);
-    }
-    return copies;
-  }
-
-  boolean isViewOf(Object seen) {
-    return changed == null && seen instanceof UnboxedList read && read.values == values;
+  /** What a list was read as, if it is one of these and has not changed since. */
+  static @Nullable SeenNumbers unchanged(Object list) {
+    return list instanceof UnboxedList numbers && numbers.changed == null ? numbers.seen : null;
   }
 
   @Override
   public int size() {
-    return changed == null ? count : changed.size();
+    return changed == null ? seen.size() : changed.size();
   }
 
   @Override
   public Object get(int index) {
-    return changed == null
-        ? codec.box(values[Objects.checkIndex(index, count)])
-        : changed.get(index);
+    return changed == null ? seen.get(index) : changed.get(index);
+  }
+
+  /**
+   * With a class for each of the two largest boxes, the JIT knows which one an application's loop
+   * gets, and need not allocate it.
+   */
+  @Override
+  public Iterator<Object> iterator() {
+    return switch (seen.codec.box) {
+      case LONG ->
+          new Items() {
+            @Override
+            public Object next() {
+              return changed != null ? super.next() : (Object) seen.unboxed(advance());
+            }
+          };
+      case DOUBLE ->
+          new Items() {
+            @Override
+            public Object next() {
+              return changed != null
+                  ? super.next()
+                  : (Object) Double.longBitsToDouble(seen.unboxed(advance()));
+            }
+          };
+      default -> new Items();
+    };
+  }
+
+  private class Items implements Iterator<Object> {
+    private int next;
+    private boolean mayRemove;
+    private int expectedCount = modCount;
+
+    @Override
+    public boolean hasNext() {
+      return next != size();
+    }
+
+    @Override
+    public Object next() {
+      return get(advance());
+    }
+
+    int advance() {
+      requireUnchanged();
+      if (next >= size()) {
+        throw new NoSuchElementException();
+      }
+      mayRemove = true;
+      return next++;
+    }
+
+    @Override
+    public void remove() {
+      if (!mayRemove) {
+        throw new IllegalStateException("There is no element to remove");
+      }
+      requireUnchanged();
+      UnboxedList.this.remove(--next);
+      mayRemove = false;
+      expectedCount = modCount;
+    }
+
+    private void requireUnchanged() {
+      if (modCount != expectedCount) {
+        throw new ConcurrentModificationException();
+      }
+    }
   }
 
   @Override

@@ -37,6 +37,14 @@ final class DeclaredFieldsCheck {
     /** Whether the message's own code cannot have written what the field does not take. */
     final boolean trusted;
 
+    final boolean isText;
+
+    /** The most bytes of a varint that surely fits. */
+    final int longest;
+
+    /** Whether it takes every varint up to the longest, as all but enums and booleans do. */
+    final boolean takesSmall;
+
     private @Nullable DeclaredFieldsCheck inside; // A race only looks it up again.
 
     Rule(@Nullable FieldDescriptor was, FieldDescriptor is) {
@@ -45,6 +53,10 @@ final class DeclaredFieldsCheck {
       this.isSingularStray = was == null && !is.isRepeated();
       this.wireType = WireInput.wireType(is);
       this.packable = is.isPackable() && (was == null || was.isPackable());
+      this.isText = is.getType() == FieldDescriptor.Type.STRING;
+      this.longest =
+          NumericTypes.isWide(is.getType()) ? WireInput.SAFE_VARINT : WireInput.SAFE_VARINT32;
+      this.takesSmall = !ProtoFields.isEnum(is) && is.getType() != FieldDescriptor.Type.BOOL;
       this.trusted =
           NumericTypes.isText(is.getType())
               ? was != null || !is.needsUtf8Check()
@@ -64,11 +76,14 @@ final class DeclaredFieldsCheck {
         return passesNumber(in);
       }
       int length = in.length();
-      if (is.getType() == FieldDescriptor.Type.STRING) {
+      if (isText) {
         return WireInput.isUtf8(in.bytes, in.take(length), length);
       }
       int outer = in.limit;
       in.limit = in.position + length;
+      if (packed && takesSmall && in.hasOnlyNumbers(wireType, longest)) {
+        in.position = in.limit;
+      }
       boolean all = packed || inside().holds(in);
       while (all && in.hasMore()) {
         all = passesNumber(in);
@@ -79,7 +94,7 @@ final class DeclaredFieldsCheck {
 
     private boolean passesNumber(WireInput in) {
       long bits = in.number(wireType);
-      return wireType != WireInput.VARINT || ProtoFields.holdsVarint(is, bits);
+      return wireType != WireInput.VARINT || (takesSmall && bits >>> (7 * longest) == 0) || ProtoFields.holdsVarint(is, bits);
     }
 
     private DeclaredFieldsCheck inside() {

@@ -23,6 +23,12 @@ public final class WireInput extends Cursor {
   /** Field numbers below this have a tag of at most two bytes. */
   public static final int PEEKED_NUMBERS = 2048;
 
+  /** The most bytes of a varint that cannot have more than 64 bits. */
+  public static final int SAFE_VARINT = 9;
+
+  /** The most bytes of a varint that every 32-bit type holds. */
+  public static final int SAFE_VARINT32 = 4;
+
   /** How many times over the input may be copied to join messages that come in pieces. */
   private static final int MAX_JOINS = 16;
 
@@ -139,8 +145,46 @@ public final class WireInput extends Cursor {
     }
   }
 
-  /** How many varints end before the limit. */
-  public int countVarints() {
+  /**
+   * Whether the rest is whole numbers. It decodes none, and does not move.
+   *
+   * @param longest the most bytes that a varint may have, from 4 to 12
+   */
+  public boolean hasOnlyNumbers(int wireType, int longest) {
+    if (wireType != VARINT) {
+      return (limit - position) % widthOf(wireType) == 0;
+    }
+    long recent = 0; // A bit for each of the last bytes, set if its varint goes on.
+    long tooLong = 0;
+    int at = position;
+    for (; at <= limit - 8; at += 8) {
+      long goesOn = ((long) LONG.get(bytes, at) & HIGH_BITS) >>> 7;
+      recent = recent << 8 | (goesOn * 0x8040201008040201L) >>> 56;
+      tooLong |= runsOf(longest, recent);
+    }
+    for (; at < limit; at++) {
+      recent = recent << 1 | bytes[at] >>> 31;
+    }
+    return (tooLong | runsOf(longest, recent) | (recent & 1)) == 0;
+  }
+
+  /** The bits at which that many set bits in a row end. */
+  private static long runsOf(int length, long bits) {
+    bits &= bits >>> 1;
+    bits &= bits >>> 2;
+    bits &= bits >>> Math.min(4, length - 4);
+    return bits & bits >>> Math.max(0, length - 8);
+  }
+
+  private static int widthOf(int wireType) {
+    return wireType == FIXED64 ? 8 : 4;
+  }
+
+  /** How many numbers end before the limit. */
+  public int countNumbers(int wireType) {
+    if (wireType != VARINT) {
+      return (limit - position) / widthOf(wireType);
+    }
     int count = 0;
     int at = position;
     for (; at <= limit - 8; at += 8) {
