@@ -1,6 +1,5 @@
 package dev.carryover.protobuf;
 
-import java.util.ConcurrentModificationException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +11,7 @@ import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Random;
 import org.apache.kafka.common.serialization.Serde;
@@ -26,7 +26,10 @@ class PackedNumbersTest extends Fixture {
   private final Serde<Series> serde = carrying(Series.class);
 
   record Series(
-      @Tag(1) List<Long> a, @Tag(2) List<Integer> b, @Tag(3) List<Float> c, UnknownFields unknown) {}
+      @Tag(1) List<Long> a,
+      @Tag(2) List<Integer> b,
+      @Tag(3) List<Float> c,
+      UnknownFields unknown) {}
 
   @Test
   void runsReadOrFailAtOnceAsInProtobufJava() throws InvalidProtocolBufferException {

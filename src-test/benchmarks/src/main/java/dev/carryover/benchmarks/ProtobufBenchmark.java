@@ -1,7 +1,5 @@
 package dev.carryover.benchmarks;
 
-import org.openjdk.jmh.annotations.Level;
-import java.util.function.ToLongFunction;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.DynamicMessage;
@@ -14,7 +12,9 @@ import example.workload.proto.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -141,7 +141,8 @@ public class ProtobufBenchmark {
 
     @Setup(Level.Invocation)
     public void renew() {
-      records = payloads.stream().map(dropping::decode).map(FreshRecords::withOrdinaryLists).toList();
+      records =
+          payloads.stream().map(dropping::decode).map(FreshRecords::withOrdinaryLists).toList();
     }
 
     /** A list of numbers that was read is faster to write than one that an application makes. */

@@ -105,7 +105,8 @@ public final class MessageWriter {
             unused ->
                 new MessageReader(
                     ProtoSchema.of(own), DynamicMessage.getDefaultInstance(narrow), mode))
-        .converted(ForeignParts.converted(ShadowFields.without(message, UnknownFieldProbe.of(message))));
+        .converted(
+            ForeignParts.converted(ShadowFields.without(message, UnknownFieldProbe.of(message))));
   }
 
   private ProtobufBody settledLater(ProtobufBody own, Message message) {
@@ -215,7 +216,8 @@ public final class MessageWriter {
       throw new Fault("the required fields " + message.findInitializationErrors() + " are not set");
     }
     boolean strips = hasUnknown && !mode.keepsUnknown();
-    Message whole = hasUnknown ? ForeignParts.converted(ShadowFields.without(message, kind.probe)) : message;
+    Message whole =
+        hasUnknown ? ForeignParts.converted(ShadowFields.without(message, kind.probe)) : message;
     Message plain = strips ? MessageCleaner.stripped(whole) : whole;
     if (mode == Mode.KEY && kind.generated == null) {
       plain = MessageCleaner.withSortedMaps(plain);

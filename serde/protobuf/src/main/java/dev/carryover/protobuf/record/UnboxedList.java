@@ -1,17 +1,13 @@
 package dev.carryover.protobuf.record;
 
-import java.util.ConcurrentModificationException;
-import java.util.NoSuchElementException;
-import java.util.Iterator;
 import dev.carryover.support.ReadWithoutNulls;
-import dev.carryover.protobuf.transcode.ProtobufBody;
-import dev.carryover.protobuf.wire.WireInput;
 import java.io.Serializable;
 import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.ConcurrentModificationException;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
+import java.util.NoSuchElementException;
 import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 

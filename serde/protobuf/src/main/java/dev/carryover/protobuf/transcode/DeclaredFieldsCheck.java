@@ -94,7 +94,9 @@ final class DeclaredFieldsCheck {
 
     private boolean passesNumber(WireInput in) {
       long bits = in.number(wireType);
-      return wireType != WireInput.VARINT || (takesSmall && bits >>> (7 * longest) == 0) || ProtoFields.holdsVarint(is, bits);
+      return wireType != WireInput.VARINT
+          || (takesSmall && bits >>> (7 * longest) == 0)
+          || ProtoFields.holdsVarint(is, bits);
     }
 
     private DeclaredFieldsCheck inside() {
