@@ -120,7 +120,7 @@ public final class Carried<T> {
           "The other value has unknown fields of its own, which would be lost: " + own.names());
     }
     UnknownFields vacant = PendingRemovals.pending(null, PendingRemovals.pathsOf(view.place()));
-    return new Carried<>((U) view.with(view.values(), vacant), moved, true);
+    return new Carried<>((U) view.with(vacant), moved, true);
   }
 
   /** The top-level value's unknown fields. */

@@ -103,7 +103,7 @@ public abstract class UnknownFields implements Serializable {
     FieldPath parsed = FieldPath.parse(path);
     Origin origin = PendingRemovals.originOf(this);
     if (origin != null) {
-      Removal.check(origin.value(), origin, parsed);
+      Removal.checkOnce(origin, parsed);
     }
     return PendingRemovals.adding(this, parsed);
   }

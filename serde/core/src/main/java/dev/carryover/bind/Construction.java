@@ -55,6 +55,16 @@ public final class Construction {
         .spread();
   }
 
+  /** The same as a handle with a parameter for each member, primitive where the member is. */
+  public static MethodHandle flatOf(Structure structure, List<Member> members) {
+    return new Construction(
+            structure,
+            members.stream()
+                .map(each -> new Argument(each, each.getter().type().erase().returnType(), null))
+                .toList())
+        .flat();
+  }
+
   MethodHandle flat() {
     List<Class<?>> types = new ArrayList<>();
     arguments.forEach(argument -> types.add(argument.type));

@@ -3,7 +3,6 @@ package dev.carryover.carry;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.FieldName;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -41,8 +40,13 @@ public final class FieldPath {
   private @Nullable List<String> beginnings;
   private @Nullable Found found;
 
-  /** Where the first step is among a type's fields. A path seldom meets a second type. */
-  private record Found(List<FieldName> fields, int index) {}
+  /**
+   * Where the first step is among a type's fields. A path seldom meets a second type.
+   *
+   * @param exact the field of that very name, or -1
+   * @param isAlike whether a field may answer to it by an alias or another spelling
+   */
+  private record Found(List<FieldName> fields, int exact, boolean isAlike) {}
 
   private FieldPath(String text, List<Object> steps) {
     this.text = text;
@@ -142,18 +146,37 @@ public final class FieldPath {
               .toList();
       beginnings = known;
     }
-    return !Collections.disjoint(names, known);
+    for (int i = 0; i < known.size(); i++) {
+      if (names.contains(known.get(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** The index of the field that the first step names, or -1. */
-  @SuppressWarnings("ReferenceEquality") // A type gives the same list each time.
+  /** The index of the field whose own name is the first step, or -1. */
+  int indexIn(List<FieldName> fields) {
+    return among(fields).exact;
+  }
+
+  /** The index of the field that the first step names in any way, or -1. */
   int findIn(List<FieldName> fields) {
+    return among(fields).isAlike ? FieldName.find(first().toString(), fields) : -1;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A type gives the same list each time.
+  private Found among(List<FieldName> fields) {
     Found known = found;
     if (known == null || known.fields != fields) {
-      known = new Found(fields, FieldName.find(first().toString(), fields));
+      String step = first().toString();
+      int exact = fields.size() - 1;
+      while (exact >= 0 && !fields.get(exact).name().equals(step)) {
+        exact--;
+      }
+      known = new Found(fields, exact, exact >= 0 || FieldName.mayName(step, fields));
       found = known;
     }
-    return known.index;
+    return known;
   }
 
   List<FieldPath> alone() {

@@ -115,8 +115,9 @@ public final class JacksonPlaces extends JsonSerializer<UnknownFields> {
       throws IOException {
     Object outermost = null;
     for (JsonStreamContext at = out.getOutputContext(); at != null; at = at.getParent()) {
-      outermost =
-          PendingRemovals.isPendingIn(at.getCurrentValue()) ? at.getCurrentValue() : outermost;
+      if (at.inObject() && PendingRemovals.isPendingIn(at.getCurrentValue())) {
+        outermost = at.getCurrentValue();
+      }
     }
     out.writeString((outermost == null ? place : leftOf(place, outermost, call)).store());
   }

@@ -30,6 +30,7 @@ final class Kind {
 
   private static final PerClass<Kind> KINDS = new PerClass<>(Kind::new);
 
+  final Class<?> type;
   final Sort sort;
 
   /** The format whose library defines the class, if any. */
@@ -43,8 +44,6 @@ final class Kind {
 
   /** What else a path may call it. */
   final List<String> otherNames = new ArrayList<>();
-
-  private final Class<?> type;
 
   // A race only makes these twice.
   private @Nullable Optional<ObjectLayout> byFields;

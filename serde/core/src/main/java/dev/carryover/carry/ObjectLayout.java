@@ -4,7 +4,6 @@ import static java.lang.invoke.MethodType.methodType;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import dev.carryover.Convert;
-import dev.carryover.bind.Construction;
 import dev.carryover.bind.Conversion;
 import dev.carryover.bind.Conversions;
 import dev.carryover.bind.Naming;
@@ -14,13 +13,11 @@ import dev.carryover.bind.classes.Member;
 import dev.carryover.bind.classes.Structure;
 import dev.carryover.bind.classes.TypeUse;
 import dev.carryover.support.FieldName;
-import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +38,6 @@ final class ObjectLayout {
       boolean mayHoldRecords,
       boolean mayHideSet) {}
 
-  /** The handles that only copying needs. */
-  private record Copying(MethodHandle getters, MethodHandle constructor) {}
-
   final Slot[] slots;
   final List<FieldName> names;
   final @Nullable MethodHandle place;
@@ -53,7 +47,7 @@ final class ObjectLayout {
   final List<Member> members = new ArrayList<>();
 
   private final Structure structure;
-  private @Nullable Copying copying; // A race only makes it twice.
+  private @Nullable ObjectCopies copies; // A race only makes it twice.
 
   private ObjectLayout(Structure structure) {
     Class<?> type = structure.type();
@@ -109,24 +103,12 @@ final class ObjectLayout {
     return isContainer ? !use.arguments().isEmpty() : type.isEnum() || Scalar.of(type) != null;
   }
 
-  /** The own value of each of {@link #members}. */
-  @Nullable Object[] valuesOf(Object record) {
-    return (Object[]) Objects.requireNonNull(Handles.read(copying().getters, record));
-  }
-
-  /** Takes a value for each of {@link #members}, and then the place. */
-  Object construct(@Nullable Object[] arguments) {
-    return Handles.construct(copying().constructor, arguments);
-  }
-
-  private Copying copying() {
-    Copying known = copying;
+  /** They are made on first use, since most classes are never copied. */
+  ObjectCopies copies() {
+    ObjectCopies known = copies;
     if (known == null) {
-      MethodHandle getters =
-          Handles.together(members.stream().map(Member::getter))
-              .asType(methodType(Object.class, Object.class));
-      known = new Copying(getters, Construction.of(structure, members));
-      copying = known;
+      known = new ObjectCopies(structure, members);
+      copies = known;
     }
     return known;
   }

@@ -54,13 +54,12 @@ final class ObjectView implements RecordView {
 
   @Override
   public List<@Nullable Object> values() {
-    @Nullable Object[] values = layout.valuesOf(record);
-    for (int i = 0; i < size(); i++) {
-      if (layout.slots[i].conversion() != null) {
-        values[i] = toWire(i, values[i]);
-      }
+    @Nullable Object[] own = layout.copies().valuesOf(record);
+    @Nullable Object[] values = new Object[size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = toWire(i, own[i]);
     }
-    return Arrays.asList(values.length == size() ? values : Arrays.copyOf(values, size()));
+    return Arrays.asList(values);
   }
 
   private @Nullable Object toWire(int field, @Nullable Object own) {
@@ -89,30 +88,35 @@ final class ObjectView implements RecordView {
   public Object with(List<@Nullable Object> values, UnknownFields place) {
     int count = layout.members.size();
     @Nullable Object[] arguments =
-        count == size() ? new Object[count + 1] : Arrays.copyOf(layout.valuesOf(record), count + 1);
+        count == size() ? new Object[count + 1] : layout.copies().valuesOf(record);
     for (int i = 0; i < size(); i++) {
       Conversion conversion = layout.slots[i].conversion();
       arguments[i] = conversion == null ? values.get(i) : conversion.read(values.get(i));
     }
     arguments[count] = place;
-    Object copy = layout.construct(arguments);
-    refuseChanged(values, layout.valuesOf(copy));
+    Object copy = layout.copies().construct(arguments);
+    @Nullable Object[] kept = layout.copies().valuesOf(copy);
+    for (int i = 0; i < size(); i++) {
+      if (arguments[i] != kept[i]) {
+        refuseIfChanged(i, toWire(i, arguments[i]), toWire(i, kept[i]));
+      }
+    }
     return copy;
   }
 
+  /** This is what each element of a long list gets, so it does without arrays if it can. */
+  @Override
+  public Object with(UnknownFields place) {
+    Object twin = layout.copies().twinOf(record, place);
+    return twin != null ? twin : with(values(), place);
+  }
+
   /** A constructor that hashes an id, say, would hash it a second time. */
-  @SuppressWarnings("ReferenceEquality") // It only spares the comparison.
-  private void refuseChanged(List<@Nullable Object> values, @Nullable Object[] ofCopy) {
-    for (int i = 0; i < size(); i++) {
-      Object given = values.get(i);
-      if (given != ofCopy[i]
-          && given != null
-          && Records.isImmutableScalar(given)
-          && !given.equals(toWire(i, ofCopy[i]))) {
-        throw new Fault(
-                "the record cannot be copied, since its own code changes this member each time")
-            .in(layout.names.get(i).name());
-      }
+  private void refuseIfChanged(int field, @Nullable Object given, @Nullable Object kept) {
+    if (given != null && Records.isImmutableScalar(given) && !given.equals(kept)) {
+      throw new Fault(
+              "the record cannot be copied, since its own code changes this member each time")
+          .in(layout.names.get(field).name());
     }
   }
 }

@@ -2,6 +2,8 @@ package dev.carryover.carry;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.carryover.UnknownFields;
 import dev.carryover.bind.Conversion;
 import dev.carryover.bind.Conversions;
@@ -12,6 +14,7 @@ import dev.carryover.carry.PendingRemovals.Stage;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
+import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Values;
 import java.util.ArrayList;
@@ -38,6 +41,10 @@ public final class Removal {
   /** A value, and for a top-level one the origin that its wrapper lends it. */
   public record Result(@Nullable Object value, @Nullable Origin origin) {}
 
+  /** For each {@link Origin#pairing}, the paths that have passed a check. */
+  private static final Cache<Object, BoundedCache<FieldPath, Boolean>> CHECKED =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
   /** What the paths in a copy's place become. A check, which copies nothing, leaves them noted. */
   private final Stage stage;
 
@@ -52,6 +59,12 @@ public final class Removal {
 
   /** If set, it gets what is left of each record's own origin. */
   private @Nullable IdentityHashMap<Origin, Origin> originsLeft;
+
+  /** Whether a path has come to the record that hides it, and not only to an empty list, say. */
+  private boolean hasArrived;
+
+  /** The elements of a list are mostly of one class. */
+  private @Nullable Kind lastKind;
 
   private Removal(Stage stage, boolean asBeans) {
     this.stage = stage;
@@ -96,17 +109,24 @@ public final class Removal {
   }
 
   /**
-   * Refuses now a path that would fail when this value is written, and otherwise gives what would
-   * be left of its origin. Of a list it tries one element for each run of one class.
+   * Refuses now a path that would fail when the origin's own value is written. Once a path has
+   * passed for a type and a writer, what only a later record shows is refused when that is written.
    */
-  public static @Nullable Origin check(
-      @Nullable Object value, @Nullable Origin lent, FieldPath path) {
+  public static void checkOnce(Origin origin, FieldPath path) {
+    Object pairing = origin.pairing();
+    BoundedCache<FieldPath, Boolean> passed =
+        pairing == null ? null : CHECKED.get(pairing, any -> new BoundedCache<>());
+    if (passed != null && passed.find(path) != null) {
+      return;
+    }
+    Removal check = new Removal(Stage.NOTED, wasReadAsBean(null, origin));
     try {
-      return new Removal(Stage.NOTED, wasReadAsBean(value, lent))
-          .fromTop(value, lent, path.alone())
-          .origin;
+      check.fromTop(origin.value(), origin, path.alone());
     } catch (Fault e) {
       throw refused(path, e);
+    }
+    if (passed != null && check.hasArrived) {
+      passed.put(path, true);
     }
   }
 
@@ -120,18 +140,19 @@ public final class Removal {
       Kind kind = value == null ? null : Kind.of(value);
       boolean asBeans = wasReadAsBean(value, lent);
       if (value != null && kind != null) {
+        Removal check = new Removal(Stage.NOTED, asBeans);
         RecordView view = Records.view(value, asBeans);
         if (view == null && kind.owner != null && kind.owner.typeName(value) != null) {
-          check(value, lent, path);
+          check.fromTop(value, lent, path.alone());
           return kind.owner.without(value, lent, path.dotted());
         }
         if (view != null && kind.declaresPlace && path.isLastStep()) {
           // It is only noted, since the next type to get the place may have a field of that name.
           UnknownFields place = requireNonNull(view.place());
           Origin own = PendingRemovals.originOf(place);
-          return check(value, lent, path) == own || own == null
+          return check.fromTop(value, lent, path.alone()).origin == own || own == null
               ? value
-              : view.with(view.values(), PendingRemovals.adding(place, path));
+              : view.with(PendingRemovals.adding(place, path));
         }
       }
       return new Removal(Stage.CUT_FROM_PARTS, asBeans).fromTop(value, lent, path.alone()).value;
@@ -201,7 +222,8 @@ public final class Removal {
     if (value == null || Records.isImmutableScalar(value)) {
       return value;
     }
-    Kind kind = Kind.of(value);
+    Kind kind = lastKind != null && lastKind.type == value.getClass() ? lastKind : Kind.of(value);
+    lastKind = kind;
     if (kind.sort != Kind.Sort.OTHER) {
       return fromContainer(value, kind.sort, paths, depth);
     }
@@ -243,7 +265,10 @@ public final class Removal {
     return requireNonNull(Conversions.ofValue(value));
   }
 
-  /** What is left of a container's parts, or null if they lose nothing. */
+  /**
+   * What is left of a container's parts, or null if they lose nothing. A check tries one part for
+   * each run of one class.
+   */
   private @Nullable List<@Nullable Object> fromEach(
       Collection<?> parts, int partsPerPosition, List<FieldPath> paths, int depth) {
     boolean differ = RemovalPaths.namePositions(paths);
@@ -317,10 +342,15 @@ public final class Removal {
         }
       }
     }
+    if (onlyChecks()) {
+      hasArrived |= !cut.leadsOn();
+      return record;
+    }
     UnknownFields rest = place == null ? UnknownFields.none() : leftOf(place, cut);
-    return onlyChecks() || (values == null && (place == null || rest == place))
-        ? record
-        : view.with(values != null ? values : view.values(), rest);
+    if (values != null) {
+      return view.with(values, rest);
+    }
+    return place == null || rest == place ? record : view.with(rest);
   }
 
   /** A wrapper's origin stays out of the place, since the wrapper lends what is left of it. */

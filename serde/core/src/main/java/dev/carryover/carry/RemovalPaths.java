@@ -108,21 +108,12 @@ final class RemovalPaths {
       throw new IllegalArgumentException(
           "\"" + path.text() + "\" has a position where the value has no list or map");
     }
-    int exact = indexOf(step, fields);
+    int exact = path.indexIn(fields);
     if (exact >= 0) {
       return exact;
     }
     String member = origin == null ? null : origin.readAs(step);
     return member != null ? FieldName.find(member, fields) : path.findIn(fields);
-  }
-
-  private static int indexOf(String name, List<FieldName> fields) {
-    for (int i = 0; i < fields.size(); i++) {
-      if (fields.get(i).name().equals(name)) {
-        return i;
-      }
-    }
-    return -1;
   }
 
   static @Nullable Origin hideIn(@Nullable Origin origin, FieldPath path) {
@@ -139,7 +130,7 @@ final class RemovalPaths {
   static FieldPath withoutTypeName(
       FieldPath path, @Nullable Object record, @Nullable RecordView view, @Nullable Origin origin) {
     String first = path.first().toString();
-    if (path.isLastStep() || (view != null && indexOf(first, knownFields(view)) >= 0)) {
+    if (path.isLastStep() || (view != null && path.indexIn(knownFields(view)) >= 0)) {
       return path;
     }
     List<String> names = typeNames(record);

@@ -8,15 +8,14 @@ import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
 import dev.carryover.spi.Origin;
-import dev.carryover.spi.Provenance;
 import dev.carryover.support.Fault;
 import dev.carryover.support.FieldName;
-import dev.carryover.support.Names;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -79,10 +78,10 @@ public final class StoredFields extends Origin.Unbound {
 
   private static @Nullable StoredForm formOf(Origin origin) {
     Extract extract = origin.extract();
-    Provenance from = extract == null ? null : extract.writer().provenance();
-    Object schemaName = from == null ? null : from.id() != null ? from.id() : from.guid();
     String typeName = Records.typeName(origin.value());
-    if (extract == null || from == null || schemaName == null || typeName == null) {
+    StoredSource source =
+        extract == null || typeName == null ? null : StoredSource.of(extract, typeName);
+    if (extract == null || source == null) {
       if (origin.isEmpty()) {
         return null;
       }
@@ -90,19 +89,13 @@ public final class StoredFields extends Origin.Unbound {
           "they are not those of a record or class that was read under a registered schema. Store the value with CarryoverCodec");
     }
     return new StoredForm(
-        new StoredForm.Source(
-            schemaName,
-            StoredForm.digestOf(extract.writer()),
-            origin.format().schemaType(),
-            from.subject(),
-            Names.simple(typeName),
-            extract.layout()),
+        source,
         origin.isEmpty(),
         // A hash of a value that was left out would let someone guess that value.
         extract.hasAllContent() ? origin.hashCode() : 0,
         extract.symbols(),
         List.copyOf(extract.names()),
-        extract.removed().stream().distinct().sorted().toList(),
+        extract.removed().isEmpty() ? List.of() : List.copyOf(new TreeSet<>(extract.removed())),
         extract.body());
   }
 
@@ -125,8 +118,8 @@ public final class StoredFields extends Origin.Unbound {
    */
   @Nullable Origin open(Opener opener, Object record, List<FieldPath> paths) {
     paths.addAll(removedSince);
-    String typeName = form.source().typeName();
-    if (RemovalPaths.typeNames(record).stream().map(Names::simple).noneMatch(typeName::equals)) {
+    String typeName = form.source().typeName;
+    if (!isCalled(record, typeName)) {
       if (form.isEmpty()) {
         return null;
       }
@@ -159,6 +152,16 @@ public final class StoredFields extends Origin.Unbound {
     return origin;
   }
 
+  private static boolean isCalled(Object record, String simpleName) {
+    for (String name : RemovalPaths.typeNames(record)) {
+      int dot = name.length() - simpleName.length() - 1;
+      if (name.endsWith(simpleName) && (dot < 0 || name.charAt(dot) == '.')) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static boolean areIn(UnknownFields place) {
     return PendingRemovals.originOf(place) instanceof StoredFields;
   }
@@ -184,16 +187,16 @@ public final class StoredFields extends Origin.Unbound {
 
   @Override
   public String writerTypeName() {
-    return form.source().typeName();
+    return form.source().typeName;
   }
 
   @Override
   public Format format() {
-    Format format = Formats.forSchemaType(form.source().schemaType());
+    Format format = Formats.forSchemaType(form.source().schemaType);
     if (format == null) {
       throw new ConfigException(
           "The stored unknown fields are of type %s, and no such format is on the class path"
-              .formatted(form.source().schemaType()));
+              .formatted(form.source().schemaType));
     }
     return format;
   }

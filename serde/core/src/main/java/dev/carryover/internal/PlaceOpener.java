@@ -3,6 +3,7 @@ package dev.carryover.internal;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.carry.StoredFields;
 import dev.carryover.carry.StoredForm;
+import dev.carryover.carry.StoredSource;
 import dev.carryover.spi.Extract;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
@@ -12,7 +13,7 @@ import java.util.NoSuchElementException;
 
 /** Checks stored unknown fields against a serializer's registry, and hands them to their format. */
 final class PlaceOpener implements StoredFields.Opener {
-  private record Use(StoredForm.Source source, Class<?> type) {}
+  private record Use(StoredSource source, Class<?> type) {}
 
   private final Schemas schemas;
   private final JavaTypes types;
@@ -35,16 +36,16 @@ final class PlaceOpener implements StoredFields.Opener {
   }
 
   private Extract.Restorer restorerFor(Use use) {
-    StoredForm.Source source = use.source();
-    ParsedSchema writer = schemas.findFor(source.subject(), source.schemaName());
-    if (writer == null || !StoredForm.digestOf(writer).equals(source.digest())) {
+    StoredSource source = use.source();
+    ParsedSchema writer = schemas.findFor(source.subject, source.schemaName);
+    if (writer == null || !source.wasWrittenWith(writer)) {
       throw new Fault(
           "the stored unknown fields of a %s belong to another registry: this one has %s %s"
               .formatted(
-                  source.typeName(),
+                  source.typeName,
                   writer == null ? "no" : "another",
-                  Frame.describe(source.schemaName())));
+                  Frame.describe(source.schemaName)));
     }
-    return writer.format().restorer(writer, source.layout(), use.type(), types);
+    return writer.format().restorer(writer, source.layout, use.type(), types);
   }
 }

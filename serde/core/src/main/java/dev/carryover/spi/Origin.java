@@ -43,6 +43,14 @@ public abstract class Origin extends UnknownFields {
     return null;
   }
 
+  /**
+   * One object for all the origins that pair one writer's type with one reader's, if the format has
+   * such a thing. Core then decides only once whether a path suits them.
+   */
+  public @Nullable Object pairing() {
+    return null;
+  }
+
   /** Whether a known field lacks a value that it was read with, which can then be hidden too. */
   public boolean hasLeftOutOf(String knownField) {
     return false;

@@ -53,4 +53,9 @@ public interface RecordView {
    * @param place is ignored if the type has no place
    */
   Object with(List<@Nullable Object> values, UnknownFields place);
+
+  /** A new record with the same values, and this in its place. */
+  default Object with(UnknownFields place) {
+    return with(values(), place);
+  }
 }

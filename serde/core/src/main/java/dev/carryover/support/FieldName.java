@@ -64,14 +64,18 @@ public record FieldName(String name, Collection<String> aliases) {
         return i;
       }
     }
-    // Most steps name nothing here, and pairing is slow to find that out.
+    return mayName(step, fields) ? pair(List.of(new FieldName(step)), fields, true)[0] : -1;
+  }
+
+  /** False if {@link #find} finds nothing, which is usual and which pairing is slow to tell. */
+  public static boolean mayName(String step, List<FieldName> fields) {
     String spelling = plain(step);
     for (FieldName field : fields) {
       if (field.aliases.contains(step) || plain(field.name).equals(spelling)) {
-        return pair(List.of(new FieldName(step)), fields, true)[0];
+        return true;
       }
     }
-    return -1;
+    return false;
   }
 
   /** The name less its case and underscores. */

@@ -2,6 +2,7 @@ package dev.carryover.benchmarks;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.carryover.CarryoverCodec;
 import dev.carryover.CarryoverSerde;
@@ -148,8 +149,8 @@ final class CarryCorners {
 
   /** The peer's classes have all of the writer's fields, which Jackson stores as any others. */
   static Contest stored(int items) {
-    ObjectMapper ours = new ObjectMapper().registerModule(new UnknownFieldsModule());
-    ObjectMapper peers = new ObjectMapper().setVisibility(PropertyAccessor.FIELD, Visibility.ANY);
+    ObjectMapper ours = mapper().registerModule(new UnknownFieldsModule());
+    ObjectMapper peers = mapper().setVisibility(PropertyAccessor.FIELD, Visibility.ANY);
     return Contest.of(
             Schemas.order(items),
             topic ->
@@ -167,6 +168,12 @@ final class CarryCorners {
                       back.id = Contender.NEW_NAME;
                       return back;
                     }));
+  }
+
+  /** Jackson would spend most of its time on remembering the random keys of an order's tags. */
+  private static ObjectMapper mapper() {
+    return new ObjectMapper(
+        JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build());
   }
 
   private static <T> T andBack(ObjectMapper mapper, Object value, Class<T> type) {

@@ -165,6 +165,11 @@ public sealed class AvroSpan extends Origin {
   }
 
   @Override
+  public final Object pairing() {
+    return layout;
+  }
+
+  @Override
   public final @Nullable Extract extract() {
     return layout.shape == null ? null : StoredSpans.extract(this);
   }
