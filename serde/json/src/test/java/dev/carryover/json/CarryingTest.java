@@ -94,7 +94,7 @@ class CarryingTest {
         .isEqualTo(in);
     assertThat(republish(topics.serde(JsonNode.class), in, JsonNode::deepCopy)).isEqualTo(in);
     assertThat(text(republish(topics.serde(Narrow.class), in, old -> new Narrow(2, old.unknown()))))
-        .isEqualTo("{'x' : [ 1 , {} ],'n':2,'y':'\\/\\ud83d'}");
+        .isEqualTo("{\n 'x' : [ 1 , {} ], '\\u006e' : 2, 'y':'\\/\\ud83d' }");
   }
 
   @ParameterizedTest

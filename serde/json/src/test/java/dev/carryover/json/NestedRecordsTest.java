@@ -199,7 +199,7 @@ class NestedRecordsTest {
             text(
                 republish(
                     serde, in, old -> new Tidy(old.item(), old.unknown().without("item.pin")))))
-        .isEqualTo("{'item':{'sku':'x', 'qty':1}}");
+        .isEqualTo("{'item': {'sku':'x', 'qty':1}}");
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import static dev.carryover.json.Fixture.framed;
 import static dev.carryover.json.Fixture.id;
 import static dev.carryover.json.Fixture.read;
 import static dev.carryover.json.Fixture.republish;
+import static dev.carryover.json.Fixture.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,12 +23,15 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.carryover.BadRecordException;
 import dev.carryover.UnknownFields;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serde;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,6 +49,15 @@ class SyntaxTest {
   private static final ObjectMapper PACK = new ObjectMapper(new MessagePackFactory());
 
   record Narrow(int n, UnknownFields unknown) {}
+
+  record Typed(
+      @Nullable String s,
+      @Nullable Long n,
+      @Nullable Boolean b,
+      @Nullable List<Double> list,
+      @Nullable Map<String, String> map,
+      @Nullable Typed inner,
+      UnknownFields unknown) {}
 
   private final Fixture topics = new Fixture();
   private final Random random = new Random(1);
@@ -129,6 +142,44 @@ class SyntaxTest {
       assertThat(JSON.readTree(read(serde, framed(any, body)).toString())).isEqualTo(expected);
     }
     assertThat(refused).isBetween(1, 2999);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"{}", "{'properties':{'s':{},'t':{},'n':{},'u':{},'inner':{'$ref':'#'}}}"})
+  void recordTakesNoDamagedJsonThatATreeRefuses(String schema) throws IOException {
+    Serde<Typed> records = topics.serde(Typed.class, "json.fail.invalid.schema", false);
+    Serde<JsonNode> trees = topics.serde(JsonNode.class);
+    int id = id(topics.message(schema, "{}"));
+    String members =
+        "'s':'a\\n\u00e9','t':true,'n':-10,'u':[0.5,{'s':1,'t':2}],'b':false,'list':[10.25,null,1e2]";
+    byte[] whole =
+        Fixture.json("{%s, 'map':{'s':'x','t':null},'inner':{%1$s}}".formatted(members))
+            .getBytes(UTF_8);
+    String damage = "{}[]\",:\\01-.estun \1\u00ff";
+    int taken = 0;
+    for (int at = 0; at < whole.length; at++) {
+      byte[] cut = framed(id, Arrays.copyOf(whole, at));
+      assertBadRecord(() -> read(records, cut), "(byte ");
+      for (int next : damage.chars().toArray()) {
+        byte[] in = framed(id, whole);
+        in[5 + at] = (byte) next;
+        Typed old;
+        try {
+          old = read(records, in);
+        } catch (BadRecordException refused) {
+          continue;
+        }
+        taken++;
+        assertThat(read(trees, in).isObject()).isTrue();
+        var expected = (ObjectNode) JSON.readTree(body(in));
+        var changed =
+            new Typed("new", old.n(), old.b(), old.list(), old.map(), old.inner(), old.unknown());
+        assertThat(JSON.readTree(body(write(records, changed))))
+            .isEqualTo(expected.put("s", "new"));
+      }
+    }
+    assertThat(taken).isGreaterThan(whole.length);
   }
 
   @Test

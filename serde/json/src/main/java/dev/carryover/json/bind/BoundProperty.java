@@ -45,12 +45,15 @@ record BoundProperty(
     @Nullable JsonNode declared,
     MethodHandle getter) {
 
+  /** What a nullable member without a default is missing as. */
+  static final Supplier<@Nullable Object> NULL = () -> null;
+
   static BoundProperty of(int index, Property property, ObjectType owner) {
     String where = owner.simpleName() + "." + property.javaName();
     JsonCodec codec = JsonCodecs.of(property.type(), where);
     Constant given = property.defaultValue();
     Supplier<@Nullable Object> absent =
-        given != null ? given::value : property.nullable() ? () -> null : null;
+        given != null ? given::value : property.nullable() ? NULL : null;
     JsonNode declared = null;
     if (given != null && given.json() != null) {
       IndexedDocument spelled = IndexedDocument.of(given.json());

@@ -5,36 +5,44 @@ import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.schema.Violations;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.json.syntax.JsonNodeBuilder;
+import dev.carryover.json.syntax.Syntax;
 import dev.carryover.spi.Mode;
-import dev.carryover.support.Fault;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A document and what the application was handed for each of its nodes. Writing compares with that
- * to tell what changed. It does not change once the read is over.
+ * A body that was read. Most are written back as a {@link Patch}, which needs only the bytes. For
+ * all else the body is indexed on first use, and each origin then notes its memos at their nodes.
  */
 final class DecodedDocument {
-  private IndexedDocument document;
+  /**
+   * @param memos for a value its memo. For a member's key its {@link PropertyName}, for the key of
+   *     a map or tree its text, and for an unknown key null. Threads that race write the same
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Nodes(IndexedDocument document, @Nullable Object[] memos) {}
+
+  byte[] bytes;
+  Syntax syntax;
+
+  // Where the body begins in the array, and where its value does.
+  int start;
+  int root;
+
   private JsonSchema writer;
   private Mode mode;
 
   /** The record types whose owners chose to lose their unknown fields. */
   private Set<JsonObjectCodec> dropping;
 
-  /** For a value, what it was read as; for a key, null unless the reader knows it. */
-  private @Nullable Object[] values;
+  private volatile @Nullable Nodes nodes;
 
-  /** For the nodes within trees, which {@link #values} holds only whole. */
-  private @Nullable Object @Nullable [] treeParts;
-
-  private @Nullable BitSet symbols;
+  /** Whether it has an enum symbol that the reader lacks. */
+  boolean hasSymbols;
 
   /** Whether it has a time or decimal in another notation than a derived schema declares. */
   boolean hasOtherNotation;
@@ -51,23 +59,41 @@ final class DecodedDocument {
   // Found only when a value that was made from it is not valid. A race only finds them twice.
   private volatile @Nullable Violations violations;
 
+  /** The reader is at the body's value. */
   DecodedDocument(
-      IndexedDocument document, JsonSchema writer, Mode mode, Set<JsonObjectCodec> dropping) {
-    this.document = document;
+      DocumentReader in, int start, JsonSchema writer, Mode mode, Set<JsonObjectCodec> dropping) {
+    this.bytes = in.bytes;
+    this.syntax = in.syntax();
+    this.start = start;
+    this.root = in.position;
     this.writer = writer;
     this.mode = mode;
     this.dropping = dropping;
-    this.values = new Object[document.size()];
   }
 
   /** Reads a document that has no schema, such as a {@code @Default}. */
   static @Nullable Object valueOf(IndexedDocument document, JsonCodec codec) {
-    return new DecodedDocument(document, JsonSchema.ANY, Mode.DROP, Set.of())
-        .read(codec, IndexedDocument.ROOT, SchemaOutline.ANY);
+    DocumentReader in = document.reader(IndexedDocument.ROOT);
+    DecodedDocument decoded = new DecodedDocument(in, 0, JsonSchema.ANY, Mode.DROP, Set.of());
+    return Memo.valueOf(decoded.read(codec, in, SchemaOutline.ANY));
+  }
+
+  private Nodes nodes() {
+    Nodes known = nodes;
+    return known != null ? known : adopt(IndexedDocument.of(bytes, start));
+  }
+
+  private synchronized Nodes adopt(IndexedDocument document) {
+    Nodes known = nodes;
+    if (known == null) {
+      known = new Nodes(document, new Object[document.size()]);
+      nodes = known;
+    }
+    return known;
   }
 
   IndexedDocument document() {
-    return document;
+    return nodes().document;
   }
 
   JsonSchema writer() {
@@ -78,7 +104,7 @@ final class DecodedDocument {
   Violations violations() {
     Violations known = violations;
     if (known == null) {
-      known = writer.validator().violationsOf(document.tree(IndexedDocument.ROOT));
+      known = writer.validator().violationsOf(document().tree(IndexedDocument.ROOT));
       violations = known;
     }
     return known;
@@ -92,87 +118,72 @@ final class DecodedDocument {
     return mode.keepsUnknown() && (dropping.isEmpty() || !dropping.contains(codec));
   }
 
-  @Nullable Object read(JsonCodec codec, int node, SchemaOutline outline) {
-    if (isNull(node) && !(codec instanceof JsonTreeCodec tree && tree.type() == JsonNode.class)) {
-      return null;
-    }
-    Object value = codec.read(this, node, outline);
-    values[node] = value;
-    return value;
+  /** Reads a value that may be null, and returns its memo. */
+  @Nullable Object read(JsonCodec codec, DocumentReader in, SchemaOutline outline) {
+    boolean hasOwnNull = codec instanceof JsonTreeCodec tree && tree.type() == JsonNode.class;
+    return !hasOwnNull && in.takeNull() ? null : codec.read(in, this, outline);
   }
 
-  /** Makes trees, and remembers their parts if they may be written back. */
-  JsonNodeBuilder trees() {
-    if (treeParts == null && mode.keepsUnknown()) {
-      treeParts = new Object[values.length];
+  /** Notes a memo at its node, and its parts at theirs. A record's origin notes its own parts. */
+  void recall(int node, @Nullable Object memo) {
+    Nodes all = nodes();
+    all.memos[node] = memo;
+    if (!(memo instanceof Memo container)) {
+      return;
     }
-    return document.trees(writer.vocabulary()).noting(treeParts);
+    switch (container.kind) {
+      case LIST -> {
+        for (int i = 0, at = node + 1; i < container.size; at = all.document.after(at)) {
+          recall(at, container.parts[i++]);
+        }
+      }
+      case MAP -> recallEntries(node, container);
+      case TREE -> System.arraycopy(container.parts, 1, all.memos, node + 1, container.size - 1);
+      default -> {}
+    }
   }
 
-  /** What a node within a tree was read as, or a key's text. Null for any other. */
-  @Nullable Object treePart(int node) {
-    return treeParts == null ? null : treeParts[node];
+  /** The entries are those of an object's properties that no member has read. */
+  void recallEntries(int object, Memo map) {
+    for (int i = 0, key = object + 1; i < map.size; key = document().nextKey(key)) {
+      if (!(memo(key) instanceof PropertyName)) {
+        recall(key, map.parts[i++]);
+        recall(key + 1, map.parts[i++]);
+      }
+    }
   }
 
   boolean isIntact(JsonCodec codec, @Nullable Object value, int node) {
-    return value == null ? isNull(node) : codec.isIntact(this, value, node);
-  }
-
-  void expect(int node, JsonNodeType kind) {
-    if (document.kind(node) != kind) {
-      throw new Fault("expected " + describe(kind) + ", and found " + describe(document.kind(node)))
-          .atByte(document.from(node));
-    }
-  }
-
-  static String describe(JsonNodeType kind) {
-    String name = kind.name().toLowerCase(Locale.ROOT);
-    return switch (kind) {
-      case ARRAY, OBJECT -> "an " + name;
-      case NULL, BINARY -> name;
-      default -> "a " + name;
-    };
-  }
-
-  /**
-   * Notes what a node was read as. A member's key gets its {@link PropertyName}, and a map's key
-   * its text.
-   */
-  void know(int node, Object as) {
-    values[node] = as;
-  }
-
-  /** Notes an enum symbol that the reader lacks. */
-  void markSymbol(int node) {
-    if (symbols == null) {
-      symbols = new BitSet();
-    }
-    symbols.set(node);
+    return value == null ? isNull(node) : JsonCodec.isIntactOrNull(codec, value, memo(node));
   }
 
   boolean isSymbol(int node) {
-    return symbols != null && symbols.get(node);
+    return hasSymbols && Memo.as(Memo.Kind.SYMBOL, memo(node)) != null;
   }
 
   /** The nodes of the unknown symbols at or within a node. */
   IntStream symbolsIn(int node) {
-    return IntStream.range(node, symbols == null ? node : document.after(node))
-        .filter(this::isSymbol);
+    return IntStream.range(node, hasSymbols ? document().after(node) : node).filter(this::isSymbol);
   }
 
   boolean hasSymbolIn(int node) {
-    return symbols != null && symbolsIn(node).findAny().isPresent();
+    return hasSymbols && symbolsIn(node).findAny().isPresent();
   }
 
   boolean isBlank(int node) {
-    return hasBlanks && values[node] == null;
+    return hasBlanks && memo(node) == null;
   }
 
   boolean isNull(int node) {
-    return document.kind(node) == JsonNodeType.NULL;
+    return document().kind(node) == JsonNodeType.NULL;
   }
 
+  private @Nullable Object memo(int node) {
+    return nodes().memos[node];
+  }
+
+  /** What the application was handed for a value, or what a key is known as. */
   @Nullable Object value(int node) {
-    return values[node];
+    return Memo.valueOf(memo(node));
   }
 }

@@ -11,10 +11,11 @@ import dev.carryover.bind.Digits;
 import dev.carryover.bind.ScalarType;
 import dev.carryover.json.schema.DeclaredNotation;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.ExactNumbers;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.json.syntax.MessagePackDocument;
+import dev.carryover.json.syntax.Syntax;
 import dev.carryover.support.Fault;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -32,13 +33,11 @@ record JsonDecimalCodec(ScalarType type) implements JsonCodec {
   private static final int MAX_DIGITS = 10_000;
 
   @Override
-  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    IndexedDocument document = decoded.document();
-    JsonNodeType kind = document.kind(node);
-    if (kind == JsonNodeType.NUMBER) {
-      BigDecimal number = ExactNumbers.decimal(document.number(node));
+  public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    if (in.kind() == JsonNodeType.NUMBER) {
+      BigDecimal number = ExactNumbers.decimal(in.number());
       // MessagePack's numbers have no scale, so the declared one comes back where that is exact.
-      Digits digits = document instanceof MessagePackDocument ? type.digits() : null;
+      Digits digits = in.syntax() == Syntax.MESSAGE_PACK ? type.digits() : null;
       return digits != null && number.stripTrailingZeros().scale() <= digits.scale()
           ? number.setScale(digits.scale(), RoundingMode.UNNECESSARY)
           : number;
@@ -46,31 +45,27 @@ record JsonDecimalCodec(ScalarType type) implements JsonCodec {
     decoded.hasOtherNotation = true;
     DeclaredNotation declared = outline.notation();
     if (VARIABLE_SCALE.equals(declared.connectName())) {
-      decoded.expect(node, JsonNodeType.OBJECT);
-      int value = HiddenKeys.keyNamed("value", document, node);
-      int scale = HiddenKeys.keyNamed("scale", document, node);
+      in.expect(JsonNodeType.OBJECT);
+      IndexedDocument document = in.index();
+      int value = HiddenKeys.keyNamed("value", document, IndexedDocument.ROOT);
+      int scale = HiddenKeys.keyNamed("scale", document, IndexedDocument.ROOT);
       if (value == IndexedDocument.NONE
           || scale == IndexedDocument.NONE
-          || document.members(node) != 2) {
+          || document.members(IndexedDocument.ROOT) != 2) {
         throw new Fault("a VariableScaleDecimal consists of a scale and a value");
       }
-      return new BigDecimal(unscaled(decoded, value + 1), scale(document.tree(scale + 1)));
+      return new BigDecimal(unscaled(document.binary(value + 1)), scale(document.tree(scale + 1)));
     }
     if (CONNECT_DECIMAL.equals(declared.connectName())) {
       return new BigDecimal(
-          unscaled(decoded, node), scale(declared.connectParameters().path("scale")));
+          unscaled(in.binary()), scale(declared.connectParameters().path("scale")));
     }
     // Without the schema's word for it, a string such as "1234" could as well be Base64.
-    decoded.expect(
-        node, declared.types().contains("string") ? JsonNodeType.STRING : JsonNodeType.NUMBER);
-    return type.kind().parse(document.text(node));
+    in.expect(declared.types().contains("string") ? JsonNodeType.STRING : JsonNodeType.NUMBER);
+    return type.kind().parse(in.text());
   }
 
-  private static BigInteger unscaled(DecodedDocument decoded, int node) {
-    if (decoded.document().kind(node) != JsonNodeType.BINARY) {
-      decoded.expect(node, JsonNodeType.STRING);
-    }
-    byte[] bytes = decoded.document().binary(node);
+  private static BigInteger unscaled(byte[] bytes) {
     if (bytes.length == 0 || bytes.length > MAX_DIGITS) {
       throw new Fault("a decimal needs from 1 to " + MAX_DIGITS + " bytes");
     }
@@ -134,8 +129,13 @@ record JsonDecimalCodec(ScalarType type) implements JsonCodec {
   }
 
   @Override
-  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
-    return value.equals(decoded.value(node));
+  public boolean isOwnMemo() {
+    return true;
+  }
+
+  @Override
+  public boolean isIntact(Object value, Object memo) {
+    return value.equals(memo);
   }
 
   @Override

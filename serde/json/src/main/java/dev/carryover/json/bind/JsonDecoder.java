@@ -7,6 +7,7 @@ import dev.carryover.bind.ObjectType;
 import dev.carryover.json.bind.TypeChoice.Target;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.registry.limits.DeepStack;
 import dev.carryover.spi.Cursor;
@@ -60,23 +61,23 @@ public final class JsonDecoder implements Decoder {
   private Object decode(byte[] bytes, int start) {
     Target target = choice.always;
     try {
-      IndexedDocument document = IndexedDocument.of(bytes, start);
-      target = target != null ? target : choice.choose(document);
-      JsonCodec codec = target.codec();
-      if (options.validates() && !writer.validator().passes(document)) {
-        writer
-            .validator()
-            .check(
-                document.trees(writer.vocabulary()).tree(IndexedDocument.ROOT), target.outline());
+      DocumentReader in = DocumentReader.of(bytes, start);
+      DecodedDocument decoded = new DecodedDocument(in, start, writer, options.mode(), dropping);
+      if (target == null || options.validates() || target.codec() instanceof JsonTreeCodec) {
+        IndexedDocument document = decoded.document();
+        in.use(document);
+        target = target != null ? target : choice.choose(document);
+        validate(document, target);
       }
-      DecodedDocument decoded = new DecodedDocument(document, writer, options.mode(), dropping);
+      JsonCodec codec = target.codec();
       decoded.standsFor = target.name();
       decoded.typeNames = target.typeNames();
-      Object value =
-          codec instanceof JsonTreeCodec tree
-                  && document.kind(IndexedDocument.ROOT) == JsonNodeType.OBJECT
-              ? tree.readWithOrigin(decoded)
-              : decoded.read(codec, IndexedDocument.ROOT, target.outline());
+      Object memo =
+          codec instanceof JsonTreeCodec tree && in.kind() == JsonNodeType.OBJECT
+              ? tree.readWithOrigin(in, decoded)
+              : decoded.read(codec, in, target.outline());
+      in.finish();
+      Object value = Memo.valueOf(memo);
       if (value == null) {
         throw new Fault("the body is null, which would pass for a tombstone");
       }
@@ -86,17 +87,32 @@ public final class JsonDecoder implements Decoder {
       if (options.mode() != Mode.WRAP) {
         return value;
       }
-      return droppingAtTop.contains(codec)
-          ? JsonOrigin.empty(JsonSchema.ANY, value)
-          : new JsonOrigin(
-              decoded,
-              IndexedDocument.ROOT,
-              target.outline(),
-              codec instanceof JsonObjectCodec object ? object : null);
-    } catch (Fault fault) {
+      if (droppingAtTop.contains(codec)) {
+        return JsonOrigin.empty(JsonSchema.ANY, value);
+      }
+      return memo instanceof JsonOrigin origin ? origin : new JsonOrigin(decoded, memo);
+    } catch (Fault found) {
+      Fault fault = syntaxFaultOr(found, bytes, start);
       throw target != null && target.codec() instanceof JsonObjectCodec object
           ? fault.in(object.simpleName())
           : fault;
+    }
+  }
+
+  private void validate(IndexedDocument document, Target target) {
+    if (options.validates() && !writer.validator().passes(document)) {
+      JsonNode tree = document.trees(writer.vocabulary()).tree(IndexedDocument.ROOT);
+      writer.validator().check(tree, target.outline());
+    }
+  }
+
+  /** A body that is no JSON says so, whatever else reading made of it on the way. */
+  private static Fault syntaxFaultOr(Fault found, byte[] bytes, int start) {
+    try {
+      var unused = IndexedDocument.of(bytes, start);
+      return found;
+    } catch (Fault syntax) {
+      return syntax;
     }
   }
 

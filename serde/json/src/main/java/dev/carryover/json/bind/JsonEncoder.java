@@ -8,9 +8,7 @@ import dev.carryover.json.schema.Alternatives.Alternative;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.json.syntax.JsonTextWriter;
-import dev.carryover.json.syntax.MessagePackDocument;
-import dev.carryover.json.syntax.MessagePackWriter;
+import dev.carryover.json.syntax.Syntax;
 import dev.carryover.registry.limits.DeepStack;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
@@ -244,8 +242,8 @@ public final class JsonEncoder implements Encoder {
             || (!JSON.equals(options.format())
                 && options.mode() != Mode.KEY
                 && origin != null
-                && origin.decoded.document() instanceof MessagePackDocument);
-    DocumentWriter out = packed ? new MessagePackWriter(schema) : new JsonTextWriter(schema);
+                && origin.decoded.syntax == Syntax.MESSAGE_PACK);
+    DocumentWriter out = (packed ? Syntax.MESSAGE_PACK : Syntax.JSON).writer(schema);
     boolean done = false;
     try {
       JsonSchema limit = limitOf(job);
@@ -253,7 +251,7 @@ public final class JsonEncoder implements Encoder {
       context.mayMove = job.isNatural && limit == null && job.codec instanceof JsonObjectCodec;
       if (context.top(job.codec, job.value, context.keepsUnknown() ? origin : null)
           && origin != null) {
-        out.restore(origin.decoded.document());
+        out.restore(origin.decoded.bytes, origin.decoded.start);
         context.isAsRead =
             limit == null
                 && job.removals == null

@@ -1,9 +1,9 @@
 package dev.carryover.json.bind;
 
-import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.bind.EnumType;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
@@ -25,9 +25,8 @@ final class JsonEnumCodec implements JsonCodec {
   }
 
   @Override
-  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    decoded.expect(node, JsonNodeType.STRING);
-    EnumType.Symbol symbol = type.symbol(decoded.document().text(node));
+  public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    EnumType.Symbol symbol = type.symbol(in.text());
     if (symbol != null) {
       return symbol.constant();
     }
@@ -37,8 +36,8 @@ final class JsonEnumCodec implements JsonCodec {
     if (fallback == null) {
       throw new Fault(type.simpleName() + " lacks the symbol, and has no @Default to read it as");
     }
-    decoded.markSymbol(node);
-    return fallback;
+    decoded.hasSymbols = true;
+    return new Memo(Memo.Kind.SYMBOL, fallback, new Object[0], 0);
   }
 
   @Override
@@ -49,7 +48,7 @@ final class JsonEnumCodec implements JsonCodec {
         context.outgrown |= context.isForeign && !outline.allows(decoded.document().tree(node));
         return context.copy(node);
       }
-      if (isIntact(decoded, value, node)) {
+      if (decoded.isIntact(this, value, node)) {
         return context.copy(node);
       }
     }
@@ -58,8 +57,18 @@ final class JsonEnumCodec implements JsonCodec {
   }
 
   @Override
-  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
-    return value == decoded.value(node) && !decoded.isSymbol(node);
+  public boolean isOwnMemo() {
+    return fallback == null;
+  }
+
+  @Override
+  public boolean learnsFromNode() {
+    return false;
+  }
+
+  @Override
+  public boolean patch(Patch patch, Object value, Object memo, SchemaOutline outline) {
+    return value == Memo.valueOf(memo);
   }
 
   /** Whether the value is the constant that stands for unknown symbols. */

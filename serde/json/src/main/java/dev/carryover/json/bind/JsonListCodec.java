@@ -3,6 +3,7 @@ package dev.carryover.json.bind;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.support.Fault;
 import java.util.ArrayList;
@@ -17,29 +18,38 @@ import org.jspecify.annotations.Nullable;
 
 /** A list, written as an array. */
 record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
+  private static final int[] NO_NODES = {};
+
   @Override
-  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    decoded.expect(node, JsonNodeType.ARRAY);
-    IndexedDocument document = decoded.document();
-    List<@Nullable Object> items = new ArrayList<>(document.length(node));
+  public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    @Nullable Object[] memos = new Object[8];
+    int size = 0;
+    int left = in.begin(JsonNodeType.ARRAY);
     try {
-      for (int at = node + 1; at < document.after(node); at = document.after(at)) {
-        items.add(decoded.read(element, at, outline.item(items.size())));
+      for (; left != 0; left = in.next(JsonNodeType.ARRAY, left), size++) {
+        memos = Memo.withRoom(memos, size);
+        memos[size] = decoded.read(element, in, outline.item(size));
       }
     } catch (Fault fault) {
-      throw fault.inElement(items.size());
+      throw fault.inElement(size);
     }
-    return items;
+    List<@Nullable Object> items = new ArrayList<>(size);
+    for (int i = 0; i < size; i++) {
+      items.add(Memo.valueOf(memos[i]));
+    }
+    Memo memo = new Memo(Memo.Kind.LIST, items, memos, size);
+    memo.to = in.position;
+    return memo;
   }
 
   @Override
   public boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline) {
     @Nullable Object[] items = ((Collection<?>) value).toArray();
     boolean wasList = node != IndexedDocument.NONE && context.decoded().value(node) instanceof List;
-    int[] before = wasList ? context.decoded().document().elements(node) : new int[0];
+    int[] before = wasList ? context.decoded().document().elements(node) : NO_NODES;
     int[] nodes = wasList ? nodesOf(context.decoded(), items, node, before) : before;
     boolean unchanged = wasList && Arrays.equals(nodes, before);
-    int mark = context.out.open(JsonNodeType.ARRAY);
+    int mark = context.out.open();
     for (int i = 0; i < items.length; i++) {
       context.out.next();
       try {
@@ -53,8 +63,7 @@ record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
         throw fault.inElement(i);
       }
     }
-    return context.close(
-        JsonNodeType.ARRAY, mark, items.length, unchanged ? node : IndexedDocument.NONE);
+    return context.close(JsonNodeType.ARRAY, mark, unchanged ? node : IndexedDocument.NONE);
   }
 
   /** For each element, the node to compare it with. A record takes nothing from that node. */
@@ -101,19 +110,40 @@ record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
   }
 
   @Override
-  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
-    IndexedDocument document = decoded.document();
-    if (!(decoded.value(node) instanceof ArrayList) || !(value instanceof Collection<?> items)) {
+  public boolean learnsFromNode() {
+    return !(element instanceof JsonObjectCodec);
+  }
+
+  @Override
+  public boolean isIntact(Object value, Object memo) {
+    Memo list = Memo.as(Memo.Kind.LIST, memo);
+    if (list == null || !(value instanceof Collection<?> items)) {
       return false;
     }
-    int at = node + 1;
+    int at = 0;
     for (Object item : items) {
-      if (at == document.after(node) || !decoded.isIntact(element, item, at)) {
+      if (at == list.size || !JsonCodec.isIntactOrNull(element, item, list.parts[at++])) {
         return false;
       }
-      at = document.after(at);
     }
-    return at == document.after(node);
+    return at == list.size;
+  }
+
+  @Override
+  public boolean patch(Patch patch, Object value, Object memo, SchemaOutline outline) {
+    if (!(element instanceof JsonObjectCodec records)) {
+      return isIntact(value, memo);
+    }
+    Memo list = (Memo) memo;
+    @Nullable Object[] items = ((Collection<?>) value).toArray();
+    boolean isAlike = items.length == list.size;
+    for (int i = 0; isAlike && i < items.length; i++) {
+      isAlike = (items[i] == null) == (list.parts[i] == null);
+    }
+    if (isAlike) {
+      patch.records(records, items, list.parts, outline);
+    }
+    return isAlike;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.carryover.json.bind;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.support.Fault;
 import java.util.HashMap;
@@ -15,29 +16,48 @@ import org.jspecify.annotations.Nullable;
 /** A map with string keys, written as an object. Its keys are payload, so paths give positions. */
 record JsonMapCodec(JsonCodec element, boolean nullable) implements JsonCodec {
   @Override
-  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    decoded.expect(node, JsonNodeType.OBJECT);
-    return readUnclaimed(decoded, node, outline);
+  public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    Map<String, @Nullable Object> entries = new LinkedHashMap<>();
+    Memo memo = new Memo(Memo.Kind.MAP, entries, new Object[8], 0);
+    for (int left = in.begin(JsonNodeType.OBJECT);
+        left != 0;
+        left = in.next(JsonNodeType.OBJECT, left)) {
+      readEntry(in, decoded, outline, entries, memo);
+    }
+    memo.to = in.position;
+    return memo;
   }
 
-  /** Reads those of an object's properties that no member has read. */
-  Map<String, @Nullable Object> readUnclaimed(
-      DecodedDocument decoded, int node, SchemaOutline outline) {
-    IndexedDocument document = decoded.document();
+  /** Reads only those of an object's properties that have these keys. */
+  Memo readEntries(DocumentReader in, DecodedDocument decoded, SchemaOutline outline, int[] keys) {
     Map<String, @Nullable Object> entries = new LinkedHashMap<>();
-    try {
-      for (int key = node + 1; key < document.after(node); key = document.nextKey(key)) {
-        if (decoded.value(key) != null) {
-          continue;
-        }
-        String name = document.text(key);
-        decoded.know(key, name);
-        entries.put(name, decoded.read(element, key + 1, outline.entry(name)));
-      }
-    } catch (Fault fault) {
-      throw fault.inElement(entries.size());
+    Memo memo = new Memo(Memo.Kind.MAP, entries, new Object[8], 0);
+    for (int key : keys) {
+      in.position = decoded.document().from(key);
+      readEntry(in, decoded, outline, entries, memo);
     }
-    return entries;
+    return memo;
+  }
+
+  private void readEntry(
+      DocumentReader in,
+      DecodedDocument decoded,
+      SchemaOutline outline,
+      Map<String, @Nullable Object> entries,
+      Memo memo) {
+    try {
+      String key = in.key();
+      Object part = decoded.read(element, in, outline.entry(key));
+      entries.put(key, Memo.valueOf(part));
+      memo.parts = Memo.withRoom(memo.parts, memo.size);
+      memo.parts[memo.size++] = key;
+      memo.parts[memo.size++] = part;
+    } catch (Fault fault) {
+      throw fault.inElement(memo.size / 2);
+    }
+    if (2 * entries.size() != memo.size) {
+      throw DocumentReader.duplicateKey();
+    }
   }
 
   @Override
@@ -49,7 +69,7 @@ record JsonMapCodec(JsonCodec element, boolean nullable) implements JsonCodec {
       UnknownSymbolNodes.checkMap(context.decoded(), element, entries, node);
     }
     boolean unchanged = wasMap && before.size() == entries.size();
-    int mark = context.out.open(JsonNodeType.OBJECT);
+    int mark = context.out.open();
     int size = 0;
     for (Map.Entry<?, ?> entry : entries.entrySet()) {
       try {
@@ -69,7 +89,7 @@ record JsonMapCodec(JsonCodec element, boolean nullable) implements JsonCodec {
       }
       size++;
     }
-    return context.close(JsonNodeType.OBJECT, mark, size, unchanged ? node : IndexedDocument.NONE);
+    return context.close(JsonNodeType.OBJECT, mark, unchanged ? node : IndexedDocument.NONE);
   }
 
   private static Map<String, Integer> nodesByKey(DecodedDocument decoded, int map) {
@@ -81,21 +101,20 @@ record JsonMapCodec(JsonCodec element, boolean nullable) implements JsonCodec {
   }
 
   @Override
-  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
-    IndexedDocument document = decoded.document();
-    if (!(decoded.value(node) instanceof LinkedHashMap) || !(value instanceof Map<?, ?> entries)) {
+  public boolean isIntact(Object value, Object memo) {
+    Memo map = Memo.as(Memo.Kind.MAP, memo);
+    if (map == null || !(value instanceof Map<?, ?> entries)) {
       return false;
     }
-    int key = node + 1;
+    int at = 0;
     for (Map.Entry<?, ?> entry : entries.entrySet()) {
-      if (key == document.after(node)
-          || !Objects.equals(entry.getKey(), decoded.value(key))
-          || !decoded.isIntact(element, entry.getValue(), key + 1)) {
+      if (at == map.size
+          || !Objects.equals(entry.getKey(), map.parts[at++])
+          || !JsonCodec.isIntactOrNull(element, entry.getValue(), map.parts[at++])) {
         return false;
       }
-      key = document.nextKey(key);
     }
-    return key == document.after(node);
+    return at == map.size;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.carryover.json.bind;
 
-import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.UnknownFields;
 import dev.carryover.bind.ObjectType;
@@ -9,15 +8,14 @@ import dev.carryover.bind.UnionType;
 import dev.carryover.json.schema.Alternatives;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.spi.Mode;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +62,7 @@ final class JsonObjectCodec implements JsonCodec {
   private volatile @Nullable Members members;
   private volatile @Nullable PropertyTable undeclared;
   private volatile @Nullable JsonSchema closed;
+  private GeneratedAccess.@Nullable Values values;
 
   JsonObjectCodec(ObjectType type) {
     this.type = type;
@@ -147,14 +146,14 @@ final class JsonObjectCodec implements JsonCodec {
     // Kept in that constant, the table would pin the type's class loader.
     PropertyTable known = undeclared;
     if (known == null) {
-      known = new PropertyTable(properties(), SchemaOutline.ANY);
+      known = new PropertyTable(this, SchemaOutline.ANY);
       undeclared = known;
     }
     return known;
   }
 
   private PropertyTable pair(SchemaOutline outline) {
-    return new PropertyTable(properties(), outline);
+    return new PropertyTable(this, outline);
   }
 
   String simpleName() {
@@ -199,75 +198,51 @@ final class JsonObjectCodec implements JsonCodec {
   }
 
   @Override
-  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    decoded.expect(node, JsonNodeType.OBJECT);
-    PropertyTable table = tableFor(outline);
-    PropertyTable.Found found = table.find(decoded.document(), node);
-    @Nullable Object[] values = new Object[table.names.length + 1];
-    for (int i = 0; i < table.names.length; i++) {
-      PropertyName name = found.names[i];
-      values[i] =
-          name == null
-              ? absent(table.names[i].property)
-              : read(decoded, name, found.keys[i], outline);
-    }
-    values[table.names.length] =
-        hasPlace() && decoded.keepsUnknownOf(this)
-            ? new JsonOrigin(decoded, node, outline, this)
-            : UnknownFields.none();
-    Members all = members();
-    if (all.inlined != null) {
-      List<@Nullable Object> arguments = new ArrayList<>(Arrays.asList(values));
-      arguments.add(
-          all.inlined.index(),
-          ((JsonMapCodec) all.inlined.codec()).readUnclaimed(decoded, node, outline));
-      values = arguments.toArray();
-    } else if (decoded.mode() == Mode.KEY) {
-      refuseUnknown(decoded, node);
-    }
+  public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    return JsonObjectReader.read(this, tableFor(outline), in, decoded);
+  }
+
+  Object construct(@Nullable Object[] arguments) {
     try {
-      return Handles.construct(all.constructor, values);
+      return Handles.construct(members().constructor, arguments);
     } catch (RuntimeException e) {
       throw Fault.of(e);
     }
   }
 
-  private static @Nullable Object read(
-      DecodedDocument decoded, PropertyName name, int key, SchemaOutline outline) {
-    decoded.know(key, name);
-    try {
-      Object value = decoded.read(name.property.codec(), key + 1, name.in(outline));
-      if (value == null && name.property.primitive()) {
-        throw new Fault("the value is null, which a primitive cannot be");
-      }
-      return value;
-    } catch (Fault fault) {
-      throw fault.in(name.property.name());
+  /** The values of a record's {@link #properties}, and then what its place holds. */
+  @Nullable Object[] valuesOf(Object record) {
+    GeneratedAccess.Values known = values;
+    if (known == null) {
+      known = GeneratedAccess.values(this);
+      values = known;
     }
-  }
-
-  private static @Nullable Object absent(BoundProperty property) {
-    if (property.absent() == null) {
-      throw new Fault("the property is missing, and is neither @Nullable nor has a @Default")
-          .in(property.name());
-    }
-    return property.absent().get();
-  }
-
-  private void refuseUnknown(DecodedDocument decoded, int node) {
-    IndexedDocument document = decoded.document();
-    for (int key = node + 1; key < document.after(node); key = document.nextKey(key)) {
-      if (decoded.value(key) == null) {
-        throw new Fault("the key has a property that " + simpleName() + " lacks")
-            .in(document.text(key));
-      }
-    }
+    @Nullable Object[] all = new Object[properties().size() + 1];
+    known.collect(record, all);
+    return all;
   }
 
   @Override
   public boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline) {
+    int at = node == IndexedDocument.NONE ? node : context.decoded().document().from(node);
+    return writeAt(context, value, at, outline);
+  }
+
+  /** The same, given where the node begins. */
+  boolean writeAt(JsonWriteContext context, Object value, int at, SchemaOutline outline) {
     return context.record(
-        this, value, ofRecord(originOf(value, context.keepsUnknown())), node, outline);
+        this, value, ofRecord(originOf(value, context.keepsUnknown())), at, outline);
+  }
+
+  @Override
+  public boolean learnsFromNode() {
+    return false;
+  }
+
+  @Override
+  public boolean patch(Patch patch, Object value, Object memo, SchemaOutline outline) {
+    patch.record(this, value, (JsonOrigin) memo, outline);
+    return true;
   }
 
   /** An origin that was not read as a record, such as a tree's, has no unknown properties. */

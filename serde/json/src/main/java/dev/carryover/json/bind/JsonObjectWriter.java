@@ -15,16 +15,16 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one record or bean: its own properties, between the carried ones in their order. */
+/**
+ * Writes one record or bean key by key: its own properties, between the carried ones in their
+ * order.
+ */
 final class JsonObjectWriter {
   private JsonWriteContext context;
   private JsonObjectCodec codec;
   private Object value;
   private SchemaOutline outline;
   private PropertyTable table;
-  private boolean[] written;
-  private int unwritten;
-  private int size;
 
   /** Whether the value is of another type than its origin was read as. */
   private boolean isOtherType;
@@ -38,6 +38,7 @@ final class JsonObjectWriter {
   // The first and last of a run of unchanged properties, whose bytes are copied in one go.
   private int firstKey = IndexedDocument.NONE;
   private int lastKey;
+  private int runLength;
 
   JsonObjectWriter(
       JsonWriteContext context, JsonObjectCodec codec, Object value, SchemaOutline outline) {
@@ -46,23 +47,20 @@ final class JsonObjectWriter {
     this.value = value;
     this.outline = outline;
     this.table = codec.tableFor(outline);
-    this.written = new boolean[table.names.length];
-    this.unwritten = written.length;
     BoundProperty map = codec.inlined();
     this.inlined = map == null ? null : new InlinedProperties(context, map, value, table, outline);
   }
 
   /** Returns whether the value is its origin's node, unchanged. */
   boolean write(@Nullable JsonOrigin origin) {
-    int mark = context.out.open(JsonNodeType.OBJECT);
+    int mark = context.out.open();
     boolean unchanged = origin != null && writeMembersOf(origin);
-    if (unwritten > 0) {
-      unchanged &= writeOthers(origin != null);
+    if (origin == null) {
+      context.spell(table);
+      table.freshMembers().write(context, context.out, value);
     }
     if (inlined != null) {
-      int added = inlined.writeRest();
-      size += added;
-      unchanged &= added == 0;
+      unchanged &= inlined.writeRest() == 0;
     }
     if (!table.lacking.isEmpty() && (origin == null || supplied != null)) {
       unchanged &= writeDefaults(origin != null);
@@ -70,8 +68,7 @@ final class JsonObjectWriter {
     return context.close(
         JsonNodeType.OBJECT,
         mark,
-        size,
-        unchanged && origin != null ? origin.node : IndexedDocument.NONE);
+        unchanged && origin != null ? origin.node() : IndexedDocument.NONE);
   }
 
   private boolean writeMembersOf(JsonOrigin origin) {
@@ -79,23 +76,24 @@ final class JsonObjectWriter {
     IndexedDocument document = decoded.document();
     isOtherType = origin.codec != codec;
     Map<Integer, PropertyName> paired = isOtherType ? pairAnew(origin) : Map.of();
-    @Nullable Object[] parts = new Object[written.length];
+    @Nullable Object[] parts = codec.valuesOf(value);
+    boolean[] written = new boolean[table.names.length];
     boolean hasNull = false;
-    for (int i = 0; i < parts.length; i++) {
-      parts[i] = table.names[i].property.get(value);
+    for (int i = 0; i < written.length; i++) {
       hasNull |= parts[i] == null;
     }
     HiddenKeys hidden = hasNull ? hidingOtherSpellings(origin, paired, parts) : origin.hidden;
     boolean carriesAll = !isOtherType && !context.isForeign && hidden.isEmpty() && inlined == null;
     supplied = carriesAll ? null : new HashSet<>();
     boolean unchanged = true;
-    for (int key = origin.node + 1, end = document.after(origin.node);
+    for (int key = origin.node() + 1, end = document.after(origin.node());
         key < end;
         key = document.nextKey(key)) {
       Object known = decoded.value(key);
       PropertyName name =
           isOtherType ? paired.get(key) : known instanceof PropertyName own ? own : null;
       if (name != null) {
+        written[name.property.index()] = true;
         unchanged &=
             writeKnown(
                 name,
@@ -106,7 +104,6 @@ final class JsonObjectWriter {
         pass(key);
       } else if (inlined != null && inlined.has(document.text(key))) {
         flush();
-        size++;
         unchanged &=
             inlined.write(
                 document.text(key), known instanceof String ? key + 1 : IndexedDocument.NONE);
@@ -121,7 +118,7 @@ final class JsonObjectWriter {
       }
     }
     flush();
-    return unchanged;
+    return writeOthers(parts, written) && unchanged;
   }
 
   /**
@@ -140,7 +137,7 @@ final class JsonObjectWriter {
   /** The keys that this type knows, in a node that was read as another. */
   private Map<Integer, PropertyName> pairAnew(JsonOrigin origin) {
     PropertyTable.Found found =
-        codec.tableFor(origin.outline).find(origin.decoded.document(), origin.node);
+        codec.tableFor(origin.outline).find(origin.decoded.document(), origin.node());
     Map<Integer, PropertyName> paired = new HashMap<>();
     for (int i = 0; i < found.keys.length; i++) {
       if (found.names[i] != null) {
@@ -160,8 +157,8 @@ final class JsonObjectWriter {
     IndexedDocument document = decoded.document();
     HiddenKeys hidden = origin.hidden;
     Map<String, String> cleared = null;
-    for (int key = origin.node + 1;
-        key < document.after(origin.node);
+    for (int key = origin.node() + 1;
+        key < document.after(origin.node());
         key = document.nextKey(key)) {
       if ((isOtherType ? paired.get(key) : decoded.value(key)) instanceof PropertyName name
           && parts[name.property.index()] == null
@@ -174,7 +171,7 @@ final class JsonObjectWriter {
     return byPlainName == null
         ? hidden
         : hidden.and(
-            Arrays.stream(document.keys(origin.node))
+            Arrays.stream(document.keys(origin.node()))
                 .filter(origin::isUnknown)
                 .filter(
                     key -> {
@@ -187,16 +184,14 @@ final class JsonObjectWriter {
 
   private boolean writeKnown(
       PropertyName read, @Nullable Object part, int key, boolean mayCompare) {
-    written[read.property.index()] = true;
-    unwritten--;
     PropertyName name = context.isForeign ? underOutput(read) : read;
     context.renamed |= name != read && !isOtherType;
     context.spell(name);
     if (part == null && !context.decoded().isNull(key + 1)) {
       // Left out, what was cleared would come back as the schema's default.
-      if (hasDefault(name.text)) {
+      if (table.hasDefault(name.text)) {
         context.outgrown |= !outline.property(name.text).allowsNull();
-      } else if (isNeedlessNull(name)) {
+      } else if (table.isNeedlessNull(name, context.isKey())) {
         flush();
         return false;
       }
@@ -223,26 +218,28 @@ final class JsonObjectWriter {
   }
 
   /** Writes the members that the origin lacks, and returns whether all were left out. */
-  private boolean writeOthers(boolean wasRead) {
-    int before = size;
+  private boolean writeOthers(@Nullable Object[] parts, boolean[] written) {
+    boolean areLeftOut = true;
     for (int i = 0; i < written.length; i++) {
       if (!written[i]) {
         PropertyName name = table.names[i];
-        Object part = name.property.get(value);
         context.spell(name);
-        if (!isLeftOut(name, part, wasRead)) {
-          context.outgrown |= !context.isOwnSchema && !outline.admits(name.text);
-          writeProperty(name, part, IndexedDocument.NONE);
+        if (!isLeftOut(name, parts[i])) {
+          areLeftOut = false;
+          if (!outline.admits(name.text)) {
+            context.noteRefused();
+          }
+          writeProperty(name, parts[i], IndexedDocument.NONE);
         }
       }
     }
-    return size == before;
+    return areLeftOut;
   }
 
   /** What was missing stays missing where that means the same, as does a needless null. */
-  private boolean isLeftOut(PropertyName name, @Nullable Object part, boolean wasRead) {
-    if (!wasRead || (part == null && context.isForeign)) {
-      return part == null && isNeedlessNull(name);
+  private boolean isLeftOut(PropertyName name, @Nullable Object part) {
+    if (part == null && context.isForeign) {
+      return table.isNeedlessNull(name, context.isKey());
     }
     if (!name.property.isImplied(part) || (isOtherType && part != null)) {
       return false;
@@ -255,34 +252,16 @@ final class JsonObjectWriter {
         && (fallback == null || fallback.equals(name.property.declared()));
   }
 
-  /** Schemas more often make a property optional than nullable. */
-  private boolean isNeedlessNull(PropertyName name) {
-    String text = name.text;
-    boolean matters =
-        context.isKey()
-            ? outline.requires(text)
-            : (outline.requires(text) || hasDefault(text)) && outline.property(text).allowsNull();
-    return !matters
-        && (name.property.absent() == null
-            ? outline.isOptional(text)
-            : name.property.isImplied(null));
-  }
-
-  private boolean hasDefault(String name) {
-    JsonNode fallback = outline.property(name).fallback();
-    return fallback != null && !fallback.isNull();
-  }
-
   /** Supplies what the schema requires and the record lacks. Returns whether there was nothing. */
   private boolean writeDefaults(boolean wasRead) {
-    int before = size;
+    boolean isComplete = true;
     for (String name : table.lacking) {
       if ((supplied != null && supplied.contains(name)) || (inlined != null && inlined.has(name))) {
         continue;
       }
       JsonNode fallback = outline.property(name).fallback();
       if (fallback != null && outline.property(name).allows(fallback)) {
-        size++;
+        isComplete = false;
         context.out.key(name);
         context.out.tree(fallback, context.isKey());
       } else {
@@ -290,13 +269,12 @@ final class JsonObjectWriter {
         context.outgrown |= wasRead || context.wasRead;
       }
     }
-    return size == before;
+    return isComplete;
   }
 
   private boolean writeProperty(PropertyName name, @Nullable Object part, int node) {
     BoundProperty property = name.property;
-    size++;
-    context.out.key(name.text, name.opening);
+    context.out.encodedKey(name.key);
     try {
       return context.write(property.codec(), part, node, name.in(outline));
     } catch (Fault | ClassCastException e) {
@@ -319,7 +297,6 @@ final class JsonObjectWriter {
       return true;
     }
     flush();
-    size++;
     context.outgrown |= hidden.hidesRequired(document, key + 1, outline.property(name));
     context.out.key(name);
     context.out.tree(hidden.tree(document, key + 1), false);
@@ -365,14 +342,15 @@ final class JsonObjectWriter {
   }
 
   private void pass(int key) {
-    size++;
+    runLength++;
     firstKey = firstKey == IndexedDocument.NONE ? key : firstKey;
     lastKey = key;
   }
 
   private void flush() {
     if (firstKey != IndexedDocument.NONE) {
-      context.out.copyMembers(context.decoded().document(), firstKey, lastKey);
+      context.out.copyMembers(context.decoded().document(), firstKey, lastKey, runLength);
+      runLength = 0;
       firstKey = IndexedDocument.NONE;
     }
   }

@@ -3,8 +3,10 @@ package dev.carryover.json.bind;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.ExactNumbers;
 import dev.carryover.json.syntax.IndexedDocument;
+import dev.carryover.spi.Body;
 import dev.carryover.spi.Extract;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Mode;
@@ -21,10 +23,26 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The node that one record, or a top-level value of any type, was read from. */
+/** The part of a body that one record, or a top-level value of any type, was read from. */
 public final class JsonOrigin extends Origin {
+  private static final byte[] NULL = Body.utf8("null");
+
   DecodedDocument decoded;
-  int node;
+  int from;
+  int to;
+  @Nullable Object value;
+
+  /** For a record, how it was paired with its object. */
+  @Nullable PropertyTable table;
+
+  /** Those of a record's members and then of its inlined map, or that of any other value. */
+  @Nullable Object[] memos;
+
+  /** Where each member's value begins, or 0. Null if the record cannot be patched. */
+  int @Nullable [] starts;
+
+  /** One more than the node, once the memos are noted at theirs. */
+  private volatile int recalled;
 
   /** What the writer's schema says of the node. */
   SchemaOutline outline;
@@ -38,27 +56,79 @@ public final class JsonOrigin extends Origin {
   /** The paths given to {@code without}, which a tree loses when it is written. */
   List<String> paths = List.of();
 
-  JsonOrigin(
-      DecodedDocument decoded, int node, SchemaOutline outline, @Nullable JsonObjectCodec codec) {
+  private JsonOrigin(
+      DecodedDocument decoded, int from, SchemaOutline outline, @Nullable Object[] memos) {
     this.decoded = decoded;
-    this.node = node;
+    this.from = from;
     this.outline = outline;
-    this.codec = codec;
+    this.memos = memos;
   }
 
-  /** For a whole body. */
-  JsonOrigin(DecodedDocument decoded, @Nullable JsonObjectCodec codec) {
-    this(decoded, IndexedDocument.ROOT, decoded.writer().outline(), codec);
+  /** For a record. */
+  JsonOrigin(
+      DecodedDocument decoded,
+      int from,
+      int to,
+      JsonObjectCodec codec,
+      PropertyTable table,
+      @Nullable Object[] memos) {
+    this(decoded, from, table.outline, memos);
+    this.to = to;
+    this.codec = codec;
+    this.table = table;
+  }
+
+  /** For a whole body of any other type. */
+  JsonOrigin(DecodedDocument decoded, @Nullable Object memo) {
+    this(decoded, decoded.root, decoded.writer().outline(), new @Nullable Object[] {memo});
+    this.value = Memo.valueOf(memo);
   }
 
   /** One that holds no bytes. Its schema is {@link JsonSchema#ANY} if the value has none. */
   static JsonOrigin empty(JsonSchema schema, @Nullable Object value) {
-    DecodedDocument decoded =
-        new DecodedDocument(IndexedDocument.of("null"), schema, Mode.DROP, Set.of());
-    if (value != null) {
-      decoded.know(IndexedDocument.ROOT, value);
+    DocumentReader in = DocumentReader.of(NULL, 0);
+    JsonOrigin origin =
+        new JsonOrigin(new DecodedDocument(in, 0, schema, Mode.DROP, Set.of()), null);
+    origin.value = value;
+    return origin;
+  }
+
+  boolean isWhole() {
+    return from == decoded.root;
+  }
+
+  /** Its node. From here on, the document knows what the nodes within it were read as. */
+  int node() {
+    int node = recalled - 1;
+    if (node < 0) {
+      node = decoded.document().nodeAt(from);
+      recall(node);
+      recalled = node + 1;
     }
-    return new JsonOrigin(decoded, null);
+    return node;
+  }
+
+  /** The same for a value within it. */
+  int nodeAt(int offset) {
+    var unused = node();
+    return decoded.document().nodeAt(offset);
+  }
+
+  private void recall(int node) {
+    if (table == null) {
+      decoded.recall(node, memos[0]);
+      return;
+    }
+    PropertyTable.Found found = table.find(decoded.document(), node);
+    for (int i = 0; i < found.keys.length; i++) {
+      if (found.names[i] != null) {
+        decoded.recall(found.keys[i], found.names[i]);
+        decoded.recall(found.keys[i] + 1, memos[i]);
+      }
+    }
+    if (memos[found.keys.length] instanceof Memo inlined) {
+      decoded.recallEntries(node, inlined);
+    }
   }
 
   /** That of a {@code JsonNode}, which is empty unless the tree was read. */
@@ -70,14 +140,12 @@ public final class JsonOrigin extends Origin {
 
   /** The schema that the node was written with, if it was a whole body. */
   @Nullable JsonSchema schema() {
-    return node == IndexedDocument.ROOT && decoded.writer() != JsonSchema.ANY
-        ? decoded.writer()
-        : null;
+    return isWhole() && decoded.writer() != JsonSchema.ANY ? decoded.writer() : null;
   }
 
   @Override
   public @Nullable Object value() {
-    return decoded.value(node);
+    return value;
   }
 
   @Override
@@ -87,17 +155,19 @@ public final class JsonOrigin extends Origin {
 
   @Override
   public @Nullable String writerTypeName() {
-    return node == IndexedDocument.ROOT && decoded.standsFor != null
-        ? decoded.standsFor
-        : outline.title();
+    return isWhole() && decoded.standsFor != null ? decoded.standsFor : outline.title();
   }
 
   @Override
   public JsonOrigin hiding(String path) {
-    JsonOrigin next = new JsonOrigin(decoded, node, outline, codec);
+    JsonOrigin next = new JsonOrigin(decoded, from, outline, memos);
+    next.to = to;
+    next.value = value;
+    next.codec = codec;
+    next.table = table;
     next.paths = Stream.concat(paths.stream(), Stream.of(path)).toList();
     if (codec != null) {
-      next.hidden = hidden.and(decoded.document(), node, outline, path, this::isUnknown);
+      next.hidden = hidden.and(decoded.document(), node(), outline, path, this::isUnknown);
     }
     return next;
   }
@@ -105,7 +175,9 @@ public final class JsonOrigin extends Origin {
   @Override
   public @Nullable String readAs(String step) {
     int key =
-        codec == null ? IndexedDocument.NONE : HiddenKeys.keyNamed(step, decoded.document(), node);
+        codec == null
+            ? IndexedDocument.NONE
+            : HiddenKeys.keyNamed(step, decoded.document(), node());
     return key != IndexedDocument.NONE && decoded.value(key) instanceof PropertyName name
         ? name.property.member()
         : null;
@@ -121,7 +193,7 @@ public final class JsonOrigin extends Origin {
   }
 
   private int[] keys() {
-    return codec == null ? new int[0] : decoded.document().keys(node);
+    return codec == null ? new int[0] : decoded.document().keys(node());
   }
 
   @Override
@@ -145,8 +217,8 @@ public final class JsonOrigin extends Origin {
    */
   private Map<String, Object> symbols() {
     Map<String, Object> symbols = new HashMap<>();
-    if (decoded.isSymbol(node)) {
-      symbols.put("", plain(node));
+    if (codec == null && decoded.hasSymbols && decoded.isSymbol(node())) {
+      symbols.put("", plain(node()));
     } else if (codec != null && codec.isFallback) {
       symbols.put("", String.valueOf(decoded.standsFor));
     }

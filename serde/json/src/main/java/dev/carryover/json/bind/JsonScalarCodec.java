@@ -1,15 +1,12 @@
 package dev.carryover.json.bind;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
-import com.fasterxml.jackson.databind.node.DoubleNode;
-import com.fasterxml.jackson.databind.node.FloatNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.bind.Scalar;
 import dev.carryover.bind.ScalarType;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.ExactNumbers;
 import dev.carryover.json.syntax.IndexedDocument;
@@ -17,17 +14,15 @@ import dev.carryover.support.Fault;
 import dev.carryover.support.Values;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 
 /** Booleans, numbers and bytes, and as its text any scalar that JSON has no type for. */
 record JsonScalarCodec(
     String type, JsonNodeType kind, Reader reader, BiConsumer<DocumentWriter, Object> writer)
     implements JsonCodec {
   interface Reader {
-    Object read(IndexedDocument document, int node);
+    Object read(DocumentReader in);
   }
 
   static JsonScalarCodec of(ScalarType type) {
@@ -37,60 +32,60 @@ record JsonScalarCodec(
           new JsonScalarCodec(
               "boolean",
               JsonNodeType.BOOLEAN,
-              IndexedDocument::isTrue,
+              DocumentReader::bool,
               (out, value) -> out.bool((Boolean) value));
-      case BYTE -> integer(Byte.SIZE, value -> (byte) value);
-      case SHORT -> integer(Short.SIZE, value -> (short) value);
-      case INT -> integer(Integer.SIZE, value -> (int) value);
-      case LONG -> integer(Long.SIZE, value -> value);
+      case BYTE -> integer(in -> (byte) whole(in, Byte.SIZE));
+      case SHORT -> integer(in -> (short) whole(in, Short.SIZE));
+      case INT -> integer(in -> (int) whole(in, Integer.SIZE));
+      case LONG -> integer(in -> whole(in, Long.SIZE));
       case BIG_INTEGER ->
-          number(
+          new JsonScalarCodec(
               "integer",
-              (in, node) -> ExactNumbers.whole(in.number(node)),
-              value -> BigIntegerNode.valueOf((BigInteger) value));
+              JsonNodeType.NUMBER,
+              in -> ExactNumbers.whole(in.number()),
+              (out, value) -> out.number(BigIntegerNode.valueOf((BigInteger) value)));
       case FLOAT ->
-          number("number", JsonScalarCodec::single, value -> FloatNode.valueOf((Float) value));
+          new JsonScalarCodec(
+              "number",
+              JsonNodeType.NUMBER,
+              JsonScalarCodec::single,
+              (out, value) -> out.single((Float) value));
       case DOUBLE ->
-          number("number", IndexedDocument::real, value -> DoubleNode.valueOf((Double) value));
-      case BYTES ->
           new JsonScalarCodec(
-              "string",
-              JsonNodeType.BINARY,
-              IndexedDocument::binary,
-              (out, value) -> out.binary((byte[]) value));
-      case BUFFER ->
-          new JsonScalarCodec(
-              "string",
-              JsonNodeType.BINARY,
-              (in, node) -> ByteBuffer.wrap(in.binary(node)),
-              (out, value) -> out.binary(Values.bytes((ByteBuffer) value)));
+              "number",
+              JsonNodeType.NUMBER,
+              DocumentReader::real,
+              (out, value) -> out.real((Double) value));
+      case BYTES -> binary(bytes -> bytes);
+      case BUFFER -> binary(ByteBuffer::wrap);
       case STRING ->
           new JsonScalarCodec(
               "string",
               JsonNodeType.STRING,
-              IndexedDocument::text,
+              DocumentReader::text,
               (out, value) -> out.text((String) value));
       default ->
           new JsonScalarCodec(
               "string",
               JsonNodeType.STRING,
-              (in, node) -> kind.parse(in.text(node)),
+              in -> kind.parse(in.text()),
               (out, value) -> out.text(kind.print(type.fit(kind.valueClass().cast(value)))));
     };
   }
 
   @Override
-  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    IndexedDocument document = decoded.document();
-    if (document.kind(node) != kind) {
-      decoded.expect(node, kind == JsonNodeType.BINARY ? JsonNodeType.STRING : kind);
-    }
-    return reader.read(document, node);
+  public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    return reader.read(in);
+  }
+
+  @Override
+  public boolean isOwnMemo() {
+    return kind != JsonNodeType.BINARY;
   }
 
   @Override
   public boolean write(JsonWriteContext context, Object value, int node, SchemaOutline outline) {
-    if (node != IndexedDocument.NONE && isIntact(context.decoded(), value, node)) {
+    if (node != IndexedDocument.NONE && context.decoded().isIntact(this, value, node)) {
       return context.copy(node);
     }
     writer.accept(context.out, value);
@@ -98,14 +93,13 @@ record JsonScalarCodec(
   }
 
   @Override
-  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
-    Object before = decoded.value(node);
-    if (kind != JsonNodeType.BINARY) {
-      return value == before || value.equals(before);
-    }
-    // Bytes change in place.
-    return (before instanceof byte[] || before instanceof ByteBuffer)
-        && Objects.deepEquals(value, read(decoded, node, SchemaOutline.ANY));
+  public boolean learnsFromNode() {
+    return false;
+  }
+
+  @Override
+  public boolean isIntact(Object value, Object memo) {
+    return isOwnMemo() ? value.equals(memo) : Memo.hasBytes(memo, bytesOf(value));
   }
 
   @Override
@@ -113,32 +107,44 @@ record JsonScalarCodec(
     return JsonSchemaDeriver.typed(type);
   }
 
-  private static float single(IndexedDocument document, int node) {
-    float value = document.single(node);
-    if (Float.isInfinite(value) && Double.isFinite(document.real(node))) {
+  private static float single(DocumentReader in) {
+    int from = in.position;
+    float value = in.single();
+    if (Float.isInfinite(value) && Double.isFinite(in.syntax().reader(in.bytes, from).real())) {
       throw new Fault("the number does not fit a float");
     }
     return value;
   }
 
-  private static JsonScalarCodec integer(int bits, LongFunction<Object> box) {
-    Reader reader =
-        (document, node) -> {
-          long value = document.plainInteger(node);
-          BigInteger large =
-              value == IndexedDocument.NOT_PLAIN ? ExactNumbers.whole(document.number(node)) : null;
-          value = large == null ? value : large.longValue();
-          if ((large != null && large.bitLength() >= bits) || value >> (bits - 1) != value >> 63) {
-            throw new Fault("the number does not fit an integer of " + bits + " bits");
-          }
-          return box.apply(value);
-        };
-    return number("integer", reader, value -> LongNode.valueOf(((Number) value).longValue()));
+  private static long whole(DocumentReader in, int bits) {
+    long value = in.plainInteger();
+    BigInteger large = value == DocumentReader.NOT_PLAIN ? ExactNumbers.whole(in.number()) : null;
+    value = large == null ? value : large.longValue();
+    if ((large != null && large.bitLength() >= bits) || value >> (bits - 1) != value >> 63) {
+      throw new Fault("the number does not fit an integer of " + bits + " bits");
+    }
+    return value;
   }
 
-  private static JsonScalarCodec number(
-      String type, Reader reader, Function<Object, JsonNode> node) {
+  private static JsonScalarCodec integer(Reader reader) {
     return new JsonScalarCodec(
-        type, JsonNodeType.NUMBER, reader, (out, value) -> out.number(node.apply(value)));
+        "integer",
+        JsonNodeType.NUMBER,
+        reader,
+        (out, value) -> out.integer(((Number) value).longValue()));
+  }
+
+  private static JsonScalarCodec binary(Function<byte[], Object> wrap) {
+    Reader reader =
+        in -> {
+          byte[] bytes = in.binary();
+          return Memo.ofBytes(wrap.apply(bytes), bytes);
+        };
+    return new JsonScalarCodec(
+        "string", JsonNodeType.BINARY, reader, (out, value) -> out.binary(bytesOf(value)));
+  }
+
+  private static byte[] bytesOf(Object value) {
+    return value instanceof ByteBuffer buffer ? Values.bytes(buffer) : (byte[]) value;
   }
 }

@@ -8,6 +8,7 @@ import dev.carryover.bind.Scalar;
 import dev.carryover.bind.ScalarType;
 import dev.carryover.json.schema.DeclaredNotation;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.ExactNumbers;
 import dev.carryover.json.syntax.IndexedDocument;
@@ -46,38 +47,33 @@ record JsonTimeCodec(ScalarType type) implements JsonCodec {
   }
 
   @Override
-  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    IndexedDocument document = decoded.document();
-    Notation notation = notationOf(document, node, outline);
+  public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    Notation notation = notationOf(in, outline);
     if (notation == Notation.TEXT) {
-      decoded.expect(node, JsonNodeType.STRING);
-      return type.kind().parse(document.text(node));
+      return type.kind().parse(in.text());
     }
     decoded.hasOtherNotation = true;
     try {
       return switch (notation) {
-        case FIELDS -> TimeArrays.read(type.kind(), document.tree(node));
-        case SECONDS ->
-            TimeNumbers.fromSeconds(type.kind(), ExactNumbers.decimal(document.number(node)));
+        case FIELDS -> TimeArrays.read(type.kind(), in.index().tree(IndexedDocument.ROOT));
+        case SECONDS -> TimeNumbers.fromSeconds(type.kind(), ExactNumbers.decimal(in.number()));
         default ->
             TimeNumbers.fromCount(
-                type,
-                outline.notation(),
-                ExactNumbers.whole(document.number(node)).longValueExact());
+                type, outline.notation(), ExactNumbers.whole(in.number()).longValueExact());
       };
     } catch (DateTimeException | ArithmeticException quotesPayload) {
       throw new Fault("the value is no " + type.valueClass().getSimpleName());
     }
   }
 
-  private Notation notationOf(IndexedDocument document, int node, SchemaOutline outline) {
-    JsonNodeType kind = document.kind(node);
+  private Notation notationOf(DocumentReader in, SchemaOutline outline) {
+    JsonNodeType kind = in.kind();
     if (kind != JsonNodeType.NUMBER) {
       return kind == JsonNodeType.ARRAY && TimeArrays.suit(type.kind())
           ? Notation.FIELDS
           : Notation.TEXT;
     }
-    return document.number(node).isIntegralNumber() || !maySpellSeconds(outline.notation())
+    return in.isInteger() || !maySpellSeconds(outline.notation())
         ? Notation.COUNT
         : Notation.SECONDS;
   }
@@ -108,7 +104,7 @@ record JsonTimeCodec(ScalarType type) implements JsonCodec {
     Object before = node == IndexedDocument.NONE ? null : context.decoded().value(node);
     Notation readAs =
         type.valueClass().isInstance(before)
-            ? notationOf(context.decoded().document(), node, outline)
+            ? notationOf(context.decoded().document().reader(node), outline)
             : null;
     Notation notation =
         readAs == null || context.isForeign ? notationFor(outline.notation()) : readAs;
@@ -135,8 +131,13 @@ record JsonTimeCodec(ScalarType type) implements JsonCodec {
   }
 
   @Override
-  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
-    return value.equals(decoded.value(node));
+  public boolean isOwnMemo() {
+    return true;
+  }
+
+  @Override
+  public boolean isIntact(Object value, Object memo) {
+    return value.equals(memo);
   }
 
   @Override

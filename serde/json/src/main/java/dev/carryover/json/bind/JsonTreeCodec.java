@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.support.Fault;
@@ -17,24 +18,33 @@ import org.jspecify.annotations.Nullable;
 /** Jackson's tree, which knows all that it holds. */
 record JsonTreeCodec(Class<?> type) implements JsonCodec {
   @Override
-  public JsonNode read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    return checked(decoded.trees().tree(node));
+  public Memo read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    IndexedDocument document = in.index();
+    @Nullable Object[] parts = new Object[document.size()];
+    JsonNode tree =
+        document.trees(decoded.writer().vocabulary()).noting(parts).tree(IndexedDocument.ROOT);
+    return new Memo(Memo.Kind.TREE, checked(tree), parts, parts.length);
   }
 
   /** Reads a body that is an object, which then remembers its origin. */
-  JsonNode readWithOrigin(DecodedDocument decoded) {
-    JsonNode tree =
-        new ObjectNodeWithOrigin(
-            decoded.trees().members(IndexedDocument.ROOT), new JsonOrigin(decoded, null));
-    decoded.know(IndexedDocument.ROOT, tree);
-    return checked(tree);
+  Memo readWithOrigin(DocumentReader in, DecodedDocument decoded) {
+    IndexedDocument document = in.index();
+    @Nullable Object[] parts = new Object[document.size()];
+    Map<String, JsonNode> members =
+        document.trees(decoded.writer().vocabulary()).noting(parts).members(IndexedDocument.ROOT);
+    JsonOrigin origin = new JsonOrigin(decoded, null);
+    JsonNode tree = checked(new ObjectNodeWithOrigin(members, origin));
+    Memo memo = new Memo(Memo.Kind.TREE, tree, parts, parts.length);
+    origin.value = tree;
+    origin.memos[0] = memo;
+    return memo;
   }
 
   private JsonNode checked(JsonNode tree) {
     if (!type.isInstance(tree)) {
       throw new Fault(
           "the value is "
-              + DecodedDocument.describe(tree.getNodeType())
+              + DocumentReader.describe(tree.getNodeType())
               + ", which is no "
               + type.getSimpleName());
     }
@@ -65,13 +75,13 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
       out.tree(tree, false);
       return false;
     }
-    int mark = out.open(kind);
+    int mark = out.open();
     if (tree.isObject()) {
       writeMembers(context, tree, node);
     } else {
       writeElements(context, tree, node);
     }
-    out.close(kind, mark, tree.size());
+    out.close(kind, mark);
     return false;
   }
 
@@ -84,7 +94,7 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
         context.out.key(member.getKey());
         context.out.tree(member.getValue(), false);
       } else if (isSame(decoded, member.getValue(), key + 1)) {
-        context.out.copyMembers(decoded.document(), key, key);
+        context.out.copyMembers(decoded.document(), key, key, 1);
       } else {
         context.out.key(member.getKey());
         write(context, member.getValue(), key + 1);
@@ -114,7 +124,7 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
       return document.kind(node) == JsonNodeType.ARRAY && hasSameElements(decoded, tree, node);
     }
     // Of all values but containers, only bytes change in place.
-    if (tree == decoded.treePart(node) && !(tree instanceof BinaryNode)) {
+    if (tree == decoded.value(node) && !(tree instanceof BinaryNode)) {
       return true;
     }
     if (tree.getNodeType() != document.kind(node)) {
@@ -180,7 +190,7 @@ record JsonTreeCodec(Class<?> type) implements JsonCodec {
     }
 
     private String textOf(int key) {
-      return decoded.treePart(key) instanceof String text ? text : decoded.document().text(key);
+      return decoded.value(key) instanceof String text ? text : decoded.document().text(key);
     }
   }
 

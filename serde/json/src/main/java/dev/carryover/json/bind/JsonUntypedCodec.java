@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.ExactNumbers;
 import dev.carryover.json.syntax.IndexedDocument;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,15 +22,17 @@ final class JsonUntypedCodec implements JsonCodec {
   private JsonUntypedCodec() {}
 
   @Override
-  public Object read(DecodedDocument decoded, int node, SchemaOutline outline) {
-    IndexedDocument document = decoded.document();
-    return switch (document.kind(node)) {
-      case OBJECT -> maps.read(decoded, node, outline);
-      case ARRAY -> lists.read(decoded, node, outline);
-      case NUMBER -> number(document.number(node));
-      case BOOLEAN -> document.isTrue(node);
-      case BINARY -> document.binary(node);
-      default -> document.text(node);
+  public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
+    return switch (in.kind()) {
+      case OBJECT -> maps.read(in, decoded, outline);
+      case ARRAY -> lists.read(in, decoded, outline);
+      case NUMBER -> number(in.number());
+      case BOOLEAN -> in.bool();
+      case BINARY -> {
+        byte[] bytes = in.binary();
+        yield Memo.ofBytes(bytes, bytes);
+      }
+      default -> in.text();
     };
   }
 
@@ -54,7 +56,7 @@ final class JsonUntypedCodec implements JsonCodec {
     if (container != null) {
       return container.write(context, value, node, outline);
     }
-    if (node != IndexedDocument.NONE && isIntact(context.decoded(), value, node)) {
+    if (node != IndexedDocument.NONE && context.decoded().isIntact(this, value, node)) {
       return context.copy(node);
     }
     return context.codecOf(value).write(context, value, IndexedDocument.NONE, outline);
@@ -65,19 +67,17 @@ final class JsonUntypedCodec implements JsonCodec {
   }
 
   @Override
-  public boolean isIntact(DecodedDocument decoded, Object value, int node) {
+  public boolean isIntact(Object value, Object memo) {
     JsonCodec container = containerFor(value);
     if (container != null) {
-      return container.isIntact(decoded, value, node);
+      return container.isIntact(value, memo);
     }
-    Object before = decoded.value(node);
     if (value instanceof byte[] bytes) {
-      // They may have changed in place.
-      return before instanceof byte[] && Arrays.equals(bytes, decoded.document().binary(node));
+      return Memo.hasBytes(memo, bytes);
     }
     // An enum or a record that equals what was read may still differ in what it carries.
     return (value instanceof String || value instanceof Number || value instanceof Boolean)
-        && value.equals(before);
+        && value.equals(memo);
   }
 
   @Override

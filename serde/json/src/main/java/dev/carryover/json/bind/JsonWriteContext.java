@@ -127,26 +127,29 @@ final class JsonWriteContext {
     decoded = origin == null ? null : origin.decoded;
     if (codec instanceof JsonObjectCodec object) {
       isOwnSchema = object.isDerived(schema());
-      return record(object, value, origin, IndexedDocument.ROOT, outline);
+      return record(object, value, origin, source == null ? 0 : source.root, outline);
     }
     isForeign = origin == null || origin.outline != outline;
     // An unknown symbol stays only with the constant that it was read as.
-    boolean isRoot =
-        origin != null
-            && origin.node == IndexedDocument.ROOT
-            && (!origin.decoded.isSymbol(IndexedDocument.ROOT) || origin.value() == value);
-    return codec.write(this, value, isRoot ? IndexedDocument.ROOT : IndexedDocument.NONE, outline);
+    int node = origin != null && origin.isWhole() ? origin.node() : IndexedDocument.NONE;
+    if (origin != null
+        && node != IndexedDocument.NONE
+        && origin.decoded.isSymbol(node)
+        && origin.value() != value) {
+      node = IndexedDocument.NONE;
+    }
+    return codec.write(this, value, node, outline);
   }
 
   /**
-   * Writes a record with the unknown properties of its own origin, and returns whether it is the
-   * given node of the record around it, unchanged.
+   * Writes a record with the unknown properties of its own origin, and returns whether it is what
+   * the record around it had at that offset, unchanged.
    */
   boolean record(
       JsonObjectCodec codec,
       Object value,
       @Nullable JsonOrigin origin,
-      int node,
+      int at,
       SchemaOutline outline) {
     if (codec.isFallback && (origin == null || origin.codec == null || !origin.codec.isFallback)) {
       throw Fault.emptyFallback(codec.simpleName());
@@ -160,10 +163,14 @@ final class JsonWriteContext {
       otherSources.add(decoded);
     }
     hasOtherNotation |= origin != null && origin.decoded.hasOtherNotation;
-    boolean unchanged = new JsonObjectWriter(this, codec, value, outline).write(origin);
+    Patch patch = origin == null ? null : Patch.write(this, codec, value, origin, outline);
+    boolean unchanged =
+        patch != null
+            ? !patch.hasChanges
+            : new JsonObjectWriter(this, codec, value, outline).write(origin);
     decoded = outer;
     isForeign = wasForeign;
-    return unchanged && origin != null && origin.decoded == outer && origin.node == node;
+    return unchanged && origin != null && origin.decoded == outer && origin.from == at;
   }
 
   /**
@@ -202,6 +209,18 @@ final class JsonWriteContext {
     }
   }
 
+  /** The same for all of a type's members, under the names that the schema has for them. */
+  void spell(PropertyTable table) {
+    for (int i = 0; i < table.respelled.size(); i++) {
+      spell(table.respelled.get(i));
+    }
+  }
+
+  /** Notes a member that the schema does not admit. */
+  void noteRefused() {
+    outgrown |= !isOwnSchema;
+  }
+
   /** The members that went out under a writer's spelling. */
   Map<BoundProperty, String> spellings() {
     Map<BoundProperty, String> spellings = new HashMap<>();
@@ -218,8 +237,8 @@ final class JsonWriteContext {
   }
 
   /** Ends a container, and returns whether there is a node that it is an unchanged copy of. */
-  boolean close(JsonNodeType container, int mark, int size, int unchanged) {
-    out.close(container, mark, size);
+  boolean close(JsonNodeType container, int mark, int unchanged) {
+    out.close(container, mark);
     if (unchanged != IndexedDocument.NONE) {
       out.restore(mark, decoded().document(), unchanged);
     }

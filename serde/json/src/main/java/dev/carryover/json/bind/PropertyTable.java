@@ -3,17 +3,23 @@ package dev.carryover.json.bind;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
+import dev.carryover.json.syntax.EncodedKey;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import dev.carryover.support.FieldName;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +39,32 @@ final class PropertyTable {
     }
   }
 
-  /** A member's name or, without a member, a declared property that the type lacks. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Entry(String text, byte[] bytes, int hash, @Nullable PropertyName name) {}
+  /** A member's name or, without one, a stranger: a declared property that the type lacks. */
+  static final class Slot {
+    final EncodedKey key;
+    final @Nullable PropertyName name;
+
+    /** That of the member, or among the strangers. */
+    final int index;
+
+    /** Whether it is the name that {@link #names} has for the member. */
+    final boolean isUsual;
+
+    /** The key that most likely follows. */
+    Slot next = this;
+
+    Slot(EncodedKey key, @Nullable PropertyName name, int index, boolean isUsual) {
+      this.key = key;
+      this.name = name;
+      this.index = index;
+      this.isUsual = isUsual;
+    }
+  }
+
+  /** How many keys are tried in the schema's order, before one is looked up. */
+  private static final int GUESSES = 3;
+
+  final SchemaOutline outline;
 
   /** For each member, the name that the schema has for it, or else its own. */
   final PropertyName[] names;
@@ -43,16 +72,32 @@ final class PropertyTable {
   /** The properties that the schema always requires, and the type lacks. */
   final List<String> lacking;
 
+  /** Those of {@link #names} that are the writer's spellings. */
+  final List<PropertyName> respelled;
+
+  /** The indexes of the members that are not simply null if they are missing. */
+  final int[] neverImpliedNull;
+
+  /** The indexes of the members whose memos may be other than their values. */
+  final int[] mutable;
+
+  final int strangers;
+  final @Nullable Slot first;
+
+  private final JsonObjectCodec codec;
   private final List<BoundProperty> properties;
-  private final Map<String, PropertyName> byText = new HashMap<>();
+  private final Map<String, PropertyName> byText = new LinkedHashMap<>();
   private final Set<String> plainNames;
-  private final SchemaOutline outline;
 
   /** A hash table with linear probing, so that a key is looked up by its bytes. */
-  private final @Nullable Entry[] byHash;
+  private final @Nullable Slot[] byHash;
 
-  PropertyTable(List<BoundProperty> properties, SchemaOutline outline) {
-    this.properties = properties;
+  // Made on first use. A race only makes it twice, and it has no state.
+  private GeneratedAccess.@Nullable FreshMembers freshMembers;
+
+  PropertyTable(JsonObjectCodec codec, SchemaOutline outline) {
+    this.codec = codec;
+    this.properties = codec.properties();
     this.outline = outline;
     this.plainNames =
         properties.stream().map(property -> FieldName.plain(property.name())).collect(toSet());
@@ -74,9 +119,36 @@ final class PropertyTable {
               : new PropertyName(property.name(), property, outline);
     }
     lacking = outline.alwaysRequired().stream().filter(text -> named(text) == null).toList();
-    byHash = new Entry[8 * Integer.highestOneBit(byText.size() + declared.size() + 1)];
-    byText.forEach(this::add);
-    declared.stream().filter(text -> named(text) == null).forEach(text -> add(text, null));
+    respelled = Stream.of(names).filter(name -> name.isRespelled).toList();
+    neverImpliedNull = indexesOf(property -> property.absent() != BoundProperty.NULL);
+    mutable = indexesOf(property -> !property.codec().isOwnMemo());
+
+    // Most writers keep the order of their schema.
+    Set<String> texts = new LinkedHashSet<>(outline.declared());
+    texts.removeIf(text -> !UTF_8.newEncoder().canEncode(text));
+    properties.forEach(property -> texts.add(names[property.index()].text));
+    texts.addAll(byText.keySet());
+    byHash = new Slot[8 * Integer.highestOneBit(texts.size() + 1)];
+    List<Slot> slots = new ArrayList<>();
+    int unknown = 0;
+    for (String text : texts) {
+      PropertyName name = named(text);
+      int index = name == null ? unknown++ : name.property.index();
+      slots.add(
+          name == null
+              ? new Slot(EncodedKey.of(text), null, index, false)
+              : new Slot(name.key, name, index, name == names[index]));
+    }
+    for (int i = 0; i < slots.size(); i++) {
+      slots.get(i).next = slots.get((i + 1) % slots.size());
+      add(slots.get(i));
+    }
+    strangers = unknown;
+    first = slots.isEmpty() ? null : slots.get(0);
+  }
+
+  private int[] indexesOf(Predicate<BoundProperty> test) {
+    return properties.stream().filter(test).mapToInt(BoundProperty::index).toArray();
   }
 
   private static int[] pair(List<BoundProperty> properties, List<String> declared) {
@@ -92,31 +164,77 @@ final class PropertyTable {
     }
   }
 
-  private void add(String text, @Nullable PropertyName name) {
-    byte[] bytes = text.getBytes(UTF_8);
-    Entry entry = new Entry(text, bytes, IndexedDocument.hash(bytes, 0, bytes.length), name);
-    int at = entry.hash;
+  private void add(Slot slot) {
+    int at = slot.key.hash();
     while (byHash[at & (byHash.length - 1)] != null) {
       at++;
     }
-    byHash[at & (byHash.length - 1)] = entry;
+    byHash[at & (byHash.length - 1)] = slot;
+  }
+
+  GeneratedAccess.FreshMembers freshMembers() {
+    GeneratedAccess.FreshMembers known = freshMembers;
+    if (known == null) {
+      known = GeneratedAccess.freshMembers(codec, this);
+      freshMembers = known;
+    }
+    return known;
+  }
+
+  /** Schemas more often make a property optional than nullable. */
+  boolean isNeedlessNull(PropertyName name, boolean isInKey) {
+    String text = name.text;
+    boolean matters =
+        isInKey
+            ? outline.requires(text)
+            : (outline.requires(text) || hasDefault(text)) && outline.property(text).allowsNull();
+    return !matters
+        && (name.property.absent() == null
+            ? outline.isOptional(text)
+            : name.property.isImplied(null));
+  }
+
+  boolean hasDefault(String name) {
+    JsonNode fallback = outline.property(name).fallback();
+    return fallback != null && !fallback.isNull();
   }
 
   @Nullable PropertyName named(String text) {
     return byText.get(text);
   }
 
-  /** Makes no string of a key, unless it is spelled with escapes. */
-  private @Nullable Entry entryOf(IndexedDocument document, int key) {
-    int hash = document.hash(key);
-    for (int at = hash; ; at++) {
-      Entry entry = byHash[at & (byHash.length - 1)];
-      if (entry == null
-          || (entry.hash == hash
-              && (document.spells(key, entry.bytes) || document.text(key).equals(entry.text)))) {
-        return entry;
+  /** Passes a key, and returns its slot if it has one. It makes no string of the key. */
+  @Nullable Slot takeKey(DocumentReader in, @Nullable Slot expected) {
+    for (int i = 0; expected != null && i < GUESSES; i++, expected = expected.next) {
+      if (in.takeKey(expected.key)) {
+        return expected;
       }
     }
+    return lookUp(in);
+  }
+
+  private @Nullable Slot lookUp(DocumentReader in) {
+    for (int at = in.hashKey(); ; at++) {
+      Slot slot = byHash[at & (byHash.length - 1)];
+      if (slot == null || in.wasKey(slot.key)) {
+        return slot;
+      }
+    }
+  }
+
+  /** Whether one of the keys that a reader has noted, from this one on, may spell a member. */
+  boolean maySpellMember(DocumentReader in, int firstKey) {
+    for (int i = firstKey; i < in.notedKeys(); i++) {
+      if (plainNames.contains(FieldName.plain(in.notedKey(i)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static Fault underTwoNames(PropertyName name) {
+    return new Fault("the object has this property under two of its names")
+        .in(name.property.name());
   }
 
   /** Finds the members among an object's keys. */
@@ -124,17 +242,20 @@ final class PropertyTable {
     Found found = new Found(names.length);
     int exact = 0;
     boolean hasUndeclared = false;
+    DocumentReader in = document.reader(object);
+    Slot expected = first;
     for (int key = object + 1, end = document.after(object);
         key < end;
         key = document.nextKey(key)) {
-      Entry entry = entryOf(document, key);
-      PropertyName name = entry == null ? null : entry.name;
-      hasUndeclared |= entry == null;
+      in.position = document.from(key);
+      Slot slot = takeKey(in, expected);
+      PropertyName name = slot == null ? null : slot.name;
+      expected = slot == null ? expected : slot.next;
+      hasUndeclared |= slot == null;
       if (name != null) {
         int index = name.property.index();
         if (found.names[index] != null) {
-          throw new Fault("the object has this property under two of its names")
-              .in(name.property.name());
+          throw underTwoNames(name);
         }
         found.keys[index] = key;
         found.names[index] = name;
@@ -150,7 +271,7 @@ final class PropertyTable {
   private void findBySpelling(IndexedDocument document, int object, Found found) {
     List<Integer> keys = new ArrayList<>();
     for (int key = object + 1; key < document.after(object); key = document.nextKey(key)) {
-      if (entryOf(document, key) == null
+      if (lookUp(document.reader(key)) == null
           && plainNames.contains(FieldName.plain(document.text(key)))) {
         keys.add(key);
       }

@@ -6,11 +6,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.bind.ObjectType;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.json.syntax.JsonTextWriter;
-import dev.carryover.json.syntax.MessagePackDocument;
-import dev.carryover.json.syntax.MessagePackWriter;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Extract;
 import dev.carryover.spi.Mode;
@@ -25,6 +23,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores and restores an origin. The body is the object in its own syntax, within an array unless
@@ -45,22 +44,18 @@ public final class StoredObjects {
     DecodedDocument decoded = origin.decoded;
     IndexedDocument document = decoded.document();
     List<String> way = wayTo(origin.outline, decoded);
-    DocumentWriter out =
-        document instanceof MessagePackDocument
-            ? new MessagePackWriter(decoded.writer())
-            : new JsonTextWriter(decoded.writer());
-    boolean isNested = origin.node != IndexedDocument.ROOT;
-    int array = isNested ? out.open(JsonNodeType.ARRAY) : 0;
-    int mark = out.open(JsonNodeType.OBJECT);
-    int size = 0;
+    DocumentWriter out = decoded.syntax.writer(decoded.writer());
+    int array = origin.isWhole() ? 0 : out.open();
+    if (!origin.isWhole()) {
+      out.next();
+    }
+    int mark = out.open();
     int symbols = 0;
-    for (int key : document.keys(origin.node)) {
+    for (int key : document.keys(origin.node())) {
       if (origin.isUnknown(key)) {
         copyMember(origin, key, out);
-        size++;
       } else if (decoded.value(key) instanceof PropertyName name) {
         out.key(name.text);
-        size++;
         if (name.property.codec().hidesSymbols() && decoded.hasSymbolIn(key + 1)) {
           symbols += (int) decoded.symbolsIn(key + 1).count();
           copySymbols(decoded, name, key + 1, out);
@@ -71,9 +66,9 @@ public final class StoredObjects {
         }
       }
     }
-    out.close(JsonNodeType.OBJECT, mark, size);
-    if (isNested) {
-      out.close(JsonNodeType.ARRAY, array, 1);
+    out.close(JsonNodeType.OBJECT, mark);
+    if (!origin.isWhole()) {
+      out.close(JsonNodeType.ARRAY, array);
     }
     return new Extract(
         decoded.writer(), way, out.finish(Body.START), origin.names(), origin.paths, symbols, true);
@@ -93,8 +88,9 @@ public final class StoredObjects {
                 StoredObjects::follow,
                 (one, other) -> other);
     return (body, record) -> {
-      IndexedDocument document = IndexedDocument.of(body, 0);
-      DecodedDocument decoded = new DecodedDocument(document, writer, Mode.CARRY, Set.of());
+      DocumentReader in = DocumentReader.of(body, 0);
+      DecodedDocument decoded = new DecodedDocument(in, 0, writer, Mode.CARRY, Set.of());
+      IndexedDocument document = decoded.document();
       decoded.typeNames = names;
       decoded.hasBlanks = true;
       decoded.hasOtherNotation = true;
@@ -102,21 +98,23 @@ public final class StoredObjects {
           document.kind(IndexedDocument.ROOT) == JsonNodeType.ARRAY
               ? document.elements(IndexedDocument.ROOT)[0]
               : IndexedDocument.ROOT;
-      decoded.expect(node, JsonNodeType.OBJECT);
-      decoded.know(node, record);
-      PropertyTable.Found found = codec.tableFor(outline).find(document, node);
+      document.reader(node).expect(JsonNodeType.OBJECT);
+      PropertyTable table = codec.tableFor(outline);
+      PropertyTable.Found found = table.find(document, node);
+      @Nullable Object[] memos = new Object[found.keys.length + 1];
       for (int i = 0; i < found.keys.length; i++) {
         PropertyName name = found.names[i];
-        int key = found.keys[i];
-        if (name != null) {
-          decoded.know(key, name);
-          if (name.property.codec().hidesSymbols()
-              && document.kind(key + 1) != JsonNodeType.BOOLEAN) {
-            decoded.read(name.property.codec(), key + 1, name.in(outline));
-          }
+        int value = found.keys[i] + 1;
+        if (name != null
+            && name.codec.hidesSymbols()
+            && document.kind(value) != JsonNodeType.BOOLEAN) {
+          memos[i] = decoded.read(name.codec, document.reader(value), name.outline);
         }
       }
-      return new JsonOrigin(decoded, node, outline, codec);
+      JsonOrigin origin =
+          new JsonOrigin(decoded, document.from(node), document.to(node), codec, table, memos);
+      origin.value = record;
+      return origin;
     };
   }
 
@@ -138,7 +136,7 @@ public final class StoredObjects {
     }
     JsonNodeType kind = document.kind(node);
     int[] parts = kind == JsonNodeType.OBJECT ? document.keys(node) : document.elements(node);
-    int mark = out.open(kind);
+    int mark = out.open();
     for (int part : parts) {
       if (kind == JsonNodeType.OBJECT) {
         copyMember(origin, part, out);
@@ -147,7 +145,7 @@ public final class StoredObjects {
         copy(origin, part, out);
       }
     }
-    out.close(kind, mark, parts.length);
+    out.close(kind, mark);
   }
 
   /**
@@ -166,9 +164,9 @@ public final class StoredObjects {
     }
     int[] keys =
         Arrays.stream(document.keys(node)).filter(key -> decoded.hasSymbolIn(key + 1)).toArray();
-    int mark = out.open(JsonNodeType.OBJECT);
-    Arrays.stream(keys).forEach(key -> out.copyMembers(document, key, key));
-    out.close(JsonNodeType.OBJECT, mark, keys.length);
+    int mark = out.open();
+    Arrays.stream(keys).forEach(key -> out.copyMembers(document, key, key, 1));
+    out.close(JsonNodeType.OBJECT, mark);
   }
 
   /** It leads through the schema, because the way through the document would give away its keys. */

@@ -8,7 +8,7 @@ import com.networknt.schema.Validator;
 import com.networknt.schema.path.NodePath;
 import com.networknt.schema.path.PathType;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.json.syntax.MessagePackDocument;
+import dev.carryover.json.syntax.Syntax;
 import org.jspecify.annotations.Nullable;
 
 /** The check of one body: how much work is left for it, and its calls to the library. */
@@ -41,7 +41,7 @@ final class Run {
     JsonNodeType kind = document.kind(node);
     // MessagePack has NaN and infinity, which are no numbers to a schema.
     if (kind == JsonNodeType.NUMBER
-        && document instanceof MessagePackDocument
+        && document.syntax() == Syntax.MESSAGE_PACK
         && !document.isInteger(node)
         && !Double.isFinite(document.real(node))) {
       throw new Undecided();

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,7 +33,7 @@ public final class SchemaOutline {
   private final ResolvedRefs references;
   private final List<JsonNode> schemas;
   private final List<JsonNode> facets = new ArrayList<>();
-  private final Set<String> declared = new HashSet<>();
+  private final Set<String> declared = new LinkedHashSet<>();
   private final Set<String> required = new HashSet<>();
   private final Predicate<JsonNode> isPossible;
   private final List<Map.Entry<BoundedRegex, JsonNode>> patterns = new ArrayList<>();
@@ -109,6 +110,7 @@ public final class SchemaOutline {
     return facets.stream().map(SchemaKeywords::others);
   }
 
+  /** In the order of the schema's text. */
   public Set<String> declared() {
     return declared;
   }

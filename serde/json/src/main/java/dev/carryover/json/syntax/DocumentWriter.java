@@ -39,27 +39,48 @@ public abstract class DocumentWriter extends Body {
     undeclared = true;
   }
 
-  /** Whether the document has this syntax, so that its bytes can be copied. */
-  abstract boolean canCopy(IndexedDocument document);
+  public abstract Syntax syntax();
 
-  abstract void begin(JsonNodeType container);
+  abstract void begin();
 
-  abstract void end(JsonNodeType container, int mark, int size);
+  abstract void end(JsonNodeType container, int mark);
 
-  /** Comes before each element or member. */
-  public abstract void next();
+  /** Comes before each element, or before that many members which are copied. */
+  abstract void next(int count);
+
+  /** Comes before each element. */
+  public final void next() {
+    next(1);
+  }
 
   /** Begins a member. */
   public abstract void key(String name);
 
-  /** The same, given also what {@link JsonTextWriter#opening} made of the name. */
-  public void key(String name, byte[] opening) {
-    key(name);
-  }
+  /** The same for a name that is known beforehand. */
+  public abstract void encodedKey(EncodedKey key);
 
   public abstract void text(String text);
 
-  public abstract void number(JsonNode number);
+  public abstract void integer(long value);
+
+  public abstract void real(double value);
+
+  public abstract void single(float value);
+
+  /** Writes a decimal or a big integer. */
+  abstract void exactly(JsonNode number);
+
+  public final void number(JsonNode number) {
+    if (number.isInt() || number.isLong()) {
+      integer(number.longValue());
+    } else if (number.isFloat()) {
+      single(number.floatValue());
+    } else if (number.isDouble()) {
+      real(number.doubleValue());
+    } else {
+      exactly(number);
+    }
+  }
 
   public abstract void bool(boolean value);
 
@@ -75,19 +96,47 @@ public abstract class DocumentWriter extends Body {
     putRange(bytes, 0, bytes.length);
   }
 
-  /** Begins an object or array, and returns the mark that ends or replaces it. */
-  public final int open(JsonNodeType container) {
+  final void put(EncodedKey.Spelling key) {
+    if (key.length() > EncodedKey.Spelling.IN_WORDS) {
+      put(key.bytes());
+      return;
+    }
+    byte[] out = reserve(EncodedKey.Spelling.IN_WORDS);
+    Cursor.LONG.set(out, position, key.low());
+    Cursor.LONG.set(out, position + 8, key.high());
+    position += key.length();
+  }
+
+  /** Counts a container whose own bytes are copied, until {@link #leave}. */
+  public final void enter() {
     if (++depth > Cursor.MAX_DEPTH) {
       throw Cursor.tooDeep();
     }
+  }
+
+  public final void leave() {
+    depth--;
+  }
+
+  final int depth() {
+    return depth;
+  }
+
+  /** Begins an object or array, and returns the mark that ends or replaces it. */
+  public final int open() {
+    enter();
     int mark = position;
-    begin(container);
+    begin();
     return mark;
   }
 
-  public final void close(JsonNodeType container, int mark, int size) {
-    depth--;
-    end(container, mark, size);
+  public final void close(JsonNodeType container, int mark) {
+    end(container, mark);
+    leave();
+  }
+
+  private boolean canCopy(IndexedDocument document) {
+    return document.syntax() == syntax();
   }
 
   /** Replaces a container that turned out unchanged with its bytes, white space and all. */
@@ -99,10 +148,10 @@ public abstract class DocumentWriter extends Body {
   }
 
   /** The same for a whole body. */
-  public final void restore(IndexedDocument document) {
-    if (canCopy(document)) {
+  public final void restore(byte[] body, int start) {
+    if (Syntax.of(body, start) == syntax()) {
       position = START;
-      putRange(document.bytes, document.start, document.bytes.length);
+      putRange(body, start, body.length);
     }
   }
 
@@ -114,10 +163,10 @@ public abstract class DocumentWriter extends Body {
     }
   }
 
-  /** Copies neighbouring members, given the first key and the last. */
-  public final void copyMembers(IndexedDocument document, int first, int last) {
+  /** Copies neighbouring members, given the first key, the last, and how many they are. */
+  public final void copyMembers(IndexedDocument document, int first, int last, int count) {
     if (canCopy(document)) {
-      next();
+      next(count);
       putRange(document.bytes, document.from(first), document.to(last + 1));
       return;
     }
@@ -131,7 +180,7 @@ public abstract class DocumentWriter extends Body {
     JsonNodeType kind = tree.getNodeType();
     switch (kind) {
       case OBJECT -> {
-        int mark = open(kind);
+        int mark = open();
         List<Map.Entry<String, JsonNode>> members = new ArrayList<>(tree.properties());
         if (sorted) {
           members.sort(Map.Entry.comparingByKey());
@@ -140,15 +189,15 @@ public abstract class DocumentWriter extends Body {
           key(member.getKey());
           tree(member.getValue(), sorted);
         }
-        close(kind, mark, tree.size());
+        close(kind, mark);
       }
       case ARRAY -> {
-        int mark = open(kind);
+        int mark = open();
         for (JsonNode element : tree) {
           next();
           tree(element, sorted);
         }
-        close(kind, mark, tree.size());
+        close(kind, mark);
       }
       case STRING -> text(tree.textValue());
       case NUMBER -> number(tree);

@@ -72,7 +72,7 @@ public final class Edit {
     /** Where a value began, JSON may now have white space, or the end of an empty array. */
     private boolean beginsNoValue(int part) {
       return difference == before.from(part)
-          && before instanceof JsonDocument
+          && before.syntax() == Syntax.JSON
           && (after[difference + shift] == ']' || after[difference + shift] <= ' ');
     }
   }
@@ -126,12 +126,7 @@ public final class Edit {
   /** The written value alone, which is indexed only now. */
   public IndexedDocument value() {
     if (value == null) {
-      // Begun at the end, the index is small at first, as most such values are.
-      value =
-          before instanceof MessagePackDocument
-              ? new MessagePackDocument(after, after.length)
-              : new JsonDocument(after, after.length);
-      value.scan(start);
+      value = before.syntax().reader(after, start).index();
     }
     return value;
   }

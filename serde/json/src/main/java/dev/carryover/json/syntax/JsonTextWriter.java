@@ -7,14 +7,13 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
+import dev.carryover.spi.Cursor;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.Fault;
 import java.util.Base64;
 
 /** Writes JSON without white space. */
 public final class JsonTextWriter extends DocumentWriter {
-  private static final int LONGEST_LONG = 20;
-
   private boolean escapesHalfPairs;
 
   public JsonTextWriter(ParsedSchema schema) {
@@ -42,41 +41,42 @@ public final class JsonTextWriter extends DocumentWriter {
   }
 
   @Override
-  boolean canCopy(IndexedDocument document) {
-    return document instanceof JsonDocument;
+  public Syntax syntax() {
+    return Syntax.JSON;
   }
 
   @Override
-  void begin(JsonNodeType container) {
-    put(container == JsonNodeType.OBJECT ? '{' : '[');
+  void begin() {}
+
+  /** Every member and element begins with a comma, and the first of those becomes the bracket. */
+  @Override
+  void end(JsonNodeType container, int mark) {
+    byte[] out = reserve(2);
+    int last = Math.max(position, mark + 1);
+    out[mark] = (byte) (container == JsonNodeType.OBJECT ? '{' : '[');
+    out[last] = (byte) (container == JsonNodeType.OBJECT ? '}' : ']');
+    position = last + 1;
   }
 
   @Override
-  void end(JsonNodeType container, int mark, int size) {
-    put(container == JsonNodeType.OBJECT ? '}' : ']');
-  }
-
-  @Override
-  public void next() {
-    if (buffer[position - 1] != '{' && buffer[position - 1] != '[') {
-      put(',');
-    }
+  void next(int count) {
+    put(',');
   }
 
   @Override
   public void key(String name) {
-    next();
+    put(',');
     text(name);
     put(':');
   }
 
   @Override
-  public void key(String name, byte[] opening) {
-    next();
-    put(opening);
+  public void encodedKey(EncodedKey key) {
+    put(',');
+    put(key.json());
   }
 
-  public static byte[] opening(String name) {
+  static byte[] spellKey(String name) {
     return utf8('"' + escaped(name) + "\":");
   }
 
@@ -86,52 +86,85 @@ public final class JsonTextWriter extends DocumentWriter {
 
   @Override
   public void text(String text) {
-    byte[] out = reserve(text.length() + 2);
-    int at = position;
-    out[at++] = '"';
-    for (int i = 0; i < text.length(); i++) {
-      char next = text.charAt(i);
-      if (next < ' ' || next > '~' || next == '"' || next == '\\') {
-        put('"');
-        put(utf8(escapesHalfPairs ? withHalfPairsEscaped(escaped(text)) : escaped(text)));
-        put('"');
+    byte[] out = reserve(Cursor.SHORT_TEXT + 2);
+    int from = position + 1;
+    int to = from + text.length();
+    if (copyShortAscii(text, out, from)) {
+      out[from - 1] = '"';
+      out[to] = '"';
+      if (JsonTextReader.pastPlain(out, from) == to) {
+        position = to + 1;
         return;
       }
-      out[at++] = (byte) next;
     }
-    out[at++] = '"';
-    position = at;
+    otherText(text);
+  }
+
+  private void otherText(String text) {
+    byte[] bytes = utf8(escapesHalfPairs ? withHalfPairsEscaped(escaped(text)) : text);
+    boolean isReady = escapesHalfPairs || JsonTextReader.pastUnescaped(bytes, 0) == bytes.length;
+    put('"');
+    put(isReady ? bytes : utf8(escaped(text)));
+    put('"');
   }
 
   @Override
-  public void number(JsonNode number) {
-    if (number.isInt() || number.isLong()) {
-      position = NumberOutput.outputLong(number.longValue(), reserve(LONGEST_LONG), position);
-    } else if (!number.isDouble() && !number.isFloat()) {
-      ascii(number.asText());
-    } else if (!Double.isFinite(number.doubleValue())) {
-      throw new Fault("JSON has no NaN or infinity");
+  public void integer(long value) {
+    byte[] out = reserve(Digits.ROOM);
+    position =
+        Digits.canPrint(value)
+            ? Digits.print(value, out, position)
+            : NumberOutput.outputLong(value, out, position);
+  }
+
+  @Override
+  public void real(double value) {
+    if (Digits.canPrint(value)) {
+      position = Digits.print(value, 52, reserve(Digits.ROOM), position);
     } else {
-      ascii(
-          number.isFloat()
-              ? NumberOutput.toString(number.floatValue(), true)
-              : NumberOutput.toString(number.doubleValue(), true));
+      requireFinite(value);
+      ascii(NumberOutput.toString(value, true));
     }
+  }
+
+  @Override
+  public void single(float value) {
+    if (Digits.canPrint(value)) {
+      position = Digits.print(value, 23, reserve(Digits.ROOM), position);
+    } else {
+      requireFinite(value);
+      ascii(NumberOutput.toString(value, true));
+    }
+  }
+
+  private static void requireFinite(double value) {
+    if (!Double.isFinite(value)) {
+      throw new Fault("JSON has no NaN or infinity");
+    }
+  }
+
+  @Override
+  void exactly(JsonNode number) {
+    ascii(number.asText());
   }
 
   @Override
   public void bool(boolean value) {
-    ascii(String.valueOf(value));
+    Cursor.LONG.set(reserve(8), position, value ? JsonTextReader.TRUE : JsonTextReader.FALSE);
+    position += value ? 4 : 5;
   }
 
   @Override
   public void binary(byte[] bytes) {
-    text(Base64.getEncoder().encodeToString(bytes));
+    put('"');
+    put(Base64.getEncoder().encode(bytes));
+    put('"');
   }
 
   @Override
   public void nil() {
-    ascii("null");
+    Cursor.LONG.set(reserve(8), position, JsonTextReader.NULL);
+    position += 4;
   }
 
   private void ascii(String text) {

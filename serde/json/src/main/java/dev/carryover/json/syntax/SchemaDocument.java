@@ -10,29 +10,34 @@ import java.util.List;
  * The JSON text of a schema. Unlike a body it is no payload, so errors may quote it, and it is
  * taken as people save it: with a byte order mark, or with a repeated key, whose last value counts.
  */
-public final class SchemaDocument extends JsonDocument {
+public final class SchemaDocument {
   /** A key that its object has had before. */
   public record RepeatedKey(String key, int line) {}
 
   private final List<Integer> repeated = new ArrayList<>();
+  private final IndexedDocument document;
+  private final byte[] bytes;
 
   public SchemaDocument(String text) {
-    super(Body.utf8(text.startsWith("\uFEFF") ? text.substring(1) : text), 0);
+    bytes = Body.utf8(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    DocumentReader in = new JsonTextReader(bytes, 0);
+    in.repeatedKeys = repeated;
+    in.skipSpace();
     try {
-      scanAll();
+      document = IndexedDocument.ofRest(in);
     } catch (Fault fault) {
-      throw new Fault(fault.getMessage() + ", in line " + (1 + lineEnds(0, position)))
-          .atByte(position);
+      throw new Fault(fault.getMessage() + ", in line " + (1 + lineEnds(0, in.position)))
+          .atByte(in.position);
     }
   }
 
-  @Override
-  void repeatedKey(int key) {
-    repeated.add(key);
+  /** How many keys and values it has. */
+  public int size() {
+    return document.size();
   }
 
   public JsonNode tree() {
-    return tree(ROOT);
+    return document.tree(IndexedDocument.ROOT);
   }
 
   public List<RepeatedKey> repeatedKeys() {
@@ -40,9 +45,9 @@ public final class SchemaDocument extends JsonDocument {
     int line = 1;
     int counted = 0;
     for (int key : repeated.stream().sorted().toList()) {
-      line += lineEnds(counted, from(key));
-      counted = from(key);
-      keys.add(new RepeatedKey(text(key), line));
+      line += lineEnds(counted, key);
+      counted = key;
+      keys.add(new RepeatedKey(document.text(document.nodeAt(key)), line));
     }
     return keys;
   }

@@ -18,6 +18,10 @@ final class SpelledNumber extends DecimalNode {
     this.spelling = spelling;
   }
 
+  static SpelledNumber of(long unscaled, int scale, String spelling) {
+    return new SpelledNumber(BigDecimal.valueOf(unscaled, scale), spelling);
+  }
+
   static SpelledNumber of(String spelling) {
     try {
       BigDecimal value = new BigDecimal(spelling);
