@@ -28,6 +28,15 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <!-- As near as databind, or Maven would pair ours with the older annotations of Kafka Streams 3.9. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>2.0.8</version>
