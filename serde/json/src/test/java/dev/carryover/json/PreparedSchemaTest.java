@@ -100,7 +100,7 @@ class PreparedSchemaTest {
 
     JsonNode next = changed(tree.deepCopy(), isPacked);
     DocumentWriter out = write(next, schema, isPacked);
-    Edit edit = Objects.requireNonNull(out.editOf(read));
+    Edit edit = Objects.requireNonNull(out.editOf(read.reader(IndexedDocument.ROOT)));
     JsonNode written = out.document().tree(IndexedDocument.ROOT);
     out.release();
     boolean isNextValid = holds(schema, written, List.of());

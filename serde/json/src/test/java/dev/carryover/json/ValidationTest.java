@@ -7,11 +7,13 @@ import static dev.carryover.json.Fixture.json;
 import static dev.carryover.json.Fixture.read;
 import static dev.carryover.json.Fixture.republish;
 import static dev.carryover.json.Fixture.schema;
+import static dev.carryover.json.Fixture.text;
 import static dev.carryover.json.Fixture.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.UnknownFields;
 import dev.carryover.registry.SchemaRefusedException;
 import dev.carryover.registry.SchemaText;
@@ -66,6 +68,22 @@ class ValidationTest {
                 old -> new Order(old.items(), Map.of("secret", "secret"), old.unknown())),
         "Order.tags.*",
         "maxLength");
+  }
+
+  @Test
+  void aChangedConstantPutsTheUnchangedRestUnderAnotherAlternative() {
+    byte[] in =
+        topics.message(
+            """
+            {'oneOf':[{'properties':{'kind':{'const':'a'},'n':{'minimum':1}}},
+                      {'properties':{'kind':{'const':'b'},'n':{'minimum':5}}}]}""",
+            "{'kind':'a','n':2}");
+    Serde<ObjectNode> serde = topics.serde(ObjectNode.class);
+
+    assertThat(text(republish(serde, in, tree -> tree.put("n", 1))))
+        .isEqualTo("{'kind':'a','n':1}");
+    assertBadRecord(() -> republish(serde, in, tree -> tree.put("n", 0)), "the value breaks");
+    assertBadRecord(() -> republish(serde, in, tree -> tree.put("kind", "b")), "the value breaks");
   }
 
   @Test

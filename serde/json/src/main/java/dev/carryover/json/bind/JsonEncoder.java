@@ -218,7 +218,7 @@ public final class JsonEncoder implements Encoder {
     if (!isListed && alternatives.all().stream().noneMatch(Alternative::hasTitle)) {
       return false;
     }
-    List<Alternative> matched = alternatives.of(context.written());
+    List<Alternative> matched = alternatives.of(context.out.document());
     // Where it fits none, the validator says why.
     return matched.stream().anyMatch(each -> isListed ? !each.isAmong(names) : each.hasTitle());
   }

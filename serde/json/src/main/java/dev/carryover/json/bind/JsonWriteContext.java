@@ -181,7 +181,7 @@ final class JsonWriteContext {
     JsonValidator validator = schema().validator();
     Edit edit =
         source != null && source.mode().keepsUnknown() && source.writer().isSameAs(schema())
-            ? out.editOf(source.document())
+            ? out.editOf(source.syntax.reader(source.bytes, source.root))
             : null;
     if (!(edit != null ? validator.passes(edit) : validator.passes(out.document()))) {
       validator.check(written(), outline, this::inherited);

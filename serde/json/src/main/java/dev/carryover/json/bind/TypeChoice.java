@@ -206,8 +206,7 @@ final class TypeChoice {
   }
 
   Target choose(IndexedDocument document) {
-    JsonNode body = document.trees(writer.vocabulary()).tree(IndexedDocument.ROOT);
-    List<Alternative> matched = writer.alternatives().of(body);
+    List<Alternative> matched = writer.alternatives().of(document);
     List<@Nullable Target> found =
         matched.stream().<@Nullable Target>map(byAlternative::get).distinct().toList();
     Target only = found.size() == 1 ? found.get(0) : null;

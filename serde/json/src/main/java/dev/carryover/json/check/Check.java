@@ -12,6 +12,12 @@ interface Check {
 
   /** True if the edited value breaks nothing here that it did not break before. */
   default boolean acceptsEdit(Run run, Edit edit) {
+    run.spend(edit.value().size());
     return accepts(run, edit.value(), IndexedDocument.ROOT);
+  }
+
+  /** True only if it refuses the value, and a glance shows that. */
+  default boolean rulesOut(Run run, IndexedDocument document, int node) {
+    return false;
   }
 }

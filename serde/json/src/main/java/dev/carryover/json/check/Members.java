@@ -2,11 +2,10 @@ package dev.carryover.json.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.carryover.json.regex.BoundedRegex;
 import dev.carryover.json.syntax.Edit;
 import dev.carryover.json.syntax.IndexedDocument;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,13 @@ final class Members implements Check {
       @Nullable LazyRule rule,
       boolean isRequired) {}
 
+  private static final BitSet NO_KEYS = new BitSet(0);
+
+  private final Map<String, LazyRule> declared;
+
+  /** The declared names that have a {@code const} or an {@code enum}. */
+  private final Set<String> tags;
+
   private final @Nullable Name[] byHash;
   private final int required;
   private final List<Patterned> patterned;
@@ -36,9 +42,12 @@ final class Members implements Check {
 
   Members(
       Map<String, LazyRule> declared,
+      Set<String> tags,
       Set<String> required,
       List<Patterned> patterned,
       LazyRule others) {
+    this.declared = declared;
+    this.tags = tags;
     this.required = required.size();
     this.patterned = patterned;
     this.others = others;
@@ -77,12 +86,16 @@ final class Members implements Check {
 
   @Override
   public boolean accepts(Run run, IndexedDocument document, int object) {
+    return acceptsAllBut(NO_KEYS, run, document, object);
+  }
+
+  private boolean acceptsAllBut(BitSet kept, Run run, IndexedDocument document, int object) {
     int present = 0;
     for (int key = object + 1, end = document.after(object);
         key < end;
         key = document.nextKey(key)) {
       Name name = find(document, key);
-      if (!acceptsMember(run, document, key, name, null)) {
+      if (!kept.get(key) && !acceptsMember(run, document, key, name)) {
         return false;
       }
       present += name != null && name.isRequired ? 1 : 0;
@@ -90,68 +103,56 @@ final class Members implements Check {
     return present == required; // A body has no key twice.
   }
 
+  private boolean acceptsMember(Run run, IndexedDocument document, int key, @Nullable Name name) {
+    LazyRule own = name == null ? null : name.rule;
+    Rule rule = patterned.isEmpty() ? orOthers(own) : ruleOf(document.text(key), own);
+    return rule.accepts(run, document, key + 1);
+  }
+
+  private Rule orOthers(@Nullable LazyRule own) {
+    return (own == null ? others : own).get();
+  }
+
+  private Rule ruleOf(String key, @Nullable LazyRule own) {
+    Rule rule = own == null ? null : own.get();
+    for (Patterned each : patterned) {
+      if (each.names.matches(key)) {
+        rule = rule == null ? each.rule.get() : Rule.allOf(List.of(rule, each.rule.get()));
+      }
+    }
+    return rule == null ? others.get() : rule;
+  }
+
   @Override
   public boolean acceptsEdit(Run run, Edit edit) {
     List<Edit> parts = edit.parts();
-    IndexedDocument before = edit.before();
     if (parts == null) {
-      return before.kind(edit.node()) == JsonNodeType.OBJECT
-          ? acceptsReshaped(run, edit.value(), before, edit.node())
-          : accepts(run, edit.value(), IndexedDocument.ROOT);
+      return acceptsAllBut(edit.keptMembers(), run, edit.value(), IndexedDocument.ROOT);
     }
     for (Edit part : parts) {
-      if (!acceptsMember(run, before, part.key(), find(before, part.key()), part)) {
+      String key = part.key();
+      if (!ruleOf(key, declared.get(key)).acceptsEdit(run, part)) {
         return false;
       }
     }
     return true;
   }
 
-  /** For an object that gained or lost members or white space. The others keep their order. */
-  private boolean acceptsReshaped(
-      Run run, IndexedDocument now, IndexedDocument before, int object) {
+  /** By its keys, and by the constants that tell event types apart. */
+  @Override
+  public boolean rulesOut(Run run, IndexedDocument document, int object) {
     int present = 0;
-    int old = object + 1;
-    int oldEnd = before.after(object);
-    for (int key = IndexedDocument.ROOT + 1; key < now.size(); key = now.nextKey(key)) {
-      while (old < oldEnd && !isSame(now, key, before, old)) {
-        old = before.nextKey(old);
+    for (int key = object + 1; key < document.after(object); key = document.nextKey(key)) {
+      Name name = find(document, key);
+      boolean tells =
+          (name == null || name.rule == null)
+              ? others.get() == Rule.NONE
+              : tags.contains(name.text);
+      if (tells && !acceptsMember(run, document, key, name)) {
+        return true;
       }
-      Name name = find(now, key);
-      boolean isAsRead = old < oldEnd && isSame(now, key + 1, before, old + 1);
-      if (!isAsRead && !acceptsMember(run, now, key, name, null)) {
-        return false;
-      }
-      old = old < oldEnd ? before.nextKey(old) : old;
       present += name != null && name.isRequired ? 1 : 0;
     }
-    return present == required;
-  }
-
-  private static boolean isSame(IndexedDocument one, int node, IndexedDocument other, int its) {
-    return Arrays.equals(
-        one.bytes, one.from(node), one.to(node), other.bytes, other.from(its), other.to(its));
-  }
-
-  /** Judges the edit of the key's value, or if there is none the value itself. */
-  private boolean acceptsMember(
-      Run run, IndexedDocument document, int key, @Nullable Name name, @Nullable Edit edit) {
-    LazyRule rule = name == null ? null : name.rule;
-    boolean isMatched = false;
-    for (int i = 0; i < patterned.size(); i++) {
-      if (patterned.get(i).names.matches(document.text(key))) {
-        isMatched = true;
-        if (!passes(patterned.get(i).rule.get(), run, document, key, edit)) {
-          return false;
-        }
-      }
-    }
-    return (rule == null && isMatched)
-        || passes((rule == null ? others : rule).get(), run, document, key, edit);
-  }
-
-  private static boolean passes(
-      Rule rule, Run run, IndexedDocument document, int key, @Nullable Edit edit) {
-    return edit == null ? rule.accepts(run, document, key + 1) : rule.acceptsEdit(run, edit);
+    return present < required;
   }
 }

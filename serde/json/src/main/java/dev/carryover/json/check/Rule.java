@@ -56,7 +56,6 @@ final class Rule implements Check {
             });
   }
 
-  /** A {@code oneOf} if it is exclusive, and otherwise an {@code anyOf}. */
   static Rule union(List<Rule> alternatives, boolean isExclusive) {
     return new Rule(
         kind -> {
@@ -65,14 +64,7 @@ final class Rule implements Check {
           if (possible.size() < 2) {
             return possible.isEmpty() ? null : possible.get(0).checksOf(kind);
           }
-          return List.of(
-              (run, document, node) -> {
-                int matched = 0;
-                for (int i = 0; i < possible.size() && matched < (isExclusive ? 2 : 1); i++) {
-                  matched += possible.get(i).accepts(run, document, node) ? 1 : 0;
-                }
-                return matched == 1;
-              });
+          return List.of(new Union(possible, isExclusive));
         });
   }
 
@@ -103,7 +95,7 @@ final class Rule implements Check {
   }
 
   private static boolean passes(Check[] checks, Run run, IndexedDocument document, int node) {
-    run.spendOn(document, node);
+    run.spend(document.to(node) - document.from(node));
     for (Check check : checks) {
       if (!check.accepts(run, document, node)) {
         return false;
@@ -114,19 +106,34 @@ final class Rule implements Check {
 
   @Override
   public boolean acceptsEdit(Run run, Edit edit) {
-    boolean isReplaced = edit.parts() == null;
-    IndexedDocument document = isReplaced ? edit.value() : edit.before();
-    int node = isReplaced ? IndexedDocument.ROOT : edit.node();
-    Check[] checks = byKind[Run.kind(document, node).ordinal()];
+    List<Edit> parts = edit.parts();
+    JsonNodeType kind =
+        parts == null ? Run.kind(edit.value(), IndexedDocument.ROOT) : edit.originalKind();
+    Check[] checks = byKind[kind.ordinal()];
     if (checks == null) {
       return false;
     }
-    run.spendOn(document, node);
+    run.spend(parts == null ? edit.value().size() : parts.size());
     for (Check check : checks) {
       if (!check.acceptsEdit(run, edit)) {
         return false;
       }
     }
     return true;
+  }
+
+  @Override
+  public boolean rulesOut(Run run, IndexedDocument document, int node) {
+    Check[] checks = byKind[Run.kind(document, node).ordinal()];
+    if (checks == null) {
+      return true;
+    }
+    run.spend(document.to(node) - document.from(node));
+    for (Check check : checks) {
+      if (check.rulesOut(run, document, node)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -194,6 +195,9 @@ final class RuleCompiler {
     if (keywords.get("properties") instanceof PropertiesValidator properties) {
       properties.getSchemas().forEach((name, part) -> declared.put(name, lazily(part)));
     }
+    Set<String> tags = new HashSet<>(declared.keySet());
+    tags.removeIf(
+        name -> Stream.of("const", "enum").noneMatch(text.get("properties").get(name)::has));
     Set<String> required = new HashSet<>();
     if (keywords.containsKey("required") && text.get("required").isArray()) {
       text.get("required").forEach(name -> required.add(name.asText()));
@@ -216,6 +220,7 @@ final class RuleCompiler {
         OBJECT,
         new Members(
             declared,
+            tags,
             required,
             patterned,
             limitsOthers && others.isObject()

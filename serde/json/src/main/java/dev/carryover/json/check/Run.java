@@ -30,8 +30,8 @@ final class Run {
   }
 
   /** Alternatives that each descend into a value would take exponential time. */
-  void spendOn(IndexedDocument document, int node) {
-    steps -= document.to(node) - document.from(node);
+  void spend(int count) {
+    steps -= count;
     if (steps < 0) {
       throw new Undecided();
     }

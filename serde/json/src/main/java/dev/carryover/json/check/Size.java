@@ -15,8 +15,6 @@ record Size(int least, int most) implements Check {
 
   @Override
   public boolean acceptsEdit(Run run, Edit edit) {
-    return edit.parts() == null
-        ? accepts(run, edit.value(), IndexedDocument.ROOT)
-        : accepts(run, edit.before(), edit.node());
+    return edit.parts() != null || accepts(run, edit.value(), IndexedDocument.ROOT);
   }
 }

@@ -1,14 +1,21 @@
 package dev.carryover.json.schema;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.support.BoundedCache;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +33,8 @@ public final class Alternatives {
     private final List<JsonNode> path;
     private final SchemaOutline outline;
     private final List<String> tags;
+    private final List<String> required;
+    private final Map<Map.Entry<String, JsonNode>, Boolean> verdicts = new ConcurrentHashMap<>();
     private final List<String> titles;
     private final List<String> names;
     private final List<String> essences;
@@ -37,6 +46,8 @@ public final class Alternatives {
           outline.declared().stream()
               .filter(name -> !members.isEmpty() && outline.property(name).constant() != null)
               .toList();
+      this.required = List.copyOf(outline.alwaysRequired());
+      tags.forEach(tag -> constants.add(Objects.requireNonNull(outline.property(tag).constant())));
       List<JsonNode> innermostFirst = new ArrayList<>(path);
       Collections.reverse(innermostFirst);
       // The title of a whole union, such as "Event", is that of no alternative.
@@ -112,9 +123,34 @@ public final class Alternatives {
       return !Collections.disjoint(essences, wanted);
     }
 
-    private boolean hasConstantsOf(JsonNode value) {
-      return tags.stream()
-          .allMatch(tag -> !value.has(tag) || outline.property(tag).allows(value.get(tag)));
+    private boolean hasConstantsOf(IndexedDocument body) {
+      for (String tag : tags) {
+        int node = valueOf(body, tag);
+        if (node != IndexedDocument.NONE && !allows(tag, body.tree(node))) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    /** Nearly every body has one of the schema's constants, so their verdicts are kept. */
+    private boolean allows(String tag, JsonNode value) {
+      return constants.contains(value)
+          ? verdicts.computeIfAbsent(Map.entry(tag, value), this::allows)
+          : allows(Map.entry(tag, value));
+    }
+
+    private boolean allows(Map.Entry<String, JsonNode> member) {
+      return outline.property(member.getKey()).allows(member.getValue());
+    }
+
+    private boolean isCompleteIn(IndexedDocument body) {
+      for (String name : required) {
+        if (valueOf(body, name) == IndexedDocument.NONE) {
+          return false;
+        }
+      }
+      return true;
     }
 
     private boolean mayHold(JsonNode value) {
@@ -135,6 +171,9 @@ public final class Alternatives {
 
   /** The members of all the unions on the way. */
   private final Set<JsonNode> members = byIdentity();
+
+  /** The values of all the alternatives' constant properties. */
+  private final Set<JsonNode> constants = new HashSet<>();
 
   private final List<Alternative> all;
   private final BoundedCache<List<String>, SchemaOutline> outlines = new BoundedCache<>();
@@ -238,26 +277,43 @@ public final class Alternatives {
   }
 
   /** The alternatives that an object is of. Several mean that nothing tells them apart. */
-  public List<Alternative> of(JsonNode value) {
-    List<Alternative> possible = those(all, each -> each.hasConstantsOf(value));
+  public List<Alternative> of(IndexedDocument body) {
+    List<Alternative> possible = those(all, each -> each.hasConstantsOf(body));
     if (possible.size() < 2) {
       return possible;
     }
+    List<Alternative> complete = those(possible, each -> each.isCompleteIn(body));
+    if (complete.size() == 1) {
+      return complete;
+    }
+    JsonNode value = body.trees(references.vocabulary()).tree(IndexedDocument.ROOT);
     List<Alternative> valid = those(possible, each -> each.mayHold(value));
     if (valid.size() > 1) {
       valid = those(valid, each -> each.holds(value));
     }
     // A record that breaks its schema in some detail is still of its type.
-    List<Alternative> likely =
-        valid.isEmpty()
-            ? those(possible, each -> each.outline.alwaysRequired().stream().allMatch(value::has))
-            : valid;
+    List<Alternative> likely = valid.isEmpty() ? complete : valid;
     long fewest = likely.stream().mapToLong(each -> each.undeclaredIn(value)).min().orElse(0);
     return those(likely, each -> each.undeclaredIn(value) == fewest);
   }
 
   private static List<Alternative> those(List<Alternative> some, Predicate<Alternative> test) {
-    return some.stream().filter(test).toList();
+    List<Alternative> passed = new ArrayList<>(some);
+    passed.removeIf(test.negate());
+    return passed;
+  }
+
+  /** The node of a top-level property's value, if the body has it. */
+  private static int valueOf(IndexedDocument body, String name) {
+    byte[] bytes = name.getBytes(UTF_8);
+    int hash = IndexedDocument.hash(bytes, 0, bytes.length);
+    int end = body.kind(IndexedDocument.ROOT) == JsonNodeType.OBJECT ? body.size() : 0;
+    for (int key = IndexedDocument.ROOT + 1; key < end; key = body.nextKey(key)) {
+      if (body.hash(key) == hash && body.text(key).equals(name)) {
+        return key + 1;
+      }
+    }
+    return IndexedDocument.NONE;
   }
 
   private static List<String> texts(Stream<JsonNode> values) {

@@ -27,6 +27,9 @@ public final class Violations {
           "anyOf",
           "not");
 
+  private static final Set<String> ABOUT_SIZE =
+      Set.of("minItems", "maxItems", "minProperties", "maxProperties");
+
   private final ResolvedRefs schema;
   private final Set<String> exact = new HashSet<>();
 
@@ -66,7 +69,11 @@ public final class Violations {
         error.getMessageKey(),
         lastName(error.getInstanceLocation()),
         error.getProperty(),
-        ignoresValue ? typeOf(error) : ExactKeyword.keyOf(value));
+        ignoresValue
+            ? typeOf(error)
+            : ABOUT_SIZE.contains(error.getKeyword())
+                ? String.valueOf(value.size())
+                : ExactKeyword.keyOf(value));
   }
 
   private static String ruleOf(Error error) {

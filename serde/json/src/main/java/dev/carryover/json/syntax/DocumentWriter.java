@@ -212,9 +212,11 @@ public abstract class DocumentWriter extends Body {
     return IndexedDocument.of(Arrays.copyOfRange(buffer, START, position), 0);
   }
 
-  /** How the body differs from one that was read, or null if that has the other syntax. */
-  public final @Nullable Edit editOf(IndexedDocument read) {
-    return canCopy(read) ? Edit.between(read, Arrays.copyOfRange(buffer, START, position)) : null;
+  /** How the body differs from the one at the reader, or null if that has the other syntax. */
+  public final @Nullable Edit editOf(DocumentReader read) {
+    return read.syntax() == syntax()
+        ? Edit.between(read, Arrays.copyOfRange(buffer, START, position))
+        : null;
   }
 
   public final void clear() {
