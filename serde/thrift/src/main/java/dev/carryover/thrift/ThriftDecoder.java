@@ -26,6 +26,7 @@ import dev.carryover.thrift.protocol.ProtocolReader;
 import dev.carryover.thrift.protocol.ThriftFraming;
 import dev.carryover.thrift.protocol.ThriftMessage;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -64,27 +65,37 @@ final class ThriftDecoder implements Decoder {
 
   @Override
   public Object read(byte[] bytes, int start) {
+    return read(bytes, bytes, start);
+  }
+
+  /** Reading the copy would wait for it to reach the processor's cache. */
+  @Override
+  public Object readBorrowed(byte[] bytes, int start) {
+    return read(bytes, Arrays.copyOf(bytes, bytes.length), start);
+  }
+
+  private Object read(byte[] bytes, byte[] kept, int start) {
     ProtocolReader in = ThriftFraming.open(bytes, start);
     ThriftSchema schema = ThriftFraming.readStruct(in, file);
     if (file.hasOwnUuid && BuiltInUuids.replaceDeclared(in, schema.struct())) {
-      return ofBuiltInUuids().read(bytes, start);
+      return ofBuiltInUuids().read(bytes, kept, start);
     }
     Plan plan = planFor(schema);
     ThriftMessage message = new ThriftMessage(in, schema, plan.dropping());
+    message.bytes = kept;
+    StructReader reader = new StructReader(in, message, options.mode());
     StructOrigin origin =
         plan.keepsAtTop() ? new StructOrigin(message, schema.struct(), plan.binding()) : null;
     try {
-      Object value =
-          new StructReader(in, message, options.mode())
-              .read(plan.binding(), schema.struct(), origin);
-      if (in.position < bytes.length) {
+      Object value = reader.read(plan.binding(), schema.struct(), origin);
+      if (reader.position < bytes.length) {
         throw new Fault("bytes are left after the struct");
       }
-      message.irregular = in.irregular;
+      message.irregular = reader.irregular;
       return options.mode() != Mode.WRAP ? value : origin != null ? origin : new Dropped(value);
     } catch (RuntimeException e) {
       // The equals of two generated unions throws if neither has a member that it knows.
-      throw Fault.of(e).in(schema.struct().name).atByte(in.position);
+      throw Fault.of(e).in(schema.struct().name).atByte(reader.position);
     } catch (StackOverflowError e) {
       throw Cursor.outOfStack().in(schema.struct().name);
     }

@@ -65,7 +65,7 @@ public enum BaseTypeCodec implements ThriftCodec {
 
   @Override
   public Object read(StructReader reader, IdlType written) {
-    return written == type ? read(reader.in) : convert(reader, written);
+    return written == type ? read(reader) : convert(reader, written);
   }
 
   /** Reads its own type. These tests cost less than a switch over an enum. */
@@ -98,7 +98,7 @@ public enum BaseTypeCodec implements ThriftCodec {
     } else if (!suits(written)) {
       throw cannotRead(written);
     }
-    Object value = read(reader.in, written.wire());
+    Object value = read(reader, written.wire());
     if (type == BaseType.BINARY && !suitsText(written, value)) {
       reader.metDisallowed(content(value));
     }

@@ -37,9 +37,9 @@ final class EncodedList extends AbstractList<Object>
   /** Threads that share the list may each decode it, and get equal elements. */
   private volatile @Nullable ArrayList<Object> decoded;
 
-  private EncodedList(BaseTypeCodec element, ProtocolReader in, int from, int count) {
+  private EncodedList(BaseTypeCodec element, StructReader in, int from, int count) {
     this.element = element;
-    this.bytes = in.bytes;
+    this.bytes = in.keptBytes();
     this.compact = in.compact;
     this.from = from;
     this.to = in.position;
@@ -47,10 +47,10 @@ final class EncodedList extends AbstractList<Object>
   }
 
   /**
-   * Passes over the elements, in bytes that never change. Null if they must be read one by one:
-   * they are of another kind, are not spelled as they would be written, or are bad.
+   * Passes over the elements. Null if they must be read one by one: they are of another kind, are
+   * not spelled as they would be written, or are bad.
    */
-  static @Nullable EncodedList read(ProtocolReader in, BaseTypeCodec element, int count) {
+  static @Nullable EncodedList read(StructReader in, BaseTypeCodec element, int count) {
     int from = in.position;
     if (arePlain(in, element, count) && !in.irregular) {
       return new EncodedList(element, in, from, count);

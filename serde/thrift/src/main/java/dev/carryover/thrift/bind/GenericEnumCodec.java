@@ -12,7 +12,7 @@ public record GenericEnumCodec(Enumeration type) implements ThriftCodec {
     if (written.wire() != TType.I32) {
       throw cannotRead(written);
     }
-    int number = (int) reader.in.integer(TType.I32);
+    int number = (int) reader.integer(TType.I32);
     ThriftEnumCodec.noteIfUndeclared(reader, written, number);
     String name = type.names.get(number);
     return name == null ? number : name;

@@ -44,13 +44,13 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element, boolean keepsRe
     if (items.isSet()) {
       reader.metUnordered();
     }
-    int size = reader.in.items();
-    reader.expectElements(reader.in.elementType, items.element(), size);
+    int size = reader.items();
+    reader.expectElements(reader.elementType, items.element(), size);
     if (!isSet
         && reader.keepsUnknown()
         && element instanceof BaseTypeCodec scalar
         && scalar.type() == items.element()) {
-      EncodedList encoded = EncodedList.read(reader.in, scalar, size);
+      EncodedList encoded = EncodedList.read(reader, scalar, size);
       if (encoded != null) {
         return encoded;
       }

@@ -36,7 +36,7 @@ final class ScalarTextCodec implements ThriftCodec {
   @Override
   public Object read(StructReader reader, IdlType written) {
     if (epoch != null && isNumber(written)) {
-      return epoch.toTime(reader.in.integer(written.wire()));
+      return epoch.toTime(reader.integer(written.wire()));
     } else if (written.wire() != TType.STRING) {
       throw cannotRead(written);
     }

@@ -18,7 +18,6 @@ import dev.carryover.thrift.idl.IdlStruct;
 import dev.carryover.thrift.idl.IdlStruct.Field;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.idl.IdlType.BaseType;
-import dev.carryover.thrift.protocol.ProtocolReader;
 import dev.carryover.thrift.protocol.ProtocolWriter;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -36,11 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class StructCompiler {
   /** Reads for as long as the fields are declared ones in the order of their ids. */
   interface FieldsInOrder {
-    void read(
-        StructReader reader,
-        ProtocolReader in,
-        @Nullable Object[] values,
-        @Nullable StructOrigin origin);
+    void read(StructReader reader, @Nullable Object[] values, @Nullable StructOrigin origin);
   }
 
   /**
@@ -70,7 +65,6 @@ final class StructCompiler {
       Map.of(int.class, "withInt", long.class, "withLong", double.class, "withDouble");
 
   private static final Var READER = new Var(StructReader.class);
-  private static final Var IN = new Var(ProtocolReader.class);
   private static final Var WRITER = new Var(StructWriter.class);
   private static final Var OUT = new Var(ProtocolWriter.class);
   private static final Var ORIGIN = new Var(StructOrigin.class);
@@ -88,12 +82,12 @@ final class StructCompiler {
       StructMember member = binding.member(field.id());
       Expr index = constant(member == null ? StructOrigin.UNKNOWN : member.index());
       Expr isNext =
-          own("takeField", IN, ORIGIN, index, constant(field.id()), constant(field.wire()));
+          READER.call("takeField", ORIGIN, index, constant(field.id()), constant(field.wire()));
       steps.add(
           member == null ? field.name() : member.name(),
           when(isNext, member == null ? skip(field) : read(member, field.type()), Expr.NOTHING));
     }
-    List<Var> parameters = List.of(READER, IN, VALUES, ORIGIN);
+    List<Var> parameters = List.of(READER, VALUES, ORIGIN);
     return implement(FieldsInOrder.class, binding, parameters, steps.split(parameters));
   }
 
@@ -102,15 +96,15 @@ final class StructCompiler {
         field.type() instanceof BaseType type ? BaseTypeCodec.of(type).protocolMethod() : null;
     Expr skip =
         field.wire() == TType.STRING
-            ? IN.call("blob")
-            : method != null ? IN.call(method) : IN.call("skip", constant(field.wire()));
+            ? READER.call("blob")
+            : method != null ? READER.call(method) : READER.call("skip", constant(field.wire()));
     return sequence(READER.call("metUnknownField", ORIGIN), skip).as(void.class);
   }
 
   private static Expr read(StructMember member, IdlType written) {
     String method = protocolMethod(member, written);
     if (method != null) {
-      return own("set", VALUES, constant(member.index()), IN.call(method));
+      return own("set", VALUES, constant(member.index()), READER.call(method));
     }
     Expr value = codecOf(member).call("read", READER, constant(written, IdlType.class));
     return READER.call("store", VALUES, ORIGIN, constant(member, StructMember.class), value);
@@ -246,18 +240,6 @@ final class StructCompiler {
   /** Calls one of the methods below. */
   private static Expr own(String method, Expr... arguments) {
     return Expr.call(StructCompiler.class, method, arguments);
-  }
-
-  static boolean takeField(
-      ProtocolReader in, @Nullable StructOrigin origin, int member, int id, int wire) {
-    int start = in.position;
-    int previousId = in.id;
-    if (!in.takeField(id, wire)) {
-      return false;
-    } else if (origin != null) {
-      origin.addField(member, start, previousId);
-    }
-    return true;
   }
 
   static Object[] array(int length) {

@@ -43,9 +43,7 @@ final class StructPairing {
     StructCompiler.FieldsInOrder known = reader;
     if (known == null) {
       known =
-          compiled() == null
-              ? (structs, in, values, origin) -> {}
-              : StructCompiler.reader(binding, struct);
+          compiled() == null ? (in, values, origin) -> {} : StructCompiler.reader(binding, struct);
       reader = known;
     }
     return known;

@@ -17,11 +17,9 @@ import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one message, and notes where its unknown fields are if the mode keeps them. */
-public final class StructReader {
+public final class StructReader extends ProtocolReader {
   private static final int DEFAULTS_AT_LEAST = 1 << 20;
   private static final int DEFAULTS_FOR_EACH_BYTE = 256;
-
-  public ProtocolReader in;
 
   /** Whether the field being read has had an enum value that the reader lacks. */
   boolean hasMetUnknownSymbol;
@@ -38,8 +36,9 @@ public final class StructReader {
   /** Whether the struct being read keeps its unknown fields. */
   private boolean hasOrigin;
 
-  public StructReader(ProtocolReader in, ThriftMessage message, Mode mode) {
-    this.in = in;
+  /** It goes on from where {@code at} is, and leaves that there. */
+  public StructReader(ProtocolReader at, ThriftMessage message, Mode mode) {
+    super(at.bytes, at.position, at.compact);
     this.message = message;
     this.mode = mode;
     this.keeps = mode.keepsUnknown();
@@ -57,34 +56,34 @@ public final class StructReader {
 
   /** Fills in the origin, if there is one. */
   public Object read(StructBinding binding, IdlStruct written, @Nullable StructOrigin origin) {
-    in.enter();
+    enter();
     fieldsLeft = FieldBudget.spend(fieldsLeft, binding.byIndex.length);
     boolean parentHasOrigin = hasOrigin;
     boolean parentsSymbol = hasMetUnknownSymbol;
-    int parentsField = in.id;
+    int parentsField = id;
     hasOrigin = origin != null;
     hasMetUnknownSymbol = false;
-    in.id = 0;
+    id = 0;
 
     StructPairing pairing = binding.pairedWith(written);
     @Nullable Object[] values = new Object[binding.byIndex.length + 1];
-    pairing.reader().read(this, in, values, origin);
+    pairing.reader().read(this, values, origin);
     int count = 0;
-    for (; !in.takeStop(); count++) {
+    for (; !takeStop(); count++) {
       readField(binding, written, values, origin);
     }
     if ((written.isUnion || binding.needsOneField) && count != 1) {
       throw new Fault("a union has " + count + " members set, and needs one");
     }
     if (origin != null) {
-      origin.addEnd(in.position - 1, in.id);
+      origin.addEnd(position - 1, id);
     }
     Object value = create(binding, written, pairing.toFinish, values, origin);
 
     hasOrigin = parentHasOrigin;
     hasMetUnknownSymbol = parentsSymbol;
-    in.id = parentsField;
-    in.leave();
+    id = parentsField;
+    leave();
     return value;
   }
 
@@ -101,21 +100,21 @@ public final class StructReader {
       IdlStruct written,
       @Nullable Object[] values,
       @Nullable StructOrigin origin) {
-    int start = in.position;
-    int previousId = in.id;
-    int wire = in.field(previousId);
-    int id = in.id;
-    StructMember member = binding.member(id);
+    int start = position;
+    int previousId = id;
+    int wire = field(previousId);
+    int fieldId = id;
+    StructMember member = binding.member(fieldId);
     if (origin != null) {
       origin.addField(member == null ? StructOrigin.UNKNOWN : member.index(), start, previousId);
     }
     try {
       if (member == null) {
         metUnknownField(origin);
-        in.skip(wire);
+        skip(wire);
         return;
       }
-      Field field = written.field(id);
+      Field field = written.field(fieldId);
       if (field == null) {
         throw new Fault("the bytes hold this field, but the writer's schema does not declare it");
       } else if (field.wire() != wire) {
@@ -125,8 +124,20 @@ public final class StructReader {
       }
       store(values, origin, member, read(member.codec(), field.type()));
     } catch (Fault fault) {
-      throw fault.in(member == null ? written.nameOf(id) : member.name());
+      throw fault.in(member == null ? written.nameOf(fieldId) : member.name());
     }
+  }
+
+  /** Reads the header of a member's or an unknown field, if that is the next. */
+  boolean takeField(@Nullable StructOrigin origin, int member, int fieldId, int wire) {
+    int start = position;
+    int previousId = id;
+    if (!takeField(fieldId, wire)) {
+      return false;
+    } else if (origin != null) {
+      origin.addField(member, start, previousId);
+    }
+    return true;
   }
 
   void metUnknownField(@Nullable StructOrigin origin) {
@@ -199,14 +210,12 @@ public final class StructReader {
 
   /** A new value each time, as the application may change it. */
   @Nullable Object readDefault(ThriftCodec codec, IdlStruct struct, Field field) {
-    ProtocolReader bytes = DefaultValues.open(struct, field);
+    ProtocolReader in = DefaultValues.open(struct, field);
     StructReader reader =
         new StructReader(
-            bytes,
-            new ThriftMessage(bytes, message.schema, message.dropping),
-            keeps ? mode : Mode.DROP);
+            in, new ThriftMessage(in, message.schema, message.dropping), keeps ? mode : Mode.DROP);
     // A default may hold structs that have defaults of their own.
-    reader.defaultBytesLeft = defaultBytesLeft - bytes.bytes.length;
+    reader.defaultBytesLeft = defaultBytesLeft - in.bytes.length;
     if (reader.defaultBytesLeft < 0) {
       throw new Fault("the schema's defaults are too large for a record of this size");
     }
@@ -238,6 +247,11 @@ public final class StructReader {
     message.spellings.putIfAbsent(value, text);
   }
 
+  /** A copy of the bytes being read that never changes, if the mode keeps unknown fields. */
+  byte[] keptBytes() {
+    return message.bytes;
+  }
+
   boolean keepsUnknown() {
     return keeps;
   }
@@ -255,7 +269,7 @@ public final class StructReader {
 
   void metUnordered() {
     if (keeps && message.firstUnordered < 0) {
-      message.firstUnordered = in.position;
+      message.firstUnordered = position;
     }
   }
 
@@ -264,7 +278,7 @@ public final class StructReader {
       if (size > 0) {
         throw undeclared();
       }
-      in.irregular |= wire != TType.STOP || !in.compact;
+      irregular |= wire != TType.STOP || !compact;
     }
   }
 

@@ -76,7 +76,7 @@ final class ThriftEnumCodec implements ThriftCodec {
     if (!suits(written)) {
       throw cannotRead(written);
     }
-    int number = (int) reader.in.integer(TType.I32);
+    int number = (int) reader.integer(TType.I32);
     Object constant = constantFor(written, number);
     if (constant != null) {
       noteIfUndeclared(reader, written, number);

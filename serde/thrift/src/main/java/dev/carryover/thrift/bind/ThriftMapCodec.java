@@ -27,10 +27,11 @@ public record ThriftMapCodec(ThriftCodec key, ThriftCodec element) implements Th
       throw cannotRead(written);
     }
     reader.metUnordered();
-    int size = reader.in.entries();
-    reader.expectElements(reader.in.keyType, entries.key(), size);
-    reader.expectElements(reader.in.elementType, entries.value(), size);
-    Map<Object, Object> values = new LinkedHashMap<>();
+    int size = reader.entries();
+    reader.expectElements(reader.keyType, entries.key(), size);
+    reader.expectElements(reader.elementType, entries.value(), size);
+    // A false size must not be allocated at every level of a deep value.
+    Map<Object, Object> values = new LinkedHashMap<>(Math.min(size, 768) * 4 / 3 + 1);
     for (int i = 0; i < size; i++) {
       int dropped = reader.droppedFields;
       Object name = ContainerElements.readPart(reader, key, entries.key(), i);

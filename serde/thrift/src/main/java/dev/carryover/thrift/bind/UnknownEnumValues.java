@@ -75,11 +75,11 @@ final class UnknownEnumValues {
 
   private static Part read(
       StructReader reader, ThriftCodec codec, IdlType type, Set<String> removed) {
-    RawValue kept = new RawValue(reader.in, type, removed);
+    RawValue kept = new RawValue(reader, type, removed);
     List<Part> parts = new ArrayList<>();
     if (codec instanceof ListOrSetCodec items && type instanceof ListOrSet written) {
       Collection<Object> shown = items.isSet() ? new HashSet<>() : new ArrayList<>();
-      for (int left = reader.in.items(); left > 0; left--) {
+      for (int left = reader.items(); left > 0; left--) {
         Part item = read(reader, items.element(), written.element(), removed);
         parts.add(item);
         if (item.shown != null) {
@@ -89,7 +89,7 @@ final class UnknownEnumValues {
       return new Part(shown, parts.stream().anyMatch(Part::hides), kept, parts);
     } else if (codec instanceof ThriftMapCodec map && type instanceof MapOf written) {
       Map<Object, Object> shown = new HashMap<>();
-      for (int left = reader.in.entries(); left > 0; left--) {
+      for (int left = reader.entries(); left > 0; left--) {
         Part key = read(reader, map.key(), written.key(), removed);
         Part value = read(reader, map.element(), written.value(), removed);
         parts.addAll(List.of(key, value));

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Reads either protocol. Unlike libthrift's readers it knows its position, so that unknown fields
  * can be copied, and it refuses a number that its type cannot hold. Types are {@link TType} codes.
  */
-public final class ProtocolReader extends Cursor {
+public class ProtocolReader extends Cursor {
   /** The compact protocol's types, by their codes. */
   private static final byte[] TYPES = {
     TType.STOP, TType.BOOL, TType.BOOL, TType.BYTE, TType.I16, TType.I32, TType.I64, TType.DOUBLE,
@@ -39,9 +39,9 @@ public final class ProtocolReader extends Cursor {
   public int elementType;
 
   /** The compact protocol keeps a bool field's value in its header: 1 or 2 until it is read. */
-  private int headerBool;
+  private byte headerBool;
 
-  private int containerDepth;
+  private short containerDepth;
 
   public ProtocolReader(byte[] bytes, int position, boolean compact) {
     super(bytes, position);
@@ -64,7 +64,7 @@ public final class ProtocolReader extends Cursor {
       throw new Fault("a field id has more than 16 bits");
     }
     irregular |= delta == 0 && id > previousId && id - previousId <= 15;
-    headerBool = (header & 15) <= 2 ? header & 15 : 0;
+    headerBool = (byte) ((header & 15) <= 2 ? header & 15 : 0);
     return type(header & 15);
   }
 
@@ -85,7 +85,7 @@ public final class ProtocolReader extends Cursor {
       return false;
     }
     if (holdsValue) {
-      headerBool = 1 + excess;
+      headerBool = (byte) (1 + excess);
     }
     position = at + length;
     id = wanted;
