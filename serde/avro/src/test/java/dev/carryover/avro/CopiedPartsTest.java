@@ -23,6 +23,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.Encoder;
@@ -121,6 +122,36 @@ class CopiedPartsTest {
     assertThat(copy).isEqualTo(topics.oracle(in, ORDER));
     child(copy, "spare").put("pin", 1);
     topics.assertHolds(write(serde, copy), VALUES.replace("pin: 8", "pin: 1"));
+  }
+
+  @Test
+  void longRecordsAreCopiedAloneAndWithinOthers() {
+    var serde = topics.serde(GenericRecord.class);
+    String values = VALUES.replace("'xy'", "'" + "x".repeat(3000) + "'");
+    byte[] message = topics.message(ORDER, values);
+    Schema pair =
+        SchemaBuilder.record("shop.Pair")
+            .fields()
+            .name("one")
+            .type(ORDER)
+            .noDefault()
+            .name("other")
+            .type(ORDER)
+            .noDefault()
+            .endRecord();
+    for (int i = 0; i < 3; i++) {
+      GenericRecord renamed = read(serde, message);
+      renamed.put("id", "p");
+      byte[] alone = write(serde, renamed);
+      GenericRecord both = new GenericData.Record(pair);
+      both.put("one", read(serde, message));
+      both.put("other", renamed);
+      byte[] within = serde.serializer().serialize("pairs", both);
+
+      topics.assertHolds(alone, values.replace("'o'", "'p'"));
+      topics.assertHolds(
+          within, "{one: %s, other: %s}".formatted(values, values.replace("'o'", "'p'")));
+    }
   }
 
   @Test

@@ -15,6 +15,7 @@ public abstract class Body {
 
   private static final int MAX_SIZE = Integer.MAX_VALUE - 16;
   private static final int MAX_KEPT = 4 << 20;
+  private static final int LONG_RANGE = 512;
 
   // Only a JDK type is left on the thread, so that it never pins this library's class loader. The
   // buffer's first byte says whether it is free, which is cheaper than taking it and putting it
@@ -83,6 +84,7 @@ public abstract class Body {
       throw new Fault("the value takes more than 2 GB");
     }
     borrowed = false;
+    exact = false;
     buffer = Arrays.copyOf(buffer, (int) Math.min(MAX_SIZE, Math.max(needed, 2L * buffer.length)));
     return buffer;
   }
@@ -111,6 +113,26 @@ public abstract class Body {
   public final void putRange(byte[] bytes, int from, int to) {
     System.arraycopy(bytes, from, reserve(to - from), position, to - from);
     position += to - from;
+  }
+
+  /**
+   * The same for a range that is likely to end the body. A long one goes straight into an array of
+   * the body's size, which framing then need not copy.
+   */
+  public final void putLastRange(byte[] bytes, int from, int to) {
+    int length = to - from;
+    if (length < LONG_RANGE || length > MAX_SIZE - position || !borrowed) {
+      putRange(bytes, from, to);
+      return;
+    }
+    byte[] whole = new byte[position + length];
+    System.arraycopy(bytes, from, whole, position, length);
+    System.arraycopy(buffer, START, whole, START, position - START);
+    release();
+    buffer = whole;
+    position = whole.length;
+    borrowed = false;
+    exact = true;
   }
 
   /**
@@ -189,7 +211,7 @@ public abstract class Body {
 
   /** The bytes from {@code from} on: 0 to include the room for the frame, or {@link #START}. */
   public final byte[] finish(int from) {
-    if (exact && from == 0) {
+    if (exact && from == 0 && position == buffer.length) {
       return buffer;
     }
     byte[] result = Arrays.copyOfRange(buffer, from, position);

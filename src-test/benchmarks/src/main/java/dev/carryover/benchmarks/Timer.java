@@ -63,11 +63,12 @@ record Timer(Options given, boolean quick) {
     boolean brief = quick || row.kind() == Kind.BRIEF;
     int warmUps = brief ? 3 * Math.min(row.warmUps(), 2) : 5 * row.warmUps();
     int iterations = given.getMeasurementIterations().orElse(brief ? 3 : 5);
-    TimeValue each = given.getMeasurementTime().orElse(TimeValue.milliseconds(brief ? 100 : 120));
+    TimeValue each =
+        given.getMeasurementTime().orElse(TimeValue.milliseconds(quick ? 100 : brief ? 60 : 120));
     options
         .mode(Mode.AverageTime)
         .warmupIterations(given.getWarmupIterations().orElse(warmUps))
-        .warmupTime(given.getWarmupTime().orElse(TimeValue.milliseconds(brief ? 400 : 450)))
+        .warmupTime(given.getWarmupTime().orElse(TimeValue.milliseconds(brief ? 380 : 450)))
         .measurementIterations(iterations)
         .measurementTime(each)
         .forks(given.getForkCount().orElse(1))

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.generic.IndexedRecord;
@@ -69,6 +70,7 @@ public final class AvroLayout {
 
   private final CarriedFields carried = new CarriedFields(this);
   private volatile ReadCompiler.@Nullable Reader unconstructed;
+  private volatile @Nullable ExactReader known;
 
   AvroLayout(Schema wire, @Nullable AvroRecord shape) {
     this.wire = wire;
@@ -146,6 +148,19 @@ public final class AvroLayout {
 
   public CarriedFields carried() {
     return carried;
+  }
+
+  /** A record of the writer's schema, with at least the known fields as the writer wrote them. */
+  IndexedRecord readKnownExactly(AvroSpan span) {
+    if (span.carried().isDecoded || unknown.isEmpty()) {
+      return (IndexedRecord) Objects.requireNonNull(span.exact());
+    }
+    ExactReader reader = known;
+    if (reader == null) {
+      reader = new ExactReader(wire, unknown.stream().map(Field::name).collect(Collectors.toSet()));
+      known = reader;
+    }
+    return (IndexedRecord) Objects.requireNonNull(reader.read(span.source.bytes, span.start));
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.carryover.avro.read;
 import dev.carryover.avro.bind.AvroEnum;
 import dev.carryover.avro.bind.AvroMember;
 import dev.carryover.avro.bind.AvroRecord;
+import dev.carryover.avro.bind.AvroScalar;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.carry.UnknownSymbols;
@@ -14,7 +15,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.apache.avro.Schema;
@@ -48,7 +48,10 @@ public final class ValueRestorer {
   private final List<AvroShape> leaves;
 
   private ValueRestorer(AvroShape read, boolean hasStandIns) {
-    this.leaves = read.leaves().toList();
+    this.leaves =
+        read instanceof AvroScalar || read instanceof AvroEnum
+            ? List.of(read)
+            : read.leaves().toList();
     this.hasStandIns = hasStandIns;
   }
 
@@ -61,8 +64,9 @@ public final class ValueRestorer {
   public static @Nullable Object[] members(Object record, AvroRecord shape, AvroSpan span) {
     AvroLayout layout = span.layout;
     IndexedRecord seen = layout.readMembers(span);
-    IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
-    @Nullable AvroMember[] members = layout.membersIn(shape);
+    IndexedRecord exact = layout.readKnownExactly(span);
+    boolean isSameType = shape.isSameType(layout.shape) && !shape.isPruned;
+    @Nullable AvroMember[] members = isSameType ? layout.readers : layout.membersIn(shape);
     @Nullable Object[] restored = new Object[shape.members().size()];
     for (Schema.Field field : layout.fields()) {
       AvroMember was = layout.readers[field.pos()];
@@ -112,7 +116,7 @@ public final class ValueRestorer {
       return asRead(decoder.readAgain(span), decoder.shape, span.exact(), layout.wire).symbolsKept;
     }
     IndexedRecord seen = layout.readMembers(span);
-    IndexedRecord exact = (IndexedRecord) Objects.requireNonNull(span.exact());
+    IndexedRecord exact = layout.readKnownExactly(span);
     List<String> symbols = new ArrayList<>();
     for (Schema.Field field : layout.fields()) {
       AvroMember member = layout.readers[field.pos()];
@@ -136,7 +140,12 @@ public final class ValueRestorer {
   }
 
   private @Nullable AvroShape leafOf(Object seen) {
-    return leaves.stream().filter(each -> each.accepts(seen)).findFirst().orElse(null);
+    for (AvroShape leaf : leaves) {
+      if (leaf.accepts(seen)) {
+        return leaf;
+      }
+    }
+    return null;
   }
 
   private static @Nullable Object value(

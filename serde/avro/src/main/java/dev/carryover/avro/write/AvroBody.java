@@ -133,7 +133,15 @@ final class AvroBody extends AvroOutput {
   }
 
   void putWhole(AvroSpan span) {
-    putRange(span.source.bytes, span.start, span.end);
+    putRest(span, span.start);
+  }
+
+  private void putRest(AvroSpan span, int from) {
+    if (span.top && depth <= 1) {
+      putLastRange(span.source.bytes, from, span.end);
+    } else {
+      putRange(span.source.bytes, from, span.end);
+    }
   }
 
   /** Whether any part of the message, put here, is what writing its values would give. */
@@ -202,7 +210,7 @@ final class AvroBody extends AvroOutput {
   }
 
   void endPatch(AvroSpan span) {
-    putRange(span.source.bytes, uncopied, span.end);
+    putRest(span, uncopied);
   }
 
   /** An unknown field's value, for when its bytes cannot be copied. */
