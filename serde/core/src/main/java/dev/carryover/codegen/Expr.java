@@ -68,27 +68,40 @@ public class Expr {
     }
   }
 
-  /** A static method of the generated class. Its body is made on first use, so it may recurse. */
+  /** A method of the generated code. Its body is made on first use, so it may recurse. */
   public static final class Routine {
-    final Class<?> returns;
     final List<Var> parameters;
-    final Supplier<Expr> body;
+    private final Class<?> returns;
+    private final String descriptor;
+    private @Nullable Supplier<Expr> makeBody;
+    private Expr body = NOTHING;
 
     public Routine(Class<?> returns, List<Var> parameters, Supplier<Expr> body) {
       this.returns = returns;
       this.parameters = parameters;
-      this.body = body;
+      this.makeBody = body;
+      StringBuilder types = new StringBuilder("(");
+      for (Var parameter : parameters) {
+        types.append(parameter.type.descriptorString());
+      }
+      this.descriptor = types.append(')').append(returns.descriptorString()).toString();
     }
 
     public Expr call(Expr... arguments) {
-      return new Expr(
-          returns,
-          code -> {
-            for (int i = 0; i < arguments.length; i++) {
-              arguments[i].as(parameters.get(i).type).emit(code);
-            }
-            code.call(this);
-          });
+      return new Expr(returns, code -> code.call(this, arguments));
+    }
+
+    String descriptor() {
+      return descriptor;
+    }
+
+    /** It is made once, so that a busy codec's own class runs none of its compiler again. */
+    Expr body() {
+      if (makeBody != null) {
+        body = makeBody.get().as(returns);
+        makeBody = null;
+      }
+      return body;
     }
   }
 
@@ -109,6 +122,16 @@ public class Expr {
               emit(code);
               code.convert(type, wanted);
             });
+  }
+
+  /** This expression's value, after a step that has none. */
+  final Expr andThen(Expr step) {
+    return new Expr(
+        type,
+        code -> {
+          emit(code);
+          step.emit(code);
+        });
   }
 
   /** Calls a method of this expression's type, which the name and the arity must tell apart. */
@@ -199,6 +222,16 @@ public class Expr {
     return cases.size() == 2
         ? when(index, typed.get(1), typed.get(0))
         : new Expr(type, code -> code.select(index, typed));
+  }
+
+  /** Steps that take one form in {@link SharedPieces}, and another in an {@link OwnClass}. */
+  static Expr byTier(Supplier<Expr> shared, Supplier<Expr> own) {
+    return new Expr(void.class, code -> (code.isShared() ? shared : own).get().emit(code));
+  }
+
+  /** Calls one of the routines with its own parameters. Only for {@link SharedPieces}. */
+  static Expr callAt(Routine[] table, Var index) {
+    return new Expr(void.class, code -> code.callAt(table, index));
   }
 
   public static Expr loop(Expr condition, Expr body) {

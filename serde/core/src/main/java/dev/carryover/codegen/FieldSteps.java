@@ -2,6 +2,7 @@ package dev.carryover.codegen;
 
 import static dev.carryover.codegen.Expr.constant;
 
+import dev.carryover.codegen.Expr.Routine;
 import dev.carryover.codegen.Expr.Var;
 import dev.carryover.support.Fault;
 import java.util.ArrayList;
@@ -28,7 +29,28 @@ public final class FieldSteps {
 
   /** The steps, in as many methods as it takes. They may share only these variables. */
   public Expr split(List<Var> shared) {
-    return split(shared, 0, steps.size());
+    int count = steps.size();
+    return count == 0
+        ? Expr.NOTHING
+        : Expr.byTier(() -> inTurn(shared, count), () -> split(shared, 0, count));
+  }
+
+  /** A loop over a routine for each step, which is the same code for every record. */
+  private Expr inTurn(List<Var> shared, int count) {
+    Routine[] table = new Routine[count];
+    for (int i = 0; i < count; i++) {
+      Expr step = steps.get(i);
+      table[i] = new Routine(void.class, shared, () -> step);
+    }
+    Var index = new Var(int.class);
+    Var left = new Var(int.class);
+    Expr labels = constant(names.toArray(String[]::new), String[].class);
+    return Expr.sequence(
+        index.set(constant(0)),
+        left.set(constant(count)),
+        Expr.guarded(
+            Expr.loop(left, Expr.sequence(Expr.callAt(table, index), index.add(1), left.add(-1))),
+            failure -> Expr.call(FieldSteps.class, "inField", failure, labels, index)));
   }
 
   private Expr split(List<Var> shared, int from, int to) {

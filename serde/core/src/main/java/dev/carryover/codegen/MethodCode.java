@@ -1,11 +1,11 @@
 package dev.carryover.codegen;
 
+import static org.objectweb.asm.Opcodes.AALOAD;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.ATHROW;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.F2D;
-import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.I2D;
 import static org.objectweb.asm.Opcodes.I2L;
@@ -32,34 +32,38 @@ import java.lang.reflect.Modifier;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /** The bytecode of one generated method. */
 final class MethodCode {
-  /** HotSpot's compilers inline no method with more bytes than these. */
-  static final int MAX_INLINED_BY_C1 = 35;
+  /** HotSpot inlines no method with more bytes than this. */
+  private static final int MAX_INLINED = 325;
 
-  static final int MAX_INLINED_BY_C2 = 325;
-
-  private final Emitter emitter;
+  private final ClassCode owner;
   private final MethodVisitor method;
   private final IdentityHashMap<Var, Integer> slots = new IdentityHashMap<>();
   private int nextSlot;
 
-  private MethodCode(Emitter emitter, MethodVisitor method) {
-    this.emitter = emitter;
+  private MethodCode(ClassCode owner, MethodVisitor method) {
+    this.owner = owner;
     this.method = method;
   }
 
-  static void write(Emitter emitter, MethodVisitor method, List<Var> parameters, Expr body) {
-    MethodCode code = new MethodCode(emitter, method);
+  /** The method is static if there is no {@code self}. */
+  static void write(
+      ClassCode owner, MethodVisitor method, @Nullable Var self, List<Var> parameters, Expr body) {
+    MethodCode code = new MethodCode(owner, method);
+    if (self != null) {
+      code.slotOf(self);
+    }
     parameters.forEach(code::slotOf);
     method.visitCode();
     body.emit(code);
     method.visitInsn(Type.getType(body.type).getOpcode(IRETURN));
-    method.visitMaxs(0, 0);
+    method.visitMaxs(0, code.nextSlot);
   }
 
   private int slotOf(Var variable) {
@@ -86,11 +90,7 @@ final class MethodCode {
   }
 
   void pad() {
-    pad(method, MAX_INLINED_BY_C2);
-  }
-
-  static void pad(MethodVisitor method, int bytes) {
-    for (int i = 0; i < bytes; i++) {
+    for (int i = 0; i < MAX_INLINED; i++) {
       method.visitInsn(NOP);
     }
   }
@@ -100,6 +100,10 @@ final class MethodCode {
   }
 
   void push(int value) {
+    owner.push(method, value);
+  }
+
+  static void push(MethodVisitor method, int value) {
     if (value >= -1 && value <= 5) {
       method.visitInsn(ICONST_0 + value);
     } else if (value == (short) value) {
@@ -110,46 +114,73 @@ final class MethodCode {
   }
 
   void push(Object value, Class<?> type) {
-    method.visitFieldInsn(
-        GETSTATIC, emitter.name, emitter.fieldFor(value, type), Type.getDescriptor(type));
+    owner.push(method, value, type);
   }
 
-  void call(Class<?> owner, Method target) {
-    if (emitter.stubs.existFor(owner)) {
-      emitter.stubs.call(method, target);
-    } else {
-      invoke(method, owner, target);
-    }
-  }
-
-  static void invoke(MethodVisitor method, Class<?> owner, Method target) {
+  void call(Class<?> type, Method target) {
+    checkAccess(type, target);
     int opcode =
         Modifier.isStatic(target.getModifiers())
             ? INVOKESTATIC
-            : owner.isInterface() ? INVOKEINTERFACE : INVOKEVIRTUAL;
+            : type.isInterface() ? INVOKEINTERFACE : INVOKEVIRTUAL;
     method.visitMethodInsn(
         opcode,
-        Type.getInternalName(owner),
+        Type.getInternalName(type),
         target.getName(),
         Type.getMethodDescriptor(target),
-        owner.isInterface());
+        type.isInterface());
   }
 
-  void call(Routine routine) {
-    method.visitMethodInsn(
-        INVOKESTATIC, emitter.name, emitter.methodFor(routine), Emitter.descriptor(routine), false);
+  /** A method that is out of reach fails here, and not when a rare branch first calls it. */
+  private void checkAccess(Class<?> type, Method target) {
+    String here = owner.lookup.lookupClass().getPackageName();
+    int access = target.getModifiers();
+    boolean seesType = Modifier.isPublic(type.getModifiers()) || type.getPackageName().equals(here);
+    boolean seesMethod =
+        Modifier.isPublic(access)
+            || (!Modifier.isPrivate(access)
+                && target.getDeclaringClass().getPackageName().equals(here));
+    if (!seesType || !seesMethod) {
+      throw new IllegalStateException("A generated codec cannot call " + target);
+    }
+  }
+
+  void call(Routine routine, Expr[] arguments) {
+    owner.beginCall(method, routine);
+    for (int i = 0; i < arguments.length; i++) {
+      arguments[i].as(routine.parameters.get(i).type).emit(this);
+    }
+    owner.call(method, routine);
+  }
+
+  boolean isShared() {
+    return owner instanceof SharedPieces.PieceCode;
+  }
+
+  /** Only in shared code. The routines all have the same parameters, and are given those. */
+  void callAt(Routine[] table, Var index) {
+    ((SharedPieces.PieceCode) owner).pushTable(method, table);
+    load(index);
+    method.visitInsn(AALOAD);
+    table[0].parameters.forEach(this::load);
+    owner.call(method, table[0]);
   }
 
   void invokeExact(MethodType type) {
-    call(INVOKEVIRTUAL, MethodHandle.class, "invokeExact", type);
+    call(method, INVOKEVIRTUAL, MethodHandle.class, "invokeExact", type);
   }
 
-  private void call(int opcode, Class<?> owner, String name, MethodType type) {
+  private static void call(
+      MethodVisitor method, int opcode, Class<?> owner, String name, MethodType type) {
     method.visitMethodInsn(
         opcode, Type.getInternalName(owner), name, type.toMethodDescriptorString(), false);
   }
 
   void convert(Class<?> from, Class<?> to) {
+    convert(method, from, to);
+  }
+
+  static void convert(MethodVisitor method, Class<?> from, Class<?> to) {
     if (from == Expr.Never.class) {
       return;
     }
@@ -158,10 +189,10 @@ final class MethodCode {
     } else if (from.isPrimitive() && to.isPrimitive()) {
       method.visitInsn(to == long.class ? I2L : from == int.class ? I2D : F2D);
     } else if (from.isPrimitive()) {
-      call(INVOKESTATIC, box(from), "valueOf", MethodType.methodType(box(from), from));
+      call(method, INVOKESTATIC, box(from), "valueOf", MethodType.methodType(box(from), from));
     } else if (to.isPrimitive()) {
       method.visitTypeInsn(CHECKCAST, Type.getInternalName(box(to)));
-      call(INVOKEVIRTUAL, box(to), to.getName() + "Value", MethodType.methodType(to));
+      call(method, INVOKEVIRTUAL, box(to), to.getName() + "Value", MethodType.methodType(to));
     } else if (!to.isAssignableFrom(from)) {
       method.visitTypeInsn(CHECKCAST, Type.getInternalName(to));
     }

@@ -18,8 +18,8 @@ enum Corner {
   LOGICAL_RECORD("Decimals and timestamps, Java record", DataCorners::paymentAsRecord),
   LOGICAL_ENCODE("Decimals and timestamps, `GenericRecord`, encode", DataCorners::freshPayment),
   VERSIONS("Ten writer versions interleaved, Java record", DataCorners::versions),
-  TYPES("200 types through one serde", DataCorners::manyTypes),
-  TYPES_ENCODE("200 types through one serde, encode", DataCorners::manyFreshTypes),
+  TYPES("200 types through one serde, after 5 s", DataCorners::manyTypes),
+  TYPES_ENCODE("200 types through one serde, encode, after 5 s", DataCorners::manyFreshTypes),
   BYTE_BUFFER("The `ByteBuffer` overload, Java record", OrderCorners::byteBuffer),
   LATEST_VERSION("`use.latest.version`, Java record", OrderCorners::latestVersion),
   UNKNOWN_SYMBOL("One order in four with an unknown enum symbol", OrderCorners::unknownSymbol),
@@ -75,7 +75,6 @@ enum Corner {
   /** Carryover has code for each schema, which the JIT compiler must warm one by one. */
   int warmUps() {
     return switch (this) {
-      case TYPES, TYPES_ENCODE -> 30;
       case FIELDS_10X -> 5;
       case BUILDER, ITEM_BUILDERS -> 4;
       case VERSIONS,
@@ -87,7 +86,7 @@ enum Corner {
           STORED_1X,
           STORED_10X ->
           3;
-      case ZTF_RECORD -> 2;
+      case ZTF_RECORD, TYPES, TYPES_ENCODE -> 2;
       default -> 1;
     };
   }
