@@ -10,6 +10,7 @@ import dev.carryover.bind.Places;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.FieldName;
+import dev.carryover.support.PerClass;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -22,19 +23,31 @@ public final class AvroRecordView implements RecordView {
   private static final Cache<Schema, List<FieldName>> NAMES =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-  private final IndexedRecord record;
-  private final boolean isGenerated;
-  private final Schema schema;
+  /** What all records of one generated class share. */
+  private record Generated(List<FieldName> names, Places.@Nullable Place place) {
+    static Generated of(Class<?> type) {
+      Schema schema = ((IndexedRecord) GeneratedClasses.newInstance(type)).getSchema();
+      return new Generated(SchemaTypes.names(schema.getFields()), Places.of(type));
+    }
+  }
+
+  private static final PerClass<Generated> GENERATED = new PerClass<>(Generated::of);
+
+  // Never changed. Final fields would cost each view a memory fence.
+  private IndexedRecord record;
+  private @Nullable Generated generated;
+  private Schema schema;
   private @Nullable List<FieldName> fields;
 
   /** Set if the record has its writer's fields as values, after those that its reader knows. */
-  private final @Nullable ExtendedSchema extended;
+  private @Nullable ExtendedSchema extended;
 
   public AvroRecordView(IndexedRecord record) {
     this.record = record;
-    this.isGenerated = record instanceof SpecificRecord;
+    this.generated = record instanceof SpecificRecord ? GENERATED.get(record.getClass()) : null;
+    this.fields = generated == null ? null : generated.names;
     this.schema = CarryingRecord.schemaOf(record);
-    this.extended = isGenerated ? null : ExtendedSchema.of(schema);
+    this.extended = generated != null ? null : ExtendedSchema.of(schema);
   }
 
   @Override
@@ -62,9 +75,8 @@ public final class AvroRecordView implements RecordView {
 
   @Override
   public @Nullable UnknownFields place() {
-    if (isGenerated) {
-      Places.Place place = Places.of(record.getClass());
-      return place == null ? null : place.get(record);
+    if (generated != null) {
+      return generated.place == null ? null : generated.place.get(record);
     }
     if (record instanceof CarryingRecord carrying) {
       return carrying.currentSpan();
@@ -74,7 +86,8 @@ public final class AvroRecordView implements RecordView {
 
   @Override
   public Object with(List<@Nullable Object> values, UnknownFields fieldsOfCopy) {
-    IndexedRecord copy = isGenerated ? newGenerated(fieldsOfCopy) : newGeneric(fieldsOfCopy);
+    IndexedRecord copy =
+        generated != null ? newGenerated(generated.place, fieldsOfCopy) : newGeneric(fieldsOfCopy);
     int count = Math.min(values.size(), copy.getSchema().getFields().size());
     for (int i = 0; i < count; i++) {
       copy.put(i, values.get(i));
@@ -82,9 +95,8 @@ public final class AvroRecordView implements RecordView {
     return copy;
   }
 
-  private IndexedRecord newGenerated(UnknownFields fieldsOfCopy) {
+  private IndexedRecord newGenerated(Places.@Nullable Place place, UnknownFields fieldsOfCopy) {
     Object copy = GeneratedClasses.newInstance(record.getClass());
-    Places.Place place = Places.of(record.getClass());
     if (place != null) {
       place.set(copy, fieldsOfCopy);
     }

@@ -109,6 +109,11 @@ final class RecordOrigin extends ProtobufOrigin {
   }
 
   @Override
+  public Object pairing() {
+    return binding;
+  }
+
+  @Override
   public KnownFields known() {
     return binding;
   }
