@@ -2,7 +2,9 @@ package dev.carryover.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.CarryoverCodec;
@@ -18,9 +20,12 @@ import dev.carryover.contract.Type.Field;
 import dev.carryover.contract.Type.Shape;
 import dev.carryover.contract.Type.Text;
 import dev.carryover.registry.Compatibility;
+import dev.carryover.registry.SchemaText;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
@@ -28,7 +33,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.msgpack.jackson.dataformat.MessagePackFactory;
 
 /** In no format does a service send what it masked, cleared, removed or never passed on. */
 @ParameterizedClass
@@ -72,6 +80,57 @@ class LeakTest {
     assertThat(Topics.text(out)).doesNotContain("secret");
     assertThat(Topics.id(out)).isEqualTo(Topics.id(record));
     return topics.show(out);
+  }
+
+  record Contact(@Tag(1) String emailAddress, @Tag(2) int id, UnknownFields unknown) {}
+
+  @SchemaName("Contact")
+  record Unaware(UnknownFields unknown) {}
+
+  /** A record whose schema declares none of its properties. */
+  private byte[] undeclared(Map<String, Object> properties) throws Exception {
+    assumeTrue(format.usesJsonSchema(), "Elsewhere a schema declares every field");
+    topics.registry.setCompatibility(Compatibility.NONE);
+    byte[] body =
+        (format == Oracle.JSON ? new ObjectMapper() : new ObjectMapper(new MessagePackFactory()))
+            .writeValueAsBytes(new TreeMap<>(properties));
+    int id = topics.registry.register("in-value", new SchemaText("JSON", "{}"));
+    return ByteBuffer.allocate(5 + body.length).put((byte) 0).putInt(id).put(body).array();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"email_address", "EMAIL_ADDRESS", "e_m_a_i_l_a_d_d_r_e_s_s____________"})
+  void maskTakesASecondSpellingOfItsValueAlong(String other) throws Exception {
+    byte[] both =
+        undeclared(Map.of("emailAddress", "secret", other, "secret", "id", 1, "_id", "key"));
+    Contact read = topics.read(Contact.class, both);
+
+    assertThat(topics.write("out", read)).isEqualTo(both);
+    assertThat(Topics.text(topics.write("out", new Contact("secret", 2, read.unknown()))))
+        .contains(other, "key");
+    for (UnknownFields place :
+        List.of(read.unknown(), topics.read(Unaware.class, both).unknown())) {
+      assertThat(Topics.text(topics.write("out", new Contact("*", 2, place))))
+          .contains("key")
+          .doesNotContain("secret");
+    }
+  }
+
+  @Test
+  void maskBesideASecondSpellingWithAnotherValueIsRefused() throws Exception {
+    Contact read =
+        topics.read(
+            Contact.class,
+            undeclared(Map.of("emailAddress", "secret", "email_address", "SECRET", "id", 1)));
+
+    assertThatThrownBy(() -> topics.write("out", new Contact("*", 1, read.unknown())))
+        .isInstanceOf(BadRecordException.class)
+        .hasMessageContaining("without(\"email_address\")");
+    assertThat(
+            Topics.text(
+                topics.write("out", new Contact("*", 1, read.unknown().without("email_address")))))
+        .contains("emailAddress")
+        .doesNotContainIgnoringCase("secret");
   }
 
   @SchemaName("Customer")

@@ -29,6 +29,7 @@ final class JsonObjectReader {
     int found = 0;
     int members = 0;
     boolean hasUsualNames = true;
+    boolean mayBeRespelled = false;
     Slot expected = table.first;
     for (int left = in.begin(JsonNodeType.OBJECT);
         left != 0;
@@ -36,6 +37,7 @@ final class JsonObjectReader {
       members++;
       Slot slot = table.takeKey(in, expected);
       if (slot == null) {
+        mayBeRespelled = mayBeRespelled || table.maySpellMember(in);
         in.noteKey();
         in.skip();
         continue;
@@ -55,10 +57,6 @@ final class JsonObjectReader {
       }
     }
     JsonOrigin origin = new JsonOrigin(decoded, from, in.position, codec, table, memos);
-    boolean mayBeRespelled =
-        in.notedKeys() > firstUndeclared
-            && (found < count || !hasUsualNames || !table.respelled.isEmpty())
-            && table.maySpellMember(in, firstUndeclared);
     in.requireDistinctKeys(firstUndeclared);
     if (mayBeRespelled
         || codec.inlined() != null

@@ -7,12 +7,11 @@ import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
-import dev.carryover.support.FieldName;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,11 +77,15 @@ final class JsonObjectWriter {
     Map<Integer, PropertyName> paired = isOtherType ? pairAnew(origin) : Map.of();
     @Nullable Object[] parts = codec.valuesOf(value);
     boolean[] written = new boolean[table.names.length];
-    boolean hasNull = false;
-    for (int i = 0; i < written.length; i++) {
-      hasNull |= parts[i] == null;
-    }
-    HiddenKeys hidden = hasNull ? hidingOtherSpellings(origin, paired, parts) : origin.hidden;
+    IntFunction<@Nullable PropertyName> members =
+        key ->
+            isOtherType
+                ? paired.get(key)
+                : decoded.value(key) instanceof PropertyName own ? own : null;
+    // Reading has found none in a record that can be patched.
+    OtherSpellings spellings =
+        isOtherType || origin.starts == null ? new OtherSpellings(origin, members) : null;
+    HiddenKeys hidden = spellings == null ? origin.hidden : spellings.hiddenBy(parts, isOtherType);
     boolean carriesAll = !isOtherType && !context.isForeign && hidden.isEmpty() && inlined == null;
     supplied = carriesAll ? null : new HashSet<>();
     boolean unchanged = true;
@@ -90,16 +93,19 @@ final class JsonObjectWriter {
         key < end;
         key = document.nextKey(key)) {
       Object known = decoded.value(key);
-      PropertyName name =
-          isOtherType ? paired.get(key) : known instanceof PropertyName own ? own : null;
+      PropertyName name = members.apply(key);
       if (name != null) {
         written[name.property.index()] = true;
-        unchanged &=
+        boolean isSame =
             writeKnown(
                 name,
                 parts[name.property.index()],
                 key,
                 !decoded.isBlank(key + 1) && (!isOtherType || mayCompare(known, name)));
+        if (!isSame && spellings != null) {
+          spellings.refuseTwinOf(key);
+        }
+        unchanged &= isSame;
       } else if (carriesAll) {
         pass(key);
       } else if (inlined != null && inlined.has(document.text(key))) {
@@ -145,41 +151,6 @@ final class JsonObjectWriter {
       }
     }
     return paired;
-  }
-
-  /**
-   * An object may have had both {@code emailAddress} and {@code email_address}. If the first is
-   * cleared, the next reader would take the second for it, unless the writer declares both.
-   */
-  private HiddenKeys hidingOtherSpellings(
-      JsonOrigin origin, Map<Integer, PropertyName> paired, @Nullable Object[] parts) {
-    DecodedDocument decoded = origin.decoded;
-    IndexedDocument document = decoded.document();
-    HiddenKeys hidden = origin.hidden;
-    Map<String, String> cleared = null;
-    for (int key = origin.node() + 1;
-        key < document.after(origin.node());
-        key = document.nextKey(key)) {
-      if ((isOtherType ? paired.get(key) : decoded.value(key)) instanceof PropertyName name
-          && parts[name.property.index()] == null
-          && (isOtherType || !decoded.isNull(key + 1))) {
-        cleared = cleared == null ? new HashMap<>() : cleared;
-        cleared.put(FieldName.plain(name.property.name()), name.text);
-      }
-    }
-    Map<String, String> byPlainName = cleared;
-    return byPlainName == null
-        ? hidden
-        : hidden.and(
-            Arrays.stream(document.keys(origin.node()))
-                .filter(origin::isUnknown)
-                .filter(
-                    key -> {
-                      String text = document.text(key);
-                      String twin = byPlainName.get(FieldName.plain(text));
-                      return twin != null
-                          && !(origin.outline.declares(twin) && origin.outline.declares(text));
-                    }));
   }
 
   private boolean writeKnown(

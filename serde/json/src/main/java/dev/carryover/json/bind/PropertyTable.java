@@ -12,6 +12,7 @@ import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
 import dev.carryover.support.FieldName;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -89,6 +90,9 @@ final class PropertyTable {
   private final Map<String, PropertyName> byText = new LinkedHashMap<>();
   private final Set<String> plainNames;
 
+  /** The {@link DocumentReader#letters} of each, which spare most keys their decoding. */
+  private final BitSet memberLetters = new BitSet();
+
   /** A hash table with linear probing, so that a key is looked up by its bytes. */
   private final @Nullable Slot[] byHash;
 
@@ -101,6 +105,10 @@ final class PropertyTable {
     this.outline = outline;
     this.plainNames =
         properties.stream().map(property -> FieldName.plain(property.name())).collect(toSet());
+    for (String name : plainNames) {
+      byte[] bytes = name.getBytes(UTF_8);
+      memberLetters.set(Math.max(0, DocumentReader.letters(bytes, 0, bytes.length)));
+    }
     for (BoundProperty property : properties) {
       property.names().forEach(text -> byText.put(text, new PropertyName(text, property, outline)));
     }
@@ -222,14 +230,11 @@ final class PropertyTable {
     }
   }
 
-  /** Whether one of the keys that a reader has noted, from this one on, may spell a member. */
-  boolean maySpellMember(DocumentReader in, int firstKey) {
-    for (int i = firstKey; i < in.notedKeys(); i++) {
-      if (plainNames.contains(FieldName.plain(in.notedKey(i)))) {
-        return true;
-      }
-    }
-    return false;
+  /** Whether the key that a reader has just looked up in vain may spell a member. */
+  boolean maySpellMember(DocumentReader in) {
+    int hash = in.lettersOfKey();
+    return (hash < 0 || memberLetters.get(hash))
+        && plainNames.contains(FieldName.plain(in.lastKey()));
   }
 
   static Fault underTwoNames(PropertyName name) {

@@ -94,6 +94,29 @@ public abstract class DocumentReader extends Cursor {
             : syntax().spells(bytes, keyFrom, keyTo, key.utf8()));
   }
 
+  /** The text of that key. */
+  public final String lastKey() {
+    return textAt(keyFrom);
+  }
+
+  /** The {@link #letters} of that key, or -1 if only its text can tell. */
+  public final int lettersOfKey() {
+    // A quote comes first in JSON, and in MessagePack a short text's one byte of length.
+    boolean hasShortHead = bytes[keyFrom] == '"' || (bytes[keyFrom] & 0xE0) == 0xA0;
+    return hasShortHead && lastEscapedKey != keyFrom ? letters(bytes, keyFrom + 1, keyTo) : -1;
+  }
+
+  /** A small hash that ignores case, underscores and quotes, or -1 unless the bytes are ASCII. */
+  public static int letters(byte[] bytes, int from, int to) {
+    int hash = 0;
+    int all = 0;
+    for (int i = from; i < to; i++) {
+      all |= bytes[i];
+      hash = bytes[i] == '_' || bytes[i] == '"' ? hash : 31 * hash + (bytes[i] | 0x20);
+    }
+    return all < 0 ? -1 : hash & 0xFFF;
+  }
+
   public abstract String key();
 
   /** Passes a value if it is null. */
@@ -196,7 +219,7 @@ public abstract class DocumentReader extends Cursor {
     notedKeys[noted++] = ((long) keyFrom << 32) | keyHash;
   }
 
-  public final String notedKey(int index) {
+  private String notedKey(int index) {
     return textAt((int) (notedKeys[index] >>> 32));
   }
 
