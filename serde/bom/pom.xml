@@ -3,7 +3,7 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- No parent: importing this would then fix the user's versions of Kafka, Jackson and JUnit. -->
+  <!-- No parent: importing this would then fix the user's versions of Kafka and JUnit. -->
   <groupId>dev.carryover</groupId>
   <artifactId>carryover-bom</artifactId>
   <version>0.1.0-SNAPSHOT</version>
@@ -79,6 +79,22 @@
         <groupId>dev.carryover</groupId>
         <artifactId>carryover-local-broker</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <!-- The libraries need Jackson 2.19 or later, and Maven would take Kafka Streams 3.9's older one. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>2.22.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>2.22.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-annotations</artifactId>
+        <version>2.22</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -24,6 +24,12 @@
   </dependencyManagement>
 
   <dependencies>
+    <!-- First, so that its Jackson would win without the BOM. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.carryover</groupId>
       <artifactId>carryover-avro</artifactId>
@@ -51,11 +57,6 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-streams</artifactId>
       <version>${kafka.version}</version>
     </dependency>
   </dependencies>

@@ -112,7 +112,10 @@ class BoundariesTest {
   @Test
   void theBomListsEveryLibraryAtThisVersion() {
     assertThat(BOM.select("/project/version")).isEqualTo(ROOT.select("/project/version"));
-    assertThat(BOM.select("//dependency/artifactId"))
+    assertThat(BOM.select("//dependency[artifactId = 'jackson-databind']/version"))
+        .hasSize(1)
+        .isEqualTo(ROOT.select("//dependency[artifactId = 'jackson-bom']/version"));
+    assertThat(BOM.select("//dependency[groupId = 'dev.carryover']/artifactId"))
         .containsAll(LIBRARIES.stream().map(Pom::artifact).toList());
   }
 
