@@ -35,8 +35,14 @@ public final class MessageOrigin extends ProtobufOrigin {
   /** Whether the message was wrapped after it was read, so that its writer is not known. */
   private boolean bare;
 
-  MessageOrigin(ProtoSchema schema, Message message, ByteRange range) {
+  /**
+   * Whether the writer's schema takes any known values beside the unknown fields that were read.
+   */
+  private boolean fitsBack;
+
+  MessageOrigin(ProtoSchema schema, Message message, ByteRange range, boolean fitsBack) {
     super(range, List.of());
+    this.fitsBack = fitsBack;
     this.schema = schema;
     this.message = message;
     this.lender = message;
@@ -47,13 +53,14 @@ public final class MessageOrigin extends ProtobufOrigin {
         new MessageOrigin(
             ProtoSchema.of(message.getDescriptorForType()),
             message,
-            ByteRange.of(message.toByteArray()));
+            ByteRange.of(message.toByteArray()),
+            false);
     source.bare = true;
     return source;
   }
 
   private MessageOrigin copy() {
-    MessageOrigin copy = new MessageOrigin(schema, message, range);
+    MessageOrigin copy = new MessageOrigin(schema, message, range, fitsBack);
     copy.bare = bare;
     copy.lender = lender;
     copy.paths = paths;
@@ -110,6 +117,15 @@ public final class MessageOrigin extends ProtobufOrigin {
   /** Whether this knows a writer whose schema can declare the next message's unknown fields. */
   boolean knowsWriterOf(Message next) {
     return !bare && (isSameType(next) || !hasOtherFields(next));
+  }
+
+  /** Whether the next message's own bytes are sure to mean the same under the writer's schema. */
+  boolean takesAsItIs(Message next, UnknownFieldProbe probe) {
+    return fitsBack
+        && next.getClass() == message.getClass()
+        && next.getDescriptorForType() == message.getDescriptorForType()
+        && probe.findsNothingBeyond(next, message)
+        && next.isInitialized();
   }
 
   boolean isSameType(Message next) {

@@ -38,6 +38,7 @@ public final class MessageReader implements MessageTypeReader {
   private final Mode mode;
   private final boolean needsFit;
   private final boolean setsAside;
+  private final boolean fitsBack;
 
   /** Null for a generated class. */
   private final @Nullable WideMessages wide;
@@ -65,6 +66,15 @@ public final class MessageReader implements MessageTypeReader {
         OverriddenOneofs.areSplit(writer.message(), type)
             ? OverriddenOneofs.of(writer.message())
             : null;
+    // A carried member of a oneof, or a number that a closed enum set aside, could override a
+    // value.
+    this.fitsBack =
+        mode == Mode.WRAP
+            && !needsFit
+            && oneofs == null
+            && ProtoFields.of(type).stream()
+                .noneMatch(field -> ProtoFields.isClosedEnum(ProtoFields.valueOf(field)))
+            && SameEncoding.holds(type, writer.message(), false);
     if (mode.keepsUnknown()) {
       WriterTypeCache.note(writer, type);
     }
@@ -92,7 +102,7 @@ public final class MessageReader implements MessageTypeReader {
       if (mode == Mode.KEY && UnknownFieldProbe.of(message).findsUnknown(message)) {
         throw MessageTypeReader.unknownInKey();
       }
-      return mode == Mode.WRAP ? new MessageOrigin(writer, message, whole) : message;
+      return mode == Mode.WRAP ? new MessageOrigin(writer, message, whole, fitsBack) : message;
     } catch (InvalidProtocolBufferException e) {
       throw diagnose(bytes, start, e);
     } catch (RuntimeException | StackOverflowError e) {

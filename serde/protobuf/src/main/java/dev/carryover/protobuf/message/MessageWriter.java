@@ -243,6 +243,9 @@ public final class MessageWriter {
   }
 
   private ProtobufBody changed(Message message, MessageOrigin read) {
+    if (read.takesAsItIs(message, kindOf(message).probe)) {
+      return new ProtobufBody(read.schema, message, false);
+    }
     ProtobufBody own = own(message);
     if (!own.hasUndeclared()) {
       return underWriters(own, message, read, Purpose.WRITE);

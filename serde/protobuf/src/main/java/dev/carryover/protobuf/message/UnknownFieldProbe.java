@@ -55,6 +55,11 @@ final class UnknownFieldProbe {
       this.holdsMessages = ProtoFields.isMessage(ProtoFields.valueOf(field));
     }
 
+    /** Reflection shows a map's entries as messages, which do not count. */
+    int depthWithin(int depth) {
+      return getter == null && field.isMapField() ? depth - 1 : depth;
+    }
+
     UnknownFieldProbe probeOf(AbstractMessage nested) {
       UnknownFieldProbe known = inside;
       if (known == null || known.generated != nested.getClass()) {
@@ -118,6 +123,23 @@ final class UnknownFieldProbe {
     return finds(message, true, 1);
   }
 
+  /** Whether all that is unknown in a message lies in the very objects that the original has. */
+  @SuppressWarnings("ReferenceEquality") // They are immutable, and comparing them would cost more.
+  boolean findsNothingBeyond(Message message, Message original) {
+    if (isExtendable || message.getUnknownFields() != original.getUnknownFields()) {
+      return false;
+    }
+    for (Part part : parts) {
+      Object value = get(part, message);
+      // All the numbers that an enum lacks are one constant.
+      if ((!part.holdsMessages || value != get(part, original))
+          && findsIn(value, part, false, part.depthWithin(1))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private boolean finds(Message message, boolean onlyShadows, int depth) {
     if (depth > Cursor.MAX_DEPTH) {
       throw Cursor.tooDeep();
@@ -126,9 +148,8 @@ final class UnknownFieldProbe {
       return true;
     }
     for (Part part : parts) {
-      int at = part.getter == null && part.field.isMapField() ? depth - 1 : depth;
       if ((!onlyShadows || part.holdsMessages)
-          && findsIn(get(part, message), part, onlyShadows, at)) {
+          && findsIn(get(part, message), part, onlyShadows, part.depthWithin(depth))) {
         return true;
       }
     }

@@ -63,13 +63,10 @@ final class RepeatedCodec extends FieldCodec {
 
   @Override
   Object expose(Object seen) {
-    if (seen instanceof SeenNumbers numbers) {
-      return new UnboxedList(numbers);
+    if (element.isPlain()) {
+      return new CopyOnChangeList((List<?>) seen);
     }
     List<?> items = listOf(seen);
-    if (element.isPlain()) {
-      return new ArrayList<>(items);
-    }
     List<Object> values = new ArrayList<>(items.size());
     for (int i = 0; i < items.size(); i++) {
       values.add(element.expose(items.get(i)));
@@ -79,7 +76,7 @@ final class RepeatedCodec extends FieldCodec {
 
   @Override
   boolean isSame(Object value, Object seen) {
-    if (UnboxedList.unchanged(value) == seen) {
+    if (CopyOnChangeList.unchanged(value) == seen) {
       return true;
     }
     List<?> items = listOf(value);
@@ -119,10 +116,9 @@ final class RepeatedCodec extends FieldCodec {
             && field.isPacked()
             && (element instanceof NumberFieldCodec || element instanceof EnumFieldCodec);
     int mark = packs ? writer.out.begin(number, WireInput.SIZED) : 0;
-    SeenNumbers numbers = UnboxedList.unchanged(items);
     boolean copied =
         packs
-            && numbers != null
+            && CopyOnChangeList.unchanged(items) instanceof SeenNumbers numbers
             && element instanceof NumberFieldCodec codec
             && numbers.copyTo(writer.out, codec);
     for (int i = 0; !copied && i < items.size(); i++) {

@@ -18,13 +18,16 @@ import org.jspecify.annotations.Nullable;
 final class SeenNumbers extends AbstractList<Object> implements RandomAccess {
   private static final long[] NONE = {};
 
+  /** The final field makes the numbers visible to any thread that sees this. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Decoded(long[] numbers) {}
+
   NumberFieldCodec codec;
 
   /** The run that holds all the numbers, if they were not decoded at once. */
   private @Nullable ByteRange run;
 
-  /** The run's numbers. Threads that race to decode them get equal arrays. */
-  private volatile long @Nullable [] decoded;
+  private @Nullable Decoded decoded; // Threads that race only decode the run twice.
 
   private long[] values = NONE;
   private int count;
@@ -64,19 +67,20 @@ final class SeenNumbers extends AbstractList<Object> implements RandomAccess {
     }
   }
 
-  private long[] numbers() {
+  /** It may have room left after the last. */
+  long[] numbers() {
     if (run == null) {
       return values;
     }
-    long[] known = decoded;
-    return known != null ? known : decode();
+    Decoded known = decoded;
+    return known != null ? known.numbers : decode();
   }
 
   private long[] decode() {
     WireInput in = requireNonNull(run).input();
     long[] numbers = new long[in.countNumbers(codec.wireType)];
     codec.readValues(in, numbers, 0, numbers.length);
-    decoded = numbers;
+    decoded = new Decoded(numbers);
     return numbers;
   }
 
@@ -99,10 +103,6 @@ final class SeenNumbers extends AbstractList<Object> implements RandomAccess {
 
   @Override
   public Object get(int index) {
-    return codec.box(unboxed(index));
-  }
-
-  long unboxed(int index) {
-    return run == null ? values[Objects.checkIndex(index, count)] : numbers()[index];
+    return codec.box(numbers()[Objects.checkIndex(index, size())]);
   }
 }

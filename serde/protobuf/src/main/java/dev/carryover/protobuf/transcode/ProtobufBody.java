@@ -44,23 +44,37 @@ public final class ProtobufBody extends Body {
     }
   }
 
-  /** The message as its own code writes it, straight into the array that Kafka will get. */
+  /** The message as its own code writes it, in the array that Kafka will get. */
   public ProtobufBody(ProtoSchema schema, Message message, boolean sortsMaps) {
-    super(new byte[START + schema.indexes().length + message.getSerializedSize()]);
+    super(bytesOf(schema, message, sortsMaps));
     this.schema = schema;
-    int start = START + framed();
-    if (framed() > 1) {
-      System.arraycopy(schema.indexes(), 0, buffer, START, framed());
+  }
+
+  /** Copying from the thread's buffer is faster than asking a message for its size first. */
+  private static byte[] bytesOf(ProtoSchema schema, Message message, boolean sortsMaps) {
+    ProtobufBody scratch = new ProtobufBody(schema);
+    if (!scratch.putIfItFits(message, sortsMaps)) {
+      scratch.reserve(message.getSerializedSize());
+      if (!scratch.putIfItFits(message, sortsMaps)) {
+        throw new Fault("the message is not of the size that it states");
+      }
     }
-    CodedOutputStream out = CodedOutputStream.newInstance(buffer, start, position - start);
+    return scratch.finish(0);
+  }
+
+  private boolean putIfItFits(Message message, boolean sortsMaps) {
+    CodedOutputStream out =
+        CodedOutputStream.newInstance(buffer, position, buffer.length - position);
     if (sortsMaps) {
       out.useDeterministicSerialization();
     }
     try {
       message.writeTo(out);
-    } catch (IOException e) {
-      throw new Fault("the message is not of the size that it states", e);
+    } catch (IOException outOfSpace) {
+      return false;
     }
+    position += out.getTotalBytesWritten();
+    return true;
   }
 
   @Override

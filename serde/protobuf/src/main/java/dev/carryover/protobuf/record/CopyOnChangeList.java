@@ -12,22 +12,22 @@ import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The application's list of numbers that were read. The first change copies them to an ordinary
- * list, so that writing can still compare with what was seen.
+ * The application's list of immutable values that were read. The first change copies them to an
+ * ordinary list, so that until then writing need not compare them with what was seen.
  */
 @SuppressWarnings("serial") // It is replaced when serialized.
-final class UnboxedList extends AbstractList<Object>
+final class CopyOnChangeList extends AbstractList<Object>
     implements RandomAccess, Serializable, ReadWithoutNulls {
-  private SeenNumbers seen;
+  private List<?> seen;
   private @Nullable List<Object> changed;
 
-  UnboxedList(SeenNumbers seen) {
+  CopyOnChangeList(List<?> seen) {
     this.seen = seen;
   }
 
   /** What a list was read as, if it is one of these and has not changed since. */
-  static @Nullable SeenNumbers unchanged(Object list) {
-    return list instanceof UnboxedList numbers && numbers.changed == null ? numbers.seen : null;
+  static @Nullable List<?> unchanged(Object list) {
+    return list instanceof CopyOnChangeList read && read.changed == null ? read.seen : null;
   }
 
   @Override
@@ -46,12 +46,16 @@ final class UnboxedList extends AbstractList<Object>
    */
   @Override
   public Iterator<Object> iterator() {
-    return switch (seen.codec.box) {
+    if (!(unchanged(this) instanceof SeenNumbers read)) {
+      return new Items();
+    }
+    long[] numbers = read.numbers();
+    return switch (read.codec.box) {
       case LONG ->
           new Items() {
             @Override
             public Object next() {
-              return changed != null ? super.next() : (Object) seen.unboxed(advance());
+              return changed != null ? super.next() : (Object) numbers[advance()];
             }
           };
       case DOUBLE ->
@@ -60,7 +64,7 @@ final class UnboxedList extends AbstractList<Object>
             public Object next() {
               return changed != null
                   ? super.next()
-                  : (Object) Double.longBitsToDouble(seen.unboxed(advance()));
+                  : (Object) Double.longBitsToDouble(numbers[advance()]);
             }
           };
       default -> new Items();
@@ -69,12 +73,13 @@ final class UnboxedList extends AbstractList<Object>
 
   private class Items implements Iterator<Object> {
     private int next;
+    private int end = size();
     private boolean mayRemove;
     private int expectedCount = modCount;
 
     @Override
     public boolean hasNext() {
-      return next != size();
+      return next < end;
     }
 
     @Override
@@ -84,7 +89,7 @@ final class UnboxedList extends AbstractList<Object>
 
     int advance() {
       requireUnchanged();
-      if (next >= size()) {
+      if (next >= end) {
         throw new NoSuchElementException();
       }
       mayRemove = true;
@@ -97,7 +102,8 @@ final class UnboxedList extends AbstractList<Object>
         throw new IllegalStateException("There is no element to remove");
       }
       requireUnchanged();
-      UnboxedList.this.remove(--next);
+      CopyOnChangeList.this.remove(--next);
+      end--;
       mayRemove = false;
       expectedCount = modCount;
     }
@@ -110,13 +116,13 @@ final class UnboxedList extends AbstractList<Object>
   }
 
   @Override
-  public Object set(int index, Object number) {
-    return changing().set(index, number);
+  public Object set(int index, Object item) {
+    return changing().set(index, item);
   }
 
   @Override
-  public void add(int index, Object number) {
-    changing().add(index, number);
+  public void add(int index, Object item) {
+    changing().add(index, item);
     modCount++;
   }
 
@@ -128,7 +134,7 @@ final class UnboxedList extends AbstractList<Object>
 
   private List<Object> changing() {
     if (changed == null) {
-      changed = new ArrayList<>(this);
+      changed = new ArrayList<>(seen);
     }
     return changed;
   }
