@@ -104,7 +104,6 @@ public class JsonBenchmark {
         SchemaRegistry.open(config)
             .register("avro", new SchemaText("AVRO", workload.writer().toString()));
     Kafka avro = new Kafka(CarryoverSerde.dropping(workload.writerRecord, config));
-    values = bodies.stream().map(body -> avro.decode(Data.framed(id, body))).toList();
     firstField = workload.writer().getFields().get(0).name();
 
     validated = new Kafka(CarryoverSerde.of(workload.readerRecord, config));
@@ -113,7 +112,10 @@ public class JsonBenchmark {
     tree = new Kafka(CarryoverSerde.of(JsonNode.class, config));
     config.put("carryover.format", "json");
     whole = new Kafka(CarryoverSerde.of(workload.writerRecord, config));
-    json = values.stream().map(whole::encode).toList();
+    json = bodies.stream().map(body -> whole.encode(avro.decode(Data.framed(id, body)))).toList();
+    // Unlike Avro's, these have lists that are decoded already, as an application's own are.
+    Kafka fresh = new Kafka(CarryoverSerde.dropping(workload.writerRecord, config));
+    values = json.stream().map(fresh::decode).toList();
 
     bean = WriterBeans.of(workload);
     ObjectMapper mapper = jackson(workload != Workload.ORDER);

@@ -16,7 +16,6 @@ import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Supplier;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * @param names the name to write, then its aliases
  * @param absent makes what a missing property reads as; null if it must not be missing
  * @param declared the default to state in a schema
- * @param getter of the type {@code (Object)Object}
  */
 record BoundProperty(
     int index,
@@ -73,7 +71,7 @@ record BoundProperty(
         property.isPrimitive(),
         absent,
         declared,
-        property.getter().asType(MethodType.genericMethodType(1)));
+        property.getter());
   }
 
   /** A default that holds a record waits for its first use, since that may be of this very type. */

@@ -19,27 +19,34 @@ import org.jspecify.annotations.Nullable;
 /** A list, written as an array. */
 record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
   private static final int[] NO_NODES = {};
+  private static final int FIRST_CAPACITY = 8;
+  private static final int LARGE = 512;
 
   @Override
   public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
-    @Nullable Object[] memos = new Object[8];
-    int size = 0;
+    ArrayList<@Nullable Object> items = new ArrayList<>(FIRST_CAPACITY);
     int left = in.begin(JsonNodeType.ARRAY);
     try {
-      for (; left != 0; left = in.next(JsonNodeType.ARRAY, left), size++) {
-        memos = Memo.withRoom(memos, size);
-        memos[size] = decoded.read(element, in, outline.item(size));
+      for (int room = FIRST_CAPACITY; left != 0; left = in.next(JsonNodeType.ARRAY, left)) {
+        if (items.size() == room && room < LARGE) {
+          room *= 4; // On its own the list would grow in many small steps.
+          items.ensureCapacity(room);
+        }
+        items.add(
+            element instanceof JsonScalarCodec scalar
+                ? (in.takeNull() ? null : scalar.reader().read(in))
+                : decoded.read(element, in, outline.item(items.size())));
       }
     } catch (Fault fault) {
-      throw fault.inElement(size);
+      throw fault.inElement(items.size());
     }
-    List<@Nullable Object> items = new ArrayList<>(size);
-    for (int i = 0; i < size; i++) {
-      items.add(Memo.valueOf(memos[i]));
+    @Nullable Object[] memos = items.toArray();
+    if (!(element instanceof JsonScalarCodec scalar && scalar.isOwnMemo())) {
+      for (int i = 0; i < memos.length; i++) {
+        items.set(i, Memo.valueOf(memos[i]));
+      }
     }
-    Memo memo = new Memo(Memo.Kind.LIST, items, memos, size);
-    memo.to = in.position;
-    return memo;
+    return new Memo(Memo.Kind.LIST, items, memos, memos.length);
   }
 
   @Override
@@ -53,12 +60,14 @@ record JsonListCodec(JsonCodec element, boolean nullable) implements JsonCodec {
     for (int i = 0; i < items.length; i++) {
       context.out.next();
       try {
+        Object item = items[i];
+        if (!wasList && item != null && element instanceof JsonScalarCodec scalar) {
+          scalar.writer().accept(context.out, item);
+          continue;
+        }
         unchanged &=
             context.write(
-                element,
-                items[i],
-                i < nodes.length ? nodes[i] : IndexedDocument.NONE,
-                outline.item(i));
+                element, item, i < nodes.length ? nodes[i] : IndexedDocument.NONE, outline.item(i));
       } catch (Fault fault) {
         throw fault.inElement(i);
       }

@@ -24,7 +24,6 @@ record JsonMapCodec(JsonCodec element, boolean nullable) implements JsonCodec {
         left = in.next(JsonNodeType.OBJECT, left)) {
       readEntry(in, decoded, outline, entries, memo);
     }
-    memo.to = in.position;
     return memo;
   }
 
@@ -49,9 +48,8 @@ record JsonMapCodec(JsonCodec element, boolean nullable) implements JsonCodec {
       String key = in.key();
       Object part = decoded.read(element, in, outline.entry(key));
       entries.put(key, Memo.valueOf(part));
-      memo.parts = Memo.withRoom(memo.parts, memo.size);
-      memo.parts[memo.size++] = key;
-      memo.parts[memo.size++] = part;
+      memo.add(key);
+      memo.add(part);
     } catch (Fault fault) {
       throw fault.inElement(memo.size / 2);
     }

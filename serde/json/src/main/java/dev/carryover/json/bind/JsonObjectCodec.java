@@ -12,7 +12,6 @@ import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.spi.Origin;
 import dev.carryover.support.BoundedCache;
-import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
@@ -37,8 +36,7 @@ final class JsonObjectCodec implements JsonCodec {
    * @param inlined the map of all other properties, if it has one. Its index is among the
    *     constructor's arguments
    */
-  private record Members(
-      List<BoundProperty> named, @Nullable BoundProperty inlined, MethodHandle constructor) {}
+  private record Members(List<BoundProperty> named, @Nullable BoundProperty inlined) {}
 
   final ObjectType type;
 
@@ -62,7 +60,7 @@ final class JsonObjectCodec implements JsonCodec {
   private volatile @Nullable Members members;
   private volatile @Nullable PropertyTable undeclared;
   private volatile @Nullable JsonSchema closed;
-  private GeneratedAccess.@Nullable Values values;
+  private GeneratedCode.@Nullable Values values;
 
   JsonObjectCodec(ObjectType type) {
     this.type = type;
@@ -105,7 +103,7 @@ final class JsonObjectCodec implements JsonCodec {
         }
       }
     }
-    return new Members(List.copyOf(named), inlined, type.spreadConstructor());
+    return new Members(List.copyOf(named), inlined);
   }
 
   /** The members that have a name in JSON. */
@@ -199,26 +197,21 @@ final class JsonObjectCodec implements JsonCodec {
 
   @Override
   public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
-    return JsonObjectReader.read(this, tableFor(outline), in, decoded);
+    return tableFor(outline).reader().read(in, decoded);
   }
 
-  Object construct(@Nullable Object[] arguments) {
-    try {
-      return Handles.construct(members().constructor, arguments);
-    } catch (RuntimeException e) {
-      throw Fault.of(e);
-    }
-  }
-
-  /** The values of a record's {@link #properties}, and then what its place holds. */
-  @Nullable Object[] valuesOf(Object record) {
-    GeneratedAccess.Values known = values;
+  /**
+   * The values of a record's {@link #properties}, and then what its place holds. A primitive that
+   * equals its memo is given as that memo.
+   */
+  @Nullable Object[] valuesOf(Object record, @Nullable Object[] memos) {
+    GeneratedCode.Values known = values;
     if (known == null) {
-      known = GeneratedAccess.values(this);
+      known = GeneratedCode.values(this);
       values = known;
     }
-    @Nullable Object[] all = new Object[properties().size() + 1];
-    known.collect(record, all);
+    @Nullable Object[] all = new Object[memos.length + 1];
+    known.collect(record, memos, all);
     return all;
   }
 

@@ -5,6 +5,7 @@ import dev.carryover.UnknownFields;
 import dev.carryover.json.bind.PropertyTable.Found;
 import dev.carryover.json.bind.PropertyTable.Slot;
 import dev.carryover.json.syntax.DocumentReader;
+import dev.carryover.json.syntax.EncodedKey;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.spi.Mode;
 import dev.carryover.support.Fault;
@@ -13,75 +14,103 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a record or bean in one pass. It notes where each member's value begins, and no more. */
+/**
+ * The steps of reading a record or bean in one pass, which notes where each member's value lies and
+ * no more. {@link GeneratedCode} takes the keys that come in the schema's order, and {@link
+ * #finish} whatever is left.
+ */
 final class JsonObjectReader {
   private JsonObjectReader() {}
 
-  /** Returns the record's origin, which is its memo. */
-  static JsonOrigin read(
-      JsonObjectCodec codec, PropertyTable table, DocumentReader in, DecodedDocument decoded) {
-    int count = table.names.length;
-    @Nullable Object[] memos = new Object[count + 1];
-    // After the members' offsets comes a bit for each declared property that the type lacks.
-    int[] starts = new int[count + (table.strangers + 31) / 32];
-    int from = in.position;
+  static JsonOrigin begin(PropertyTable table, DocumentReader in, DecodedDocument decoded) {
+    JsonOrigin origin = new JsonOrigin(decoded, in.position, table);
+    // After the members' ranges comes a bit for each declared property that the type lacks.
+    origin.ranges = new int[table.rangesLength];
+    origin.isPatchable = true;
+    origin.left = in.begin(JsonNodeType.OBJECT);
+    return origin;
+  }
+
+  static boolean takeKey(DocumentReader in, JsonOrigin origin, EncodedKey key) {
+    return origin.left != 0 && in.takeKey(key);
+  }
+
+  static int position(DocumentReader in) {
+    return in.position;
+  }
+
+  /** Notes a member whose value has been read from that offset. */
+  static void put(
+      DocumentReader in, JsonOrigin origin, int index, int from, @Nullable Object memo) {
+    origin.ranges[2 * index] = from;
+    origin.ranges[2 * index + 1] = in.position;
+    origin.memos[index] = memo;
+    origin.left = in.next(JsonNodeType.OBJECT, origin.left);
+  }
+
+  /** Passes the value of a declared property that the type lacks. */
+  static void skip(DocumentReader in, JsonOrigin origin, int bit) {
+    if ((origin.ranges[bit >>> 5] & (1 << bit)) != 0) {
+      throw DocumentReader.duplicateKey();
+    }
+    origin.ranges[bit >>> 5] |= 1 << bit;
+    in.skip();
+    origin.left = in.next(JsonNodeType.OBJECT, origin.left);
+  }
+
+  static Fault nullPrimitive() {
+    return new Fault("the value is null, which a primitive cannot be");
+  }
+
+  /** Reads the rest of the object, and returns the memos of all members, also the missing ones. */
+  static @Nullable Object[] finish(PropertyTable table, DocumentReader in, JsonOrigin origin) {
+    boolean needsLook = origin.left != 0 && readRest(table, in, origin);
+    origin.to = in.position;
+    if (needsLook
+        || table.hasInlined
+        || (origin.decoded.mode() == Mode.KEY && hasStranger(table, origin))) {
+      readOthers(table, in, origin);
+    }
+    for (int index : table.neverImpliedNull) {
+      if (origin.ranges[2 * index] == 0) {
+        origin.memos[index] = absent(table.names[index].property);
+      }
+    }
+    return origin.memos;
+  }
+
+  private static boolean hasStranger(PropertyTable table, JsonOrigin origin) {
+    return Arrays.stream(origin.ranges, 2 * table.names.length, table.rangesLength)
+        .anyMatch(bits -> bits != 0);
+  }
+
+  /** Returns whether an undeclared property needs a second look. */
+  private static boolean readRest(PropertyTable table, DocumentReader in, JsonOrigin origin) {
     int firstUndeclared = in.notedKeys();
-    int found = 0;
-    int members = 0;
-    boolean hasUsualNames = true;
-    boolean mayBeRespelled = false;
-    Slot expected = table.first;
-    for (int left = in.begin(JsonNodeType.OBJECT);
-        left != 0;
-        left = in.next(JsonNodeType.OBJECT, left)) {
-      members++;
+    boolean needsLook = false;
+    Slot expected = table.slots.isEmpty() ? null : table.slots.get(0);
+    while (origin.left != 0) {
       Slot slot = table.takeKey(in, expected);
       if (slot == null) {
-        mayBeRespelled = mayBeRespelled || table.maySpellMember(in);
+        needsLook = needsLook || origin.decoded.mode() == Mode.KEY || table.maySpellMember(in);
         in.noteKey();
         in.skip();
+        origin.left = in.next(JsonNodeType.OBJECT, origin.left);
         continue;
       }
       expected = slot.next;
       PropertyName name = slot.name;
       if (name == null) {
-        noteStranger(starts, count, slot.index);
-        in.skip();
-      } else if (starts[slot.index] == 0) {
-        starts[slot.index] = in.position;
-        memos[slot.index] = readMember(name, in, decoded);
-        hasUsualNames &= slot.isUsual;
-        found++;
+        skip(in, origin, slot.index);
+      } else if (origin.ranges[2 * slot.index] == 0) {
+        put(in, origin, slot.index, in.position, readMember(name, in, origin.decoded));
+        origin.isPatchable &= slot.isUsual;
       } else {
         throw PropertyTable.underTwoNames(name);
       }
     }
-    JsonOrigin origin = new JsonOrigin(decoded, from, in.position, codec, table, memos);
     in.requireDistinctKeys(firstUndeclared);
-    if (mayBeRespelled
-        || codec.inlined() != null
-        || (decoded.mode() == Mode.KEY && members > found)) {
-      readOthers(codec, table, in, origin, starts);
-    } else if (hasUsualNames) {
-      origin.starts = starts;
-    }
-    for (int index : table.neverImpliedNull) {
-      if (starts[index] == 0) {
-        memos[index] = absent(table.names[index].property);
-      }
-    }
-    Object place =
-        codec.hasPlace() && decoded.keepsUnknownOf(codec) ? origin : UnknownFields.none();
-    origin.value = codec.construct(arguments(codec, table, memos, place));
-    return origin;
-  }
-
-  private static void noteStranger(int[] bits, int from, int index) {
-    int at = from + (index >>> 5);
-    if ((bits[at] & (1 << index)) != 0) {
-      throw DocumentReader.duplicateKey();
-    }
-    bits[at] |= 1 << index;
+    return needsLook;
   }
 
   private static @Nullable Object readMember(
@@ -89,7 +118,7 @@ final class JsonObjectReader {
     try {
       Object memo = decoded.read(name.codec, in, name.outline);
       if (memo == null && name.property.primitive()) {
-        throw new Fault("the value is null, which a primitive cannot be");
+        throw nullPrimitive();
       }
       return memo;
     } catch (Fault fault) {
@@ -101,12 +130,9 @@ final class JsonObjectReader {
    * Reads what only the whole object can assign: members under a spelling that no schema declares,
    * and the properties that are left for an {@code @JsonAnyGetter}'s map.
    */
-  private static void readOthers(
-      JsonObjectCodec codec,
-      PropertyTable table,
-      DocumentReader in,
-      JsonOrigin origin,
-      int[] starts) {
+  private static void readOthers(PropertyTable table, DocumentReader in, JsonOrigin origin) {
+    JsonObjectCodec codec = table.codec;
+    origin.isPatchable = false;
     DecodedDocument decoded = origin.decoded;
     IndexedDocument document = decoded.document();
     in.use(document);
@@ -114,8 +140,9 @@ final class JsonObjectReader {
     Found found = table.find(document, node);
     for (int i = 0; i < found.keys.length; i++) {
       PropertyName name = found.names[i];
-      if (name != null && starts[i] != document.from(found.keys[i] + 1)) {
-        in.position = starts[i] = document.from(found.keys[i] + 1);
+      if (name != null && origin.ranges[2 * i] != document.from(found.keys[i] + 1)) {
+        in.position = document.from(found.keys[i] + 1);
+        origin.ranges[2 * i] = in.position;
         origin.memos[i] = readMember(name, in, decoded);
       }
     }
@@ -144,22 +171,30 @@ final class JsonObjectReader {
     return property.absent().get();
   }
 
-  /** The members' values and then the place. The array of memos has room for that. */
-  private static @Nullable Object[] arguments(
-      JsonObjectCodec codec, PropertyTable table, @Nullable Object[] memos, Object place) {
+  /** What the record's place is to hold. */
+  static Object place(PropertyTable table, JsonOrigin origin) {
+    return table.codec.hasPlace() && origin.decoded.keepsUnknownOf(table.codec)
+        ? origin
+        : UnknownFields.none();
+  }
+
+  /** The constructor's arguments as an array, for a type that cannot take them one by one. */
+  static @Nullable Object[] arguments(PropertyTable table, JsonOrigin origin) {
     int count = table.names.length;
-    BoundProperty inlined = codec.inlined();
-    @Nullable Object[] values =
-        table.mutable.length == 0 && inlined == null ? memos : memos.clone();
-    for (int index : table.mutable) {
-      values[index] = Memo.valueOf(memos[index]);
+    List<@Nullable Object> all = new ArrayList<>(count + 2);
+    for (int i = 0; i < count; i++) {
+      all.add(Memo.valueOf(origin.memos[i]));
     }
-    values[count] = place;
-    if (inlined == null) {
-      return values;
+    all.add(place(table, origin));
+    BoundProperty inlined = table.codec.inlined();
+    if (inlined != null) {
+      all.add(inlined.index(), Memo.valueOf(origin.memos[count]));
     }
-    List<@Nullable Object> all = new ArrayList<>(Arrays.asList(values));
-    all.add(inlined.index(), Memo.valueOf(memos[count]));
     return all.toArray();
+  }
+
+  static JsonOrigin made(JsonOrigin origin, Object record) {
+    origin.value = record;
+    return origin;
   }
 }

@@ -75,7 +75,7 @@ final class JsonObjectWriter {
     IndexedDocument document = decoded.document();
     isOtherType = origin.codec != codec;
     Map<Integer, PropertyName> paired = isOtherType ? pairAnew(origin) : Map.of();
-    @Nullable Object[] parts = codec.valuesOf(value);
+    @Nullable Object[] parts = codec.valuesOf(value, new Object[table.names.length]);
     boolean[] written = new boolean[table.names.length];
     IntFunction<@Nullable PropertyName> members =
         key ->
@@ -84,7 +84,7 @@ final class JsonObjectWriter {
                 : decoded.value(key) instanceof PropertyName own ? own : null;
     // Reading has found none in a record that can be patched.
     OtherSpellings spellings =
-        isOtherType || origin.starts == null ? new OtherSpellings(origin, members) : null;
+        isOtherType || !origin.isPatchable ? new OtherSpellings(origin, members) : null;
     HiddenKeys hidden = spellings == null ? origin.hidden : spellings.hiddenBy(parts, isOtherType);
     boolean carriesAll = !isOtherType && !context.isForeign && hidden.isEmpty() && inlined == null;
     supplied = carriesAll ? null : new HashSet<>();
@@ -189,7 +189,7 @@ final class JsonObjectWriter {
   }
 
   /** Writes the members that the origin lacks, and returns whether all were left out. */
-  private boolean writeOthers(@Nullable Object[] parts, boolean[] written) {
+  boolean writeOthers(@Nullable Object[] parts, boolean[] written) {
     boolean areLeftOut = true;
     for (int i = 0; i < written.length; i++) {
       if (!written[i]) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The part of a body that one record, or a top-level value of any type, was read from. */
 public final class JsonOrigin extends Origin {
   private static final byte[] NULL = Body.utf8("null");
+  private static final int[] NO_RANGES = {};
 
   DecodedDocument decoded;
   int from;
@@ -38,8 +39,14 @@ public final class JsonOrigin extends Origin {
   /** Those of a record's members and then of its inlined map, or that of any other value. */
   @Nullable Object[] memos;
 
-  /** Where each member's value begins, or 0. Null if the record cannot be patched. */
-  int @Nullable [] starts;
+  /** Where each member's value begins and ends, or zeros if it is missing. */
+  int[] ranges = NO_RANGES;
+
+  /** Whether those and the table say all that {@link Patch} needs. */
+  boolean isPatchable;
+
+  /** While the record is being read, what {@link DocumentReader#next} gave last. */
+  int left;
 
   /** One more than the node, once the memos are noted at theirs. */
   private volatile int recalled;
@@ -65,16 +72,9 @@ public final class JsonOrigin extends Origin {
   }
 
   /** For a record. */
-  JsonOrigin(
-      DecodedDocument decoded,
-      int from,
-      int to,
-      JsonObjectCodec codec,
-      PropertyTable table,
-      @Nullable Object[] memos) {
-    this(decoded, from, table.outline, memos);
-    this.to = to;
-    this.codec = codec;
+  JsonOrigin(DecodedDocument decoded, int from, PropertyTable table) {
+    this(decoded, from, table.outline, new Object[table.names.length + (table.hasInlined ? 1 : 0)]);
+    this.codec = table.codec;
     this.table = table;
   }
 
@@ -126,7 +126,7 @@ public final class JsonOrigin extends Origin {
         decoded.recall(found.keys[i] + 1, memos[i]);
       }
     }
-    if (memos[found.keys.length] instanceof Memo inlined) {
+    if (table.hasInlined && memos[found.keys.length] instanceof Memo inlined) {
       decoded.recallEntries(node, inlined);
     }
   }
@@ -161,7 +161,6 @@ public final class JsonOrigin extends Origin {
   @Override
   public JsonOrigin hiding(String path) {
     JsonOrigin next = new JsonOrigin(decoded, from, outline, memos);
-    next.to = to;
     next.value = value;
     next.codec = codec;
     next.table = table;

@@ -211,8 +211,8 @@ final class JsonWriteContext {
 
   /** The same for all of a type's members, under the names that the schema has for them. */
   void spell(PropertyTable table) {
-    for (int i = 0; i < table.respelled.size(); i++) {
-      spell(table.respelled.get(i));
+    for (PropertyName name : table.respelled) {
+      spell(name);
     }
   }
 

@@ -29,9 +29,6 @@ final class Memo {
   @Nullable Object[] parts;
   int size;
 
-  /** Where a list or map ends in its body. */
-  int to;
-
   Memo(Kind kind, Object value, @Nullable Object[] parts, int size) {
     this.kind = kind;
     this.value = value;
@@ -59,8 +56,10 @@ final class Memo {
     return bytes != null && Arrays.equals(content, (byte[]) bytes.parts[0]);
   }
 
-  /** The array, or a longer one if that has no room after this many parts. */
-  static @Nullable Object[] withRoom(@Nullable Object[] parts, int size) {
-    return size < parts.length ? parts : Arrays.copyOf(parts, size * (size < 512 ? 4 : 2));
+  void add(@Nullable Object part) {
+    if (size == parts.length) {
+      parts = Arrays.copyOf(parts, 2 * size);
+    }
+    parts[size++] = part;
   }
 }

@@ -1,16 +1,16 @@
 package dev.carryover.json.bind;
 
 import dev.carryover.json.schema.SchemaOutline;
-import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
+import dev.carryover.json.syntax.Syntax;
 import dev.carryover.support.Fault;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a record that has the keys which it was read with: its own bytes, with the values that
- * changed replaced at any depth. That needs no index, and no look at what is unknown. A record
- * whose keys change is left to {@link JsonObjectWriter}.
+ * Writes a record under the schema that it was read with: its own bytes, with the values that
+ * changed replaced at any depth. That needs no index, and no look at what is unknown. A record that
+ * loses or renames a key is left to {@link JsonObjectWriter}.
  */
 final class Patch {
   private JsonWriteContext context;
@@ -35,12 +35,13 @@ final class Patch {
       JsonOrigin origin,
       SchemaOutline outline) {
     if (context.isForeign
+        || !origin.isPatchable
         || origin.codec != codec
         || origin.decoded.syntax != context.out.syntax()) {
       return null;
     }
     Patch patch = new Patch(context, origin);
-    if (!patch.members(origin, codec.valuesOf(record), outline)) {
+    if (!patch.members(origin, record, codec.valuesOf(record, origin.memos), outline)) {
       return null;
     }
     patch.cut(origin.to, origin.to);
@@ -49,8 +50,10 @@ final class Patch {
 
   /** Deals with a record that stands where one of its type was read. */
   void record(JsonObjectCodec codec, Object record, JsonOrigin there, SchemaOutline outline) {
-    @Nullable Object[] values = codec.valuesOf(record);
-    if (values[values.length - 1] != there || !members(there, values, outline)) {
+    @Nullable Object[] values = codec.valuesOf(record, there.memos);
+    if (!there.isPatchable
+        || values[values.length - 1] != there
+        || !members(there, record, values, outline)) {
       cut(there.from, there.to);
       hasChanges |= !codec.writeAt(context, record, there.from, outline);
     }
@@ -75,60 +78,84 @@ final class Patch {
     context.out.leave();
   }
 
-  private boolean members(JsonOrigin origin, @Nullable Object[] values, SchemaOutline outline) {
-    int[] starts = origin.starts;
+  private boolean members(
+      JsonOrigin origin, Object record, @Nullable Object[] values, SchemaOutline outline) {
+    int[] ranges = origin.ranges;
     PropertyTable table = origin.table;
-    if (starts == null || table == null || origin.outline != outline) {
+    if (table == null || origin.outline != outline) {
       return false;
     }
     @Nullable Object[] memos = origin.memos;
     int count = table.names.length;
     int last = 0;
     boolean isInOrder = true;
+    boolean hasNew = false;
     for (int i = 0; i < count; i++) {
-      if (starts[i] == 0) {
-        if ((values[i] != null || memos[i] != null)
-            && !table.names[i].property.isImplied(values[i])) {
-          return false;
-        }
+      if (ranges[2 * i] == 0) {
+        hasNew |=
+            (values[i] != null || memos[i] != null)
+                && !table.names[i].property.isImplied(values[i]);
       } else if (values[i] != memos[i]) {
         if (values[i] == null) {
           return false;
         }
-        isInOrder &= starts[i] > last;
-        last = starts[i];
+        isInOrder &= ranges[2 * i] > last;
+        last = ranges[2 * i];
       }
+    }
+    if (hasNew && !canAppendTo(origin)) {
+      return false;
     }
     context.spell(table);
     context.out.enter();
-    long[] order = isInOrder ? null : sorted(starts, count);
+    long[] order = isInOrder ? null : sorted(ranges, count);
     for (int step = 0; step < count; step++) {
       int i = order == null ? step : (int) order[step];
       Object value = values[i];
-      if (value != memos[i] && value != null && starts[i] != 0) {
-        member(origin, table.names[i], value, memos[i], starts[i]);
+      if (value != memos[i] && value != null && ranges[2 * i] != 0) {
+        member(origin, table.names[i], value, i);
       }
+    }
+    if (hasNew) {
+      boolean[] written = new boolean[count];
+      for (int i = 0; i < count; i++) {
+        written[i] = ranges[2 * i] != 0;
+      }
+      cut(origin.to - 1, origin.to - 1);
+      hasChanges |=
+          !new JsonObjectWriter(context, table.codec, record, outline).writeOthers(values, written);
     }
     context.out.leave();
     return true;
   }
 
+  /** MessagePack counts the members in front, and in JSON the first takes no comma. */
+  private boolean canAppendTo(JsonOrigin origin) {
+    for (int range : origin.ranges) {
+      if (range != 0) {
+        return decoded.syntax == Syntax.JSON;
+      }
+    }
+    return false;
+  }
+
   /** Each member's index, below its offset. */
-  private static long[] sorted(int[] starts, int count) {
+  private static long[] sorted(int[] ranges, int count) {
     long[] order = new long[count];
     for (int i = 0; i < count; i++) {
-      order[i] = ((long) starts[i] << 32) | i;
+      order[i] = ((long) ranges[2 * i] << 32) | i;
     }
     Arrays.sort(order);
     return order;
   }
 
-  private void member(
-      JsonOrigin origin, PropertyName name, Object value, @Nullable Object memo, int start) {
+  private void member(JsonOrigin origin, PropertyName name, Object value, int index) {
+    Object memo = origin.memos[index];
+    int start = origin.ranges[2 * index];
     JsonCodec codec = name.codec;
     try {
       if (memo == null || !codec.patch(this, value, memo, name.outline)) {
-        cut(start, endOf(memo, start));
+        cut(start, origin.ranges[2 * index + 1]);
         int node =
             memo != null && codec.learnsFromNode() ? origin.nodeAt(start) : IndexedDocument.NONE;
         hasChanges |= !codec.write(context, value, node, name.outline);
@@ -136,15 +163,6 @@ final class Patch {
     } catch (Fault | ClassCastException e) {
       throw Fault.of(e).in(name.property.name());
     }
-  }
-
-  private int endOf(@Nullable Object memo, int start) {
-    if (memo instanceof Memo container && container.to != 0) {
-      return container.to;
-    }
-    DocumentReader in = decoded.syntax.reader(decoded.bytes, start);
-    in.skip();
-    return in.position;
   }
 
   /** Copies all that is left before a range, and passes over the range. */

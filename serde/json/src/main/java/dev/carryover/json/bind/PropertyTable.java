@@ -18,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,7 @@ final class PropertyTable {
     final EncodedKey key;
     final @Nullable PropertyName name;
 
-    /** That of the member, or among the strangers. */
+    /** That of the member, or of the stranger's bit in an origin's ranges. */
     final int index;
 
     /** Whether it is the name that {@link #names} has for the member. */
@@ -74,18 +73,18 @@ final class PropertyTable {
   final List<String> lacking;
 
   /** Those of {@link #names} that are the writer's spellings. */
-  final List<PropertyName> respelled;
+  final PropertyName[] respelled;
 
   /** The indexes of the members that are not simply null if they are missing. */
   final int[] neverImpliedNull;
 
-  /** The indexes of the members whose memos may be other than their values. */
-  final int[] mutable;
+  /** In the order that keys are expected in. */
+  final List<Slot> slots = new ArrayList<>();
 
-  final int strangers;
-  final @Nullable Slot first;
+  final int rangesLength;
+  final JsonObjectCodec codec;
+  final boolean hasInlined;
 
-  private final JsonObjectCodec codec;
   private final List<BoundProperty> properties;
   private final Map<String, PropertyName> byText = new LinkedHashMap<>();
   private final Set<String> plainNames;
@@ -96,11 +95,13 @@ final class PropertyTable {
   /** A hash table with linear probing, so that a key is looked up by its bytes. */
   private final @Nullable Slot[] byHash;
 
-  // Made on first use. A race only makes it twice, and it has no state.
-  private GeneratedAccess.@Nullable FreshMembers freshMembers;
+  // Made on first use. A race only makes them twice, and they have no state.
+  private GeneratedCode.@Nullable Reader reader;
+  private GeneratedCode.@Nullable FreshMembers freshMembers;
 
   PropertyTable(JsonObjectCodec codec, SchemaOutline outline) {
     this.codec = codec;
+    this.hasInlined = codec.inlined() != null;
     this.properties = codec.properties();
     this.outline = outline;
     this.plainNames =
@@ -127,9 +128,11 @@ final class PropertyTable {
               : new PropertyName(property.name(), property, outline);
     }
     lacking = outline.alwaysRequired().stream().filter(text -> named(text) == null).toList();
-    respelled = Stream.of(names).filter(name -> name.isRespelled).toList();
-    neverImpliedNull = indexesOf(property -> property.absent() != BoundProperty.NULL);
-    mutable = indexesOf(property -> !property.codec().isOwnMemo());
+    respelled = Stream.of(names).filter(name -> name.isRespelled).toArray(PropertyName[]::new);
+    neverImpliedNull =
+        IntStream.range(0, names.length)
+            .filter(i -> properties.get(i).absent() != BoundProperty.NULL)
+            .toArray();
 
     // Most writers keep the order of their schema.
     Set<String> texts = new LinkedHashSet<>(outline.declared());
@@ -137,11 +140,10 @@ final class PropertyTable {
     properties.forEach(property -> texts.add(names[property.index()].text));
     texts.addAll(byText.keySet());
     byHash = new Slot[8 * Integer.highestOneBit(texts.size() + 1)];
-    List<Slot> slots = new ArrayList<>();
-    int unknown = 0;
+    int bits = 2 * Integer.SIZE * names.length;
     for (String text : texts) {
       PropertyName name = named(text);
-      int index = name == null ? unknown++ : name.property.index();
+      int index = name == null ? bits++ : name.property.index();
       slots.add(
           name == null
               ? new Slot(EncodedKey.of(text), null, index, false)
@@ -151,12 +153,7 @@ final class PropertyTable {
       slots.get(i).next = slots.get((i + 1) % slots.size());
       add(slots.get(i));
     }
-    strangers = unknown;
-    first = slots.isEmpty() ? null : slots.get(0);
-  }
-
-  private int[] indexesOf(Predicate<BoundProperty> test) {
-    return properties.stream().filter(test).mapToInt(BoundProperty::index).toArray();
+    rangesLength = (bits + Integer.SIZE - 1) / Integer.SIZE;
   }
 
   private static int[] pair(List<BoundProperty> properties, List<String> declared) {
@@ -180,10 +177,19 @@ final class PropertyTable {
     byHash[at & (byHash.length - 1)] = slot;
   }
 
-  GeneratedAccess.FreshMembers freshMembers() {
-    GeneratedAccess.FreshMembers known = freshMembers;
+  GeneratedCode.Reader reader() {
+    GeneratedCode.Reader known = reader;
     if (known == null) {
-      known = GeneratedAccess.freshMembers(codec, this);
+      known = GeneratedCode.reader(this);
+      reader = known;
+    }
+    return known;
+  }
+
+  GeneratedCode.FreshMembers freshMembers() {
+    GeneratedCode.FreshMembers known = freshMembers;
+    if (known == null) {
+      known = GeneratedCode.freshMembers(this);
       freshMembers = known;
     }
     return known;
@@ -248,7 +254,7 @@ final class PropertyTable {
     int exact = 0;
     boolean hasUndeclared = false;
     DocumentReader in = document.reader(object);
-    Slot expected = first;
+    Slot expected = null;
     for (int key = object + 1, end = document.after(object);
         key < end;
         key = document.nextKey(key)) {

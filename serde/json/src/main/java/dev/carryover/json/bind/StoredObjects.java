@@ -23,7 +23,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stores and restores an origin. The body is the object in its own syntax, within an array unless
@@ -101,18 +100,16 @@ public final class StoredObjects {
       document.reader(node).expect(JsonNodeType.OBJECT);
       PropertyTable table = codec.tableFor(outline);
       PropertyTable.Found found = table.find(document, node);
-      @Nullable Object[] memos = new Object[found.keys.length + 1];
+      JsonOrigin origin = new JsonOrigin(decoded, document.from(node), table);
       for (int i = 0; i < found.keys.length; i++) {
         PropertyName name = found.names[i];
         int value = found.keys[i] + 1;
         if (name != null
             && name.codec.hidesSymbols()
             && document.kind(value) != JsonNodeType.BOOLEAN) {
-          memos[i] = decoded.read(name.codec, document.reader(value), name.outline);
+          origin.memos[i] = decoded.read(name.codec, document.reader(value), name.outline);
         }
       }
-      JsonOrigin origin =
-          new JsonOrigin(decoded, document.from(node), document.to(node), codec, table, memos);
       origin.value = record;
       return origin;
     };

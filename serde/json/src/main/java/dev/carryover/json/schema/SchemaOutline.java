@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.regex.BoundedRegex;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -38,7 +39,6 @@ public final class SchemaOutline {
   private final Predicate<JsonNode> isPossible;
   private final List<Map.Entry<BoundedRegex, JsonNode>> patterns = new ArrayList<>();
   private final Map<String, SchemaOutline> properties = new ConcurrentHashMap<>();
-  private final Map<Function<SchemaOutline, ?>, Object> memoized = new ConcurrentHashMap<>();
   private final @Nullable JsonNode fallback;
   private final boolean allowsNull;
   private final boolean isMap;
@@ -47,6 +47,10 @@ public final class SchemaOutline {
 
   /** How many facets list an object's properties. */
   private int listings;
+
+  /** Each function, and then its result. There are too few to be worth hashing. */
+  @SuppressWarnings("VolatileArrayField") // It is replaced, never changed.
+  private volatile Object[] memoized = {};
 
   private volatile @Nullable SchemaOutline items;
   private volatile @Nullable SchemaOutline values;
@@ -168,11 +172,21 @@ public final class SchemaOutline {
   /** What the function makes of this outline. It is called once, and kept with its result. */
   @SuppressWarnings("unchecked") // Only the function's own result is stored under it.
   public <T> T memoize(Function<SchemaOutline, T> function) {
-    Object known = memoized.get(function);
-    return (T)
-        (known != null
-            ? known
-            : memoized.computeIfAbsent(function, unused -> function.apply(this)));
+    Object[] known = memoized;
+    for (int i = 0; i < known.length; i += 2) {
+      if (known[i] == function) {
+        return (T) known[i + 1];
+      }
+    }
+    synchronized (this) {
+      if (known == memoized) {
+        Object[] more = Arrays.copyOf(known, known.length + 2);
+        more[known.length] = function;
+        more[known.length + 1] = function.apply(this);
+        memoized = more;
+      }
+    }
+    return memoize(function);
   }
 
   public boolean isOptional(String name) {

@@ -121,7 +121,8 @@ final class Digits {
 
     out[at] = '-';
     long whole = significand >>> fractionBits;
-    at = printLeading(whole, out, at + (int) (bits >>> 63));
+    at += (int) (bits >>> 63);
+    at = whole < 10 ? print(whole << 56, 1, out, at) : printLeading(whole, out, at);
     out[at] = '.';
     return printFraction(digits - whole * TENS[scale], scale, out, at + 1);
   }
@@ -129,9 +130,9 @@ final class Digits {
   /** Prints that many digits, less the zeros at their end. */
   private static int printFraction(long fraction, int count, byte[] out, int from) {
     long high = fraction / E8;
-    long top = high / E8;
+    long top = high / E8; // One digit, as a double has at most 17.
     long last = spread(fraction - high * E8);
-    int at = print(spread(top), Math.max(0, count - 16), out, from);
+    int at = print(top << 56, Math.max(0, count - 16), out, from);
     at = print(spread(high - top * E8), Math.max(0, Math.min(8, count - 8)), out, at);
     at = print(last, Math.min(8, count), out, at);
     if (last != 0) {

@@ -28,7 +28,8 @@ public record EncodedKey(String text, byte[] utf8, int hash, Spelling json, Spel
     }
 
     boolean isAt(byte[] in, int at) {
-      return (((word(in, at) & lowMask) ^ low) | ((word(in, at + 8) & highMask) ^ high)) == 0
+      return (word(in, at) & lowMask) == low
+          && (length <= Long.BYTES || (word(in, at + 8) & highMask) == high)
           && length <= in.length - at
           && (length <= IN_WORDS || Arrays.equals(in, at, at + length, bytes, 0, length));
     }

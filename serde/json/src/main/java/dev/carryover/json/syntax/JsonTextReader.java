@@ -61,6 +61,10 @@ final class JsonTextReader extends DocumentReader {
 
   @Override
   public int next(JsonNodeType container, int left) {
+    if (peek(position) == ',') {
+      position = pastSpace(position + 1);
+      return -1;
+    }
     int at = pastSpace(position);
     if (peek(at) != ',') {
       position = at;
@@ -291,9 +295,12 @@ final class JsonTextReader extends DocumentReader {
   /** Passes one digit or more. */
   private int pastDigits(int from, boolean beginsValue) {
     int at = from;
-    for (int count = 8; count == 8; at += count) {
+    int count = Digits.count(word(bytes, at));
+    while (count == 8) {
+      at += 8;
       count = Digits.count(word(bytes, at));
     }
+    at += count;
     if (at == from) {
       throw at == bytes.length
           ? at(at, truncated())
@@ -309,11 +316,11 @@ final class JsonTextReader extends DocumentReader {
   private long unscaled() {
     int from = position;
     int first = peek(from) == '-' ? from + 1 : from;
-    position = first;
-    long digits = appendDigits(0);
-    int count = position - first;
     boolean isZero = peek(first) == '0';
-    boolean isPlain = isZero ? count == 1 : count > 0;
+    position = isZero ? first + 1 : first;
+    long digits = isZero ? 0 : appendDigits(0);
+    int count = position - first;
+    boolean isPlain = count > 0;
     scale = 0;
     if (peek(position) == '.') {
       int point = ++position;
@@ -333,12 +340,15 @@ final class JsonTextReader extends DocumentReader {
   }
 
   private long appendDigits(long value) {
-    for (int count = 8; count == 8; position += count) {
-      long word = word(bytes, position);
-      count = Digits.count(word);
-      value = Digits.append(value, word, count);
+    for (int at = position; ; at += 8) {
+      long word = word(bytes, at);
+      int count = Digits.count(word);
+      if (count < 8) {
+        position = at + count;
+        return Digits.append(value, word, count);
+      }
+      value = Digits.append(value, word, 8);
     }
-    return value;
   }
 
   @Override

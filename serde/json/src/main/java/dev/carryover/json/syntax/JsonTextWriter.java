@@ -85,11 +85,13 @@ public final class JsonTextWriter extends DocumentWriter {
   }
 
   @Override
+  @SuppressWarnings("deprecation") // For ASCII this method is right, and allocates nothing.
   public void text(String text) {
-    byte[] out = reserve(Cursor.SHORT_TEXT + 2);
-    int from = position + 1;
-    int to = from + text.length();
-    if (copyShortAscii(text, out, from)) {
+    if (isLatin1(text)) {
+      byte[] out = reserve(text.length() + 2);
+      int from = position + 1;
+      int to = from + text.length();
+      text.getBytes(0, text.length(), out, from);
       out[from - 1] = '"';
       out[to] = '"';
       if (JsonTextReader.pastPlain(out, from) == to) {
