@@ -88,7 +88,7 @@ final class StructCompiler {
           when(isNext, member == null ? skip(field) : read(member, field.type()), Expr.NOTHING));
     }
     List<Var> parameters = List.of(READER, VALUES, ORIGIN);
-    return implement(FieldsInOrder.class, binding, parameters, steps.split(parameters));
+    return implement(FieldsInOrder.class, binding, parameters, Expr.compiledAlone(steps.split(parameters)));
   }
 
   private static Expr skip(Field field) {
@@ -124,7 +124,7 @@ final class StructCompiler {
       Accessor accessor = accessors.get(requireNonNull(binding.member(field.id())).index());
       body = when(ifSet(accessor, part -> constant(true), constant(false)), body, constant(false));
     }
-    return implement(FreshWriter.class, binding, parameters, body);
+    return implement(FreshWriter.class, binding, parameters, Expr.compiledAlone(body));
   }
 
   private static Expr write(StructMember member, Field field, Expr part) {

@@ -69,6 +69,9 @@ public final class IdlStruct implements IdlType {
   private final Map<Integer, byte[]> defaults = new ConcurrentHashMap<>();
   private @Nullable ThriftSchema alone;
 
+  /** Asking each time is a slow native call, for an object that has served as a lock. */
+  private final int hash = System.identityHashCode(this);
+
   public IdlStruct(String keyword, String name) {
     this.keyword = keyword;
     this.isUnion = keyword.equals("union");
@@ -142,6 +145,16 @@ public final class IdlStruct implements IdlType {
       alone = ThriftSchema.printed(namespace, List.of(this));
     }
     return alone;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
   }
 
   @Override
