@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.Violations;
+import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.Edit;
 import dev.carryover.json.syntax.IndexedDocument;
@@ -100,7 +101,11 @@ class PreparedSchemaTest {
 
     JsonNode next = changed(tree.deepCopy(), isPacked);
     DocumentWriter out = write(next, schema, isPacked);
-    Edit edit = Objects.requireNonNull(out.editOf(read.reader(IndexedDocument.ROOT)));
+    DocumentReader in = read.reader(IndexedDocument.ROOT);
+    if (random.nextBoolean()) {
+      in.use(read);
+    }
+    Edit edit = Objects.requireNonNull(out.editOf(in));
     JsonNode written = out.document().tree(IndexedDocument.ROOT);
     out.release();
     boolean isNextValid = holds(schema, written, List.of());

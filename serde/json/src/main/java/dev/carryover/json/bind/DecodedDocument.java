@@ -96,6 +96,16 @@ final class DecodedDocument {
     return nodes().document;
   }
 
+  /** A reader at the body's value, which has the index if there is one already. */
+  DocumentReader reader() {
+    DocumentReader in = syntax.reader(bytes, root);
+    Nodes known = nodes;
+    if (known != null) {
+      in.use(known.document);
+    }
+    return in;
+  }
+
   JsonSchema writer() {
     return writer;
   }

@@ -181,7 +181,7 @@ final class JsonWriteContext {
     JsonValidator validator = schema().validator();
     Edit edit =
         source != null && source.mode().keepsUnknown() && source.writer().isSameAs(schema())
-            ? out.editOf(source.syntax.reader(source.bytes, source.root))
+            ? out.editOf(source.reader())
             : null;
     if (!(edit != null ? validator.passes(edit) : validator.passes(out.document()))) {
       validator.check(written(), outline, this::inherited);

@@ -43,7 +43,9 @@ public abstract class DocumentReader extends Cursor {
   private long[] notedKeys = NO_KEYS;
 
   private int noted;
-  private @Nullable IndexedDocument whole;
+
+  /** See {@link #use}. */
+  @Nullable IndexedDocument whole;
 
   DocumentReader(byte[] bytes, int position) {
     super(bytes, position);

@@ -45,6 +45,13 @@ public final class Edit {
       int from = in.position;
       int start = from + shift;
       JsonNodeType kind = in.kind();
+      if (in.whole != null) { // Then it is quicker to pass a value than to go through it.
+        in.skip();
+        if (difference > in.position) {
+          return null;
+        }
+        in.position = from;
+      }
       List<Edit> parts = depth < MAX_DEPTH ? partsOf(kind, depth) : null;
       if (parts != null) {
         return parts.isEmpty() ? null : new Edit(this, key, from, start, parts);
@@ -143,7 +150,8 @@ public final class Edit {
   /** The value as it was read, which is indexed only now. */
   public IndexedDocument original() {
     if (original == null) {
-      original = index(bodies.in.bytes, from);
+      IndexedDocument whole = start == 0 ? bodies.in.whole : null;
+      original = whole != null ? whole : index(bodies.in.bytes, from);
     }
     return original;
   }
