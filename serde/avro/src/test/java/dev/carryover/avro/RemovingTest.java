@@ -103,6 +103,35 @@ class RemovingTest {
   }
 
   @Test
+  void neighboursOfRemovedFieldsKeepTheirValues() {
+    Schema writer =
+        schema(
+            """
+            record Customer { string name; string a = ""; array<Card> b = []; long c = 0; map<int> d = {}; }
+            record Card { string pin = ""; }
+            """);
+    List<String> paths = List.of("a", "b.pin", "c", "d");
+    List<String> values = List.of("'A'", "[{pin:'P'}]", "300", "{k:1}");
+    List<String> defaults = List.of("''", "[{pin:''}]", "0", "{}");
+    String json = "{name:'n',a:%s,b:%s,c:%s,d:%s}";
+    Serde<Customer> customers = topics.serde(Customer.class);
+    Customer whole = read(customers, topics.message(writer, json.formatted(values.toArray())));
+
+    for (int removed = 0; removed < 1 << paths.size(); removed++) {
+      UnknownFields left = whole.unknown();
+      Object[] expected = values.toArray();
+      for (int i = 0; i < paths.size(); i++) {
+        if ((removed >> i & 1) == 1) {
+          left = left.without(paths.get(i));
+          expected[i] = defaults.get(i);
+        }
+      }
+      assertThat(write(customers, new Customer("n", left)))
+          .isEqualTo(topics.message(writer, json.formatted(expected)));
+    }
+  }
+
+  @Test
   void pathReachesAPartFromAnotherMessage() {
     Customer customer =
         read(

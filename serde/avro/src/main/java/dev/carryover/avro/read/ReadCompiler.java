@@ -13,6 +13,7 @@ import dev.carryover.avro.bind.AvroScalar;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.AvroShape.Kind;
 import dev.carryover.avro.bind.SchemaResolution;
+import dev.carryover.avro.bind.SchemaShapes;
 import dev.carryover.avro.schema.FieldDefaults;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.avro.wire.AvroInput;
@@ -90,6 +91,14 @@ final class ReadCompiler {
   static Reader plain(Schema wire, AvroShape shape) {
     return compile(
         wire, shape, new AvroLayouts(wire, shape, shape instanceof AvroRecord), Mode.DROP);
+  }
+
+  /** A reader that passes over some of a record's fields, and gives null. */
+  static Reader skipper(Schema record, List<Field> fields) {
+    Schema nothing = Schema.create(Schema.Type.NULL);
+    ReadCompiler compiler =
+        new ReadCompiler(new AvroLayouts(nothing, SchemaShapes.exact(nothing), false), Mode.DROP);
+    return compiler.implement(record, sequence(compiler.traversals.skipFields(fields), Expr.NULL));
   }
 
   private Expr readNested(Schema wire, AvroShape shape, Class<?> type) {

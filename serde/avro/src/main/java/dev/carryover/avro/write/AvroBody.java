@@ -7,6 +7,7 @@ import dev.carryover.avro.read.AvroSpan;
 import dev.carryover.avro.read.CarryingRecord;
 import dev.carryover.avro.read.LazyPart;
 import dev.carryover.avro.read.NumberList;
+import dev.carryover.avro.read.RunPart;
 import dev.carryover.avro.read.ValueRestorer;
 import dev.carryover.avro.schema.AvroSchema;
 import dev.carryover.avro.wire.AvroInput;
@@ -130,6 +131,11 @@ final class AvroBody extends AvroOutput {
 
   void putRun(AvroSpan span, int run) {
     putSlice(span.source.bytes, span.cutAt(2 * run), span.cutAt(2 * run + 1));
+  }
+
+  void putRunPart(AvroSpan span, RunPart part) {
+    int start = part.start(span);
+    putSlice(span.source.bytes, start, part.end(span, start));
   }
 
   void putWhole(AvroSpan span) {

@@ -39,8 +39,8 @@ final class FieldPlacement {
 
   record Put(Value value, Field target) implements Step {}
 
-  /** Copies a run of unknown fields as bytes. */
-  record Copy(int run) implements Step {}
+  /** Copies a run of unknown fields as bytes, or the part of one that lies between removed ones. */
+  record Copy(AvroLayout layout, int run, AvroLayout.Run fields) implements Step {}
 
   /** The value has nothing for this field, so it takes its default. */
   record Fill(Field target) implements Step {}
@@ -65,13 +65,13 @@ final class FieldPlacement {
     }
     for (int at = 0; at < fields.size(); ) {
       Value value = byPosition[at];
-      int run =
+      Copy copy =
           carried == null || value == null || !value.isCarried()
-              ? -1
-              : wholeRun(carried, byPosition, fields, at, value);
-      if (carried != null && run >= 0) {
-        steps.add(new Copy(run));
-        at += carried.layout.runs.get(run).to() - carried.layout.runs.get(run).from();
+              ? null
+              : copyFrom(carried, byPosition, fields, at, value);
+      if (copy != null) {
+        steps.add(copy);
+        at += copy.fields.to() - copy.fields.from();
       } else {
         steps.add(value == null ? new Fill(fields.get(at)) : new Put(value, fields.get(at)));
         at++;
@@ -152,34 +152,44 @@ final class FieldPlacement {
     return new Value(member, SchemaTypes.nameOf(member.field(), written), false);
   }
 
-  /** The run that begins here and that the target has unbroken and encoded alike, or -1. */
-  private static int wholeRun(
+  /** The fields that begin here, if the target has them unbroken and encoded alike. */
+  private static @Nullable Copy copyFrom(
       CarriedFields carried,
       @Nullable Value[] byPosition,
       List<Field> fields,
       int at,
       Value first) {
     int from = first.member().field().pos();
-    List<AvroLayout.Run> runs = carried.layout.runs;
+    AvroLayout layout = carried.layout;
     int index = 0;
-    while (index < runs.size() && runs.get(index).from() != from) {
+    while (index < layout.runs.size() && layout.runs.get(index).to() <= from) {
       index++;
     }
-    if (index == runs.size() || carried.isDecoded) {
-      return -1;
+    if (index == layout.runs.size() || carried.isDecoded) {
+      return null;
     }
-    for (int i = 0; i < runs.get(index).to() - from; i++) {
-      Value value = at + i < byPosition.length ? byPosition[at + i] : null;
-      if (value == null || !value.isCarried()) {
-        return -1;
-      }
-      Field field = value.member().field();
-      if (field.pos() != from + i
-          || !Names.below(carried.hidden, field.name()).isEmpty()
-          || !SchemaTypes.sameEncoding(field.schema(), fields.get(at + i).schema())) {
-        return -1;
+    AvroLayout.Run run = layout.runs.get(index);
+    if (from != run.from() && !losesAny(carried, from - 1)) {
+      return null;
+    }
+    int to = from;
+    for (; to < run.to() && !losesAny(carried, to); to++) {
+      int target = at + to - from;
+      Value value = target < byPosition.length ? byPosition[target] : null;
+      if (value == null
+          || !value.isCarried()
+          || value.member().field().pos() != to
+          || !SchemaTypes.sameEncoding(
+              value.member().field().schema(), fields.get(target).schema())) {
+        return null;
       }
     }
-    return index;
+    return to == from ? null : new Copy(layout, index, new AvroLayout.Run(from, to));
+  }
+
+  /** Whether the writer's field was removed, or a field within it. */
+  private static boolean losesAny(CarriedFields carried, int position) {
+    String name = carried.layout.fields().get(position).name();
+    return carried.hidden.contains(name) || !Names.below(carried.hidden, name).isEmpty();
   }
 }

@@ -25,6 +25,7 @@ import dev.carryover.avro.read.CarriedFields;
 import dev.carryover.avro.read.CarryingRecord;
 import dev.carryover.avro.read.LazyPart;
 import dev.carryover.avro.read.ReadLoops;
+import dev.carryover.avro.read.RunPart;
 import dev.carryover.avro.read.ValueRestorer;
 import dev.carryover.avro.schema.FieldDefaults;
 import dev.carryover.avro.schema.SchemaTypes;
@@ -353,7 +354,12 @@ final class WriteCompiler {
               writeDefault(put.target(), ""))
           : write;
     } else if (step instanceof FieldPlacement.Copy copy) {
-      return OUT.call("putRun", SPAN, constant(copy.run()));
+      return copy.fields().equals(copy.layout().runs.get(copy.run()))
+          ? OUT.call("putRun", SPAN, constant(copy.run()))
+          : OUT.call(
+              "putRunPart",
+              SPAN,
+              constant(new RunPart(copy.layout(), copy.run(), copy.fields()), RunPart.class));
     } else if (step instanceof FieldPlacement.Fill fill) {
       return writeDefault(fill.target(), mayClash ? nameClash(target) : "");
     }
