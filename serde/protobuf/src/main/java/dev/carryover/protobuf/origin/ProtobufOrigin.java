@@ -40,7 +40,9 @@ public abstract class ProtobufOrigin extends Origin {
   }
 
   public final List<String> pathsAnd(List<String> more) {
-    return Stream.concat(paths.stream(), more.stream()).toList();
+    return paths.isEmpty() || more.isEmpty()
+        ? paths.isEmpty() ? more : paths
+        : Stream.concat(paths.stream(), more.stream()).toList();
   }
 
   @Override

@@ -14,7 +14,6 @@ import dev.carryover.support.FieldName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
@@ -31,6 +30,7 @@ public final class RemovedPaths {
   public final Set<String> found = new HashSet<>();
 
   private final List<String> paths;
+  private final List<String[]> steps;
   private final Descriptor root;
   private final KnownFields rootKnown;
 
@@ -41,6 +41,7 @@ public final class RemovedPaths {
    */
   public RemovedPaths(List<String> paths, Descriptor root, KnownFields rootKnown) {
     this.paths = paths;
+    this.steps = paths.stream().map(path -> path.split("\\.", -1)).toList();
     this.root = root;
     this.rootKnown = rootKnown;
     paths.forEach(this::find);
@@ -98,7 +99,7 @@ public final class RemovedPaths {
   }
 
   private static boolean isNumber(String step) {
-    return step.matches("\\d{1,9}");
+    return !step.isEmpty() && step.charAt(0) <= '9' && step.matches("\\d{1,9}");
   }
 
   /** The number of the field with which the path begins, or 0. */
@@ -113,7 +114,11 @@ public final class RemovedPaths {
     if (isNumber(step)) {
       return Integer.parseInt(step);
     }
-    List<Descriptor> types = Stream.of(classOf(known), wire).filter(Objects::nonNull).toList();
+    Descriptor own = classOf(known);
+    List<Descriptor> types =
+        wire == null
+            ? own == null ? List.of() : List.of(own)
+            : own == null ? List.of(wire) : List.of(own, wire);
     for (Descriptor type : types) {
       FieldDescriptor exact = type.findFieldByName(step);
       if (exact != null) {
@@ -145,8 +150,8 @@ public final class RemovedPaths {
    * @param isNamed whether some writer of a message class has a name for one of its unknown numbers
    */
   public void check(ByteRange message, BiPredicate<Descriptor, Integer> isNamed) {
-    for (String path : paths) {
-      Search search = new Search(path, path.split("\\.", -1), found, isNamed);
+    for (int i = 0; i < paths.size(); i++) {
+      Search search = new Search(paths.get(i), steps.get(i), found, isNamed);
       search.refuseTypeName(root, rootKnown);
       search.in(message, root, rootKnown, 0, "");
     }
@@ -174,7 +179,8 @@ public final class RemovedPaths {
         int number = tag >>> 3;
         FieldDescriptor field = ProtoFields.at(wire, number);
         KnownFields.Part part = known == null ? null : known.part(number);
-        String name = prefix + ProtoFields.nameOf(wire, number);
+        String ownName = ProtoFields.nameOf(wire, number);
+        String name = prefix.isEmpty() ? ownName : prefix + ownName;
         boolean goesOn = number == wanted && step + 1 < steps.length;
         boolean mayBeMeant = wanted == 0 && (own == null || !isNamed.test(own, number));
         if (removed.contains(name)) {

@@ -7,12 +7,14 @@ import dev.carryover.UnknownFields;
 import dev.carryover.bind.ObjectType;
 import dev.carryover.protobuf.origin.KnownFields;
 import dev.carryover.protobuf.origin.MessageTypeReader;
+import dev.carryover.protobuf.origin.RemovedPaths;
 import dev.carryover.protobuf.schema.ProtoSchema;
 import dev.carryover.protobuf.transcode.OverriddenOneofs;
 import dev.carryover.protobuf.wire.ByteRange;
 import dev.carryover.protobuf.wire.ProtoFields;
 import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.spi.Mode;
+import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import java.util.ArrayList;
@@ -44,6 +46,11 @@ public final class MessageBinding implements KnownFields {
 
   public final MessageMapping mapping;
   final Descriptor wire;
+
+  // What the paths that were given to without mean in the message type.
+  final BoundedCache<String, Integer> firstNumbers = new BoundedCache<>();
+  final BoundedCache<List<String>, RemovedPaths> removals = new BoundedCache<>();
+
   final ProtoSchema schema;
 
   /** In the order of their numbers. */

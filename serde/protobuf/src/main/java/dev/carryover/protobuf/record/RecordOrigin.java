@@ -149,7 +149,8 @@ final class RecordOrigin extends ProtobufOrigin {
 
   /** The member that read the writer's field with which the path begins, if any. */
   @Nullable FieldBinding memberAt(String path) {
-    return binding.member(RemovedPaths.firstNumber(path, wire(), null));
+    return binding.member(
+        binding.firstNumbers.get(path, any -> RemovedPaths.firstNumber(path, wire(), null)));
   }
 
   private MessageMapping.@Nullable Choice choiceOf(FieldBinding known) {
@@ -161,8 +162,11 @@ final class RecordOrigin extends ProtobufOrigin {
 
   /** What a known field holds comes from the record, so paths into those are left out. */
   RemovedPaths removals() {
-    return new RemovedPaths(
-        paths.stream().filter(path -> memberAt(path) == null).toList(), wire(), binding);
+    return binding.removals.get(
+        paths,
+        any ->
+            new RemovedPaths(
+                paths.stream().filter(path -> memberAt(path) == null).toList(), wire(), binding));
   }
 
   @Override
