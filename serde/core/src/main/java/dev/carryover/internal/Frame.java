@@ -120,7 +120,7 @@ final class Frame {
       return "they look like Avro's single-object encoding";
     }
     if (first == 3 && (second == 0 || second == 5) && bytes.length >= 18) {
-      return "they look like AWS Glue's framing";
+      return "they look like the output of AWS Glue's serializer";
     }
     if (bytes.length >= 4 && (int) INT.get(bytes, 0) == 0x4F626A01) {
       return "they look like an Avro container file";

@@ -132,7 +132,7 @@ final class PlaceCheck {
     remedy(
         lines,
         names(lacking, isOnlyAtTop),
-        "a Carried<T> can lend the top-level value a place, with CarryoverSerde.wrapping(...) or "
+        "a Carried<T> around the value can also keep them, with CarryoverSerde.wrapping(...) or "
             + CarryoverConfig.UNKNOWN_FIELDS
             + "=wrap");
     lines.add(

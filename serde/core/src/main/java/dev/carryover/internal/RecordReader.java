@@ -167,7 +167,8 @@ public final class RecordReader implements AutoCloseable {
   private Metered decoder(@Nullable String topic, Object name) {
     ParsedSchema writer = schemas.find(name, topic);
     if (writer == null) {
-      throw new Fault("the registry has no such schema; the writer may use another registry");
+      throw new Fault(
+          "the registry has no such schema. Check that schema.registry.url names the producer's registry");
     }
     if (!readsLatest) {
       return decoders.get(writer, unused -> decoder(name, writer, readerSchema));
@@ -188,7 +189,7 @@ public final class RecordReader implements AutoCloseable {
     Format owner = type == null ? null : Formats.owning(type);
     if (owner != null && !owner.equals(writer.format())) {
       throw new Fault(
-          "the record is %s, and the type to read into belongs to %s"
+          "the record is %s, and your class is for %s. Use a class of the record's format, or a Java record"
               .formatted(writer.format().name(), owner.name()));
     }
     // The configured or latest schema may be of the format that the topic is moving from or to.

@@ -217,7 +217,7 @@ final class Schemas implements AutoCloseable {
             // Not a bad record: it reads once the format's jar is added.
             registry.reject(text);
             throw new ConfigException(
-                "The schema with %s is of type %s, and no such format is on the class path"
+                "The schema with %s is of type %s, and no such format is on the class path. Add Carryover's library for it, such as carryover-avro for AVRO"
                     .formatted(which, text.type()));
           }
           Integer id = name instanceof Integer number ? number : null;

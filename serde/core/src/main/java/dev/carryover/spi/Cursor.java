@@ -92,7 +92,8 @@ public class Cursor {
     for (int shift = 0; ; shift += 7) {
       int next = bytes[take(1)];
       if (shift == 63 && (next & ~1) != 0) {
-        throw new Fault("a varint has more than 64 bits");
+        throw new Fault(
+            "a number has more than 64 bits; the bytes may be damaged, or of another schema");
       }
       value |= (long) (next & 0x7F) << shift;
       if (next >= 0) {

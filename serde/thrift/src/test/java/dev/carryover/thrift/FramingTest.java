@@ -43,7 +43,7 @@ class FramingTest {
   @ParameterizedTest
   @CsvSource({
     "'',                       truncated",
-    "21 01 150e00,             the writer may be newer",
+    "21 01 150e00,             a newer Carryover",
     "11 02 150e00,             a struct that the schema lacks",
     "11 00 00,                 the record is a Other",
     "11 01 150e00 00,          bytes are left",

@@ -420,9 +420,9 @@ final class ReadCompiler {
     byte[] bytes = FieldDefaults.bytes(field);
     if (bytes == null) {
       return fail(
-          "the writer has no such field, and the reader has no "
+          "the record's schema lacks this field, and your type has no "
               + (field.hasDefaultValue() ? "valid " : "")
-              + "default for it");
+              + "default for it. Give it one (@Default or @Nullable in a Java type), or its old name as an alias");
     }
     ReadCompiler compiler =
         new ReadCompiler(new AvroLayouts(field.schema(), member.shape(), false), Mode.DROP);

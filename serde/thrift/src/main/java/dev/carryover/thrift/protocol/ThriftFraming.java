@@ -22,12 +22,12 @@ public final class ThriftFraming {
   /** An input for the protocol that the frame names, at the struct's position. */
   public static ProtocolReader open(byte[] bytes, int start) {
     if (start >= bytes.length) {
-      throw new Fault("the input ends before its Thrift framing; it may be truncated");
+      throw new Fault("the input ends right after its schema id; it may be truncated");
     }
     if (bytes[start] != BINARY && bytes[start] != COMPACT) {
       throw new Fault(
-          "the schema id is not followed by version 1 of Carryover's Thrift framing;"
-              + " the writer may be newer, or may use another framing");
+          "the schema id is not followed by the byte that names the Thrift protocol;"
+              + " the producer may use another serializer, or a newer Carryover");
     }
     return new ProtocolReader(bytes, start + 1, bytes[start] == COMPACT);
   }
@@ -35,7 +35,8 @@ public final class ThriftFraming {
   public static ThriftSchema readStruct(ProtocolReader in, ThriftSchema file) {
     long index = in.readVarint();
     if (index < 0 || index >= file.structs.size()) {
-      throw new Fault("the framing names a struct that the schema lacks");
+      throw new Fault(
+          "the record names a struct that the schema lacks; the producer may use another registry");
     }
     return file.at((int) index);
   }
