@@ -7,12 +7,26 @@ import dev.carryover.registry.SchemaText;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that an id stands for. Empty metadata and none have different GUIDs. */
 public record SchemaContent(SchemaText schema, @Nullable SchemaMetadata metadata) {
+  // Written out, because linking the generated ones delays a JVM's first record.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof SchemaContent that
+        && schema.equals(that.schema)
+        && Objects.equals(metadata, that.metadata);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(schema, metadata);
+  }
+
   /** Confluent's GUID: a bare MD5 digest, without the version bits of a name-based UUID. */
   public UUID guid() {
     MessageDigest md5;

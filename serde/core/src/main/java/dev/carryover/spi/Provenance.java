@@ -3,6 +3,7 @@ package dev.carryover.spi;
 import dev.carryover.registry.SchemaText;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -20,4 +21,10 @@ public record Provenance(
     @Nullable Integer id,
     @Nullable UUID guid,
     String subject,
-    Map<String, SchemaText> referenced) {}
+    Map<String, SchemaText> referenced) {
+  // Written out, because linking the generated one delays a JVM's first record.
+  @Override
+  public int hashCode() {
+    return Objects.hash(registry, id, guid, subject, referenced);
+  }
+}

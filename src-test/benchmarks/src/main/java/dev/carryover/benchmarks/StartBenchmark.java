@@ -28,7 +28,11 @@ import org.openjdk.jmh.annotations.TearDown;
 public class StartBenchmark {
   private static final int FIELDS = 100;
   private static final List<Contender> CONTENDERS =
-      List.of(Contender.APACHE_GENERIC, Contender.APICURIO_GENERIC, Contender.GENERIC);
+      List.of(
+          Contender.APACHE_GENERIC,
+          Contender.APICURIO_GENERIC,
+          Contender.GENERIC,
+          Contender.RECORD);
 
   @Param("GENERIC")
   public Contender contender;
@@ -80,7 +84,11 @@ public class StartBenchmark {
   public void coldJvm() {
     if (contender.isCarryover()) {
       Topic topic = new Topic();
-      republish(carryover(topic, reader), topic.register("in-value", writer));
+      Codec codec =
+          contender == Contender.RECORD
+              ? new Kafka(topic.carrying(ReaderRecords.Order.class))
+              : carryover(topic, reader);
+      republish(codec, topic.register("in-value", writer));
     } else {
       republish(peer(writer), 1);
     }
@@ -118,7 +126,7 @@ public class StartBenchmark {
     List<Row> rows = new ArrayList<>();
     for (Contender who : CONTENDERS) {
       rows.add(row("coldJvm", Kind.COLD, who, Workload.ORDER.writer(), Workload.ORDER.reader()));
-      if (who != Contender.APICURIO_GENERIC) {
+      if (who == Contender.APACHE_GENERIC || who == Contender.GENERIC) {
         rows.add(
             row(
                 "newPair",

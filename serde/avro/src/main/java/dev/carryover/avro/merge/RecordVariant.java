@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -100,5 +101,18 @@ public record RecordVariant(AvroRecord shape, @Nullable CarriedFields carried) {
       }
     }
     return paths;
+  }
+
+  // Written out, because linking the generated ones delays a JVM's first record.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof RecordVariant that
+        && shape == that.shape
+        && Objects.equals(carried, that.carried);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * shape.hashCode() + Objects.hashCode(carried);
   }
 }

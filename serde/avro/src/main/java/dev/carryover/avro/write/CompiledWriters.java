@@ -25,7 +25,18 @@ final class CompiledWriters {
     void write(AvroBody out, @Nullable Object value, @Nullable AvroSpan span);
   }
 
-  private record Use(IdentityKey key, boolean mayRename) {}
+  private record Use(IdentityKey key, boolean mayRename) {
+    // Written out, because linking the generated ones delays a JVM's first record.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Use that && key.equals(that.key) && mayRename == that.mayRename;
+    }
+
+    @Override
+    public int hashCode() {
+      return key.hashCode();
+    }
+  }
 
   private static final Shared<Writer> SHARED = new Shared<>();
 

@@ -66,8 +66,6 @@ final class WriteCompiler {
     EXACT
   }
 
-  private record Body(IdentityKey key, boolean exact) {}
-
   static final Var OUT = new Var(AvroBody.class);
   static final Var VALUE = new Var(Object.class);
   static final Var SPAN = new Var(AvroSpan.class);
@@ -75,7 +73,7 @@ final class WriteCompiler {
 
   private final boolean carries;
   private final @Nullable AvroDecoder decoder;
-  private final Map<Body, Routine> bodies = new HashMap<>();
+  private final Map<List<?>, Routine> bodies = new HashMap<>();
 
   private WriteCompiler(boolean carries, @Nullable AvroDecoder decoder) {
     this.carries = carries;
@@ -277,7 +275,7 @@ final class WriteCompiler {
         branch ->
             bodies
                 .computeIfAbsent(
-                    new Body(new IdentityKey(shape, carried, branch), exact),
+                    List.of(new IdentityKey(shape, carried, branch), exact),
                     unused ->
                         new Routine(
                             void.class,
