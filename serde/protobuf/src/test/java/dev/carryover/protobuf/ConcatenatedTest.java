@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
 import dev.carryover.Fallback;
+import dev.carryover.SchemaName;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
 import java.io.IOException;
@@ -101,6 +102,21 @@ class ConcatenatedTest extends Fixture {
                     new Sale(
                         s.id(), new TreeMap<>(s.parts()), s.payment(), s.refunds(), s.unknown())))
         .isEqualTo(in);
+  }
+
+  record Refund(
+      @Tag(2) Map<String, Part> parts, @Nullable Payment payment, UnknownFields unknown) {}
+
+  @SchemaName("shop.Sale")
+  record OneRefund(@Tag(6) @Nullable Refund refunds, UnknownFields unknown) {}
+
+  @Test
+  void messagesOfAListThatIsReadAsOneAllStay() throws IOException {
+    String refunds =
+        "refunds { card {} parts { key: 'a' value {} } } refunds { cash {} parts { key: 'a' value {} } }";
+    byte[] in = framed(id, concatenated(refunds).toByteArray());
+
+    assertThat(republish(carrying(OneRefund.class), in, same -> same)).isEqualTo(in);
   }
 
   @Test

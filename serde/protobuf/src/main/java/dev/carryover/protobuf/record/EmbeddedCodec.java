@@ -41,7 +41,11 @@ abstract class EmbeddedCodec extends FieldCodec {
   final Object finish(WireInput in, Object read) {
     ByteRange content = read instanceof ByteRange one ? one : in.join((List<?>) read);
     ByteRange rest = in.visit(content);
+    boolean kept = in.keepsOverridden;
+    // A copy could bring back the fields of a type that drops them.
+    in.keepsOverridden |= content != read && field.isRepeated() && in.dropping.isEmpty();
     Object seen = readContent(in, content);
+    in.keepsOverridden = kept;
     in.resume(rest);
     return seen;
   }

@@ -53,6 +53,16 @@ final class MapFieldCodec extends FieldCodec {
   }
 
   @Override
+  Object finish(WireInput in, Object read) {
+    if (!in.keepsOverridden) {
+      return read;
+    }
+    SeenEntries last = new SeenEntries();
+    ((SeenEntries) read).toMap().forEach(last::add);
+    return last;
+  }
+
+  @Override
   Object expose(Object seen) {
     Map<Object, Object> values = ((SeenEntries) seen).toMap();
     if (!value.isPlain()) {

@@ -255,7 +255,7 @@ public final class MessageBinding implements KnownFields {
     }
     if (step != null) {
       for (int cell : step.clears) {
-        origin.hasOverridden |= seen[cell] != null;
+        origin.hasOverridden |= seen[cell] != null && !in.keepsOverridden;
         seen[cell] = null;
       }
       if (step.other != null) {

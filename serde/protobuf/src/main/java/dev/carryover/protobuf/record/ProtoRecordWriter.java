@@ -222,6 +222,10 @@ final class ProtoRecordWriter {
         kept = in.position;
       }
     }
+    if (depth == 1 && next == null) {
+      out.putLastRange(in.bytes, kept, in.limit);
+      return;
+    }
     out.putRange(in.bytes, kept, in.limit);
     for (; next != null; next = next.next) {
       writeMember(next, record, origin, to);

@@ -37,6 +37,12 @@ public final class WireInput extends Cursor {
   /** The record types that are given no unknown fields, in a mode that keeps the others'. */
   public Set<Class<?>> dropping = Set.of();
 
+  /**
+   * Whether the messages of a list are being read as one. What a later one overrides here is still
+   * there for a reader that has the list, so it is kept.
+   */
+  public boolean keepsOverridden;
+
   /** The end of the message being read. */
   public int limit;
 
