@@ -1,6 +1,6 @@
 package dev.carryover.thrift.bind;
 
-import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
 
 import dev.carryover.UnknownFields;
 import dev.carryover.bind.JavaType;
@@ -18,17 +18,18 @@ import dev.carryover.thrift.idl.ThriftSchema;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.thrift.TBase;
@@ -37,11 +38,21 @@ import org.apache.thrift.TFieldIdEnum;
 import org.apache.thrift.TFieldRequirementType;
 import org.apache.thrift.TUnion;
 import org.apache.thrift.meta_data.FieldMetaData;
+import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /** A class from Thrift's compiler, whose fields are reached through their getters and setters. */
 @SuppressWarnings({"unchecked", "rawtypes"}) // TBase's parameters name the class itself.
 final class GeneratedStructBinding extends CompiledStructBinding {
+  /** How the compiler puts a field's name in a method's: by default, nocamel and fullcamel. */
+  private static final List<UnaryOperator<String>> SPELLINGS =
+      List.of(
+          GeneratedStructBinding::capitalized,
+          name -> "_" + name,
+          name ->
+              Pattern.compile("(?:^_*|_)(.?)")
+                  .matcher(name)
+                  .replaceAll(word -> capitalized(word.group(1))));
 
   /** Null unless the class is enhanced. */
   private final @Nullable Place place;
@@ -63,6 +74,8 @@ final class GeneratedStructBinding extends CompiledStructBinding {
       made.setAccessible(true);
       constructor = erased(MethodHandles.lookup().unreflectConstructor(made));
       pristine = (TBase) made.newInstance();
+    } catch (InaccessibleObjectException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
     } catch (ReflectiveOperationException e) {
       throw new IllegalArgumentException(type.getName() + " is not a generated class", e);
     }
@@ -77,11 +90,13 @@ final class GeneratedStructBinding extends CompiledStructBinding {
   @Override
   void link(Function<JavaType, ThriftCodec> codecs) {
     Map<TFieldIdEnum, FieldMetaData> fields = FieldMetaData.getStructMetaDataMap((Class) type);
+    UnaryOperator<String> spelling = spellingOf(fields.values());
     List<ThriftCodec> made = new ArrayList<>();
     fields.forEach(
         (id, field) -> {
           // The metadata gives no type for a typedef or a forward reference, but the getter does.
-          Method getter = getter(field.fieldName);
+          boolean isFlag = field.valueMetaData.type == TType.BOOL && !struct.isUnion;
+          Method getter = method((isFlag ? "is" : "get") + spelling.apply(field.fieldName));
           ThriftCodec codec = codecs.apply(meaningOf(getter.getGenericReturnType()));
           Presence presence =
               switch (field.requirementType) {
@@ -89,7 +104,7 @@ final class GeneratedStructBinding extends CompiledStructBinding {
                 case TFieldRequirementType.OPTIONAL -> Presence.OPTIONAL;
                 default -> Presence.UNSPECIFIED;
               };
-          addAccessors(id, getter, presence);
+          addAccessors(id, getter, spelling, presence);
           ids.add(id);
 
           int number = id.getThriftFieldId();
@@ -99,34 +114,57 @@ final class GeneratedStructBinding extends CompiledStructBinding {
     setMembers(made);
   }
 
-  private void addAccessors(TFieldIdEnum id, Method getter, Presence presence) {
+  /**
+   * One spelling serves the whole class, whose fields may be such as {@code id} and {@code _id}.
+   */
+  private UnaryOperator<String> spellingOf(Collection<FieldMetaData> fields) {
+    Set<String> methods = Stream.of(type.getMethods()).map(Method::getName).collect(toSet());
+    return SPELLINGS.stream()
+        .filter(each -> fields.stream().allMatch(f -> methods.contains(isSet(each, f.fieldName))))
+        .findFirst()
+        .orElseThrow(
+            () -> new IllegalArgumentException(type.getName() + " lacks the compiler's getters"));
+  }
+
+  private static String isSet(UnaryOperator<String> spelling, String field) {
+    return "is" + spelling.apply("set") + spelling.apply(field);
+  }
+
+  private static String capitalized(String name) {
+    return name.isEmpty() ? name : Character.toUpperCase(name.charAt(0)) + name.substring(1);
+  }
+
+  private void addAccessors(
+      TFieldIdEnum id, Method getter, UnaryOperator<String> spelling, Presence presence) {
     Class<?> held = getter.getReturnType();
-    // The compiler's option nocamel spells them get_note, set_note and is_set_note.
-    String suffix = getter.getName().replaceFirst("^(get|is)", "");
-    String isSet = (suffix.startsWith("_") && !has("isSet" + suffix) ? "is_set" : "isSet") + suffix;
-    setters.add(method("set" + suffix, held == byte[].class ? ByteBuffer.class : held));
+    String setter = "set" + spelling.apply(id.getFieldName());
+    setters.add(handle(method(setter, held == byte[].class ? ByteBuffer.class : held)));
+    MethodHandle isSet = handle(method(isSet(spelling, id.getFieldName())));
     if (struct.isUnion) {
       // A union's getter of a binary member would replace it with a copy.
-      MethodHandle get = method("getFieldValue", TFieldIdEnum.class);
-      accessors.add(new Accessor(MethodHandles.insertArguments(get, 1, id), method(isSet)));
+      MethodHandle get = handle(method("getFieldValue", TFieldIdEnum.class));
+      accessors.add(new Accessor(MethodHandles.insertArguments(get, 1, id), isSet));
     } else {
       // Generated code writes the other primitives whether or not they were set.
       boolean asks = held.isPrimitive() && presence == Presence.OPTIONAL;
-      accessors.add(new Accessor(method(getter.getName()), asks ? method(isSet) : null));
+      accessors.add(new Accessor(handle(getter), asks ? isSet : null));
     }
   }
 
-  private boolean has(String method) {
-    return Stream.of(type.getMethods()).anyMatch(each -> each.getName().equals(method));
+  private Method method(String name, Class<?>... parameters) {
+    try {
+      return type.getMethod(name, parameters);
+    } catch (NoSuchMethodException e) {
+      throw new IllegalArgumentException(type.getName() + " has no public method " + name, e);
+    }
   }
 
-  private MethodHandle method(String name, Class<?>... parameters) {
+  private static MethodHandle handle(Method method) {
     try {
-      Method method = type.getMethod(name, parameters);
       method.setAccessible(true);
       return erased(MethodHandles.lookup().unreflect(method));
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalArgumentException(type.getName() + " has no public method " + name, e);
+    } catch (IllegalAccessException e) {
+      throw new IllegalArgumentException("it cannot call " + method, e);
     }
   }
 
@@ -147,19 +185,6 @@ final class GeneratedStructBinding extends CompiledStructBinding {
     // The getter of a binary field gives an array, but the field holds a buffer.
     return JavaTypes.PLAIN.of(
         type == byte[].class ? ByteBuffer.class : (Class<?>) type, ThriftSchema.FORMAT.dialect());
-  }
-
-  private Method getter(String field) {
-    Pattern loose = Pattern.compile("(get|is)(?i)" + field.replace("_", ""));
-    Predicate<Method> exact =
-        method ->
-            method.getName().endsWith(field.substring(1)) && !method.getName().startsWith("isSet");
-    return Arrays.stream(type.getDeclaredMethods())
-        .filter(method -> method.getParameterCount() == 0)
-        .filter(method -> loose.matcher(method.getName().replace("_", "")).matches())
-        .max(comparing(exact::test))
-        .orElseThrow(
-            () -> new IllegalArgumentException(type.getName() + " has no getter for " + field));
   }
 
   /** The scalar default that the class's constructor sets, as a constant of the IDL. */
