@@ -183,6 +183,11 @@ public final class JsonOrigin extends Origin {
   }
 
   @Override
+  public @Nullable Object pairing() {
+    return table;
+  }
+
+  @Override
   public @Nullable Extract extract() {
     return codec == null ? null : StoredObjects.extract(this);
   }

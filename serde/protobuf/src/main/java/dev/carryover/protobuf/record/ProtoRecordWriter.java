@@ -19,7 +19,6 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -161,14 +160,19 @@ final class ProtoRecordWriter {
         held != null
             ? held
             : HeldRecord.in(requireNonNull(top), requireNonNull(topRecord), topOrigin);
-    return Stream.concat(
-            Stream.of(to.wire),
-            held.stream()
-                .map(each -> each.binding().wire)
-                .filter(wire -> wire.getName().equals(origin.wire().getName())))
-        .filter(wire -> wire != origin.wire())
-        .distinct()
-        .toList();
+    List<Descriptor> others = new ArrayList<>();
+    if (to.wire != origin.wire()) {
+      others.add(to.wire);
+    }
+    for (HeldRecord each : held) {
+      Descriptor wire = each.binding().wire;
+      if (wire != origin.wire()
+          && wire.getName().equals(origin.wire().getName())
+          && !others.contains(wire)) {
+        others.add(wire);
+      }
+    }
+    return others;
   }
 
   /** Writes the unknown member of a oneof that a fallback brought from another record. */
