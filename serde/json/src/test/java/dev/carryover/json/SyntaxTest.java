@@ -50,6 +50,8 @@ class SyntaxTest {
 
   record Narrow(int n, UnknownFields unknown) {}
 
+  record Text(String s, UnknownFields unknown) {}
+
   record Typed(
       @Nullable String s,
       @Nullable Long n,
@@ -119,6 +121,22 @@ class SyntaxTest {
 
       assertThat(republish(records, in, old -> new Narrow(2, old.unknown()))).isEqualTo(expected);
       assertThat(republish(trees, in, old -> old.put("n", 2))).isEqualTo(expected);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"", "\\", "\0", "\u001f", "\u007f", "\u00e9", "\u0122", " ", "!", "#"})
+  void specialLetterIsFoundAnywhereInAText(String special) throws IOException {
+    Serde<Text> serde = topics.serde(Text.class, "carryover.format", "json");
+    for (int length = 0; length < 42; length++) {
+      for (int at = 0; at <= length; at++) {
+        Text text =
+            new Text("a".repeat(at) + special + "b".repeat(length - at), UnknownFields.none());
+        byte[] out = write(serde, text);
+
+        assertThat(body(out)).isEqualTo(JSON.writeValueAsBytes(Map.of("s", text.s())));
+        assertThat(read(serde, out)).isEqualTo(text);
+      }
     }
   }
 

@@ -39,35 +39,42 @@ final class JsonObjectWriter {
   private int lastKey;
   private int runLength;
 
-  JsonObjectWriter(
-      JsonWriteContext context, JsonObjectCodec codec, Object value, SchemaOutline outline) {
+  JsonObjectWriter(JsonWriteContext context, PropertyTable table, Object value) {
     this.context = context;
-    this.codec = codec;
+    this.codec = table.codec;
     this.value = value;
-    this.outline = outline;
-    this.table = codec.tableFor(outline);
+    this.outline = table.outline;
+    this.table = table;
     BoundProperty map = codec.inlined();
     this.inlined = map == null ? null : new InlinedProperties(context, map, value, table, outline);
   }
 
   /** Returns whether the value is its origin's node, unchanged. */
-  boolean write(@Nullable JsonOrigin origin) {
+  static boolean write(
+      JsonWriteContext context, PropertyTable table, Object value, @Nullable JsonOrigin origin) {
     int mark = context.out.open();
-    boolean unchanged = origin != null && writeMembersOf(origin);
     if (origin == null) {
       context.spell(table);
       table.freshMembers().write(context, context.out, value);
     }
+    boolean unchanged =
+        (origin != null || table.needsMoreThanMembers)
+            && new JsonObjectWriter(context, table, value).writeRest(origin);
+    return context.close(
+        JsonNodeType.OBJECT,
+        mark,
+        unchanged && origin != null ? origin.node() : IndexedDocument.NONE);
+  }
+
+  private boolean writeRest(@Nullable JsonOrigin origin) {
+    boolean unchanged = origin != null && writeMembersOf(origin);
     if (inlined != null) {
       unchanged &= inlined.writeRest() == 0;
     }
     if (!table.lacking.isEmpty() && (origin == null || supplied != null)) {
       unchanged &= writeDefaults(origin != null);
     }
-    return context.close(
-        JsonNodeType.OBJECT,
-        mark,
-        unchanged && origin != null ? origin.node() : IndexedDocument.NONE);
+    return unchanged;
   }
 
   private boolean writeMembersOf(JsonOrigin origin) {

@@ -167,7 +167,7 @@ final class JsonWriteContext {
     boolean unchanged =
         patch != null
             ? !patch.hasChanges
-            : new JsonObjectWriter(this, codec, value, outline).write(origin);
+            : JsonObjectWriter.write(this, codec.tableFor(outline), value, origin);
     decoded = outer;
     isForeign = wasForeign;
     return unchanged && origin != null && origin.decoded == outer && origin.from == at;

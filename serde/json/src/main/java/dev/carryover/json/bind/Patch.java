@@ -109,7 +109,7 @@ final class Patch {
     context.spell(table);
     context.out.enter();
     long[] order = isInOrder ? null : sorted(ranges, count);
-    for (int step = 0; step < count; step++) {
+    for (int step = 0; last != 0 && step < count; step++) {
       int i = order == null ? step : (int) order[step];
       Object value = values[i];
       if (value != memos[i] && value != null && ranges[2 * i] != 0) {
@@ -122,8 +122,7 @@ final class Patch {
         written[i] = ranges[2 * i] != 0;
       }
       cut(origin.to - 1, origin.to - 1);
-      hasChanges |=
-          !new JsonObjectWriter(context, table.codec, record, outline).writeOthers(values, written);
+      hasChanges |= !new JsonObjectWriter(context, table, record).writeOthers(values, written);
     }
     context.out.leave();
     return true;

@@ -85,6 +85,9 @@ final class PropertyTable {
   final JsonObjectCodec codec;
   final boolean hasInlined;
 
+  /** Whether a fresh record has an inlined map to write, or {@link #lacking} properties. */
+  final boolean needsMoreThanMembers;
+
   private final List<BoundProperty> properties;
   private final Map<String, PropertyName> byText = new LinkedHashMap<>();
   private final Set<String> plainNames;
@@ -128,6 +131,7 @@ final class PropertyTable {
               : new PropertyName(property.name(), property, outline);
     }
     lacking = outline.alwaysRequired().stream().filter(text -> named(text) == null).toList();
+    needsMoreThanMembers = hasInlined || !lacking.isEmpty();
     respelled = Stream.of(names).filter(name -> name.isRespelled).toArray(PropertyName[]::new);
     neverImpliedNull =
         IntStream.range(0, names.length)
