@@ -24,7 +24,8 @@ import picocli.CommandLine.TypeConversionException;
     name = "demo",
     description = {
       "Run an example on a real broker, and check what arrives.",
-      "Unless a cluster is named, it starts a temporary broker on loopback."
+      "Unless a cluster is named, it starts a temporary broker on loopback.",
+      "It deletes its topics, but not the subjects in a registry that --config names."
     },
     footer = {"%nExample:", "  carryover demo rolling-upgrade"})
 public final class DemoCommand implements Callable<Integer> {
