@@ -136,13 +136,19 @@ class ConfigurationTest {
   void factorysArgumentsWinOverConfigure() {
     Serde<Order> serde = topics.serde(Order.class);
 
-    serde.configure(
-        new Fixture()
-            .config("carryover.value.type", Bare.class, "carryover.unknown.fields", "drop"),
-        false);
+    serde.configure(new Fixture().config("carryover.value.type", Bare.class), false);
 
     assertThat(read(serde, in).unknown().names()).containsExactly("coupon");
     assertThat(republish(serde, in)).isEqualTo(in);
+  }
+
+  @Test
+  void aConfiguredDropWinsOverAFactory() {
+    Serde<Order> serde = topics.serde(Order.class);
+
+    serde.configure(topics.config("carryover.unknown.fields", "drop"), false);
+
+    assertThat(read(serde, in).unknown().names()).isEmpty();
   }
 
   @Test

@@ -91,7 +91,7 @@ class LimitsTest {
             republish(
                 topics.wrapping(OwnNode.class),
                 in,
-                c -> c.map(o -> new OwnNode(2, o.next(), UnknownFields.none()))))
+                c -> c.map(o -> new OwnNode(2, o.next(), o.unknown()))))
         .isEqualTo(changed);
     assertThat(republish(generic, in)).isEqualTo(in);
     assertThat(republish(wrapped, in, c -> c.edit(o -> o.put("n", 2)))).isEqualTo(changed);
