@@ -75,7 +75,6 @@ enum Corner {
   /** Carryover has code for each schema, which the JIT compiler must warm one by one. */
   int warmUps() {
     return switch (this) {
-      case FIELDS_10X -> 5;
       case BUILDER, ITEM_BUILDERS -> 4;
       case VERSIONS,
           ZTF_GENERIC,
@@ -86,7 +85,8 @@ enum Corner {
           STORED_1X,
           STORED_10X ->
           3;
-      case ZTF_RECORD, TYPES, TYPES_ENCODE -> 2;
+      case ZTF_RECORD, FIELDS_10X -> 2;
+      case TYPES, TYPES_ENCODE -> 2; // These rows are about the speed after 5 s, so no more.
       default -> 1;
     };
   }
