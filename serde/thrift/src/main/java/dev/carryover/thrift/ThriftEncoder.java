@@ -168,7 +168,7 @@ final class ThriftEncoder implements Encoder {
     ThriftSchema schema = ThriftFraming.readStruct(in, file);
     GenericStructBinding binding = genericBindings.get(schema, GenericStructBinding::of);
     StructReader reader = new StructReader(in, new ThriftMessage(in, schema, Set.of()), Mode.DROP);
-    return new Value(reader.read(binding, schema.struct()), binding, null);
+    return new Value(reader.read(binding, schema.struct(), null), binding, null);
   }
 
   private static ThriftSchema structIn(ThriftSchema file, Value value) {

@@ -12,21 +12,25 @@ final class ContainerElements {
   static @Nullable Object readPart(
       StructReader reader, ThriftCodec codec, IdlType written, int index) {
     try {
-      return reader.read(codec, written);
+      return codec instanceof BaseTypeCodec leaf
+          ? leaf.read(reader, written)
+          : codec.read(reader, written);
     } catch (Fault fault) {
       throw fault.inElement(index);
     }
   }
 
-  static void writePart(
+  /** It leaves all others to its caller, so that a deep value takes little of the stack. */
+  static boolean writeIfLeaf(
       StructWriter writer, ThriftCodec codec, IdlType target, @Nullable Object item) {
     if (item instanceof RawValue kept) {
       writer.transcoder().kept(kept, target);
     } else if (codec instanceof BaseTypeCodec leaf) {
       leaf.write(writer, target, present(item));
     } else {
-      codec.write(writer, target, present(item));
+      return false;
     }
+    return true;
   }
 
   static Fault repeated(int index) {

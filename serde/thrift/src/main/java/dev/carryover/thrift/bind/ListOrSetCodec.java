@@ -103,7 +103,9 @@ public record ListOrSetCodec(boolean isSet, ThriftCodec element, boolean keepsRe
         starts[index] = writer.out.position();
       }
       try {
-        ContainerElements.writePart(writer, element, items.element(), item);
+        if (!ContainerElements.writeIfLeaf(writer, element, items.element(), item)) {
+          element.write(writer, items.element(), ContainerElements.present(item));
+        }
         index++;
       } catch (Fault fault) {
         throw fault.inElement(index);

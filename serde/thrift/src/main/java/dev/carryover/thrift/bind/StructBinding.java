@@ -204,7 +204,7 @@ public abstract class StructBinding implements ThriftCodec {
   @Override
   public final Object read(StructReader reader, IdlType written) {
     if (written instanceof IdlStruct theirs) {
-      return reader.read(this, theirs);
+      return reader.read(this, theirs, reader.newOrigin(this, theirs));
     }
     throw cannotRead(written);
   }
@@ -214,7 +214,8 @@ public abstract class StructBinding implements ThriftCodec {
     if (!(target instanceof IdlStruct theirs)) {
       throw cannotWrite(target);
     }
-    writer.writeNested(of(value), theirs, value);
+    StructBinding binding = of(value);
+    writer.write(binding, theirs, value, writer.originOf(binding, value));
   }
 
   /** The binding of a value that stands where this one is declared. */

@@ -47,11 +47,11 @@ public final class StructReader extends ProtocolReader {
         DEFAULTS_AT_LEAST + (long) DEFAULTS_FOR_EACH_BYTE * message.bytes.length;
   }
 
-  public Object read(StructBinding binding, IdlStruct written) {
-    return read(
-        binding,
-        written,
-        keeps && !message.drops(binding.type) ? new StructOrigin(message, written, binding) : null);
+  /** For a nested struct, unless it keeps no unknown fields. */
+  @Nullable StructOrigin newOrigin(StructBinding binding, IdlStruct written) {
+    return keeps && !message.drops(binding.type)
+        ? new StructOrigin(message, written, binding)
+        : null;
   }
 
   /** Fills in the origin, if there is one. */
@@ -87,13 +87,6 @@ public final class StructReader extends ProtocolReader {
     return value;
   }
 
-  /** Spares most values a call through the interface. */
-  public @Nullable Object read(ThriftCodec codec, IdlType written) {
-    return codec instanceof BaseTypeCodec leaf
-        ? leaf.read(this, written)
-        : codec.read(this, written);
-  }
-
   /** Reads whichever field comes next. */
   private void readField(
       StructBinding binding,
@@ -122,7 +115,12 @@ public final class StructReader extends ProtocolReader {
       } else if (values[member.index()] != null) {
         throw new Fault("the field occurs twice");
       }
-      store(values, origin, member, read(member.codec(), field.type()));
+      // The test spares most values a call through the interface.
+      Object value =
+          member.codec() instanceof BaseTypeCodec leaf
+              ? leaf.read(this, field.type())
+              : member.codec().read(this, field.type());
+      store(values, origin, member, value);
     } catch (Fault fault) {
       throw fault.in(member == null ? written.nameOf(fieldId) : member.name());
     }

@@ -65,14 +65,14 @@ public final class StructWriter {
     }
   }
 
-  void writeNested(StructBinding binding, IdlStruct target, Object value) {
+  /** Of a nested struct. */
+  @Nullable StructOrigin originOf(StructBinding binding, Object value) {
     StructOrigin origin = binding.originOf(value, mode);
     binding.requireType(value, origin);
-    write(binding, target, value, origin);
+    return origin;
   }
 
-  private void write(
-      StructBinding binding, IdlStruct target, Object value, @Nullable StructOrigin origin) {
+  void write(StructBinding binding, IdlStruct target, Object value, @Nullable StructOrigin origin) {
     if (++depth > Cursor.MAX_DEPTH) {
       throw Cursor.tooDeep();
     }
@@ -82,9 +82,11 @@ public final class StructWriter {
         origin == null || !origin.hasPaths()
             ? origin
             : origin.writtenAs(binding, versionsOf(binding, target));
+    int parentsField = out.lastId;
+    out.lastId = 0;
     boolean isWritten =
         left == null
-            ? writeFresh(binding, target, value)
+            ? binding.pairedWith(target).writer().write(this, out, value)
             : left.canBeCopied(binding, target, out) && StructPatcher.write(this, value, left);
     if (!isWritten) {
       MemberWriter members = new MemberWriter(this, binding, target, value, left);
@@ -92,6 +94,7 @@ public final class StructWriter {
         writeMember(member, members.type, members.part);
       }
     }
+    out.lastId = parentsField;
     message = around;
     depth--;
   }
@@ -102,14 +105,6 @@ public final class StructWriter {
     } catch (RuntimeException e) {
       throw e instanceof ConfigException ? e : Fault.of(e).in(member.name());
     }
-  }
-
-  private boolean writeFresh(StructBinding binding, IdlStruct target, Object value) {
-    int around = out.lastId;
-    out.lastId = 0;
-    boolean isWritten = binding.pairedWith(target).writer().write(this, out, value);
-    out.lastId = around;
-    return isWritten;
   }
 
   /** The struct that is written, and the writers' of all the value's parts of this type. */

@@ -59,8 +59,12 @@ public record ThriftMapCodec(ThriftCodec key, ThriftCodec element) implements Th
         starts[index] = writer.out.position();
       }
       try {
-        ContainerElements.writePart(writer, key, entries.key(), entry.getKey());
-        ContainerElements.writePart(writer, element, entries.value(), entry.getValue());
+        if (!ContainerElements.writeIfLeaf(writer, key, entries.key(), entry.getKey())) {
+          key.write(writer, entries.key(), ContainerElements.present(entry.getKey()));
+        }
+        if (!ContainerElements.writeIfLeaf(writer, element, entries.value(), entry.getValue())) {
+          element.write(writer, entries.value(), ContainerElements.present(entry.getValue()));
+        }
         index++;
       } catch (Fault fault) {
         throw fault.inElement(index);
