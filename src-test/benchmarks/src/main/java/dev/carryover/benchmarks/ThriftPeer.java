@@ -69,10 +69,11 @@ final class ThriftPeer {
       byte[] body = records.bodies.get(i);
       Object wanted = decode(records.libthrift.republish(body));
       byte[] carried = serde.encode(renamed(serde.decode(records.payloads.get(i))));
+      byte[] fresh = ThriftRecords.body(serde.encode(wanted)); // Always compact.
       // Generated code reorders a map, so the bytes may differ.
       if (!wanted.equals(decode(encode(renamed(decode(body)))))
           || !wanted.equals(decode(ThriftRecords.body(carried)))
-          || !wanted.equals(decode(ThriftRecords.body(serde.encode(wanted))))) {
+          || (records.compact && !wanted.equals(decode(fresh)))) {
         throw new IllegalStateException("Record " + i + " changed");
       }
     }

@@ -19,6 +19,7 @@ final class ThriftRecords {
   private static final int FRAME = 7;
 
   final Schema schema;
+  final boolean compact;
   final TProtocolFactory protocol;
   final Libthrift libthrift;
   final List<byte[]> bodies = new ArrayList<>();
@@ -27,6 +28,7 @@ final class ThriftRecords {
 
   ThriftRecords(Schema schema, int count, boolean compact) throws TException {
     this.schema = schema;
+    this.compact = compact;
     protocol = compact ? new TCompactProtocol.Factory() : new TBinaryProtocol.Factory();
     libthrift = new Libthrift(protocol);
     int id = topic.registry.register("in-value", new SchemaText("THRIFT", Libthrift.idl(schema)));
