@@ -66,6 +66,24 @@
   <build>
     <plugins>
       <plugin>
+        <!-- No test keeps a codec busy enough to get its own class, so they all run again with one. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>own-classes</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>own-classes</reportNameSuffix>
+              <systemPropertyVariables>
+                <carryover.dump.classes>${project.build.directory}/codecs</carryover.dump.classes>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.apache.avro</groupId>
         <artifactId>avro-maven-plugin</artifactId>
         <executions>

@@ -173,7 +173,8 @@ public final class OwnClass extends ClassCode {
     String folder = System.getProperty(Emitter.DUMP);
     if (folder != null) {
       try {
-        Files.write(Files.createTempFile(Path.of(folder), "Codec", ".class"), bytes);
+        Path parent = Files.createDirectories(Path.of(folder));
+        Files.write(Files.createTempFile(parent, "Codec", ".class"), bytes);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
