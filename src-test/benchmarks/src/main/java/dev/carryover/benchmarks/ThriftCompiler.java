@@ -23,7 +23,7 @@ final class ThriftCompiler {
   private ThriftCompiler() {}
 
   static boolean isInstalled() {
-    return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
         .anyMatch(folder -> Files.isExecutable(Path.of(folder, "thrift")));
   }
 
