@@ -6,20 +6,18 @@ import dev.carryover.avro.bind.AvroRecord;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.support.IdentityKey;
+import dev.carryover.support.LazyList;
 import dev.carryover.support.ReadWithoutNulls;
 import dev.carryover.support.Values;
 import java.io.Serializable;
-import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.Map;
 import java.util.Objects;
-import java.util.RandomAccess;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
@@ -250,8 +248,7 @@ public sealed class LazyPart {
   }
 
   @SuppressWarnings("serial") // It is replaced when serialized.
-  private static final class AsList extends AbstractList<Object>
-      implements RandomAccess, Serializable, ReadWithoutNulls {
+  private static final class AsList extends LazyList {
     private LazyPart value;
 
     AsList(LazyPart value) {
@@ -274,23 +271,8 @@ public sealed class LazyPart {
     }
 
     @Override
-    public Object set(int index, Object item) {
-      return items().set(index, item);
-    }
-
-    @Override
-    public void add(int index, Object item) {
-      items().add(index, item);
-    }
-
-    @Override
-    public Object remove(int index) {
-      return items().remove(index);
-    }
-
-    @Override
-    public boolean removeIf(Predicate<? super Object> filter) {
-      return items().removeIf(filter);
+    protected List<Object> toChange() {
+      return items();
     }
 
     @Override
@@ -306,15 +288,6 @@ public sealed class LazyPart {
     @Override
     public List<Object> subList(int start, int end) {
       return items().subList(start, end);
-    }
-
-    @Override
-    public void clear() {
-      items().clear();
-    }
-
-    private Object writeReplace() {
-      return items();
     }
   }
 

@@ -3,24 +3,18 @@ package dev.carryover.avro.read;
 import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.avro.wire.AvroOutput;
 import dev.carryover.avro.wire.NumberKind;
-import dev.carryover.support.ReadWithoutNulls;
-import java.io.Serializable;
-import java.util.AbstractList;
-import java.util.ArrayList;
+import dev.carryover.support.ReadList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.ConcurrentModificationException;
 import java.util.Iterator;
-import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.RandomAccess;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericArray;
 import org.jspecify.annotations.Nullable;
 
 /** A mutable list that keeps its numbers unboxed, so that a long one costs no object for each. */
-public final class NumberList extends AbstractList<Object>
-    implements GenericArray<Object>, RandomAccess, Serializable, ReadWithoutNulls {
+@SuppressWarnings("serial") // It is replaced when serialized.
+public final class NumberList extends ReadList implements GenericArray<Object> {
   private static final byte[] EMPTY = {};
 
   private Schema schema;
@@ -133,7 +127,6 @@ public final class NumberList extends AbstractList<Object>
     return (long) AvroInput.LONG.get(data, offset + 8 * index);
   }
 
-  /** A class for each kind lets the JIT see the one box in the caller's loop, and remove it. */
   @Override
   public Iterator<Object> iterator() {
     return switch (kind) {
@@ -141,68 +134,31 @@ public final class NumberList extends AbstractList<Object>
           new Walk() {
             @Override
             public Object next() {
-              return intAt(step());
+              return intAt(advance());
             }
           };
       case LONG ->
           new Walk() {
             @Override
             public Object next() {
-              return longAt(step());
+              return longAt(advance());
             }
           };
       case FLOAT ->
           new Walk() {
             @Override
             public Object next() {
-              return Float.intBitsToFloat(intAt(step()));
+              return Float.intBitsToFloat(intAt(advance()));
             }
           };
       case DOUBLE ->
           new Walk() {
             @Override
             public Object next() {
-              return Double.longBitsToDouble(longAt(step()));
+              return Double.longBitsToDouble(longAt(advance()));
             }
           };
     };
-  }
-
-  private abstract class Walk implements Iterator<Object> {
-    private int next;
-    private boolean mayRemove;
-    private int changes = modCount;
-
-    @Override
-    public boolean hasNext() {
-      return next != size;
-    }
-
-    int step() {
-      checkUnchanged();
-      if (next >= size) {
-        throw new NoSuchElementException();
-      }
-      mayRemove = true;
-      return next++;
-    }
-
-    @Override
-    public void remove() {
-      if (!mayRemove) {
-        throw new IllegalStateException();
-      }
-      checkUnchanged();
-      NumberList.this.remove(--next);
-      mayRemove = false;
-      changes = modCount;
-    }
-
-    private void checkUnchanged() {
-      if (changes != modCount) {
-        throw new ConcurrentModificationException();
-      }
-    }
   }
 
   private long bitsOf(Object number) {
@@ -280,10 +236,5 @@ public final class NumberList extends AbstractList<Object>
   @Override
   public void reverse() {
     Collections.reverse(this);
-  }
-
-  /** Java serialization stores an ordinary list. */
-  private Object writeReplace() {
-    return new ArrayList<>(this);
   }
 }

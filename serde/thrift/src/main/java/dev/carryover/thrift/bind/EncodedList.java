@@ -2,20 +2,13 @@ package dev.carryover.thrift.bind;
 
 import dev.carryover.spi.Cursor;
 import dev.carryover.support.Fault;
-import dev.carryover.support.ReadWithoutNulls;
+import dev.carryover.support.LazyList;
 import dev.carryover.thrift.idl.IdlType;
 import dev.carryover.thrift.protocol.ProtocolReader;
 import dev.carryover.thrift.protocol.ProtocolWriter;
-import java.io.Serializable;
-import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.ConcurrentModificationException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
-import java.util.RandomAccess;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  * written by copying its bytes until it is changed.
  */
 @SuppressWarnings("serial") // It is replaced when serialized.
-final class EncodedList extends AbstractList<Object>
-    implements RandomAccess, Serializable, ReadWithoutNulls {
+final class EncodedList extends LazyList {
   private BaseTypeCodec element;
   private byte[] bytes;
   private boolean compact;
@@ -109,8 +101,8 @@ final class EncodedList extends AbstractList<Object>
     return items;
   }
 
-  /** Iterators and sublists change it through these methods too. */
-  private List<Object> toChange() {
+  @Override
+  protected List<Object> toChange() {
     isChanged = true;
     return items();
   }
@@ -126,8 +118,7 @@ final class EncodedList extends AbstractList<Object>
   }
 
   /**
-   * Most lists are gone through once, so the first iterator decodes as it goes and keeps nothing. A
-   * class for each kind of number lets the JIT remove the box from the caller's loop.
+   * Most lists are gone through once, so the first iterator decodes as it goes and keeps nothing.
    */
   @Override
   public Iterator<Object> iterator() {
@@ -135,145 +126,45 @@ final class EncodedList extends AbstractList<Object>
       return super.iterator();
     }
     wasIterated = true;
+    ProtocolReader in = new ProtocolReader(bytes, from, compact);
     return switch (element) {
       case INT ->
-          new Walk(this) {
+          new Walk() {
             @Override
             public Object next() {
-              return advance() ? (Object) in.i32() : current();
+              int index = advance();
+              return isChanged ? get(index) : (Object) in.i32();
             }
           };
       case LONG ->
-          new Walk(this) {
+          new Walk() {
             @Override
             public Object next() {
-              return advance() ? (Object) in.i64() : current();
+              int index = advance();
+              return isChanged ? get(index) : (Object) in.i64();
             }
           };
       case DOUBLE ->
-          new Walk(this) {
+          new Walk() {
             @Override
             public Object next() {
-              return advance() ? (Object) in.f64() : current();
+              int index = advance();
+              return isChanged ? get(index) : (Object) in.f64();
             }
           };
-      default -> new Walk(this);
+      default ->
+          new Walk() {
+            @Override
+            public Object next() {
+              int index = advance();
+              return isChanged ? get(index) : element.read(in);
+            }
+          };
     };
-  }
-
-  private static class Walk implements Iterator<Object> {
-    EncodedList list;
-    ProtocolReader in;
-    private int next;
-    private int expectedCount;
-    private boolean mayRemove;
-
-    Walk(EncodedList list) {
-      this.list = list;
-      this.in = new ProtocolReader(list.bytes, list.from, list.compact);
-      this.expectedCount = list.modCount;
-    }
-
-    @Override
-    public boolean hasNext() {
-      return next != list.size();
-    }
-
-    @Override
-    public Object next() {
-      return advance() ? list.element.read(in) : current();
-    }
-
-    /** Tells whether the element is still the one in the bytes. */
-    final boolean advance() {
-      requireNoOtherChange();
-      if (!hasNext()) {
-        throw new NoSuchElementException();
-      }
-      next++;
-      mayRemove = true;
-      return !list.isChanged;
-    }
-
-    final Object current() {
-      return list.get(next - 1);
-    }
-
-    @Override
-    public void remove() {
-      if (!mayRemove) {
-        throw new IllegalStateException();
-      }
-      requireNoOtherChange();
-      list.remove(--next);
-      mayRemove = false;
-      expectedCount = list.modCount;
-    }
-
-    private void requireNoOtherChange() {
-      if (list.modCount != expectedCount) {
-        throw new ConcurrentModificationException();
-      }
-    }
-  }
-
-  @Override
-  public Object set(int index, Object item) {
-    return toChange().set(index, item);
-  }
-
-  @Override
-  public void add(int index, Object item) {
-    toChange().add(index, item);
-    modCount++;
-  }
-
-  @Override
-  public boolean addAll(int index, Collection<?> more) {
-    modCount++;
-    return toChange().addAll(index, more);
-  }
-
-  @Override
-  public boolean addAll(Collection<?> more) {
-    return addAll(size(), more);
-  }
-
-  @Override
-  public Object remove(int index) {
-    modCount++;
-    return toChange().remove(index);
-  }
-
-  @Override
-  public boolean removeIf(Predicate<? super Object> filter) {
-    boolean removed = toChange().removeIf(filter);
-    modCount += removed ? 1 : 0;
-    return removed;
-  }
-
-  @Override
-  public boolean removeAll(Collection<?> unwanted) {
-    return removeIf(unwanted::contains);
-  }
-
-  @Override
-  public boolean retainAll(Collection<?> wanted) {
-    return removeIf(item -> !wanted.contains(item));
-  }
-
-  @Override
-  protected void removeRange(int start, int end) {
-    modCount++;
-    toChange().subList(start, end).clear();
   }
 
   @Override
   public Object[] toArray() {
     return items().toArray();
-  }
-
-  private Object writeReplace() {
-    return new ArrayList<>(items());
   }
 }
