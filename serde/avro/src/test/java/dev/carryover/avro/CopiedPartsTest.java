@@ -15,19 +15,24 @@ import dev.carryover.CarryoverSerde;
 import dev.carryover.UnknownFields;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericArray;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.avro.util.Utf8;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,6 +127,169 @@ class CopiedPartsTest {
     assertThat(copy).isEqualTo(topics.oracle(in, ORDER));
     child(copy, "spare").put("pin", 1);
     topics.assertHolds(write(serde, copy), VALUES.replace("pin: 8", "pin: 1"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void changesThroughAShallowCopyShowInTheOriginal(boolean older) {
+    var serde = older ? topics.generic(schema(OLDER)) : topics.serde(GenericRecord.class);
+    for (int i = 0; i < 3; i++) {
+      for (Consumer<GenericRecord> edit : EDITS) {
+        GenericRecord order = read(serde, in);
+        GenericRecord model = (GenericRecord) topics.oracle(in, ORDER);
+        for (GenericRecord original : List.of(order, model)) {
+          edit.accept(new GenericData.Record((GenericData.Record) original, false));
+        }
+
+        assertThat(topics.oracle(write(serde, order), ORDER)).isEqualTo(model);
+      }
+    }
+  }
+
+  @Test
+  void aShallowCopyHoldsAvrosOwnTypes() {
+    GenericRecord order = read(topics.serde(GenericRecord.class), in);
+
+    GenericRecord copy = new GenericData.Record((GenericData.Record) order, false);
+
+    assertThat(copy.get("card")).isInstanceOf(GenericData.Record.class).isSameAs(order.get("card"));
+    assertThat(((GenericArray<?>) copy.get("items")).getSchema())
+        .isEqualTo(ORDER.getField("items").schema());
+  }
+
+  @Test
+  void anUnknownFieldThatAShallowCopyMasksIsPassedOnMasked() {
+    record Receipt(UnknownFields unknown) {}
+    Schema writer = schema("record Order { string id; union { null, bytes } pin = null; }");
+    GenericRecord order =
+        read(
+            topics.generic(schema("record Order { string id; }")),
+            topics.message(writer, "{id: 'o', pin: '7'}"));
+
+    GenericRecord copy = new GenericData.Record((GenericData.Record) order, false);
+    ((ByteBuffer) copy.get("pin")).put(0, (byte) '*');
+
+    topics.assertHolds(
+        write(topics.serde(Receipt.class), new Receipt(UnknownFields.of(order))), "{pin: '*'}");
+  }
+
+  @Test
+  void aHandWrittenSpecificRecordInAListRunsItsCode() {
+    var serde = topics.serde(Basket.class);
+    byte[] valid = topics.message(Basket.SCHEMA$, "{counts: [{value: -1}]}");
+    byte[] refused = topics.message(Basket.SCHEMA$, "{counts: [{value: 2}]}");
+
+    assertBadRecord(() -> read(serde, refused), "Basket.counts[0]");
+    topics.assertHolds(republish(serde, valid), "{counts: [{value: 0}]}");
+  }
+
+  /** The build enhances these two, as it does every {@code SpecificRecord}. */
+  public static final class Basket extends SpecificRecordBase {
+    public static final Schema SCHEMA$ =
+        SchemaBuilder.record("Basket")
+            .namespace(CopiedPartsTest.class.getName())
+            .fields()
+            .name("counts")
+            .type(Schema.createArray(Count.SCHEMA$))
+            .noDefault()
+            .endRecord();
+
+    private Object counts;
+
+    @Override
+    public Schema getSchema() {
+      return SCHEMA$;
+    }
+
+    @Override
+    public Object get(int field) {
+      return counts;
+    }
+
+    @Override
+    public void put(int field, Object value) {
+      counts = value;
+    }
+  }
+
+  public static final class Count extends SpecificRecordBase {
+    public static final Schema SCHEMA$ =
+        SchemaBuilder.record("Count")
+            .namespace(CopiedPartsTest.class.getName())
+            .fields()
+            .requiredInt("value")
+            .endRecord();
+
+    private int value;
+
+    @Override
+    public Schema getSchema() {
+      return SCHEMA$;
+    }
+
+    @Override
+    public Object get(int field) {
+      return value;
+    }
+
+    @Override
+    public void put(int field, Object given) {
+      if ((int) given > 1) {
+        throw new IllegalArgumentException("too many");
+      }
+      value = Math.max(0, (int) given);
+    }
+  }
+
+  @Test
+  void damagedPartsAreRefusedJustWhenReadOnesAre() {
+    enum Size {
+      S,
+      L
+    }
+    record Part(
+        short count,
+        Size size,
+        boolean isGift,
+        UUID ref,
+        LocalTime at,
+        BigDecimal price,
+        Map<String, List<String>> tags,
+        UnknownFields unknown) {}
+    record Order(List<Part> parts, Map<String, Part> spares, UnknownFields unknown) {}
+    Schema writer =
+        schema(
+            """
+            record Order { array<Part> parts; map<Part> spares; } enum Size { S, L, XL }
+            record Part { int count; Size size; boolean? isGift; uuid ref; time_ms at;
+              decimal(4,2) price; map<array<string>> tags; long? more; }""");
+    String part =
+        """
+        {count: 30000, size: 'L', isGift: true, ref: '%s', at: 86000000, price: 'a',
+         tags: {a: ['x'], b: []}, more: 5}"""
+            .formatted(new UUID(1, 2));
+    byte[] valid = topics.message(writer, "{parts: [%s], spares: {k: %1$s}}".formatted(part));
+    for (Class<?> type : List.of(Order.class, GenericRecord.class)) {
+      assertRefusesAsADroppingSerdeDoes(type, valid);
+    }
+  }
+
+  private <T> void assertRefusesAsADroppingSerdeDoes(Class<T> type, byte[] valid) {
+    var carrying = topics.serde(type);
+    var reading = topics.dropping(type);
+    Random random = new Random(1);
+    int refused = 0;
+    for (int i = 0; i < 1500; i++) {
+      byte[] message = valid.clone();
+      message[5 + random.nextInt(message.length - 5)] ^= (byte) (1 << random.nextInt(8));
+      if (catchThrowable(() -> read(reading, message)) == null) {
+        assertThat(republish(carrying, message)).isEqualTo(message);
+      } else {
+        assertBadRecord(() -> read(carrying, message), "Order");
+        refused++;
+      }
+    }
+    assertThat(refused).isBetween(150, 1350);
   }
 
   @Test

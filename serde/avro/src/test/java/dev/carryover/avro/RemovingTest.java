@@ -189,7 +189,7 @@ class RemovingTest {
         Named.of(
             "logged",
             record -> {
-              assertThat(record.toString()).contains("SSN", "S0");
+              assertThat(record.toString()).contains("brand", "S1");
               return record;
             }),
         Named.of("copied", record -> GenericData.get().deepCopy(record.getSchema(), record)),
@@ -214,6 +214,41 @@ class RemovingTest {
     topics.assertHolds(
         write(serde, Carried.of(redact.apply(Carried.of(record)).value())), expected);
     assertThat(record.get("ssn")).hasToString("SSN");
+  }
+
+  @ParameterizedTest
+  @MethodSource("treatments")
+  void avrosCopiesOfAGenericRecordLackWhatWasRemoved(UnaryOperator<GenericRecord> treatment) {
+    Serde<GenericRecord> serde = topics.generic(READER);
+    GenericRecord record = treatment.apply(read(serde, in));
+    GenericRecord masked =
+        Carried.of(record)
+            .without("ssn")
+            .without("card.pin")
+            .without("items.serial")
+            .without("gifts.serial")
+            .value();
+    String expected = ORDER.replaceAll("S\\d|SSN|PIN", "");
+
+    assertThat(masked.toString()).doesNotContain("SSN", "PIN", "S0", "S1", "S2");
+    topics.assertHolds(
+        write(serde, GenericData.get().deepCopy(masked.getSchema(), masked)), expected);
+    topics.assertHolds(
+        write(serde, new GenericRecordBuilder((GenericData.Record) masked).build()), expected);
+    topics.assertHolds(
+        write(serde, new GenericData.Record((GenericData.Record) masked, false)), expected);
+    assertThat(record.toString()).contains("SSN", "PIN", "S0", "S1", "S2");
+  }
+
+  @Test
+  void genericRecordShowsTheDefaultOfARemovedField() {
+    Schema writer = schema("record Order { string id; string ssn = \"none\"; }");
+    GenericRecord record =
+        read(
+            topics.generic(schema("record Order { string id; }")),
+            topics.message(writer, "{id:'a',ssn:'SSN'}"));
+
+    assertThat(Carried.of(record).without("ssn").value().get("ssn")).hasToString("none");
   }
 
   @ParameterizedTest

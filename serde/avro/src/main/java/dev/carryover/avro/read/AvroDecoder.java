@@ -71,7 +71,7 @@ public final class AvroDecoder implements Decoder {
     for (Schema type : SchemaTypes.within(shape.schema())) {
       records += type.getType() == Schema.Type.RECORD ? 1 : 0;
     }
-    return records == layouts.all().size() && StoredSpans.needsNoValues(writer.schema);
+    return records == layouts.all().size() && Blanks.needsNoValues(writer.schema);
   }
 
   /** An application that writes what it has read gains from copying bytes. Others gain nothing. */

@@ -56,12 +56,6 @@ public final class AvroLayout {
   /** The field that each step of a path names. Made on first use, and in a race twice. */
   volatile @Nullable BoundedCache<String, Integer> fieldsByStep;
 
-  /**
-   * Set once one of its generic records is written after being touched. Later ones note where their
-   * fields lie, which would be wasted on an application that only reads.
-   */
-  boolean isPatched;
-
   /** The members whose bytes are only a blank, because the record was stored. */
   Set<String> blanks = Set.of();
 

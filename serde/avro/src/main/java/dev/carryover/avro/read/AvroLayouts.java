@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
+import org.apache.avro.specific.AvroGenerated;
 import org.jspecify.annotations.Nullable;
 
 /** The layout of every record that a writer's schema and a reader's shape pair. */
@@ -136,7 +137,9 @@ public final class AvroLayouts {
 
   private static boolean runsNoCode(AvroShape shape, Set<AvroRecord> seen) {
     if (shape instanceof AvroScalar scalar) {
-      return scalar.adapter() == null || scalar.adapter().isExact();
+      // A class that is made from a String prints itself with its own code.
+      return scalar.adapter() == null
+          || (scalar.adapter().isExact() && scalar.form() != AvroScalar.Form.STRING);
     } else if (shape instanceof AvroArray list) {
       return runsNoCode(list.element(), seen);
     } else if (shape instanceof AvroMap map) {
@@ -146,22 +149,15 @@ public final class AvroLayouts {
     }
     return !(shape instanceof AvroRecord record)
         || !seen.add(record)
-        || ((record.javaType == null || (record.javaType.isPlain() && !record.isFallback))
+        || (isPlain(record)
             && record.members().stream().allMatch(member -> runsNoCode(member.shape(), seen)));
   }
 
-  /**
-   * The layout that generic records of this shape are likely to have been read with, if their bytes
-   * stand for each field that the application has not touched. Otherwise null.
-   */
-  public @Nullable AvroLayout mirrored(AvroRecord shape, @Nullable CarriedFields carried) {
-    Schema known = shape.extended == null ? shape.schema() : shape.extended.known();
-    return all().stream()
-        .filter(layout -> carried == null ? !layout.carries : layout.carried() == carried)
-        .filter(layout -> shape.type == null && shapeOf(layout).token() == known)
-        .findFirst()
-        .filter(layout -> mirrorsBytes(shapeOf(layout)))
-        .orElse(null);
+  /** A {@code SpecificRecord} that was written by hand may check or mask what it is given. */
+  private static boolean isPlain(AvroRecord record) {
+    return record.javaType != null
+        ? record.javaType.isPlain() && !record.isFallback
+        : record.type == null || record.type.isAnnotationPresent(AvroGenerated.class);
   }
 
   /** Those whose unknown fields are lost, as the owner of their type chose. */

@@ -92,6 +92,9 @@ public final class AvroRecordView implements RecordView {
     for (int i = 0; i < count; i++) {
       copy.put(i, values.get(i));
     }
+    if (copy instanceof CarryingRecord carrying) {
+      carrying.finishCopy();
+    }
     return copy;
   }
 

@@ -5,6 +5,7 @@ import dev.carryover.avro.schema.LogicalCodec;
 import dev.carryover.bind.Places;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A generic record that knows its span. The fields that only its writer had are decoded when one is
  * first asked for; until then the record is closed, and they are written by copying their bytes.
+ *
+ * <p>{@code GenericData.Record}'s copy constructor reads the slots directly, and a shallow copy
+ * then shares their values. So one that nobody asked this record for may still have been changed.
  */
 public final class CarryingRecord extends GenericData.Record {
   private static final Model MODEL = new Model();
@@ -24,45 +28,13 @@ public final class CarryingRecord extends GenericData.Record {
   private int knownCount;
   private volatile boolean open;
 
-  /** Whether the application has had the chance to change a field. */
-  private boolean touched;
-
-  /**
-   * Where each known field ends in the message, or null. A field gets the sign bit once it is
-   * touched. One word of flags would not do, since threads that only read could undo each other's.
-   */
-  private int @Nullable [] ends;
-
-  CarryingRecord(CarryingRecordType genericType, AvroSpan span, int @Nullable [] ends) {
+  CarryingRecord(CarryingRecordType genericType, AvroSpan span) {
     super(genericType.schema());
-    this.ends = ends;
     this.genericType = genericType;
     this.span = span;
     this.knownCount = genericType.knownCount();
     if (genericType.marker() != null) {
       super.put(genericType.witness(), genericType.marker());
-    }
-  }
-
-  public boolean isTouched() {
-    return touched;
-  }
-
-  /** See {@link #ends}. Asking has the records that are read from now on keep them. */
-  public int @Nullable [] ends() {
-    if (!span.layout.isPatched) {
-      span.layout.isPatched = true;
-    }
-    return ends;
-  }
-
-  private void touch(int position) {
-    touched = true;
-    int[] known = ends;
-    if (known != null && position < knownCount) {
-      known[position] |= Integer.MIN_VALUE;
-    } else if (known != null) {
-      ends = null;
     }
   }
 
@@ -81,7 +53,7 @@ public final class CarryingRecord extends GenericData.Record {
 
   /** The span, with what the application may have made of the writer's own fields. */
   AvroSpan currentSpan() {
-    if (!open || !touched) {
+    if (!open) {
       return span;
     }
     IndexedRecord before = (IndexedRecord) Objects.requireNonNull(span.exact());
@@ -108,13 +80,29 @@ public final class CarryingRecord extends GenericData.Record {
       for (int i = 0; i < unknown.size(); i++) {
         super.put(knownCount + i, exact.get(unknown.get(i).pos()));
       }
+      blankRemoved();
       open = true;
+    }
+  }
+
+  /** What was removed must not show, since Avro's own copies would take it along. */
+  private void blankRemoved() {
+    Set<String> hidden = span.carried().hidden;
+    List<Field> fields = getSchema().getFields();
+    for (int i = knownCount; !hidden.isEmpty() && i < fields.size(); i++) {
+      super.put(i, Blanks.less(fields.get(i), super.get(i), hidden, Blanks::defaultOrBlank));
+    }
+  }
+
+  /** Comes after the caller has filled a copy. */
+  void finishCopy() {
+    if (open) {
+      blankRemoved();
     }
   }
 
   @Override
   public @Nullable Object get(int position) {
-    touch(position);
     return LazyPart.resolved(slot(position));
   }
 
@@ -133,17 +121,12 @@ public final class CarryingRecord extends GenericData.Record {
   }
 
   /** Called by generated code, for a known field. */
-  void fill(int position, @Nullable Object value, int end) {
+  void fill(int position, @Nullable Object value) {
     super.put(position, value);
-    int[] known = ends;
-    if (known != null) {
-      known[position] = end;
-    }
   }
 
   @Override
   public void put(int position, @Nullable Object value) {
-    touch(position);
     if (position >= knownCount && !open) {
       open();
     }
@@ -170,19 +153,16 @@ public final class CarryingRecord extends GenericData.Record {
 
   /** A record like this one for the caller to fill, with the writer's fields too if it is open. */
   CarryingRecord blankCopy(AvroSpan of) {
-    CarryingRecord copy = new CarryingRecord(genericType, of, null);
+    CarryingRecord copy = new CarryingRecord(genericType, of);
     copy.open = open;
-    copy.touched = true;
     return copy;
   }
 
   /** An open record for the caller to fill, in place of one that Avro copied. */
   static CarryingRecord forCopy(Schema schema, AvroSpan span) {
     CarryingRecord copy =
-        new CarryingRecord(
-            Objects.requireNonNull(span.layout.genericType).under(schema), span, null);
+        new CarryingRecord(Objects.requireNonNull(span.layout.genericType).under(schema), span);
     copy.open = true;
-    copy.touched = true;
     return copy;
   }
 

@@ -41,7 +41,7 @@ record CarryingRecordType(
 
   /** Called by generated code. */
   Object create(AvroSpan span) {
-    return new CarryingRecord(this, span, span.layout.isPatched ? new int[knownCount] : null);
+    return new CarryingRecord(this, span);
   }
 
   /** This type for records of an equal schema. */

@@ -2,7 +2,6 @@ package dev.carryover.avro.read;
 
 import dev.carryover.avro.bind.AvroArray;
 import dev.carryover.avro.bind.AvroMap;
-import dev.carryover.avro.bind.AvroRecord;
 import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.schema.SchemaTypes;
 import dev.carryover.support.IdentityKey;
@@ -11,6 +10,7 @@ import dev.carryover.support.ReadWithoutNulls;
 import dev.carryover.support.Values;
 import java.io.Serializable;
 import java.util.AbstractMap;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.ListIterator;
@@ -19,14 +19,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list, a map or a generic record within another, which was checked but not decoded. Until the
- * application looks inside, it is written by copying its bytes.
+ * A list or map that was checked but not decoded. Until the application looks inside, it is written
+ * by copying its bytes.
  */
-public sealed class LazyPart {
+public final class LazyPart {
   private static final AtomicReferenceFieldUpdater<LazyPart, Object> DECODED =
       AtomicReferenceFieldUpdater.newUpdater(LazyPart.class, Object.class, "decoded");
 
@@ -74,11 +74,8 @@ public sealed class LazyPart {
         return reader().read(in);
       }
       in.keepBytes();
-      if (shape instanceof AvroRecord) {
-        return new AsRecord(this, in, from, in.position);
-      }
       LazyPart value = new LazyPart(this, in, from, in.position);
-      return shape instanceof AvroArray ? new AsList(value) : new AsMap(value);
+      return shape instanceof AvroArray ? value.asList() : new AsMap(value);
     }
 
     /** Called by generated code. */
@@ -119,15 +116,9 @@ public sealed class LazyPart {
     this.to = to;
   }
 
-  /**
-   * Whether the value's decoding can wait.
-   *
-   * @param inGeneric whether a generic record holds it, which decodes it before handing it out
-   */
-  static boolean suits(Schema wire, AvroShape shape, boolean inGeneric, AvroLayouts layouts) {
-    return (shape instanceof AvroArray
-            || shape instanceof AvroMap
-            || (inGeneric && shape instanceof AvroRecord record && record.type == null))
+  /** Whether the value's decoding can wait. */
+  static boolean suits(Schema wire, AvroShape shape, AvroLayouts layouts) {
+    return (shape instanceof AvroArray || shape instanceof AvroMap)
         && layouts.mirrorsBytes(shape)
         && !(shape.kind() == AvroShape.Kind.DERIVED && holdsNull(wire));
   }
@@ -142,7 +133,7 @@ public sealed class LazyPart {
     };
   }
 
-  /** The ordinary list, map or record that a value stands for, or any other value itself. */
+  /** The ordinary list or map that a value stands for, or any other value itself. */
   public static @Nullable Object resolved(@Nullable Object value) {
     LazyPart lazy = of(value);
     return lazy == null ? value : lazy.decoded();
@@ -152,19 +143,21 @@ public sealed class LazyPart {
     if (value instanceof AsList list) {
       return list.value;
     }
-    return value instanceof AsMap map
-        ? map.value
-        : value instanceof AsRecord record ? record : null;
+    return value instanceof AsMap map ? map.value : null;
   }
 
   /** A copy of a list or map that is still undecoded, or null for any other value. */
   public static @Nullable Object copyOf(Object value) {
     if (value instanceof AsList list && list.value.decoded == null) {
-      return new AsList(list.value.twin());
+      return list.value.twin().asList();
     }
     return value instanceof AsMap map && map.value.decoded == null
         ? new AsMap(map.value.twin())
         : null;
+  }
+
+  private AsList asList() {
+    return site.shape.kind() == AvroShape.Kind.GENERIC ? new AsArray(this) : new AsList(this);
   }
 
   private LazyPart twin() {
@@ -186,7 +179,7 @@ public sealed class LazyPart {
   }
 
   /** Threads may share a value that none of them changes, so all get the same copy. */
-  final Object decoded() {
+  private Object decoded() {
     if (decoded == null) {
       DECODED.compareAndSet(this, null, source.readPart(site.reader(), from));
       site.decoded = Math.min(site.decoded + 1, Site.MAX_DECODED);
@@ -197,58 +190,30 @@ public sealed class LazyPart {
   /**
    * Only a shallow copy by {@code GenericData.Record}'s constructor shows this to an application.
    */
-  private static final class AsRecord extends LazyPart implements GenericRecord {
-    AsRecord(Site site, AvroMessage source, int from, int to) {
-      super(site, source, from, to);
-    }
-
-    private GenericRecord record() {
-      return (GenericRecord) decoded();
+  @SuppressWarnings("serial") // It is replaced when serialized.
+  private static final class AsArray extends AsList implements GenericArray<Object> {
+    AsArray(LazyPart value) {
+      super(value);
     }
 
     @Override
     public Schema getSchema() {
-      return record().getSchema();
+      return super.value.site.shape.schema();
     }
 
     @Override
-    public @Nullable Object get(int position) {
-      return record().get(position);
+    public @Nullable Object peek() {
+      return null;
     }
 
     @Override
-    public @Nullable Object get(String name) {
-      return record().get(name);
-    }
-
-    @Override
-    public void put(int position, @Nullable Object value) {
-      record().put(position, value);
-    }
-
-    @Override
-    public void put(String name, @Nullable Object value) {
-      record().put(name, value);
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return record().equals(resolved(other));
-    }
-
-    @Override
-    public int hashCode() {
-      return record().hashCode();
-    }
-
-    @Override
-    public String toString() {
-      return record().toString();
+    public void reverse() {
+      Collections.reverse(this);
     }
   }
 
   @SuppressWarnings("serial") // It is replaced when serialized.
-  private static final class AsList extends LazyList {
+  private static class AsList extends LazyList {
     private LazyPart value;
 
     AsList(LazyPart value) {

@@ -177,8 +177,8 @@ final class ReadCompiler {
         .call(in);
   }
 
-  private Expr readOrDefer(Schema wire, AvroShape shape, boolean inGeneric) {
-    if (!LazyPart.suits(wire, shape, inGeneric, layouts) || traversals.countsEmpty(wire)) {
+  private Expr readOrDefer(Schema wire, AvroShape shape) {
+    if (!LazyPart.suits(wire, shape, layouts) || traversals.countsEmpty(wire)) {
       return readAs(wire, shape);
     }
     Expr site = constant(layouts.site(wire, shape), LazyPart.Site.class);
@@ -307,7 +307,7 @@ final class ReadCompiler {
   private Expr put(AvroLayout layout, Expr position, Expr value) {
     return layout.genericType == null
         ? Expr.call(IndexedRecord.class, "put", RECORD, position, value)
-        : Expr.call(CarryingRecord.class, "fill", RECORD, position, value, in.call("position"));
+        : Expr.call(CarryingRecord.class, "fill", RECORD, position, value);
   }
 
   /** Called by generated code. */
@@ -386,11 +386,10 @@ final class ReadCompiler {
 
   private Expr readMember(AvroLayout layout, Schema wire, AvroMember member) {
     // Avro's own generic record would hand out a deferred value as it is, and users cast those.
-    boolean inGeneric = layout.genericType != null;
     boolean mayDefer =
-        inGeneric || (mode.keepsUnknown() && AvroLayouts.shapeOf(layout).type != null);
-    BiFunction<Schema, AvroShape, Expr> read =
-        mayDefer ? (branch, shape) -> readOrDefer(branch, shape, inGeneric) : this::readAs;
+        layout.genericType != null
+            || (mode.keepsUnknown() && AvroLayouts.shapeOf(layout).type != null);
+    BiFunction<Schema, AvroShape, Expr> read = mayDefer ? this::readOrDefer : this::readAs;
     Class<?> type = typeOf(member);
     boolean mayRename = SchemaResolution.mayRename(wire, member.shape());
     return traversals.union(wire, cases(wire, member.shape(), type, mayRename, read), type);

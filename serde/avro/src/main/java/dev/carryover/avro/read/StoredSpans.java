@@ -9,11 +9,9 @@ import dev.carryover.avro.wire.AvroInput;
 import dev.carryover.bind.Places;
 import dev.carryover.spi.Extract;
 import dev.carryover.spi.Mode;
-import dev.carryover.support.Names;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -48,7 +45,10 @@ public final class StoredSpans {
     List<String> notes = new ArrayList<>(List.of(span.top ? TOP : "nested", nameOf(layout.wire)));
     Map<Schema.Field, List<String>> symbols = new HashMap<>();
     int count = ValueRestorer.unknownSymbols(span, symbols::put).size();
-    Object kept = span.source.hasBytes() ? less(span.exact(), hidden) : blank(layout.wire, null);
+    Object kept =
+        span.source.hasBytes()
+            ? Blanks.less(span.exact(), hidden, Blanks::blank)
+            : Blanks.blank(layout.wire, null);
     if (!layout.isFallback()) {
       IndexedRecord written = (IndexedRecord) requireNonNull(kept);
       IndexedRecord record = new GenericData.Record(layout.wire);
@@ -59,7 +59,7 @@ public final class StoredSpans {
           notes.add(field.name());
           value = onlySymbols(field, value, unknown);
         } else if (layout.readers[field.pos()] != null) {
-          value = blank(field.schema(), value);
+          value = Blanks.blank(field, value);
         }
         record.put(field.pos(), value);
       }
@@ -103,79 +103,6 @@ public final class StoredSpans {
   /** A fallback may stand for a type that has no name. */
   private static String nameOf(Schema type) {
     return SchemaTypes.isNamed(type) ? type.getFullName() : type.toString();
-  }
-
-  /** The value with a blank at each of the paths. */
-  private static @Nullable Object less(@Nullable Object value, Set<String> paths) {
-    if (paths.isEmpty()) {
-      return value;
-    } else if (value instanceof Collection<?> items) {
-      return items.stream().<@Nullable Object>map(item -> less(item, paths)).toList();
-    } else if (value instanceof Map<?, ?> entries) {
-      Map<Object, @Nullable Object> left = new LinkedHashMap<>(entries);
-      left.replaceAll((key, item) -> less(item, paths));
-      return left;
-    } else if (value instanceof IndexedRecord record) {
-      return copyOf(
-          record,
-          (field, part) ->
-              paths.contains(field.name())
-                  ? blank(field.schema(), part)
-                  : less(part, Names.below(paths, field.name())));
-    }
-    return value;
-  }
-
-  /**
-   * A value that says nothing. It follows the real one only through a union of records, which may
-   * be endless.
-   */
-  private static @Nullable Object blank(Schema type, @Nullable Object real) {
-    return switch (type.getType()) {
-      case NULL -> null;
-      case BOOLEAN -> false;
-      case INT -> (Object) 0;
-      case LONG -> (Object) 0L;
-      case FLOAT -> (Object) 0f;
-      case DOUBLE -> (Object) 0d;
-      case STRING -> "";
-      case BYTES -> ByteBuffer.allocate(0);
-      case FIXED -> new GenericData.Fixed(type);
-      case ENUM -> new GenericData.EnumSymbol(type, type.getEnumSymbols().get(0));
-      case ARRAY -> List.of();
-      case MAP -> Map.of();
-      case RECORD ->
-          copyOf(
-              real == null ? new GenericData.Record(type) : (IndexedRecord) real,
-              (field, part) -> blank(field.schema(), part));
-      case UNION ->
-          blank(
-              type.getTypes().stream()
-                  .filter(branch -> branch.getType() != Schema.Type.RECORD)
-                  .findFirst()
-                  .orElseGet(() -> ((IndexedRecord) requireNonNull(real)).getSchema()),
-              real);
-    };
-  }
-
-  /** Whether every {@link #blank} within the schema can be made without the real value. */
-  static boolean needsNoValues(Schema schema) {
-    for (Schema type : SchemaTypes.within(schema)) {
-      if (type.isUnion()
-          && type.getTypes().stream().allMatch(each -> each.getType() == Schema.Type.RECORD)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static IndexedRecord copyOf(
-      IndexedRecord record, BiFunction<Schema.Field, @Nullable Object, @Nullable Object> change) {
-    IndexedRecord copy = new GenericData.Record(record.getSchema());
-    for (Schema.Field field : record.getSchema().getFields()) {
-      copy.put(field.pos(), change.apply(field, record.get(field.pos())));
-    }
-    return copy;
   }
 
   /**

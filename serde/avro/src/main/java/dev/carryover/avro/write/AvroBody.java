@@ -1,10 +1,8 @@
 package dev.carryover.avro.write;
 
 import dev.carryover.avro.read.AvroDecoder;
-import dev.carryover.avro.read.AvroLayout;
 import dev.carryover.avro.read.AvroMessage;
 import dev.carryover.avro.read.AvroSpan;
-import dev.carryover.avro.read.CarryingRecord;
 import dev.carryover.avro.read.LazyPart;
 import dev.carryover.avro.read.NumberList;
 import dev.carryover.avro.read.RunPart;
@@ -59,9 +57,6 @@ final class AvroBody extends AvroOutput {
   private @Nullable List<String> unplaced;
   private boolean listsUnplaced;
   private int depth;
-
-  /** In a record that is being patched, where the bytes begin that are still to be copied. */
-  private int uncopied;
 
   boolean needsSurvey;
 
@@ -139,23 +134,16 @@ final class AvroBody extends AvroOutput {
   }
 
   void putWhole(AvroSpan span) {
-    putRest(span, span.start);
-  }
-
-  private void putRest(AvroSpan span, int from) {
-    if (span.top && depth <= 1) {
-      putLastRange(span.source.bytes, from, span.end);
+    if (span.top && depth == 0) {
+      putLastRange(span.source.bytes, span.start, span.end);
     } else {
-      putRange(span.source.bytes, from, span.end);
+      putRange(span.source.bytes, span.start, span.end);
     }
   }
 
   /** Whether any part of the message, put here, is what writing its values would give. */
   private boolean mayCopyFrom(AvroMessage source) {
-    return source.hasBytes()
-        && !source.irregular
-        && !sortsMaps
-        && depth + source.deepest() <= AvroInput.MAX_DEPTH;
+    return !source.irregular && !sortsMaps && depth + source.deepest() <= AvroInput.MAX_DEPTH;
   }
 
   /** Copies the bytes of a {@link LazyPart} if they stand for it, and tells whether it did. */
@@ -169,54 +157,6 @@ final class AvroBody extends AvroOutput {
     }
     putRange(lazy.source.bytes, lazy.from, lazy.to);
     return true;
-  }
-
-  private boolean isAsRead(CarryingRecord record, @Nullable AvroSpan span, AvroLayout layout) {
-    AvroSpan own = record.span();
-    return own == span && own.layout == layout && mayCopyFrom(own.source);
-  }
-
-  /** Copies the bytes of a generic record if they stand for it, and tells whether it did. */
-  boolean putUntouched(Object value, @Nullable AvroSpan span, AvroLayout layout) {
-    if (value instanceof CarryingRecord record
-        && !record.isTouched()
-        && isAsRead(record, span, layout)) {
-      putWhole(record.span());
-      return true;
-    }
-    return false;
-  }
-
-  /** A generic record's {@link CarryingRecord#ends}, or null if each field must be written. */
-  int @Nullable [] endsOf(Object value, @Nullable AvroSpan span, AvroLayout layout) {
-    return value instanceof CarryingRecord record && isAsRead(record, span, layout)
-        ? record.ends()
-        : null;
-  }
-
-  void beginPatch(AvroSpan span) {
-    uncopied = span.start;
-  }
-
-  static boolean mustWrite(int @Nullable [] ends, int position) {
-    return ends == null || ends[position] < 0;
-  }
-
-  static int endOf(int[] ends, int position) {
-    return ends[position] & Integer.MAX_VALUE;
-  }
-
-  /** Copies the untouched fields before a touched one. */
-  void copyUpTo(AvroSpan span, int offset) {
-    putSlice(span.source.bytes, uncopied, offset);
-  }
-
-  void resumeAt(int offset) {
-    uncopied = offset;
-  }
-
-  void endPatch(AvroSpan span) {
-    putRest(span, uncopied);
   }
 
   /** An unknown field's value, for when its bytes cannot be copied. */

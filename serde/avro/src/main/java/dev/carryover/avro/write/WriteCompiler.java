@@ -19,11 +19,9 @@ import dev.carryover.avro.bind.AvroShape;
 import dev.carryover.avro.bind.ExtendedSchema;
 import dev.carryover.avro.bind.SchemaResolution;
 import dev.carryover.avro.read.AvroDecoder;
-import dev.carryover.avro.read.AvroLayout;
 import dev.carryover.avro.read.AvroSpan;
 import dev.carryover.avro.read.CarriedFields;
 import dev.carryover.avro.read.CarryingRecord;
-import dev.carryover.avro.read.LazyPart;
 import dev.carryover.avro.read.ReadLoops;
 import dev.carryover.avro.read.RunPart;
 import dev.carryover.avro.read.ValueRestorer;
@@ -43,7 +41,6 @@ import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.generic.IndexedRecord;
@@ -226,13 +223,7 @@ final class WriteCompiler {
               other);
     }
     Expr body = sequence(SPAN.set(spanOf(shape, site)), write);
-    if (shape.type == null) {
-      Expr decoded = sequence(VALUE.set(Expr.call(LazyPart.class, "resolved", VALUE)), body);
-      // The bytes of a part do not include the index of its branch.
-      body = target.isUnion() ? decoded : WriteLoops.unlessCopied(shape, target, VALUE, decoded);
-    }
-    Expr whole = body;
-    return new Routine(void.class, List.of(OUT, VALUE), () -> whole).call(OUT, value);
+    return new Routine(void.class, List.of(OUT, VALUE), () -> body).call(OUT, value);
   }
 
   private Expr spanOf(AvroRecord shape, Expr site) {
@@ -317,18 +308,14 @@ final class WriteCompiler {
                 ? Context.RESTORED
                 : shape.extended != null ? Context.COPY : Context.APPLICATION;
     boolean mayClash = carried == null && (exact || shape.javaType != null);
-    Function<Step, Expr> write = step -> writeStep(step, shape, target, context, mayClash);
     Expr check =
         shape.extended == null
             ? Expr.NOTHING
             : constant(shape.extended, ExtendedSchema.class).call("check", VALUE);
-    List<Step> placed = FieldPlacement.of(shape, carried, target);
-    AvroLayout read = exact || decoder == null ? null : decoder.layouts.mirrored(shape, carried);
-    if (read != null && RecordPatch.suits(read, placed, target)) {
-      return RecordPatch.write(read, placed, check, write);
-    }
     FieldSteps steps = new FieldSteps();
-    placed.forEach(step -> steps.add(step.name(), write.apply(step)));
+    for (Step step : FieldPlacement.of(shape, carried, target)) {
+      steps.add(step.name(), writeStep(step, shape, target, context, mayClash));
+    }
     Expr each = sequence(OUT.call("enter"), check, steps.split(PARAMETERS), OUT.call("leave"));
     return carried == null || !carried.mayBeCopied(shape, target)
         ? each

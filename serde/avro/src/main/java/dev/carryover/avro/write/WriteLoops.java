@@ -61,7 +61,7 @@ final class WriteLoops {
     return unlessCopied(map, target, value, each);
   }
 
-  static Expr unlessCopied(AvroShape shape, Schema target, Expr value, Expr each) {
+  private static Expr unlessCopied(AvroShape shape, Schema target, Expr value, Expr each) {
     Expr own = constant(shape.schema(), Schema.class);
     return when(
         OUT.call("putUndecoded", value, own, constant(target, Schema.class)), Expr.NOTHING, each);
