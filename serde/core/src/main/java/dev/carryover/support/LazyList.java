@@ -37,9 +37,17 @@ public abstract class LazyList extends ReadList {
     return toChange().remove(index);
   }
 
+  /** Avro's own list would move all the later elements for each one that goes. */
   @Override
   protected final void removeRange(int start, int end) {
     modCount++;
-    toChange().subList(start, end).clear();
+    List<Object> items = toChange();
+    int kept = start;
+    for (int i = end; i < items.size(); i++) {
+      items.set(kept++, items.get(i));
+    }
+    while (items.size() > kept) {
+      items.remove(items.size() - 1);
+    }
   }
 }
