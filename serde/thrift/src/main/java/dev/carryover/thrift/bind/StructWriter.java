@@ -86,7 +86,8 @@ public final class StructWriter {
     out.lastId = 0;
     boolean isWritten =
         left == null
-            ? binding.pairedWith(target).writer().write(this, out, value)
+            ? depth <= StructPairing.MAX_COMPILED_DEPTH
+                && binding.pairedWith(target).writer().write(this, out, value)
             : left.canBeCopied(binding, target, out) && StructPatcher.write(this, value, left);
     if (!isWritten) {
       MemberWriter members = new MemberWriter(this, binding, target, value, left);
