@@ -57,6 +57,14 @@ public final class PendingRemovals extends Origin.WithRemovals {
     return of(originOf(fields), isNew ? path.after(paths) : paths, stays ? was : Stage.NOTED);
   }
 
+  /** See {@link Origin#overwriting}. */
+  public static UnknownFields overwriting(UnknownFields fields, String knownField) {
+    if (fields instanceof PendingRemovals pending && pending.origin != null) {
+      return of(pending.origin.overwriting(knownField), pending.paths, pending.stage);
+    }
+    return fields instanceof Origin origin ? origin.overwriting(knownField) : fields;
+  }
+
   /** Whether the value is a record whose own place has paths that are yet to be applied. */
   public static boolean isPendingIn(@Nullable Object value) {
     return Records.placeOf(value) instanceof PendingRemovals pending

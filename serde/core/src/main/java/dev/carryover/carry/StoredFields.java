@@ -210,6 +210,11 @@ public final class StoredFields extends Origin.Unbound {
   }
 
   @Override
+  public Origin overwriting(String knownField) {
+    return form.symbols() == 0 ? this : hiding(knownField);
+  }
+
+  @Override
   public boolean isEmpty() {
     return form.isEmpty() || (!form.names().isEmpty() && names().isEmpty() && form.symbols() == 0);
   }

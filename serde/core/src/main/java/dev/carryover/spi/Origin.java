@@ -56,6 +56,11 @@ public abstract class Origin extends UnknownFields {
     return false;
   }
 
+  /** This origin less the enum value, if any, that a known field was read with and left unset. */
+  public Origin overwriting(String knownField) {
+    return this;
+  }
+
   /** What may be stored of it, or null if it is not the origin of a record that has a place. */
   public @Nullable Extract extract() {
     return null;

@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.thrift.TDeserializer;
 import org.apache.thrift.TException;
 import org.apache.thrift.TSerializer;
@@ -114,6 +115,52 @@ class GeneratedClassesTest {
     assertThat(topics.arrives(order)).isEqualTo(expected);
     assertThat(topics.arrives(read(WHOLE).setState(State.PAID).setPayment(Payment.cash(9))))
         .isEqualTo(expected);
+  }
+
+  @Test
+  void clearingAFieldRemovesItsUnknownEnumValueFromThatInstanceAlone() {
+    List<Consumer<Order>> ways =
+        List.of(
+            Order::unsetState,
+            order -> order.setState(null),
+            order -> order.setStateIsSet(false),
+            order -> order.setFieldValue(Order._Fields.STATE, null),
+            order -> order.setState(State.PAID).unsetState());
+    Fields cleared = WHOLE.with(3, null);
+    for (Consumer<Order> clear : ways) {
+      Order original = read(WHOLE);
+      Order copy = original.deepCopy();
+      Order masked = original.deepCopy();
+      UnknownFields.attach(masked, UnknownFields.of(masked).without("coupon"));
+      Carried<Order> cut = wrap(WHOLE).without("coupon");
+      List.of(copy, masked, cut.value()).forEach(clear);
+
+      assertThat(topics.arrives(copy)).isEqualTo(cleared);
+      assertThat(topics.arrives(restored(copy))).isEqualTo(cleared);
+      assertThat(topics.arrives(masked)).isEqualTo(cleared.with(2, null));
+      assertThat(topics.arrives(cut)).isEqualTo(cleared.with(2, null));
+      assertThat(topics.arrives(wrap(WHOLE).edit(clear))).isEqualTo(cleared);
+      assertThat(topics.arrives(original)).isEqualTo(WHOLE);
+    }
+  }
+
+  private static Order restored(Order order) {
+    return UnknownFields.attach(
+        order.deepCopy(), UnknownFields.restore(UnknownFields.of(order).store()));
+  }
+
+  @Test
+  void restoredEnumValueOutlivesAMappersSettersButNotUnsetting() {
+    Order order = restored(read(WHOLE)).setState(null);
+    order.setPayment(order.getPayment());
+    assertThat(topics.arrives(order).byId()).containsEntry(3, 7);
+
+    order.unsetState();
+    order.unsetPayment();
+    assertThat(topics.arrives(order).byId())
+        .doesNotContainKeys(3, 5)
+        .containsEntry(31, List.of(7, 1));
+    assertThat(topics.arrives(order.setState(State.PAID)).byId()).containsEntry(3, 2);
   }
 
   @Test

@@ -10,7 +10,7 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Makes a class write its records' places after its own bytes, and read them back. */
 final class JavaSerialization {
-  private static final String RUNTIME = "dev/carryover/EnhancedRecords";
+  static final String RUNTIME = "dev/carryover/EnhancedRecords";
 
   private JavaSerialization() {}
 

@@ -49,6 +49,7 @@ final class ThriftClasses {
           (name, descriptor) ->
               Bytecode.method(struct, name, descriptor)
                   .ifPresent(method -> Place.emptyIn(struct, method)));
+      ThriftSetters.addTo(struct);
     } else if (!Bytecode.dropsUnknown(struct)) {
       throw EnhancementException.ofClass(
           struct.name,

@@ -240,7 +240,7 @@ final class GeneratedStructBinding extends CompiledStructBinding {
 
   @Override
   Object copy(Object original, List<@Nullable Object> values, UnknownFields unknown) {
-    TBase copy = (TBase) create(new Object[ids.size()], unknown);
+    TBase copy = (TBase) create(new Object[ids.size()], UnknownFields.none());
     for (int i = 0; i < ids.size(); i++) {
       Object part = values.get(i);
       // Setting a primitive marks it as set, which the original's may not be.
@@ -249,6 +249,9 @@ final class GeneratedStructBinding extends CompiledStructBinding {
       if (!isPristine && (part != null || !struct.isUnion)) {
         copy.setFieldValue(ids.get(i), part);
       }
+    }
+    if (place != null && unknown != UnknownFields.none()) {
+      place.set(copy, unknown);
     }
     return copy;
   }

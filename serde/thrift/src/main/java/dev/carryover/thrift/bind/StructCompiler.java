@@ -88,7 +88,8 @@ final class StructCompiler {
           when(isNext, member == null ? skip(field) : read(member, field.type()), Expr.NOTHING));
     }
     List<Var> parameters = List.of(READER, VALUES, ORIGIN);
-    return implement(FieldsInOrder.class, binding, parameters, Expr.compiledAlone(steps.split(parameters)));
+    return implement(
+        FieldsInOrder.class, binding, parameters, Expr.compiledAlone(steps.split(parameters)));
   }
 
   private static Expr skip(Field field) {
@@ -200,8 +201,9 @@ final class StructCompiler {
         List.of(VALUES, UNKNOWN),
         sequence(
             VALUE.set(invoke(constructor, List.of())),
-            place == null ? Expr.NOTHING : invoke(place.setter(), List.of(VALUE, UNKNOWN)),
             steps.split(List.of(VALUE, VALUES)),
+            // Last, since an enum's setter takes its unknown value out of the place.
+            place == null ? Expr.NOTHING : invoke(place.setter(), List.of(VALUE, UNKNOWN)),
             VALUE));
   }
 

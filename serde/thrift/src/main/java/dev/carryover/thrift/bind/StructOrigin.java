@@ -288,6 +288,18 @@ public final class StructOrigin extends Origin {
   }
 
   @Override
+  public Origin overwriting(String knownField) {
+    StructMember member = withUnknownSymbols.isEmpty() ? null : binding.member(knownField);
+    if (member == null || !hasUnknownSymbolIn(member.id()) || !hasLeftOutOf(knownField)) {
+      return this;
+    }
+    StructOrigin less = copy();
+    less.withUnknownSymbols = new HashSet<>(withUnknownSymbols);
+    less.withUnknownSymbols.remove(member.id());
+    return less;
+  }
+
+  @Override
   public Extract extract() {
     return new StoredStructs(this).extract(paths);
   }
