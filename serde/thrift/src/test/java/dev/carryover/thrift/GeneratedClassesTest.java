@@ -4,10 +4,13 @@ import static dev.carryover.thrift.Libthrift.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.carryover.BadRecordException;
 import dev.carryover.Carried;
 import dev.carryover.Tag;
 import dev.carryover.UnknownFields;
+import dev.carryover.UnknownFieldsModule;
 import dev.carryover.thrift.Libthrift.Fields;
 import generated.Item;
 import generated.Order;
@@ -150,9 +153,11 @@ class GeneratedClassesTest {
   }
 
   @Test
-  void restoredEnumValueOutlivesAMappersSettersButNotUnsetting() {
-    Order order = restored(read(WHOLE)).setState(null);
-    order.setPayment(order.getPayment());
+  void restoredEnumValueOutlivesJacksonsSettersButNotUnsetting() throws Exception {
+    ObjectMapper mapper = new ObjectMapper().registerModule(new UnknownFieldsModule());
+    ObjectNode stored = mapper.valueToTree(read(WHOLE));
+    stored.set("state", stored.remove("state")); // A database may reorder the properties.
+    Order order = mapper.treeToValue(stored, Order.class);
     assertThat(topics.arrives(order).byId()).containsEntry(3, 7);
 
     order.unsetState();
