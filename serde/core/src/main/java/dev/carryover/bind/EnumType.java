@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.carryover.Default;
 import dev.carryover.Tag;
 import dev.carryover.bind.classes.TypeUse;
+import dev.carryover.support.Handles;
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ public final class EnumType extends DeclaredType {
   private final List<Symbol> symbols;
   private final Map<String, Symbol> byName = new HashMap<>();
   private final @Nullable Symbol fallback;
+  private final @Nullable MethodHandle creator;
   private final int tagCount;
 
   EnumType(TypeUse use, Dialect dialect) {
@@ -64,6 +67,8 @@ public final class EnumType extends DeclaredType {
     }
     this.symbols = List.copyOf(all);
     this.fallback = standIn;
+    // Without a default, a creator's answer may be a catch-all, whose symbol nothing would carry.
+    this.creator = standIn == null ? null : dialect.library().creatorOf(type);
     this.tagCount = tagged;
   }
 
@@ -74,6 +79,20 @@ public final class EnumType extends DeclaredType {
 
   public @Nullable Symbol symbol(String name) {
     return byName.get(name);
+  }
+
+  public boolean hasOtherSpellings() {
+    return creator != null;
+  }
+
+  /** The symbol that the enum's own creator takes a text for, unless that is only the fallback. */
+  public @Nullable Symbol spelledOtherwise(String text) {
+    try {
+      Object constant = creator == null ? null : Handles.read(creator, text);
+      return constant == null || symbolOf(constant).equals(fallback) ? null : symbolOf(constant);
+    } catch (RuntimeException lacksIt) {
+      return null;
+    }
   }
 
   @SuppressWarnings("EnumOrdinal") // The symbols are those of this very class.

@@ -34,7 +34,9 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -155,6 +157,35 @@ final class JacksonAnnotations {
     }
     JsonProperty given = field.getAnnotation(JsonProperty.class);
     return given == null || given.value().isEmpty() ? constant.name() : given.value();
+  }
+
+  /** An enum's {@code @JsonCreator}, which may know other spellings of its symbols. */
+  static @Nullable MethodHandle creatorOf(Class<?> type) {
+    List<Method> creators =
+        Stream.of(type.getDeclaredMethods())
+            .filter(each -> each.isAnnotationPresent(JsonCreator.class))
+            .filter(
+                each -> each.getAnnotation(JsonCreator.class).mode() != JsonCreator.Mode.DISABLED)
+            .toList();
+    if (creators.isEmpty()) {
+      return null;
+    }
+    Method creator =
+        creators.stream()
+            .filter(each -> Modifier.isStatic(each.getModifiers()) && each.getReturnType() == type)
+            .filter(each -> each.getParameterCount() == 1)
+            .filter(each -> each.getParameterTypes()[0].isAssignableFrom(String.class))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new ConfigException(
+                        type.getName()
+                            + " has a default, so its @JsonCreator must be static and take one String"));
+    try {
+      return Access.call(creator);
+    } catch (IllegalAccessException | InaccessibleObjectException e) {
+      throw new ConfigException("Cannot use " + type.getName() + ": " + e.getMessage());
+    }
   }
 
   /**

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import dev.carryover.bind.classes.Lineage;
 import dev.carryover.bind.classes.Member;
 import java.lang.annotation.Annotation;
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.util.List;
@@ -41,6 +42,11 @@ public enum Library {
     return this == JACKSON
         ? constant.isAnnotationPresent(JsonEnumDefaultValue.class)
         : this == AVRO && AvroAnnotations.marksFallback(constant);
+  }
+
+  /** What makes an enum's constant of a text, if the enum has something of its own for that. */
+  @Nullable MethodHandle creatorOf(Class<?> type) {
+    return this == JACKSON ? JacksonAnnotations.creatorOf(type) : null;
   }
 
   Conversions.@Nullable Custom conversionOf(Class<?> type) throws IllegalAccessException {

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -56,6 +57,34 @@ class JacksonBeansTest {
       this.number = number;
     }
   }
+
+  enum Tier {
+    GOLD,
+    @JsonEnumDefaultValue
+    OTHER;
+
+    @JsonCreator
+    static Tier of(String text) {
+      return text.equals("?") ? OTHER : valueOf(text.toUpperCase(Locale.ROOT));
+    }
+  }
+
+  enum Rank {
+    FIRST,
+    @JsonEnumDefaultValue
+    OTHER;
+
+    @JsonCreator
+    static Rank of(int number) {
+      return number == 1 ? FIRST : OTHER;
+    }
+  }
+
+  record Member(Tier tier, List<Tier> earlier, UnknownFields unknown) {}
+
+  record Club(Member member, UnknownFields unknown) {}
+
+  record Ranked(Rank rank, UnknownFields unknown) {}
 
   record Sku(@JsonValue String text) {
     @JsonCreator
@@ -203,6 +232,31 @@ class JacksonBeansTest {
   }
 
   @Test
+  void enumsCreatorReadsItsOtherSpellingsAndWhatItLacksIsCarried() {
+    Serde<Member> serde = topics.serde(Member.class);
+    byte[] in = topics.message("{'tier':'gold','earlier':['Gold','tin','?']}");
+    Member member = read(serde, in);
+
+    assertThat(member.tier()).isEqualTo(Tier.GOLD);
+    assertThat(member.earlier()).containsExactly(Tier.GOLD, Tier.OTHER, Tier.OTHER);
+    assertThat(write(serde, member)).isEqualTo(in);
+
+    member.earlier().remove(0);
+    assertThat(text(write(serde, member))).isEqualTo("{'tier':'gold','earlier':['tin','?']}");
+  }
+
+  @Test
+  void enumTakesItsOwnSpellingUnderAnotherSchema() {
+    Member member =
+        read(topics.serde(Member.class), topics.message("{'tier':'gold','earlier':['Gold']}"));
+
+    byte[] out = write(topics.serde(Club.class), new Club(member, none()));
+
+    assertThat(text(out)).isEqualTo("{'member':{'tier':'GOLD','earlier':['GOLD']}}");
+    assertThat(topics.schemaOf(out)).contains("'enum':['GOLD','OTHER']");
+  }
+
+  @Test
   void anySetterTakesTheOtherPropertiesAndAnyGetterGivesThemBack() throws IOException {
     String sent = "{'name':'a','n':1,'big':9007199254740993,'x':0.5,'o':{'l':[true,null,'s']}}";
     byte[] in = topics.message(sent);
@@ -262,6 +316,8 @@ class JacksonBeansTest {
             "no place",
             Sink.class,
             "@JsonAnySetter",
+            Ranked.class,
+            "take one String",
             Formatted.class,
             "@JsonFormat")
         .forEach(

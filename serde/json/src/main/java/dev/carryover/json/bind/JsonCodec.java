@@ -60,8 +60,8 @@ interface JsonCodec {
   ObjectNode describe(JsonSchemaDeriver deriver);
 
   /**
-   * Whether it is a time or a decimal, or holds some outside any record. Their bytes depend on the
-   * schema.
+   * Whether it is a time, a decimal or an enum with other spellings, or holds some outside any
+   * record. Their bytes depend on the schema.
    */
   default boolean hasNotations() {
     return false;

@@ -26,7 +26,8 @@ final class JsonEnumCodec implements JsonCodec {
 
   @Override
   public Object read(DocumentReader in, DecodedDocument decoded, SchemaOutline outline) {
-    EnumType.Symbol symbol = type.symbol(in.text());
+    String text = in.text();
+    EnumType.Symbol symbol = type.symbol(text);
     if (symbol != null) {
       return symbol.constant();
     }
@@ -35,6 +36,10 @@ final class JsonEnumCodec implements JsonCodec {
     }
     if (fallback == null) {
       throw new Fault(type.simpleName() + " lacks the symbol, and has no @Default to read it as");
+    }
+    EnumType.Symbol meant = type.spelledOtherwise(text);
+    if (meant != null) {
+      return meant.constant();
     }
     decoded.hasSymbols = true;
     return new Memo(Memo.Kind.SYMBOL, fallback, new Object[0], 0);
@@ -48,7 +53,8 @@ final class JsonEnumCodec implements JsonCodec {
         context.outgrown |= context.isForeign && !outline.allows(decoded.document().tree(node));
         return context.copy(node);
       }
-      if (decoded.isIntact(this, value, node)) {
+      // Another schema may list only the symbol's own spelling.
+      if (decoded.isIntact(this, value, node) && !(context.isForeign && hasNotations())) {
         return context.copy(node);
       }
     }
@@ -83,6 +89,11 @@ final class JsonEnumCodec implements JsonCodec {
       type.symbols().stream().map(EnumType.Symbol::name).forEach(schema.putArray("enum")::add);
     }
     return schema;
+  }
+
+  @Override
+  public boolean hasNotations() {
+    return type.hasOtherSpellings();
   }
 
   @Override

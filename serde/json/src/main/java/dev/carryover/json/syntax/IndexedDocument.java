@@ -15,7 +15,6 @@ import java.util.Arrays;
 public final class IndexedDocument {
   public static final int NONE = -1;
   public static final int ROOT = 0;
-  public static final long NOT_PLAIN = DocumentReader.NOT_PLAIN;
 
   private static final int START = 0;
   private static final int END = 1;
@@ -80,11 +79,6 @@ public final class IndexedDocument {
 
   public JsonNode number(int node) {
     return reader(node).number();
-  }
-
-  /** An integer that is quick to decode, or {@link #NOT_PLAIN} for any other number. */
-  public long plainInteger(int node) {
-    return reader(node).plainInteger();
   }
 
   /** True for a number that is written as an integer, and not for {@code 1.0} or {@code -0}. */
