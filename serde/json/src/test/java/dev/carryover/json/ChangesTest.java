@@ -57,6 +57,8 @@ class ChangesTest {
 
   record Bag(Set<Item> items, UnknownFields unknown) {}
 
+  record Consent(boolean given, UnknownFields unknown) {}
+
   record Chain(@Nullable Chain nextLink, UnknownFields unknown) {}
 
   private final Fixture topics = new Fixture();
@@ -166,6 +168,27 @@ class ChangesTest {
     assertThat(read(serde, in).items()).hasSize(2);
     assertThat(republish(serde, in, same -> same)).isEqualTo(in);
     assertBadRecord(() -> read(serde, topics.message("{'items':[{'n':1}],'y':{]}")), "not JSON");
+  }
+
+  @Test
+  void falseIsValidatedAfterStoringThoughItIsWhatStandsForAKnownValueThere() {
+    Serde<Consent> serde = topics.serde(Consent.class);
+    byte[] in =
+        topics.message(
+            "{'properties':{'given':{'const':true},'x':{'const':true}}}",
+            "{'given':true,'x':false}");
+    UnknownFields restored = UnknownFields.restore(read(serde, in).unknown().store());
+
+    assertThat(write(serde, new Consent(true, restored))).isEqualTo(in);
+    assertBadRecord(() -> write(serde, new Consent(false, restored)), "Consent.given", "const");
+  }
+
+  @Test
+  void commaBeforeTheEndIsNotTakenForTruncation() {
+    Serde<Item> serde = topics.serde(Item.class);
+
+    assertBadRecord(() -> read(serde, topics.message("{'n':1,'x':[1,]}")), "expected a value");
+    assertBadRecord(() -> read(serde, topics.message("{'n':1,'x':nu")), "truncated");
   }
 
   @Test

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -114,7 +115,8 @@ class PreparedSchemaTest {
       boolean isExcused =
           !isValid
               && (hasWideUnion
-                  || holds(schema, written, List.of(schema.validator().violationsOf(tree))));
+                  || holds(
+                      schema, written, List.of(schema.validator().violationsOf(tree, Set.of()))));
       assertThat(isNextValid || isExcused).as("%s from %s", written, tree).isTrue();
       valid += isNextValid ? 1 : 0;
       excused += isNextValid ? 0 : 1;

@@ -9,6 +9,7 @@ import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.json.syntax.Syntax;
 import dev.carryover.spi.Mode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -114,10 +115,20 @@ final class DecodedDocument {
   Violations violations() {
     Violations known = violations;
     if (known == null) {
-      known = writer.validator().violationsOf(document().tree(IndexedDocument.ROOT));
+      known = writer.validator().violationsOf(document().tree(IndexedDocument.ROOT), blanks());
       violations = known;
     }
     return known;
+  }
+
+  private Set<String> blanks() {
+    Set<String> names = new HashSet<>();
+    for (int key = 0; hasBlanks && key < document().size(); key++) {
+      if (memo(key) instanceof PropertyName name && isBlank(key + 1)) {
+        names.add(name.text);
+      }
+    }
+    return names;
   }
 
   Mode mode() {

@@ -180,7 +180,10 @@ final class JsonWriteContext {
   void validate() {
     JsonValidator validator = schema().validator();
     Edit edit =
-        source != null && source.mode().keepsUnknown() && source.writer().isSameAs(schema())
+        source != null
+                && !source.hasBlanks
+                && source.mode().keepsUnknown()
+                && source.writer().isSameAs(schema())
             ? out.editOf(source.reader())
             : null;
     if (!(edit != null ? validator.passes(edit) : validator.passes(out.document()))) {

@@ -172,7 +172,8 @@ public final class JsonValidator {
     }
   }
 
-  public Violations violationsOf(JsonNode value) {
+  /** The blanks are the properties of a stored record that have {@code false} for their value. */
+  public Violations violationsOf(JsonNode value, Set<String> blanks) {
     Violations found = new Violations(references);
     if (!errors(schema, value, 1, null).isEmpty()) {
       errors(
@@ -180,7 +181,7 @@ public final class JsonValidator {
           value,
           1,
           error -> {
-            found.add(error);
+            found.add(error, blanks);
             return true;
           });
     }

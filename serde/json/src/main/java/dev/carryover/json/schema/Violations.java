@@ -1,6 +1,7 @@
 package dev.carryover.json.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.networknt.schema.Error;
 import com.networknt.schema.path.NodePath;
 import java.util.HashSet;
@@ -44,7 +45,12 @@ public final class Violations {
     return exact.isEmpty();
   }
 
-  void add(Error error) {
+  /** A blank stands for a value that was not stored, and must not excuse a real {@code false}. */
+  void add(Error error, Set<String> blanks) {
+    if (BooleanNode.FALSE.equals(error.getInstanceNode())
+        && blanks.contains(lastName(error.getInstanceLocation()))) {
+      return;
+    }
     exact.add(signature(error));
     if (isInAlternative(error)) {
       inAlternatives.add(ruleOf(error));

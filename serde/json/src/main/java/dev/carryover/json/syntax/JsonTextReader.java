@@ -163,7 +163,8 @@ final class JsonTextReader extends DocumentReader {
     long literal = first == 'f' ? FALSE : first == 't' ? TRUE : NULL;
     int length = 4 + (int) (-(literal >>> 32) >>> 63);
     if ((word(bytes, at) ^ literal) << (64 - 8 * length) != 0) {
-      throw length > bytes.length - at ? at(bytes.length, truncated()) : expected("a value", at);
+      boolean isCut = first == (byte) literal && length > bytes.length - at;
+      throw isCut ? at(bytes.length, truncated()) : expected("a value", at);
     }
     return at + length;
   }
