@@ -23,7 +23,10 @@ import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.util.ClassSecurityValidator;
 
-/** Bare Apache Avro at its best: the fast reader, everything reused, no header and no registry. */
+/**
+ * Bare Apache Avro at its best: the fast reader, generated classes' own encoders, buffers reused,
+ * no header and no registry. Each record is a new object, as it must be in a Kafka deserializer.
+ */
 final class Apache implements Codec {
   private final DatumReader<Object> reader;
   private final DatumWriter<Object> writer;
@@ -62,6 +65,7 @@ final class Apache implements Codec {
   static Apache specific(Schema written, Schema read) {
     trustGeneratedClasses();
     SpecificData model = new SpecificData();
+    model.setCustomCoders(true);
     model.setFastReaderEnabled(true);
     return new Apache(
         new SpecificDatumReader<>(written, read, model), new SpecificDatumWriter<>(read, model));
