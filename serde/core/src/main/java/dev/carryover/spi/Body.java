@@ -136,8 +136,9 @@ public abstract class Body {
   }
 
   /**
-   * Copies a text to a place with room for it, and tells whether that is its UTF-8: only if it is
-   * ASCII and short. It spares the encoding benchmarks a loop whose end no predictor can learn.
+   * Copies a text to a place with room for {@link Cursor#SHORT_TEXT} bytes, and tells whether that
+   * is its UTF-8: only if it is ASCII and short. It spares the encoding benchmarks a loop whose end
+   * no predictor can learn.
    */
   @SuppressWarnings("deprecation") // For ASCII this method is right, and allocates nothing.
   protected static boolean copyShortAscii(String text, byte[] out, int at) {
@@ -145,8 +146,16 @@ public abstract class Body {
     if (length > Cursor.SHORT_TEXT || !isLatin1(text)) {
       return false;
     }
+    // With zeros after the text, the check is the same four words whatever its length.
+    for (int i = 0; i < Cursor.SHORT_TEXT; i += 8) {
+      Cursor.LONG.set(out, at + i, 0L);
+    }
     text.getBytes(0, length, out, at);
-    return Cursor.isShortAscii(out, at, length);
+    long all = 0;
+    for (int i = 0; i < Cursor.SHORT_TEXT; i += 8) {
+      all |= (long) Cursor.LONG.get(out, at + i);
+    }
+    return (all & Cursor.HIGH_BITS) == 0;
   }
 
   /**

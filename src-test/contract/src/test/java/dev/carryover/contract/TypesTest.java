@@ -440,6 +440,26 @@ class TypesTest {
     }
   }
 
+  /**
+   * Short ASCII is copied by the word. Cut to one byte, the last of these letters would be an A.
+   */
+  @Test
+  void shortTextKeepsALetterBeyondAsciiAtAnyPosition() {
+    List<String> texts = new ArrayList<>();
+    for (int length = 0; length <= 34; length++) {
+      texts.add("a".repeat(length));
+      for (int at = 0; at < length; at++) {
+        for (String letter : List.of("é", "Ł")) {
+          texts.add("a".repeat(at) + letter + "a".repeat(length - at - 1));
+        }
+      }
+    }
+
+    byte[] in = topics.write("in", new ListBox(texts, "end", UnknownFields.none()));
+
+    assertThat(topics.read(ListBox.class, in).value).containsExactlyElementsOf(texts);
+  }
+
   @Test
   void dateThatChangesInPlaceIsWritten() {
     var type = new TypeOf<Box<Date>>() {};
