@@ -141,6 +141,8 @@ public final class Meters implements AutoCloseable {
           publish();
         };
     Thread thread = new Thread(task, "carryover-jmx");
+    // The thread outlives its start, and must not hold on to the application that started it.
+    thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
     thread.setDaemon(true);
     thread.start();
     return thread;

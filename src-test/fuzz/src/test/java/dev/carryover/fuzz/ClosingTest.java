@@ -13,15 +13,19 @@ import java.io.File;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
 import java.lang.runtime.ObjectMethods;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.DayOfWeek;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -106,6 +110,39 @@ class ClosingTest {
     assertGone(task.get());
   }
 
+  /** Applications share Carryover, and the one that counted its first metric goes. */
+  @Test
+  void contextLoaderWhileAnotherApplicationStays() throws Throwable {
+    try (var shared = loaderUnder(hiding("dev.carryover."))) {
+      Method of =
+          shared.loadClass(CarryoverSerde.class.getName()).getMethod("of", Class.class, Map.class);
+      Callable<Serde<Object>> start =
+          () -> {
+            @SuppressWarnings("unchecked")
+            var serde =
+                (Serde<Object>)
+                    of.invoke(null, Timestamp.class, Map.of("schema.registry.url", "mock://both"));
+            serde.serializer().serialize("times", Timestamp.getDefaultInstance());
+            return serde;
+          };
+      Thread thread = Thread.currentThread();
+      ClassLoader before = thread.getContextClassLoader();
+      thread.setContextClassLoader(new ClassLoader(shared) {});
+      var loader = new WeakReference<>(thread.getContextClassLoader());
+      Deque<Serde<Object>> going = new ArrayDeque<>();
+      try {
+        going.add(start.call());
+      } finally {
+        thread.setContextClassLoader(before);
+      }
+      try (var unused = start.call()) {
+        going.remove().close();
+
+        assertGone(loader);
+      }
+    }
+  }
+
   private static void assertGone(WeakReference<ClassLoader> loader) throws Throwable {
     assertThat(Thread.getAllStackTraces().keySet())
         .extracting(Thread::getName)
@@ -144,13 +181,17 @@ class ClosingTest {
     };
   }
 
-  private WeakReference<ClassLoader> run(ClassLoader parent, List<String> formats)
-      throws Exception {
+  private static URLClassLoader loaderUnder(ClassLoader parent) throws Exception {
     List<URL> path = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
       path.add(Path.of(entry).toUri().toURL());
     }
-    try (var loader = new URLClassLoader(path.toArray(URL[]::new), parent)) {
+    return new URLClassLoader(path.toArray(URL[]::new), parent);
+  }
+
+  private WeakReference<ClassLoader> run(ClassLoader parent, List<String> formats)
+      throws Exception {
+    try (var loader = loaderUnder(parent)) {
       @SuppressWarnings("unchecked")
       var application =
           (BiConsumer<String, List<String>>)
