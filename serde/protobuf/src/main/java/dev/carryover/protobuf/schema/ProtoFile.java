@@ -210,8 +210,8 @@ public final class ProtoFile {
   /** The text that Confluent's serializer registers for the application's own descriptor. */
   SchemaText confluentText() {
     SchemaText ours = text();
-    // Confluent's prints a group as a message and an edition as proto2, which changes their
-    // meaning.
+    // Confluent 8.3's serializer registers a group as a message and an edition as proto2, which
+    // changes their meaning.
     boolean hasGroups =
         Stream.concat(
                 ProtoExtensions.declaredIn(descriptor),

@@ -171,6 +171,7 @@ final class ProtoTextParser {
     } else if (in.accept("weak")) {
       weakImports.add(path());
     } else if (isSince2024() && in.accept("option")) {
+      // It gives only custom options, which are not interpreted, so it needs no reference.
       file.addOptionDependency(path());
     } else {
       file.addDependency(path());

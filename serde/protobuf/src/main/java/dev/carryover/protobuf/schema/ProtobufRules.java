@@ -96,6 +96,7 @@ public final class ProtobufRules implements SchemaRules {
         ProtoDescriptors.qualified(
                 parse(schema), (field, out) -> out.setJsonName(field.getJsonName()))
             .build();
+    // Custom options are left out. They are held only as text, and this form needs their numbers.
     return Base64.getEncoder()
         .encodeToString(
             ProtoDescriptors.without(
