@@ -2,10 +2,12 @@ package dev.carryover.protobuf;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
+import dev.carryover.BadRecordException;
 import dev.carryover.Fallback;
 import dev.carryover.SchemaName;
 import dev.carryover.Tag;
@@ -102,6 +104,53 @@ class ConcatenatedTest extends Fixture {
                     new Sale(
                         s.id(), new TreeMap<>(s.parts()), s.payment(), s.refunds(), s.unknown())))
         .isEqualTo(in);
+  }
+
+  @SchemaName("shop.Sale")
+  record Till(@Tag(3) @Nullable Part card, @Tag(4) @Nullable Part cash, UnknownFields unknown) {}
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "3a 01 e9", // A string in Latin-1, which proto2 allows.
+        "42 03 0a 01 e9",
+        "42 02 0a 05", // A damaged message, which only its own readers may refuse.
+        "42 01 0a 42 02 0a 00"
+      })
+  void carriedFieldsBesideAnOverriddenMemberKeepTheirBytes(String carried) {
+    int legacy =
+        register(
+            "legacy-value",
+            """
+            syntax = "proto2"; package shop;
+            message Sale {
+              oneof payment { Part card = 3; Part cash = 4; }
+              optional string note = 7;
+              optional Part gift = 8;
+              optional string pin = 9;
+            }
+            message Part { optional string name = 1; }
+            """);
+    byte[] in = framed(legacy, "1a 03 0a 01 61  22 00" + carried);
+    byte[] withPin = framed(legacy, "1a 03 0a 01 61  22 00" + carried + "4a 01 31");
+
+    assertThat(body(republish(carrying(Till.class), in, same -> same)))
+        .isEqualTo(hex("22 00" + carried));
+    assertThat(
+            body(
+                republish(
+                    carrying(Till.class),
+                    withPin,
+                    t -> new Till(t.card(), t.cash(), t.unknown().without("pin")))))
+        .isEqualTo(hex("22 00" + carried));
+  }
+
+  @Test
+  void aMessageClassRefusesADamagedMemberThatIsOverridden() {
+    byte[] in = framed(source("order-value", "next", "order"), "3a 01 e9  42 00");
+
+    assertThatThrownBy(() -> read(carrying(example.old.Order.class), in))
+        .isInstanceOf(BadRecordException.class);
   }
 
   record Refund(

@@ -124,6 +124,12 @@ public final class MessageReader implements MessageTypeReader {
       wide.check(whole);
     }
     ByteRange settled = oneofs == null ? whole : oneofs.settled(whole);
+    if (settled != whole) {
+      // What was overridden must be valid too, and the class's parser will not see it.
+      DynamicMessage.getDefaultInstance(writer.message())
+          .getParserForType()
+          .parsePartialFrom(whole.coded(), ProtoExtensions.registryFor(writer.message()));
+    }
     return parse(
         needsFit
             ? fit(settled, mode == Mode.DROP ? Purpose.READ_LAST : Purpose.READ, type)

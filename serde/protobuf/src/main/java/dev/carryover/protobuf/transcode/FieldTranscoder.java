@@ -85,18 +85,11 @@ final class FieldTranscoder {
     }
   }
 
-  /** A proto2 parser puts a number that its enum lacks among the unknown fields. */
   private boolean isUnknownSymbol(WireInput in, int tag, FieldDescriptor was) {
-    return purpose.hasStrays()
-        && (tag & 7) == WireInput.VARINT
-        && ProtoFields.isClosedEnum(was)
-        && was.getEnumType()
-                .findValueByNumber(
-                    (int) new WireInput(in.bytes, in.position, in.limit).number(WireInput.VARINT))
-            == null;
+    return purpose.hasStrays() && (tag & 7) == WireInput.VARINT && ProtoFields.isSetAside(was, in);
   }
 
-  /** It does so with a whole map entry, whose key the application may have set since. */
+  /** A proto2 parser sets aside a whole map entry, whose key the application may have set since. */
   private boolean isEntryWithUnknownSymbol(WireInput in, int tag, FieldDescriptor was) {
     if (!purpose.hasStrays()
         || !was.isMapField()

@@ -182,4 +182,13 @@ public final class ProtoFields {
     FieldDescriptor field = at(type, number);
     return field != null && isMessage(valueOf(field)) ? valueOf(field).getMessageType() : null;
   }
+
+  /** A proto2 parser puts a number that its enum lacks among the unknown fields. */
+  public static boolean isSetAside(FieldDescriptor field, WireInput next) {
+    if (!isClosedEnum(field)) {
+      return false;
+    }
+    long symbol = new WireInput(next.bytes, next.position, next.limit).number(WireInput.VARINT);
+    return field.getEnumType().findValueByNumber((int) symbol) == null;
+  }
 }
