@@ -5,6 +5,7 @@ import dev.carryover.carry.FieldPath;
 import dev.carryover.carry.PendingRemovals;
 import dev.carryover.carry.Records;
 import dev.carryover.carry.Removal;
+import dev.carryover.carry.Wrappers;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.RecordView;
 import dev.carryover.support.Names;
@@ -41,9 +42,15 @@ public final class Carried<T> {
     return new Carried<>(Objects.requireNonNull(fresh, "value"), UnknownFields.none());
   }
 
-  /** The value. It is null only for a body that says null, which a top-level union can. */
+  /**
+   * The value, less what was {@linkplain #without removed}. It is null only for a body that says
+   * null, which a top-level union can.
+   */
+  @SuppressWarnings("unchecked") // A copy is of the type of its original.
   public T value() {
-    return value;
+    return value == null || PendingRemovals.pathsOf(lent).isEmpty()
+        ? value
+        : (T) Wrappers.shown(value, lent);
   }
 
   /**

@@ -4,6 +4,9 @@ import static java.lang.invoke.MethodType.methodType;
 
 import dev.carryover.Carried;
 import dev.carryover.UnknownFields;
+import dev.carryover.spi.Format;
+import dev.carryover.spi.Origin;
+import dev.carryover.support.Fault;
 import dev.carryover.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Wrappers {
   private static final MethodHandle CONSTRUCTOR;
   private static final MethodHandle LENT;
+  private static final MethodHandle VALUE;
 
   static {
     try {
@@ -21,6 +25,7 @@ public final class Wrappers {
           lookup.findConstructor(
               Carried.class, methodType(void.class, Object.class, UnknownFields.class));
       LENT = lookup.findVirtual(Carried.class, "offered", methodType(UnknownFields.class));
+      VALUE = lookup.findGetter(Carried.class, "value", Object.class);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.getMessage(), e);
     }
@@ -34,6 +39,30 @@ public final class Wrappers {
       return (Carried<?>) CONSTRUCTOR.invokeExact(value, fields);
     } catch (Throwable e) {
       throw Handles.unchecked(e);
+    }
+  }
+
+  /** The value before {@link #shown}, since a serializer removes what is left to remove itself. */
+  public static @Nullable Object heldBy(Carried<?> carried) {
+    try {
+      return (Object) VALUE.invokeExact(carried);
+    } catch (Throwable e) {
+      throw Handles.unchecked(e);
+    }
+  }
+
+  /** A wrapper's value as the application gets it, which is without the removed fields. */
+  public static Object shown(Object value, UnknownFields lent) {
+    Format owner = Kind.of(value).owner;
+    if (owner == null || owner.view(value) != null) {
+      return value;
+    }
+    try {
+      Origin left = Removal.apply(value, lent, false, false, null).origin();
+      return left == null ? value : owner.withoutHidden(value, left);
+    } catch (Fault e) {
+      throw new IllegalArgumentException(
+          "Cannot give the value without its removed fields" + e.describe(), e);
     }
   }
 

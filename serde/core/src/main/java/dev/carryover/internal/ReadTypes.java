@@ -32,7 +32,10 @@ final class ReadTypes {
       if (listed != null) {
         classes.add(listed);
       } else if (name.matches("(.*\\.)?\\p{Lu}[^.]*")) {
-        throw new ConfigException(CarryoverConfig.TYPES, name, "there is no such class");
+        throw new ConfigException(
+            CarryoverConfig.TYPES,
+            name,
+            "there is no such class. Write a nested one as Outer$Inner");
       } else {
         packages.add(name.replaceFirst("\\.\\*$", ""));
       }

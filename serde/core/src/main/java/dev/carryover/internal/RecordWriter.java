@@ -84,7 +84,7 @@ public final class RecordWriter implements AutoCloseable {
     }
     try {
       return data instanceof Carried<?> carried
-          ? encodeRemoving(topic, headers, carried.value(), Wrappers.lentBy(carried))
+          ? encodeRemoving(topic, headers, Wrappers.heldBy(carried), Wrappers.lentBy(carried))
           : encodeRemoving(topic, headers, data, UnknownFields.none());
     } catch (Fault fault) {
       throw fault.toBadRecord(settings.cannotWrite(topic), topic, null);

@@ -98,6 +98,14 @@ public interface Format {
     return value;
   }
 
+  /**
+   * The same for a format that removes only on writing, when it knows all the paths: the value less
+   * what the origin is {@linkplain Origin#hiding hiding}.
+   */
+  default Object withoutHidden(Object value, Origin origin) {
+    return value;
+  }
+
   /** A deep copy of a value without a {@link #view}, or the value itself if it cannot change. */
   default Object copy(Object value) {
     return value;

@@ -5,6 +5,7 @@ import dev.carryover.bind.Dialect;
 import dev.carryover.bind.JavaTypes;
 import dev.carryover.protobuf.message.MessageOrigin;
 import dev.carryover.protobuf.message.MessageReader;
+import dev.carryover.protobuf.message.MessageWriter;
 import dev.carryover.protobuf.record.MessageMapping;
 import dev.carryover.protobuf.record.ProtobufTypes;
 import dev.carryover.protobuf.record.StoredMessages;
@@ -109,6 +110,13 @@ public final class ProtobufFormat implements Format {
   @Override
   public Origin originOf(Object value) {
     return MessageOrigin.ofBare((Message) value);
+  }
+
+  @Override
+  public Object withoutHidden(Object value, Origin origin) {
+    return origin instanceof MessageOrigin read
+        ? MessageWriter.withoutHidden((Message) value, read)
+        : value;
   }
 
   @Override

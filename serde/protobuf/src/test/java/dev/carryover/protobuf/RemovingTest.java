@@ -55,6 +55,24 @@ class RemovingTest extends Fixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"items.warehouse", "Order.items.warehouse", "items.2"})
+  void messageThatLeavesItsWrapperLacksTheFieldsAndKeepsTheOthers(String path) throws IOException {
+    byte[] in =
+        nextOrder(
+            "coupon: 'SECRET' items { sku: 'a' warehouse: 'SECRET' } wallet { provider: 'w' }");
+    Order bare = read(carrying(Order.class), in);
+
+    for (Carried<Order> whole : List.of(Carried.of(bare), read(wrapping(Order.class), in))) {
+      Order masked = whole.without(path).without("coupon").value();
+
+      assertThat(body(write(carrying(Order.class), masked)))
+          .isEqualTo(body(nextOrder("items { sku: 'a' } wallet { provider: 'w' }")));
+      assertThat(whole.without("nothing").value()).isEqualTo(bare);
+    }
+    assertThat(bare.toByteArray()).asString(StandardCharsets.ISO_8859_1).contains("SECRET");
+  }
+
   @Test
   void positionWorksInARecordAndIsRefusedInAMessage() throws IOException {
     byte[] in = nextOrder("items [{ warehouse: 'a' }, { warehouse: 'b' }]");
@@ -196,6 +214,10 @@ class RemovingTest extends Fixture {
 
     assertThatThrownBy(() -> write(wrapping(Order.class), bare.without("items.ssn")))
         .hasMessageContaining("no schema declares the field \"items.31\"");
+    assertThatThrownBy(bare.without("items.ssn")::value)
+        .hasMessageContaining("no schema declares the field \"items.31\"");
+    assertThat(bare.without("items.ssn").without("items.31").value().toByteArray())
+        .isEqualTo(hex("2a 00"));
     for (Class<?> type : List.of(Order.class, Basket.class)) {
       assertThatThrownBy(() -> less(type, in, "items.ssn"))
           .hasMessageContainingAll("no schema declares", "31");

@@ -18,9 +18,11 @@ import dev.carryover.protobuf.wire.WireInput;
 import dev.carryover.registry.Finding;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Mode;
+import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.DoesNotFitSchemaException;
 import dev.carryover.support.Fault;
+import dev.carryover.support.PerClass;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class MessageWriter {
   /** What is the same for every message of one type. */
   private record Kind(ProtoSchema own, @Nullable Class<?> generated, UnknownFieldProbe probe) {}
+
+  private static final PerClass<MessageWriter> FOR_REMOVING =
+      new PerClass<>(type -> new MessageWriter(Mode.CARRY, null));
 
   private final Mode mode;
   private final @Nullable ProtoSchema configured;
@@ -45,9 +50,24 @@ public final class MessageWriter {
   private @Nullable Kind last; // Most serializers see one class. A race only looks it up again.
 
   public MessageWriter(Encoder.Options options) {
-    this.mode = options.mode();
-    this.configured =
-        !mode.keepsUnknown() && options.schema() instanceof ProtoSchema given ? given : null;
+    this(options.mode(), options.schema());
+  }
+
+  private MessageWriter(Mode mode, @Nullable ParsedSchema schema) {
+    this.mode = mode;
+    this.configured = !mode.keepsUnknown() && schema instanceof ProtoSchema given ? given : null;
+  }
+
+  /** The message less its origin's paths, for an application that takes it from its wrapper. */
+  public static Message withoutHidden(Message message, MessageOrigin read) {
+    MessageWriter writer = FOR_REMOVING.get(message.getClass());
+    if (!writer.kindOf(message).probe.findsUnknown(message)) {
+      return message;
+    }
+    Descriptor wire = read.isSameType(message) ? read.wire() : null;
+    List<String> paths = MessageRedactor.pathsFor(read, message.getDescriptorForType(), wire);
+    Message left = writer.redactor.fromBare(message, writer.own(message), paths);
+    return left.equals(message) ? message : left;
   }
 
   /** Writes under the natural schema. */
