@@ -3,6 +3,7 @@ package dev.carryover.registry.limits;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A value or schema at the nesting limit can take more stack than an ordinary thread has. */
 public final class DeepStack {
@@ -15,7 +16,8 @@ public final class DeepStack {
    *
    * @param tooDeep what to throw if it overflows that one too
    */
-  public static <T> T retry(Supplier<T> work, Supplier<RuntimeException> tooDeep) {
+  public static <T extends @Nullable Object> T retry(
+      Supplier<T> work, Supplier<RuntimeException> tooDeep) {
     try {
       return CompletableFuture.supplyAsync(
               work, task -> new Thread(null, task, "carryover-deep-stack", BYTES).start())

@@ -7,6 +7,7 @@ import dev.carryover.bind.Conversion;
 import dev.carryover.bind.Conversions;
 import dev.carryover.carry.Wrappers;
 import dev.carryover.registry.RegistryException;
+import dev.carryover.registry.limits.DeepStack;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Format;
 import dev.carryover.spi.Formats;
@@ -15,6 +16,7 @@ import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
+import dev.carryover.support.OutOfStack;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.common.header.Headers;
@@ -129,10 +131,13 @@ public final class RecordReader implements AutoCloseable {
       Decoder decoder = metered.decoder();
       int size = Frame.sizeOf(name);
       boolean isBorrowed = metered.keepsBytes() && !owned;
-      Object value =
-          header != null
-              ? decoder.read(header, size, isBorrowed ? payload.clone() : payload)
-              : isBorrowed ? decoder.readBorrowed(payload, size) : decoder.read(payload, size);
+      Object value;
+      try {
+        value = decode(decoder, header, size, payload, isBorrowed);
+      } catch (OutOfStack deep) {
+        value =
+            DeepStack.retry(() -> decode(decoder, header, size, payload, isBorrowed), () -> deep);
+      }
       if (known == null) {
         noteRead(topic, name, metered);
       }
@@ -147,6 +152,14 @@ public final class RecordReader implements AutoCloseable {
       throw new RegistryException(
           settings.cannotRead(topic) + ", " + Frame.describe(name) + ": " + e.getMessage(), e);
     }
+  }
+
+  private static @Nullable Object decode(
+      Decoder decoder, byte @Nullable [] header, int size, byte[] payload, boolean isBorrowed) {
+    if (header != null) {
+      return decoder.read(header, size, isBorrowed ? payload.clone() : payload);
+    }
+    return isBorrowed ? decoder.readBorrowed(payload, size) : decoder.read(payload, size);
   }
 
   private void noteRead(@Nullable String topic, Object name, Metered metered) {

@@ -17,12 +17,14 @@ import dev.carryover.internal.Verdicts.Taken;
 import dev.carryover.internal.Verdicts.Verdict;
 import dev.carryover.registry.RegistryException;
 import dev.carryover.registry.SchemaRefusedException;
+import dev.carryover.registry.limits.DeepStack;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Encoder;
 import dev.carryover.spi.Origin;
 import dev.carryover.spi.ParsedSchema;
 import dev.carryover.support.BoundedCache;
 import dev.carryover.support.Fault;
+import dev.carryover.support.OutOfStack;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
@@ -82,10 +84,15 @@ public final class RecordWriter implements AutoCloseable {
       removeInheritedHeader(topic, headers);
       return null;
     }
+    Object value = data instanceof Carried<?> carried ? Wrappers.heldBy(carried) : data;
+    UnknownFields lent =
+        data instanceof Carried<?> carried ? Wrappers.lentBy(carried) : UnknownFields.none();
     try {
-      return data instanceof Carried<?> carried
-          ? encodeRemoving(topic, headers, Wrappers.heldBy(carried), Wrappers.lentBy(carried))
-          : encodeRemoving(topic, headers, data, UnknownFields.none());
+      try {
+        return encodeRemoving(topic, headers, value, lent);
+      } catch (OutOfStack deep) {
+        return DeepStack.retry(() -> encodeRemoving(topic, headers, value, lent), () -> deep);
+      }
     } catch (Fault fault) {
       throw fault.toBadRecord(settings.cannotWrite(topic), topic, null);
     } catch (SchemaRefusedException e) {

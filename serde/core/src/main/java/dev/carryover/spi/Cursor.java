@@ -3,6 +3,7 @@ package dev.carryover.spi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.carryover.support.Fault;
+import dev.carryover.support.OutOfStack;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -59,7 +60,7 @@ public class Cursor {
 
   /** A few kilobytes of input must not end a stream thread with an error. */
   public static Fault outOfStack() {
-    return new Fault("the value is nested too deeply for this thread's stack");
+    return new OutOfStack();
   }
 
   public final void leave() {

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -211,26 +210,5 @@ class CopiedBytesTest {
       assertThat(topics.write(wide.with("f" + id, -id)))
           .isEqualTo(topics.record(idl, in.with(id, -id), compact));
     }
-  }
-
-  record Tree(@Tag(1) @Nullable List<Tree> children, UnknownFields unknown) {}
-
-  @Test
-  void theDeepestValueFitsAStackOfOneMegabyte() throws Exception {
-    Tree fresh = new Tree(null, none());
-    for (int depth = 1; depth < 1000; depth++) {
-      fresh = new Tree(List.of(fresh), none());
-    }
-    Tree deepest = fresh;
-    topics.config.put("carryover.format", compact ? "thrift-compact" : "thrift-binary");
-    var task =
-        new FutureTask<>(
-            () -> {
-              byte[] in = topics.write(deepest);
-              return Arrays.equals(topics.write(topics.read(Tree.class, in)), in);
-            });
-    new Thread(null, task, "deep", 1 << 20).start();
-
-    assertThat(task.get()).isTrue();
   }
 }

@@ -9,7 +9,6 @@ import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.schema.SchemaOutline;
 import dev.carryover.json.syntax.DocumentReader;
 import dev.carryover.json.syntax.IndexedDocument;
-import dev.carryover.registry.limits.DeepStack;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Decoder;
 import dev.carryover.spi.Mode;
@@ -54,7 +53,7 @@ public final class JsonDecoder implements Decoder {
     try {
       return decode(bytes, start);
     } catch (StackOverflowError overflow) {
-      return DeepStack.retry(() -> decode(bytes, start), Cursor::outOfStack);
+      throw Cursor.outOfStack();
     }
   }
 

@@ -9,7 +9,6 @@ import dev.carryover.json.schema.JsonSchema;
 import dev.carryover.json.syntax.DocumentWriter;
 import dev.carryover.json.syntax.IndexedDocument;
 import dev.carryover.json.syntax.Syntax;
-import dev.carryover.registry.limits.DeepStack;
 import dev.carryover.spi.Body;
 import dev.carryover.spi.Cursor;
 import dev.carryover.spi.Encoder;
@@ -231,7 +230,7 @@ public final class JsonEncoder implements Encoder {
     try {
       return encode(job, schema, check);
     } catch (StackOverflowError overflow) {
-      return DeepStack.retry(() -> encode(job, schema, check), Cursor::outOfStack);
+      throw Cursor.outOfStack();
     }
   }
 

@@ -11,9 +11,6 @@ final class StructPairing {
   /** Wider structs have no code generated for them, since a class has room for only so much. */
   private static final int MAX_COMPILED = 1000;
 
-  /** Generated code takes more of the stack, which must last for the deepest value allowed. */
-  static final int MAX_COMPILED_DEPTH = 64;
-
   /** The members that may need more than reading did: a default, a check or a snapshot. */
   final StructMember[] toFinish;
 

@@ -67,9 +67,7 @@ public final class StructReader extends ProtocolReader {
 
     StructPairing pairing = binding.pairedWith(written);
     @Nullable Object[] values = new Object[binding.byIndex.length + 1];
-    if (depth() <= StructPairing.MAX_COMPILED_DEPTH) {
-      pairing.reader().read(this, values, origin);
-    }
+    pairing.reader().read(this, values, origin);
     int count = 0;
     for (; !takeStop(); count++) {
       readField(binding, written, values, origin);

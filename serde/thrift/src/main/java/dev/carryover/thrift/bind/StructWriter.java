@@ -86,8 +86,7 @@ public final class StructWriter {
     out.lastId = 0;
     boolean isWritten =
         left == null
-            ? depth <= StructPairing.MAX_COMPILED_DEPTH
-                && binding.pairedWith(target).writer().write(this, out, value)
+            ? binding.pairedWith(target).writer().write(this, out, value)
             : left.canBeCopied(binding, target, out) && StructPatcher.write(this, value, left);
     if (!isWritten) {
       MemberWriter members = new MemberWriter(this, binding, target, value, left);
