@@ -9,6 +9,5 @@ class Page {
 
   void store(Order order) throws Exception {
     BLOCK
-    BLOCK
   }
 }

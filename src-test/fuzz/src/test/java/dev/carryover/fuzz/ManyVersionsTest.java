@@ -38,6 +38,7 @@ class ManyVersionsTest {
 
   private record Memory(long heap, long metaspace) {
     static Memory now() {
+      CarryoverSerde.metrics(); // Otherwise they take their memory whenever they reach JMX.
       System.gc();
       System.gc(); // Classes are unloaded only after what refers to them weakly has gone.
       return new Memory(
