@@ -82,8 +82,8 @@ public final class Carried<T> {
   }
 
   /**
-   * Where only the wrapper has the fields, the value's place reads as {@code none()}. Passing that
-   * on to the next value is then no wish to lose them.
+   * Wraps the next value. If the present one has no unknown fields of its own, a copy of it has
+   * {@code none()} by accident and not by choice, so it still gets the wrapper's.
    */
   private Carried<T> followedBy(T next, UnknownFields fields) {
     return new Carried<>(next, fields, PendingRemovals.originOf(Records.placeOf(value)) == null);

@@ -42,7 +42,7 @@ public final class Wrappers {
     }
   }
 
-  /** The value before {@link #shown}, since a serializer removes what is left to remove itself. */
+  /** For a serializer, which does its own removing: the value may still have removed fields. */
   public static @Nullable Object heldBy(Carried<?> carried) {
     try {
       return (Object) VALUE.invokeExact(carried);
@@ -51,7 +51,7 @@ public final class Wrappers {
     }
   }
 
-  /** A wrapper's value as the application gets it, which is without the removed fields. */
+  /** For {@link Carried#value}: a Protobuf message has its removed fields until this cuts them. */
   public static Object shown(Object value, UnknownFields lent) {
     Format owner = Kind.of(value).owner;
     if (owner == null || owner.view(value) != null) {
