@@ -50,10 +50,6 @@ public class Cursor {
     return deepest;
   }
 
-  public final int depth() {
-    return depth;
-  }
-
   public static Fault tooDeep() {
     return new Fault("records are nested more than " + MAX_DEPTH + " deep, which is the limit");
   }
